@@ -1,0 +1,198 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// commitAll stages every root before it changes any, so that a full disk
+// leaves the earlier output as it was.
+func commitAll(ctx context.Context, work []*changeSet, d disk) (err error) {
+	work = slices.DeleteFunc(slices.Clone(work), (*changeSet).idle)
+	defer func() {
+		for _, w := range work {
+			err = errors.Join(err, d.removeAll(w.abs(stagingDir)))
+		}
+	}()
+	if err := each(ctx, len(work), func(i int) error { return work[i].stageRecords(d) }); err != nil {
+		return err
+	}
+	lists := make([][]write, len(work))
+	for i, w := range work {
+		lists[i] = w.writes
+	}
+	if err := eachBatch(ctx, lists, func(i int, batch []write) error { return work[i].stage(batch, d) }); err != nil {
+		return err
+	}
+	// From here on only renames and deletions are left, which are worth finishing.
+	return each(context.WithoutCancel(ctx), len(work), func(i int) error { return work[i].publish(d) })
+}
+
+func (w *changeSet) movesFiles() bool { return len(w.writes)+len(w.deletes)+len(w.vacated) > 0 }
+
+func (w *changeSet) idle() bool {
+	return !w.movesFiles() && !w.hasStaging && !slices.ContainsFunc(w.targets, w.recordChanges)
+}
+
+func (w *changeSet) recordChanges(target string) bool {
+	earlier, next := w.records[target], w.next[target]
+	if earlier == nil {
+		return len(next.Files) > 0
+	}
+	return earlier.Unfinished || earlier.damaged || len(earlier.Files) == 0 || !maps.Equal(earlier.Files, next.Files)
+}
+
+// journals reports whether a target's record must be marked unfinished while files move.
+func (w *changeSet) journals(target string) bool {
+	return len(w.during[target].Files)+len(w.during[target].Incoming) > 0
+}
+
+func (w *changeSet) staged(name string) string { return w.abs(stagingDir + "/" + name) }
+
+func (w *changeSet) stageRecords(d disk) error {
+	if w.hasStaging {
+		if err := d.removeAll(w.abs(stagingDir)); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(d.makeDir(w.abs(RecordDir)), d.makeDir(w.abs(stagingDir))); err != nil {
+		return err
+	}
+	for _, target := range w.targets {
+		if err := w.stageRecord(target+".next", w.next[target], d); err != nil {
+			return err
+		}
+		if !w.journals(target) {
+			continue
+		}
+		during := w.during[target]
+		for path, sum := range w.next[target].Files {
+			if during.Incoming[path] == "" {
+				during.Files[path] = sum
+			}
+		}
+		if err := w.stageRecord(target+".during", during, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *changeSet) stageRecord(name string, rec *record, d disk) error {
+	data, err := rec.encode()
+	if err != nil {
+		return err
+	}
+	return d.create(w.staged(name), &File{Data: data})
+}
+
+func (w *changeSet) stage(batch []write, d disk) error {
+	made := ""
+	for _, f := range batch {
+		path := strconv.Itoa(f.slot) + f.Path[len(f.unit):]
+		dir := parent(path)
+		for made = commonDir(made, dir); made != dir; {
+			made = childToward(made, dir)
+			if err := d.makeDir(w.staged(made)); err != nil {
+				return w.failed(f.Path, err)
+			}
+		}
+		if err := d.create(w.staged(path), f.File); err != nil {
+			return w.failed(f.Path, err)
+		}
+		if err := f.digest.checkUnchanged(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// failed names the file that the user knows in place of its staged copy.
+func (w *changeSet) failed(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && within(filepath.ToSlash(pathErr.Path), filepath.ToSlash(w.abs(stagingDir))) {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("write %s: %w", w.shown(path), err)
+}
+
+func (w *changeSet) publish(d disk) error {
+	for _, target := range w.targets {
+		if w.journals(target) {
+			if err := d.rename(w.staged(target+".during"), w.abs(recordPath(target))); err != nil {
+				return err
+			}
+			w.records[target] = w.during[target]
+		}
+	}
+	if err := w.deleteStale(d); err != nil {
+		return err
+	}
+	if err := w.moveIn(d); err != nil {
+		return err
+	}
+	for _, target := range w.targets {
+		if err := w.finishRecord(target, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *changeSet) deleteStale(d disk) error {
+	for _, path := range slices.Sorted(maps.Keys(w.deletes)) {
+		if err := d.removeAll(w.abs(path)); err != nil {
+			return err
+		}
+	}
+	for _, dir := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(w.vacated)))) {
+		for ; dir != ""; dir = parent(dir) {
+			// Not empty is ErrExist.
+			if err := d.removeDir(w.abs(dir)); errors.Is(err, fs.ErrExist) {
+				break
+			} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *changeSet) moveIn(d disk) error {
+	for i, f := range w.writes {
+		if f.slot != i {
+			continue
+		}
+		from, to := w.staged(strconv.Itoa(f.slot)), w.abs(f.unit)
+		err := d.rename(from, to)
+		if errors.Is(err, fs.ErrNotExist) { // its folder held only stale files, and went with them
+			if err = os.MkdirAll(filepath.Dir(to), dirMode); err == nil {
+				err = d.rename(from, to)
+			}
+		}
+		if err != nil {
+			return w.failed(f.unit, err)
+		}
+	}
+	return nil
+}
+
+func (w *changeSet) finishRecord(target string, d disk) error {
+	file := w.abs(recordPath(target))
+	switch {
+	case !w.recordChanges(target):
+		return nil
+	case len(w.next[target].Files) == 0:
+		delete(w.records, target)
+		return d.removeAll(file)
+	default:
+		w.records[target] = w.next[target]
+		return d.rename(w.staged(target+".next"), file)
+	}
+}

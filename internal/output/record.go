@@ -1,0 +1,158 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// RecordDir is the folder, directly under a root, that holds its records.
+const RecordDir = ".plugfest"
+
+const (
+	stagingDir    = RecordDir + "/staging"
+	recordVersion = 1
+	// maxRecordSize is above the limit for other parsed files because a record
+	// grows with the output. It allows for about 400,000 files.
+	maxRecordSize = 64 << 20
+)
+
+// record lists what was written for one target in one root.
+type record struct {
+	Version int    `json:"version"`
+	Target  string `json:"target"`
+	// Files maps each path to the SHA-256 of its content.
+	Files map[string]string `json:"files"`
+	// Unfinished is set while files are moved and deleted. A path may then
+	// hold the content in Files or the content in Incoming.
+	Unfinished bool              `json:"unfinished,omitzero"`
+	Incoming   map[string]string `json:"incoming,omitempty"`
+
+	damaged bool // could not be read in full, so it must be written again
+}
+
+func newRecord(target string, size int) *record {
+	return &record{Version: recordVersion, Target: target, Files: make(map[string]string, size)}
+}
+
+func recordPath(target string) string { return RecordDir + "/" + target + ".json" }
+
+func (rec *record) names(path string) bool { return rec.Files[path] != "" || rec.Incoming[path] != "" }
+
+func (rec *record) wrote(path, sum string) bool {
+	return sum != "" && (rec.Files[path] == sum || rec.Incoming[path] == sum)
+}
+
+func (rec *record) encode() ([]byte, error) {
+	data, err := json.Marshal(rec, json.Deterministic(true), jsontext.WithIndent("  "))
+	if len(data) >= maxRecordSize {
+		return nil, fmt.Errorf("the record of %s would be over the limit of %d MiB", rec.Target, maxRecordSize>>20)
+	}
+	return append(data, '\n'), err
+}
+
+var errNewerRecord = errors.New("a newer plugfest wrote this record; upgrade plugfest")
+
+// readRecord always returns a record. With an error, it holds the safe part.
+func readRecord(file, target string) (*record, error) {
+	unread := newRecord(target, 0)
+	unread.damaged = true
+	found, err := inspect(file)
+	switch {
+	case err != nil:
+		return unread, err
+	case found.kind != regular:
+		return unread, errors.New("it is not a regular file")
+	case found.size > maxRecordSize:
+		return unread, fmt.Errorf("it is over the limit of %d MiB", maxRecordSize>>20)
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return unread, err
+	}
+	rec := &record{}
+	// A newer format may not decode, but its version comes first and is kept.
+	switch err := json.Unmarshal(data, rec); {
+	case rec.Version > recordVersion:
+		return unread, fmt.Errorf("%w (it has format %d, and this one reads %d)", errNewerRecord, rec.Version, recordVersion)
+	case err != nil || rec.Version != recordVersion || rec.Target != target:
+		return unread, fmt.Errorf("it is not a record of target %s", target)
+	}
+	var unsafe []string
+	for _, files := range []map[string]string{rec.Files, rec.Incoming} {
+		for path := range files {
+			if reason := unsafeReason(path, Fold(path)); reason != "" {
+				unsafe = append(unsafe, fmt.Sprintf("it names %q, which %s", path, reason))
+				delete(files, path)
+			}
+		}
+	}
+	if rec.damaged = len(unsafe) > 0; rec.damaged {
+		return rec, errors.New(slices.Min(unsafe))
+	}
+	return rec, nil
+}
+
+// readRecords loads every record in the root, and reports on those of the run's targets.
+func (r *root) readRecords(force bool) ([]Problem, error) {
+	r.records = map[string]*record{}
+	found, err := inspect(r.abs(RecordDir))
+	if err != nil || found.kind == absent {
+		return nil, err
+	}
+	if found.kind != folder {
+		return []Problem{problemf(Unsafe, r.targets[0], r.shown(RecordDir), "the build's records go here, so it must be a real folder; remove it")}, nil
+	}
+	entries, err := os.ReadDir(r.abs(RecordDir))
+	if err != nil {
+		return nil, err
+	}
+	var refusals []Problem
+	for _, entry := range entries {
+		r.hasStaging = r.hasStaging || RecordDir+"/"+entry.Name() == stagingDir
+		target, ok := strings.CutSuffix(entry.Name(), ".json")
+		if !ok {
+			continue
+		}
+		rec, err := readRecord(r.abs(recordPath(target)), target)
+		ours := slices.Contains(r.targets, target)
+		if err == nil || ours {
+			r.records[target] = rec
+		}
+		if _, isIO := errors.AsType[*fs.PathError](err); ours && isIO {
+			return nil, err
+		} else if ours && errors.Is(err, errNewerRecord) {
+			refusals = append(refusals, problemf(BadRecord, target, r.shown(recordPath(target)), "%v", err))
+		} else if ours && err != nil && !force {
+			refusals = append(refusals, problemf(BadRecord, target, r.shown(recordPath(target)), "the record cannot be trusted: %v; restore it, or use --force to write a new one", err))
+		}
+	}
+	return refusals, nil
+}
+
+// paths returns every path that the record names, sorted.
+func (rec *record) paths() []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(rec.Files)), maps.Keys(rec.Incoming))
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Recorded returns, by target, the paths that earlier runs wrote under dir.
+// It passes over what it cannot read, which the next run will report.
+func Recorded(dir string) map[string][]string {
+	r := &root{dir: filepath.Clean(dir), targets: []string{""}}
+	_, _ = r.readRecords(false)
+	paths := map[string][]string{}
+	for target, rec := range r.records {
+		paths[target] = rec.paths()
+	}
+	return paths
+}
