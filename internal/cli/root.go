@@ -1,0 +1,90 @@
+// Package cli turns arguments into calls and results into output and exit
+// codes. It holds no logic of its own.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/plugfest/plugfest/internal/diag"
+)
+
+// version is set by the release build.
+var version string
+
+// An app is one run of the program.
+type app struct {
+	stdin  io.Reader
+	stdout *bufio.Writer // flushed at exit; a command that streams flushes it itself
+	stderr io.Writer
+
+	palette  diag.Palette // for stdout
+	progress bool         // stderr is a terminal
+}
+
+// Run runs the program and returns its exit code.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{
+		stdin:    stdin,
+		stdout:   bufio.NewWriterSize(stdout, 64<<10),
+		stderr:   stderr,
+		palette:  diag.Palette(isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"),
+		progress: isTerminal(stderr),
+	}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	if flushErr := a.stdout.Flush(); flushErr != nil {
+		err = failure{fmt.Errorf("write the report: %w", flushErr)}
+	}
+	return a.exitCode(command, err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "plugfest",
+		Short:         "Write an agent plugin once, build it for every client, and prove that it loads",
+		Example:       "  plugfest validate\n  plugfest build",
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.AddCommand(
+	// One command to a line.
+	)
+	classifyErrors(root)
+	return root
+}
+
+func programVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+// interruptible returns a context that Ctrl-C ends, for the commands that must
+// clean up. The others simply die.
+func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,24 @@
+package diag
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WriteGitHub prints findings as GitHub Actions workflow commands.
+func WriteGitHub(w io.Writer, findings []*Finding) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	for _, d := range Diagnostics(findings) {
+		level := d.Severity
+		if level == Note.String() {
+			level = "notice"
+		}
+		place := fmt.Sprintf("line=%d,endLine=%d", d.Line, d.EndLine)
+		if d.Line == d.EndLine { // GitHub ignores columns on a range of lines
+			place += fmt.Sprintf(",col=%d,endColumn=%d", d.Column, d.EndColumn)
+		}
+		fmt.Fprintf(w, "::%s file=%s,%s,title=%s::%s\n", level, Safe(property.Replace(d.File)), place, d.Rule, Safe(data.Replace(d.Message)))
+	}
+}

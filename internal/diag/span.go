@@ -1,0 +1,109 @@
+// Package diag holds source positions and findings, and renders findings for
+// people and for machines.
+package diag
+
+import (
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// BOM is the UTF-8 byte order mark.
+const BOM = "\xef\xbb\xbf"
+
+// A File is a named text that spans point into.
+type File struct {
+	Path string // as shown to the user: slashes, relative to the working folder
+	Text string
+
+	once       sync.Once
+	lineStarts []int
+}
+
+// NewFile returns a file with the given display path and content.
+func NewFile(path, text string) *File { return &File{Path: path, Text: text} }
+
+// Span returns the bytes from start up to end.
+func (f *File) Span(start, end int) Span { return Span{File: f, Start: start, End: end} }
+
+// A Span is a range of bytes in a file. An empty span at 0 stands for the whole file.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// At returns a span for a file or folder whose content does not matter.
+func At(path string) Span { return Span{File: &File{Path: path}} }
+
+// Path returns the display path of the span's file.
+func (s Span) Path() string {
+	if s.File == nil {
+		return ""
+	}
+	return s.File.Path
+}
+
+// Text returns the bytes that the span covers.
+func (s Span) Text() string {
+	if s.File == nil {
+		return ""
+	}
+	return s.File.Text[s.Start:s.End]
+}
+
+// Or returns s, or fallback if s points nowhere.
+func (s Span) Or(fallback Span) Span {
+	if s.File == nil {
+		return fallback
+	}
+	return s
+}
+
+// Find narrows the span to the first occurrence of text, if there is one.
+func (s Span) Find(text string) Span {
+	if i := strings.Index(s.Text(), text); i >= 0 && text != "" {
+		return Span{s.File, s.Start + i, s.Start + i + len(text)}
+	}
+	return s
+}
+
+// A Position counts from 1. Columns count code points, and skip a byte order mark.
+type Position struct{ Line, Column int }
+
+// Position returns where the span starts.
+func (s Span) Position() Position { return s.File.Position(s.Start) }
+
+// Position converts a byte offset.
+func (f *File) Position(offset int) Position {
+	if f == nil || offset == 0 {
+		return Position{1, 1}
+	}
+	line, start := f.lineOf(offset)
+	return Position{line, utf8.RuneCountInString(f.Text[min(start, offset):offset]) + 1}
+}
+
+// Line returns the line that holds offset, without its line ending.
+func (f *File) Line(offset int) Span {
+	_, start := f.lineOf(offset)
+	text, _, _ := strings.Cut(f.Text[start:], "\n")
+	return f.Span(start, start+len(strings.TrimSuffix(text, "\r")))
+}
+
+func (f *File) lineOf(offset int) (line, start int) {
+	f.once.Do(f.indexLines)
+	line = max(sort.SearchInts(f.lineStarts, offset+1), 1)
+	return line, f.lineStarts[line-1]
+}
+
+func (f *File) indexLines() {
+	start := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
+	for {
+		f.lineStarts = append(f.lineStarts, start)
+		i := strings.IndexByte(f.Text[start:], '\n')
+		if i < 0 {
+			return
+		}
+		start += i + 1
+	}
+}

@@ -1,0 +1,105 @@
+package diag
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// How much of a long source line is shown, in bytes.
+const (
+	excerptBefore = 50
+	excerptLength = 110
+)
+
+// A TextWriter prints findings for a person.
+type TextWriter struct {
+	Palette Palette
+	Notes   bool // show notes too
+	// Repeats is how many warnings or notes of one rule are shown before the
+	// rest are only counted. Zero shows all.
+	Repeats int
+}
+
+// Write prints merged findings.
+func (t TextWriter) Write(w io.Writer, findings []*Finding) {
+	seen := map[*Rule]int{}
+	var grouped []*Rule
+	for _, f := range findings {
+		if f.Severity == Note && !t.Notes {
+			continue
+		}
+		if t.Repeats > 0 && f.Severity < Error {
+			if seen[f.Rule]++; seen[f.Rule] > t.Repeats {
+				if seen[f.Rule] == t.Repeats+1 {
+					grouped = append(grouped, f.Rule)
+				}
+				continue
+			}
+		}
+		t.writeFinding(w, f)
+	}
+	for _, rule := range grouped {
+		fmt.Fprintf(w, "… and %d more of %s\n", seen[rule]-t.Repeats, rule.ID)
+	}
+	if len(grouped) > 0 {
+		fmt.Fprint(w, t.Palette.Dim("--verbose lists them all"), "\n\n")
+	}
+}
+
+func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
+	p, at := t.Palette, f.Span.Position()
+	place := fmt.Sprintf("%s:%d:%d:", Safe(f.Span.Path()), at.Line, at.Column)
+	fmt.Fprintf(w, "%s %s %s %s\n", p.Bold(place), p.Severity(f.Severity, f.Severity.String()+":"), Safe(f.Message), p.Dim("["+f.Rule.ID+"]"))
+	if f.Span.End > 0 {
+		before, marked, after := excerpt(f.Span)
+		number := strconv.Itoa(at.Line)
+		underline := strings.Repeat(" ", Width(before)) + p.Severity(f.Severity, strings.Repeat("^", max(Width(marked), 1)))
+		fmt.Fprintf(w, "  %s %s%s%s\n", p.Dim(number+" |"), before, marked, after)
+		fmt.Fprintf(w, "  %s %s\n", p.Dim(strings.Repeat(" ", len(number))+" |"), underline)
+	}
+	consequences := f.Consequences()
+	if len(consequences) == 0 && len(f.Effects) > 0 {
+		consequences = []string{"affects " + strings.Join(f.Targets(), ", ")}
+	}
+	for _, line := range consequences {
+		fmt.Fprintf(w, "  %s\n", Safe(line))
+	}
+	if f.Hint != "" {
+		label := "help:"
+		if f.Fix != nil {
+			label = "help (--fix does this):"
+		}
+		fmt.Fprintf(w, "  %s %s\n", p.Good(label), Safe(f.Hint))
+	}
+	fmt.Fprintln(w)
+}
+
+// excerpt cuts the span's first line to a window around the span.
+func excerpt(s Span) (before, marked, after string) {
+	line := s.File.Line(s.Start)
+	text := MaskSecrets(line.Text())
+	start := min(max(s.Start-line.Start, 0), len(text))
+	end := min(max(s.End-line.Start, start), len(text))
+	from := runeStart(text, max(start-excerptBefore, 0))
+	to := runeStart(text, min(from+excerptLength, len(text)))
+	end = min(end, to)
+	show := func(part string) string { return Safe(strings.ReplaceAll(part, "\t", "    ")) }
+	before, marked, after = show(text[from:start]), show(text[start:end]), show(text[end:to])
+	if from > 0 {
+		before = "…" + before
+	}
+	if to < len(text) {
+		after += "…"
+	}
+	return before, marked, after
+}
+
+func runeStart(text string, i int) int {
+	for back := 0; back < utf8.UTFMax-1 && i > 0 && i < len(text) && !utf8.RuneStart(text[i]); back++ {
+		i--
+	}
+	return i
+}

@@ -1,0 +1,160 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/plugfest/plugfest/internal/diag"
+)
+
+// ParseJSON parses strict JSON. Like JavaScript it accepts repeated keys, which
+// Value.Repeats finds, and turns invalid UTF-8 into U+FFFD. It skips a byte
+// order mark, which BOMError finds.
+func ParseJSON(f *diag.File) (*Value, *Error) {
+	if err := utf16Error(f); err != nil {
+		return nil, err
+	}
+	p := jsonParser{file: f, base: afterBOM(f)}
+	p.decoder = jsontext.NewDecoder(strings.NewReader(f.Text[p.base:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	value, err := p.value(1)
+	if err != nil {
+		return nil, err
+	}
+	if next := skipJSONSpace(f.Text, value.Span.End); next < len(f.Text) {
+		return nil, explainJSON(f, next, "text after the top-level value")
+	}
+	return value, nil
+}
+
+type jsonParser struct {
+	file    *diag.File
+	decoder *jsontext.Decoder
+	base    int // bytes skipped before the decoder's input
+	values  int
+}
+
+func (p *jsonParser) offset() int { return p.base + int(p.decoder.InputOffset()) }
+
+func (p *jsonParser) token() (jsontext.Token, diag.Span, *Error) {
+	text, start := p.file.Text, p.offset()
+	token, err := p.decoder.ReadToken()
+	if err != nil {
+		return token, diag.Span{}, p.explain(err)
+	}
+	if start = skipJSONSpace(text, start); text[start] == ',' || text[start] == ':' {
+		start = skipJSONSpace(text, start+1)
+	}
+	return token, p.file.Span(start, p.offset()), nil
+}
+
+// text returns a string token's content, sharing the file's bytes where it can.
+func (p *jsonParser) text(token jsontext.Token, at diag.Span) string {
+	raw := p.file.Text[at.Start+1 : at.End-1]
+	for i := range len(raw) {
+		if raw[i] == '\\' || raw[i] >= 0x80 {
+			return token.String()
+		}
+	}
+	return raw
+}
+
+func (p *jsonParser) value(depth int) (*Value, *Error) {
+	token, at, err := p.token()
+	if err != nil {
+		return nil, err
+	}
+	if p.values++; p.values > MaxJSONValues {
+		return nil, &Error{Span: at, Message: fmt.Sprintf("more values than the limit of %d", MaxJSONValues), Limit: true}
+	}
+	switch token.Kind() {
+	case 'n':
+		return &Value{Kind: Null, Span: at}, nil
+	case 't', 'f':
+		return &Value{Kind: Bool, Text: at.Text(), Span: at}, nil
+	case '0':
+		return &Value{Kind: Number, Text: at.Text(), Span: at}, nil
+	case '"':
+		return &Value{Kind: String, Text: p.text(token, at), Span: at}, nil
+	case '[':
+		return p.container(&Value{Kind: Array, Span: at}, ']', depth)
+	default:
+		return p.container(&Value{Kind: Object, Span: at}, '}', depth)
+	}
+}
+
+func (p *jsonParser) container(v *Value, closer jsontext.Kind, depth int) (*Value, *Error) {
+	if depth > MaxDepth {
+		return nil, tooDeep(v.Span)
+	}
+	for p.decoder.PeekKind() != closer {
+		var member Member
+		if v.Kind == Object {
+			token, at, err := p.token()
+			if err != nil {
+				return nil, err
+			}
+			member = Member{Key: p.text(token, at), KeySpan: at}
+		}
+		var err *Error
+		if member.Value, err = p.value(depth + 1); err != nil {
+			return nil, err
+		}
+		if v.Kind == Object {
+			v.Members = append(v.Members, member)
+		} else {
+			v.Items = append(v.Items, member.Value)
+		}
+	}
+	_, at, err := p.token()
+	v.Span.End = at.End
+	return v, err
+}
+
+func (p *jsonParser) explain(err error) *Error {
+	var syntactic *jsontext.SyntacticError
+	switch {
+	case errors.Is(err, io.EOF):
+		return &Error{Span: p.file.Span(0, 0), Message: "invalid JSON: the file is empty"}
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		end := len(strings.TrimRight(p.file.Text, " \t\r\n"))
+		return &Error{Span: pointAt(p.file, end-1), Message: "invalid JSON: the file ends before its brackets or quotes are closed"}
+	case errors.As(err, &syntactic) && syntactic.Err != nil:
+		return explainJSON(p.file, p.base+int(syntactic.ByteOffset), syntactic.Err.Error())
+	default:
+		return explainJSON(p.file, p.offset(), err.Error())
+	}
+}
+
+// explainJSON names the habits from JavaScript and word processors that break JSON.
+func explainJSON(f *diag.File, offset int, fallback string) *Error {
+	at := pointAt(f, offset)
+	rest := f.Text[at.Start:]
+	comma := at.Start
+	if !strings.HasPrefix(rest, ",") {
+		comma = len(strings.TrimRight(f.Text[:at.Start], " \t\r\n")) - 1
+	}
+	if comma >= 0 && f.Text[comma] == ',' {
+		if next := skipJSONSpace(f.Text, comma+1); next < len(f.Text) && (f.Text[next] == '}' || f.Text[next] == ']') {
+			at = f.Span(comma, comma+1)
+			return &Error{Span: at, Message: "invalid JSON: trailing comma", Hint: "remove the comma", Fix: diag.Replace(at, "")}
+		}
+	}
+	switch {
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
+		return &Error{Span: f.Span(at.Start, max(f.Line(at.Start).End, at.End)), Message: "invalid JSON: a comment", Hint: "JSON has no comments; remove it"}
+	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "”"):
+		return &Error{Span: at, Message: "invalid JSON: a string in single or curly quotes", Hint: "use straight double quotes"}
+	}
+	return &Error{Span: at, Message: "invalid JSON: " + fallback}
+}
+
+func skipJSONSpace(text string, i int) int {
+	for i < len(text) && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
+		i++
+	}
+	return i
+}
