@@ -1,0 +1,109 @@
+// Package project reads plugfest.yaml, and expands partials.
+//
+// The types are the only description of the file: the reader and the JSON
+// Schema both follow their tags. To add a section, add a field to Config and
+// run `go test ./internal/project -update`. A field may be a string, bool, int,
+// float64, slice, map, pointer, struct, Named or *syntax.Value, with the tags
+//
+//	yaml:"key"      or "key,required"; an embedded struct is inlined
+//	doc:"..."       shown by editors
+//	enum:"a,b"      the values that a string, or each string in a list, may take
+//
+// A field of type diag.Span receives the position of its struct, and one named
+// Raw the struct as parsed. Numbers may not be negative. A list of one may be
+// written without the list.
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"syscall"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// FileName is the name of the configuration file.
+const FileName = "plugfest.yaml"
+
+// FormatVersion is the newest format of the file that this program reads.
+const FormatVersion = 1
+
+// RuleInvalid reports a mistake in the configuration.
+var RuleInvalid = &diag.Rule{ID: "config-invalid", Severity: diag.Error, Summary: "plugfest.yaml has a wrong key or value"}
+
+// Config is a project's plugfest.yaml. Every key is optional.
+type Config struct {
+	// Dir is the project's folder. Paths in the file are relative to it.
+	Dir string
+	// Raw is the file as parsed, for positions. It is nil if there is no file.
+	Raw *syntax.Value
+
+	FormatVersion int `yaml:"formatVersion" doc:"The format of this file. Default: 1."`
+	Build
+	Clients  map[TargetName]Client `yaml:"clients" doc:"The real clients that probe and eval run."`
+	Validate Validate              `yaml:"validate" doc:"Settings for validate."`
+	Evidence Evidence              `yaml:"evidence" doc:"Settings for evidence."`
+}
+
+// Path joins the project's folder and a path from the file, unless that is absolute.
+func (c *Config) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, filepath.FromSlash(path))
+}
+
+// Load reads dir's plugfest.yaml. Without one it returns the defaults. The
+// findings are all errors; the Config then holds what could be read.
+func Load(dir string) (*Config, []*diag.Finding) {
+	path := filepath.Join(dir, FileName)
+	file, err := syntax.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return &Config{Dir: dir}, nil
+	}
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return &Config{Dir: dir}, []*diag.Finding{diag.New(RuleInvalid, diag.At(syntax.DisplayPath(path)), "cannot read the file: %v", err)}
+	}
+	return Parse(dir, file)
+}
+
+// Find loads the plugfest.yaml that governs a file or folder: the nearest at or
+// above it, within its git repository.
+func Find(path string) (*Config, []*diag.Finding) {
+	dir, err := filepath.Abs(path)
+	for ; err == nil; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
+			return Load(filepath.FromSlash(syntax.DisplayPath(dir)))
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return &Config{Dir: path}, nil
+}
+
+// Parse reads the text of a plugfest.yaml that belongs in dir.
+func Parse(dir string, file *diag.File) (*Config, []*diag.Finding) {
+	config := &Config{Dir: dir}
+	raw, err := syntax.ParseYAML(file)
+	if err != nil {
+		return config, []*diag.Finding{err.Finding(RuleInvalid)}
+	}
+	config.Raw = raw
+	// A newer format's keys would each look like a mistake.
+	if version, _ := raw.Get("formatVersion").Float(); version > FormatVersion {
+		return config, []*diag.Finding{
+			diag.New(RuleInvalid, raw.Get("formatVersion").Span, "the file has format %v, and this plugfest reads format %d", version, FormatVersion).Help("upgrade plugfest"),
+		}
+	}
+	d := &decoder{}
+	d.decode(place{name: "the file"}, raw, reflect.ValueOf(config).Elem())
+	return config, d.findings
+}

@@ -1,0 +1,204 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// RulePartial reports a partial that cannot be included.
+var RulePartial = &diag.Rule{ID: "partial-invalid", Severity: diag.Error, Summary: "a {{> name}} tag cannot be replaced"}
+
+const (
+	tagOpen  = "{{>"
+	tagClose = "}}"
+	// maxExpansion bounds all expanded partials together, since each can double the last.
+	maxExpansion = 4 * syntax.MaxFileSize
+)
+
+// Partials replaces {{> name}} tags. It is safe for concurrent use once filled.
+type Partials struct {
+	files map[string]*diag.File
+
+	mu       sync.Mutex
+	expanded map[string]expansion
+	size     int
+}
+
+type expansion struct {
+	text  string
+	depth int
+	fault *diag.Finding
+}
+
+// Add makes a file a partial. Its name is its slash path in the partials
+// folder, less the extension.
+func (p *Partials) Add(relative string, file *diag.File) *diag.Finding {
+	name := strings.TrimSuffix(relative, path.Ext(relative))
+	if other := p.files[name]; other != nil {
+		return diag.New(RulePartial, file.Span(0, 0), "this file and %s are both the partial %q", other.Path, name).Help("rename one")
+	}
+	if p.files == nil {
+		p.files, p.expanded = map[string]*diag.File{}, map[string]expansion{}
+	}
+	p.files[name] = file
+	return nil
+}
+
+// Expand returns a file's text with its tags replaced. name is the path that
+// the file ships under: a tag in anything but Markdown or plain text is an error.
+func (p *Partials) Expand(name string, file *diag.File) (string, *diag.Finding) {
+	if !strings.Contains(file.Text, tagOpen) {
+		return file.Text, nil
+	}
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".mdc", ".markdown", ".txt":
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		result := p.expand(file, nil)
+		return result.text, result.fault
+	}
+	for t := nextTag(file.Text, 0); t.start >= 0 && !strings.Contains(file.Text, "\x00"); t = nextTag(file.Text, t.end) {
+		if t.name != "" {
+			return "", diag.New(RulePartial, file.Span(t.start, t.end), "this tag would ship as it is: partials work only in .md, .mdc, .markdown and .txt files")
+		}
+	}
+	return file.Text, nil
+}
+
+// tag is an opener at start. A malformed one has no name.
+type tag struct {
+	start, end int
+	name       string
+}
+
+func nextTag(text string, from int) tag {
+	i := strings.Index(text[from:], tagOpen)
+	if i < 0 {
+		return tag{start: -1}
+	}
+	start := from + i
+	const blanks = " \t\r\n"
+	named := strings.TrimLeft(text[start+len(tagOpen):], blanks)
+	after := strings.TrimLeft(named, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-")
+	if rest, closed := strings.CutPrefix(strings.TrimLeft(after, blanks), tagClose); closed {
+		return tag{start, len(text) - len(rest), named[:len(named)-len(after)]}
+	}
+	return tag{start: start, end: start + len(tagOpen)}
+}
+
+// expand works through one file. trail names the partials that include it.
+func (p *Partials) expand(file *diag.File, trail []string) (result expansion) {
+	fail := func(t tag, format string, args ...any) expansion {
+		return expansion{fault: diag.New(RulePartial, file.Span(t.start, t.end), format, args...)}
+	}
+	text, copied := file.Text, 0
+	if !utf8.ValidString(text) {
+		return fail(tag{}, "a partial, and a file that includes one, must be UTF-8")
+	}
+	first, _, _ := strings.Cut(text, "\n")
+	crlf := strings.HasSuffix(first, "\r")
+	var out strings.Builder
+	for t := nextTag(text, 0); t.start >= 0; t = nextTag(text, t.end) {
+		if t.start > 0 && text[t.start-1] == '\\' {
+			if t.name != "" {
+				out.WriteString(text[copied : t.start-1])
+				copied = t.start
+			}
+			continue
+		}
+		if t.name == "" {
+			return fail(t, `a partial's tag is written {{> name}}; to keep this text, put a backslash before it`)
+		}
+		included := p.include(file.Span(t.start, t.end), t.name, trail)
+		if included.fault != nil {
+			return included
+		}
+		if result.depth = max(result.depth, included.depth+1); result.depth > syntax.MaxDepth {
+			return fail(t, "partials nest deeper than the limit of %d levels", syntax.MaxDepth)
+		}
+		if copied = splice(&out, text, copied, t, included.text, crlf); out.Len() > syntax.MaxFileSize {
+			return fail(t, "with its partials the file is %v", syntax.ErrTooLarge)
+		}
+	}
+	result.text = out.String() + text[copied:]
+	return result
+}
+
+func (p *Partials) include(at diag.Span, name string, trail []string) expansion {
+	if done, ok := p.expanded[name]; ok {
+		return done
+	}
+	file := p.files[name]
+	switch {
+	case file == nil:
+		fault := diag.New(RulePartial, at, "there is no partial %q", name)
+		if nearest := diag.Nearest(name, slices.Sorted(maps.Keys(p.files))); nearest != "" {
+			fault.Help("did you mean %q?", nearest)
+		}
+		return expansion{fault: fault}
+	case slices.Contains(trail, name):
+		return expansion{fault: diag.New(RulePartial, at, "partials include each other: %s -> %s", strings.Join(trail[slices.Index(trail, name):], " -> "), name)}
+	case len(trail) >= syntax.MaxDepth:
+		return expansion{fault: diag.New(RulePartial, at, "partials nest deeper than the limit of %d levels", syntax.MaxDepth)}
+	}
+	result := p.expand(file, append(trail, name))
+	result.text = strings.ReplaceAll(strings.TrimPrefix(result.text, diag.BOM), "\r\n", "\n")
+	if result.fault != nil {
+		return result // not remembered, as it depends on the trail
+	}
+	if p.size += len(result.text); p.size > maxExpansion {
+		return expansion{fault: diag.New(RulePartial, at, "the partials expand past the limit of %d MiB in all", maxExpansion>>20)}
+	}
+	p.expanded[name] = result
+	return result
+}
+
+// splice writes text from copied up to the tag, then the partial, and returns
+// where to go on. The partial's lines line up under the first tag of a line. A
+// tag alone on its line leaves no blank line behind.
+func splice(out *strings.Builder, text string, copied int, t tag, partial string, crlf bool) (resume int) {
+	pending := text[copied:t.start]
+	lead := pending[strings.LastIndexByte(pending, '\n')+1:]
+	firstOnLine := len(lead) < len(pending) || copied == 0 || text[copied-1] == '\n'
+	lead = strings.TrimPrefix(lead, diag.BOM)
+	rest := strings.TrimLeft(text[t.end:], " \t\r")
+	resume, indent := t.end, ""
+	if firstOnLine {
+		indent = strings.Map(func(r rune) rune {
+			if r == '\t' {
+				return r
+			}
+			return ' '
+		}, lead)
+	}
+	alone := firstOnLine && indent == lead && (rest == "" || rest[0] == '\n')
+	if alone {
+		pending, resume = pending[:len(pending)-len(lead)], min(len(text)-len(rest)+1, len(text))
+		if rest != "" && partial != "" && !strings.HasSuffix(partial, "\n") {
+			partial += "\n"
+		}
+	}
+	out.WriteString(pending)
+	indented := alone
+	for line := range strings.Lines(partial) {
+		if out.Len() > syntax.MaxFileSize {
+			break
+		}
+		if indented && line != "\n" {
+			out.WriteString(indent)
+		}
+		if body, ended := strings.CutSuffix(line, "\n"); ended && crlf {
+			line = body + "\r\n"
+		}
+		out.WriteString(line)
+		indented = true
+	}
+	return resume
+}
