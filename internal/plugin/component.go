@@ -1,0 +1,185 @@
+package plugin
+
+import (
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// Kind is a kind of component, spelt as in reports.
+type Kind string
+
+// The kinds.
+const (
+	Skill    Kind = "skill"
+	Command  Kind = "command"
+	Agent    Kind = "agent"
+	Rule     Kind = "rule"
+	HookKind Kind = "hook"
+	MCP      Kind = "mcp"
+	LSP      Kind = "lsp"
+)
+
+// Kinds returns every kind, in the order of reports.
+func Kinds() []Kind { return []Kind{Skill, Command, Agent, Rule, HookKind, MCP, LSP} }
+
+// Noun names the kind in a sentence.
+func (k Kind) Noun() string {
+	switch k {
+	case MCP:
+		return "MCP server"
+	case LSP:
+		return "language server"
+	default:
+		return string(k)
+	}
+}
+
+// Status says what a client makes of a component.
+type Status int
+
+// The statuses, from best to worst.
+const (
+	Loaded Status = iota
+	Degraded
+	Dropped
+)
+
+func (s Status) String() string { return [...]string{"loaded", "degraded", "dropped"}[s] }
+
+// A Component is what every part of a plugin has in common.
+type Component struct {
+	Kind   Kind
+	Target string // whose reading this is
+	Name   string // as that client calls it, less any plugin prefix
+	At     diag.Span
+
+	Status      Status
+	Reason      string // why it is degraded or dropped
+	Listed      bool   // the model is told of it
+	Description string // the text that the model gets
+	// Lost marks a component whose meaning cannot be told, so that no build can carry it.
+	// One that is only misplaced or misspelt for its client is Dropped and not Lost.
+	Lost bool
+}
+
+// Lower worsens the status. The first reason for the worst status stays.
+func (c *Component) Lower(status Status, reason string) {
+	if status > c.Status {
+		c.Status, c.Reason = status, reason
+	}
+	if status == Dropped {
+		c.Listed = false
+	}
+}
+
+// A Prompt is a skill, command, agent or rule: instructions with frontmatter.
+type Prompt struct {
+	Component
+	File   *tree.Node    // nil if it is written inside a manifest
+	Fields *syntax.Value // the frontmatter as this client reads it; may be nil
+	Body   diag.Span
+	// Text stands in for Body where the instructions are not a stretch of the file.
+	Text string
+
+	// Summary is the description as the client understood it, before it is
+	// escaped or cut for the listing.
+	Summary    string
+	ManualOnly bool // the author keeps it from the model
+
+	Tools      []string // an agent's only tools; nil allows all
+	Disallowed []string
+	Model      ModelSize
+
+	Trigger Trigger  // when a rule applies
+	Globs   []string // for OnGlob
+}
+
+// Instructions returns the text after the frontmatter.
+func (p *Prompt) Instructions() string {
+	if p.Text != "" {
+		return p.Text
+	}
+	return p.Body.Text()
+}
+
+// FieldAt returns the span of a frontmatter value, or the prompt's own.
+func (p *Prompt) FieldAt(key string) diag.Span { return p.Fields.Get(key).At().Or(p.At) }
+
+// ModelSize is an agent's choice of model, in terms that carry across vendors.
+type ModelSize int
+
+// The sizes.
+const (
+	Inherit ModelSize = iota
+	Small
+	Medium
+	Large
+	OtherModel // a name that says nothing of size
+)
+
+// Trigger says when a rule applies.
+type Trigger int
+
+// The triggers.
+const (
+	Always Trigger = iota
+	OnGlob
+	OnRequest // when the model finds its description relevant
+	Manual
+)
+
+// A Hook is one handler of one event. Its Name is the client's name for the event.
+type Hook struct {
+	Component
+	Event   string        // "" if Claude Code has no such event
+	Root    *syntax.Value // the whole hooks file
+	Group   *syntax.Value // the object that holds the matcher
+	Handler *syntax.Value
+
+	Type    string
+	Matcher string
+	// Tools is what a tool event's matcher selects; nil selects all. MCP tools
+	// are patterns of the form mcp__SERVER__TOOL.
+	Tools   []string
+	Command *syntax.Value
+	Seconds float64 // the timeout; 0 leaves it to the client
+}
+
+// Transport is how a client reaches an MCP server.
+type Transport int
+
+// The transports.
+const (
+	Stdio Transport = iota
+	HTTP
+	SSE
+)
+
+// A Server is an MCP or language server. Its values keep their spans and their
+// variables, in whichever client's spelling.
+type Server struct {
+	Component
+	Config    *syntax.Value // as written
+	Transport Transport
+
+	Command, Cwd, URL *syntax.Value
+	Args              []*syntax.Value
+	Env, Headers      *syntax.Value
+	Extra             *syntax.Value // the keys that the fields above do not cover
+	// InProject says that without a Cwd it starts in the user's project, not in the plugin.
+	InProject bool
+}
+
+// Values returns every string that a client might expand.
+func (s *Server) Values() []*syntax.Value {
+	var values []*syntax.Value
+	for _, v := range append([]*syntax.Value{s.Command, s.Cwd, s.URL, s.Env, s.Headers}, s.Args...) {
+		v.Walk(func(inner *syntax.Value) {
+			if inner.Kind == syntax.String {
+				values = append(values, inner)
+			}
+		})
+	}
+	return values
+}

@@ -1,0 +1,128 @@
+// Package plugin is the client-neutral model: what a reader found in a plugin,
+// and what its client makes of it. Events and tools go by Claude Code's names.
+package plugin
+
+import (
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A Plugin is one target's reading of a folder.
+type Plugin struct {
+	Target string // whose reading this is
+	Name   string
+	Dir    *tree.Node
+	Entry  *Entry // its marketplace entry, if any
+	// Loose marks skills that are in no plugin, such as a project's .claude/skills.
+	Loose bool
+
+	Manifest     *syntax.Value // as written; nil if absent or unreadable
+	ManifestFile *tree.Node
+	// Rejected says why the client loads none of it. The components are still
+	// read, so that one pass finds every fault.
+	Rejected string
+	// Foreign lists folders that belong to other entries of its marketplace.
+	Foreign []*tree.Node
+
+	Prompts []*Prompt
+	Hooks   []*Hook
+	Servers []*Server
+	Options []Option
+}
+
+// Components returns every component: prompts, then hooks, then servers.
+func (p *Plugin) Components() []*Component {
+	all := make([]*Component, 0, len(p.Prompts)+len(p.Hooks)+len(p.Servers))
+	for _, prompt := range p.Prompts {
+		all = append(all, &prompt.Component)
+	}
+	for _, hook := range p.Hooks {
+		all = append(all, &hook.Component)
+	}
+	for _, server := range p.Servers {
+		all = append(all, &server.Component)
+	}
+	return all
+}
+
+// At returns the manifest's span, or the folder's if there is no manifest.
+func (p *Plugin) At() diag.Span {
+	switch {
+	case p.Manifest != nil:
+		return p.Manifest.Span
+	case p.ManifestFile != nil:
+		return p.ManifestFile.At()
+	default:
+		return p.Dir.At()
+	}
+}
+
+// EntryFields returns the marketplace entry as written, or nil.
+func (p *Plugin) EntryFields() *syntax.Value {
+	if p.Entry == nil {
+		return nil
+	}
+	return p.Entry.Fields
+}
+
+// An Option is a value that the user sets when installing.
+type Option struct {
+	Key, Title, Description string
+	Default                 *syntax.Value
+	Required, Sensitive     bool
+}
+
+// Option returns the option with the key, or nil.
+func (p *Plugin) Option(key string) *Option {
+	for i := range p.Options {
+		if p.Options[i].Key == key {
+			return &p.Options[i]
+		}
+	}
+	return nil
+}
+
+// A Marketplace is one target's reading of a list of plugins.
+type Marketplace struct {
+	Target   string
+	Name     string
+	Root     *tree.Node
+	File     *tree.Node
+	Fields   *syntax.Value // as written; nil if unreadable
+	Entries  []*Entry
+	Rejected string // why the client refuses the whole file
+}
+
+// Entry returns the first entry with the name, or nil. The marketplace may be nil.
+func (m *Marketplace) Entry(name string) *Entry {
+	if m != nil {
+		for _, entry := range m.Entries {
+			if entry.Name == name {
+				return entry
+			}
+		}
+	}
+	return nil
+}
+
+// An Entry is one plugin of a marketplace. It has a Dir, a Remote, or neither
+// if its source is broken.
+type Entry struct {
+	Marketplace *Marketplace
+	Name        string
+	Fields      *syntax.Value
+	Dir         *tree.Node
+	Remote      *Remote
+	Rejected    string // why the client cannot install it
+}
+
+// A Remote is a plugin that lives elsewhere: in git, or in an npm package or archive.
+type Remote struct {
+	Repo     string // owner/name on GitHub, or
+	URL      string // any git address
+	Path     string // a folder of that repository
+	Ref, SHA string
+	Package  string
+	Archive  bool
+}

@@ -1,0 +1,155 @@
+package plugin
+
+import (
+	"iter"
+	"strings"
+)
+
+// Meaning is what a variable stands for, whichever client's spelling it has.
+type Meaning int
+
+// The meanings.
+const (
+	Environment Meaning = iota
+	Root                // the plugin's folder
+	Data                // a folder that survives updates
+	Project             // the user's working folder
+	SkillDir            // the folder of the skill that mentions it
+	UserOption
+	Separator // Gemini's ${/}
+)
+
+// MeaningOf classifies a variable by its name.
+func MeaningOf(name string) Meaning {
+	switch name {
+	case "PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "extensionPath":
+		return Root
+	case "PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "COPILOT_PLUGIN_DATA":
+		return Data
+	case "CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "workspacePath", "workspaceFolder":
+		return Project
+	case "CLAUDE_SKILL_DIR":
+		return SkillDir
+	case "/", "pathSeparator":
+		return Separator
+	}
+	if strings.HasPrefix(name, optionPrefix) {
+		return UserOption
+	}
+	return Environment
+}
+
+const optionPrefix = "user_config."
+
+// A Variable is one ${NAME}, ${NAME:-default} or $NAME in a text.
+type Variable struct {
+	Name       string // for a user option, its key
+	Meaning    Meaning
+	Default    string
+	HasDefault bool
+	Braced     bool
+	Start, End int
+}
+
+// Variables yields the variables of a text.
+func Variables(text string) iter.Seq[Variable] {
+	return func(yield func(Variable) bool) {
+		for at := 0; ; {
+			i := strings.IndexByte(text[at:], '$')
+			if i < 0 {
+				return
+			}
+			v, ok := variableAt(text, at+i)
+			if at += i + 1; !ok {
+				continue
+			}
+			if at = v.End; !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func variableAt(text string, start int) (Variable, bool) {
+	v, rest := Variable{Start: start}, text[start+1:]
+	if rest, v.Braced = strings.CutPrefix(rest, "{"); !v.Braced {
+		v.Name = rest[:nameLength(rest, "")]
+		v.End, v.Meaning = start+1+len(v.Name), MeaningOf(v.Name)
+		return v, v.Name != ""
+	}
+	rest = strings.TrimPrefix(rest, "env:")
+	v.Name = rest[:nameLength(rest, "./")]
+	rest = rest[len(v.Name):]
+	if fallback, ok := strings.CutPrefix(rest, ":-"); ok {
+		end := closingBrace(fallback)
+		v.Default, v.HasDefault, rest = fallback[:end], true, fallback[end:]
+	}
+	v.End, v.Meaning = len(text)-len(rest)+1, MeaningOf(v.Name)
+	v.Name = strings.TrimPrefix(v.Name, optionPrefix)
+	return v, v.Name != "" && strings.HasPrefix(rest, "}") && (v.Meaning != Environment || !strings.ContainsAny(v.Name, "./"))
+}
+
+func nameLength(text, also string) int {
+	for i := range len(text) {
+		c := text[i]
+		if letter := c|0x20 >= 'a' && c|0x20 <= 'z'; !letter && c != '_' && (i == 0 || c < '0' || c > '9') && strings.IndexByte(also, c) < 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// closingBrace looks only a short way, which keeps a text full of open braces linear.
+func closingBrace(text string) int {
+	depth := 0
+	for i := range min(len(text), 512) {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return 0
+}
+
+// Expand replaces each variable for which replace returns true.
+func Expand(text string, replace func(Variable) (string, bool)) string {
+	var out strings.Builder
+	done := 0
+	for v := range Variables(text) {
+		if with, ok := replace(v); ok {
+			out.WriteString(text[done:v.Start])
+			out.WriteString(with)
+			done = v.End
+		}
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// Uses reports whether a text has a variable with that meaning.
+func Uses(text string, meaning Meaning) bool {
+	for v := range Variables(text) {
+		if v.Meaning == meaning {
+			return true
+		}
+	}
+	return false
+}
+
+// CutRoot returns the path that follows a leading root variable.
+func CutRoot(text string) (rel string, ok bool) {
+	for v := range Variables(text) {
+		if v.Start != 0 || v.Meaning != Root {
+			break
+		}
+		rest := Expand(text[v.End:], func(v Variable) (string, bool) { return "/", v.Meaning == Separator })
+		return strings.TrimLeft(rest, "/"), rest == "" || rest[0] == '/'
+	}
+	return "", false
+}

@@ -1,0 +1,121 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// A Blob is a file's content. Trees share blobs, so a file that build copies to
+// seven targets is still read and parsed once, and findings point at its source.
+type Blob struct {
+	Display string // its path in reports
+	Disk    string // its path on disk; "" if it was generated
+	// Origin is the source that a generated file stands for.
+	Origin diag.Span
+
+	content
+	statOnce   sync.Once
+	size       int64
+	executable bool
+	statErr    error
+}
+
+type content struct {
+	readOnce, documentOnce, jsonOnce sync.Once
+
+	file     *diag.File
+	readErr  error
+	document *syntax.Document
+	json     *syntax.Value
+	jsonErr  *syntax.Error
+}
+
+// Generated returns a blob that exists only in memory.
+func Generated(display, text string, executable bool, origin diag.Span) *Blob {
+	b := &Blob{Display: display, Origin: origin, size: int64(len(text)), executable: executable}
+	b.readOnce.Do(func() { b.file = diag.NewFile(display, text) })
+	b.statOnce.Do(func() {})
+	return b
+}
+
+// Read returns the text, or an error that does not repeat the path.
+func (b *Blob) Read() (*diag.File, error) {
+	b.readOnce.Do(func() {
+		text, info, err := readRegular(b.Disk)
+		if info.known {
+			b.statOnce.Do(func() { b.size, b.executable = info.size, info.executable })
+		}
+		if b.readErr = withoutPath(err); err == nil {
+			b.file = diag.NewFile(b.Display, text)
+		}
+	})
+	return b.file, b.readErr
+}
+
+// Text returns the text, or "" if it cannot be read.
+func (b *Blob) Text() string {
+	if file, err := b.Read(); err == nil {
+		return file.Text
+	}
+	return ""
+}
+
+// Stat returns the size and the executable bit without reading the file.
+func (b *Blob) Stat() (size int64, executable bool, err error) {
+	b.statOnce.Do(func() {
+		info, err := os.Stat(b.Disk)
+		if b.statErr = withoutPath(err); err == nil {
+			b.size, b.executable = info.Size(), info.Mode()&0o100 != 0
+		}
+	})
+	return b.size, b.executable, b.statErr
+}
+
+// Executable reports whether the owner may run the file.
+func (b *Blob) Executable() bool {
+	_, executable, _ := b.Stat()
+	return executable
+}
+
+// Document parses the file as Markdown with frontmatter.
+func (b *Blob) Document() (*syntax.Document, error) {
+	file, err := b.Read()
+	if err != nil {
+		return nil, err
+	}
+	b.documentOnce.Do(func() { b.document = syntax.ParseDocument(file) })
+	return b.document, nil
+}
+
+// JSON parses the file as JSON. A file that cannot be read gives an error with Limit set.
+func (b *Blob) JSON() (*syntax.Value, *syntax.Error) {
+	b.jsonOnce.Do(func() {
+		if file, err := b.Read(); err != nil {
+			b.jsonErr = &syntax.Error{Span: diag.At(b.Display), Message: Unreadable(err), Limit: true}
+		} else {
+			b.json, b.jsonErr = syntax.ParseJSON(file)
+		}
+	})
+	return b.json, b.jsonErr
+}
+
+// Unreadable words a Fault or a read error for a finding.
+func Unreadable(err error) string { return "cannot be read: " + err.Error() }
+
+func withoutPath(err error) error {
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		return pathErr.Err
+	}
+	return err
+}
+
+// fileInfo is what reading a file learns on the way.
+type fileInfo struct {
+	known, executable bool
+	size              int64
+}
