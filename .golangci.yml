@@ -47,7 +47,7 @@ linters:
         cli-on-top:
           files: ["!$test", "!**/cmd/**"]
           deny:
-            - { pkg: github.com/plugfest/plugfest/internal/cli, desc: nothing but main imports cli }
+            - { pkg: github.com/plugfest/plugfest/internal/cli$, desc: nothing but main imports cli }
         diag-at-the-bottom:
           files: ["**/internal/diag/*.go"]
           deny:

@@ -1,0 +1,117 @@
+// Package client runs a real AI client against a stub model, and reports what
+// it did with a plugin. What differs between clients is behind Driver, which
+// has one implementation in each target's driver folder.
+//
+//	s, err := client.Open(ctx, driver, program, client.Options{})
+//	defer s.Close()
+//	err = s.Install(ctx, client.Source{Dir: "dist/codex"})
+//	seen, err := s.Run(ctx, client.Turn{})
+package client
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/plugfest/plugfest/internal/stubmodel"
+)
+
+// Info describes a client.
+type Info struct {
+	Name     string // of its target, and of its program
+	Package  string // on npm
+	Measured string // the version that its target was measured with
+
+	// FlatNames says that components of different plugins can hide one another.
+	FlatNames bool
+}
+
+// InstallCommand returns what a user types to get the client.
+func (i Info) InstallCommand() string {
+	return "npm install -g " + i.Package
+}
+
+// A Driver knows how to work one client. Callers go through a Session.
+type Driver interface {
+	Info() Info
+
+	// Configure writes the client's settings into the session's home, and
+	// returns the variables that every run of the client needs.
+	Configure(s *Session) (env []string, err error)
+
+	// Install installs a source with the client's own commands. A refusal is
+	// no error: it is recorded as a Problem, and shows in later observations.
+	Install(ctx context.Context, s *Session, source Source) error
+
+	// Call returns the tool call by which a model would take an action, given
+	// what the client has just offered it.
+	Call(action Action, offered stubmodel.Request) stubmodel.Call
+
+	// Observe runs one turn, and adds what the client shows to seen.
+	Observe(ctx context.Context, s *Session, turn Turn, seen *Observation) error
+}
+
+// A Validator is a Driver whose client can check a folder without loading it.
+type Validator interface {
+	Validate(ctx context.Context, s *Session, dir string) ([]Verdict, error)
+}
+
+// A Verdict is one finding of a vendor's validator.
+type Verdict struct {
+	File    string // absolute
+	Field   string // where in the file, in the vendor's words; may be empty
+	Message string
+	Warning bool
+}
+
+// A Turn is one prompt, and what the model does about it. The zero Turn only
+// looks: the model answers with text and calls nothing.
+type Turn struct {
+	Prompt  string           // default: a harmless one
+	Slash   *Slash           // if set, the user types this instead of Prompt
+	Actions []Action         // the model takes these in order, one to a message
+	Script  stubmodel.Script // if set, plays the model instead of Actions
+
+	Args []string // further arguments for the client, after the driver's own
+	Env  []string // further variables, which win over the driver's own
+}
+
+// A Slash is a command or skill that the user invokes by name.
+type Slash struct {
+	Plugin, Name, Arguments string
+}
+
+// An ActionKind says what an Action does.
+type ActionKind int
+
+// The things that a scripted model can do in every client.
+const (
+	ShellAction ActionKind = iota
+	SkillAction
+	ToolAction
+)
+
+// An Action is a tool call in client-neutral terms. The client approves it
+// without asking, so it must be harmless.
+type Action struct {
+	Kind      ActionKind
+	Command   string // for the shell
+	Plugin    string
+	Name      string // of the skill, or of the MCP server
+	Tool      string
+	Arguments json.RawMessage
+}
+
+// Shell runs a shell command.
+func Shell(command string) Action {
+	return Action{Kind: ShellAction, Command: command}
+}
+
+// UseSkill loads a skill.
+func UseSkill(plugin, name string) Action {
+	return Action{Kind: SkillAction, Plugin: plugin, Name: name}
+}
+
+// CallTool calls a tool of an MCP server with a JSON object.
+func CallTool(plugin, server, tool, arguments string) Action {
+	return Action{Kind: ToolAction, Plugin: plugin, Name: server, Tool: tool, Arguments: json.RawMessage(arguments)}
+}

@@ -1,0 +1,123 @@
+// Package driver works the real Codex CLI.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/stubmodel"
+)
+
+// The model's name is unknown to Codex on purpose: with a known one, it holds
+// MCP tools back. Descriptions are turned on so that they can be checked.
+const config = `model = "stub"
+model_provider = "stub"
+mcp_optional_startup_grace_ms = %[2]d
+check_for_update_on_startup = false
+analytics = { enabled = false }
+feedback = { enabled = false }
+
+[skills]
+max_context_tokens = %[3]d
+
+[features]
+omit_skill_descriptions = false
+
+[model_providers.stub]
+name = "stub"
+base_url = "%[1]s/v1"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+`
+
+// Driver implements client.Driver.
+type Driver struct{}
+
+// Info describes Codex.
+func (Driver) Info() client.Info {
+	return client.Info{Name: "codex", Package: "@openai/codex", Measured: "0.177.3", FlatNames: true}
+}
+
+// Configure points Codex at the stub model.
+func (Driver) Configure(s *client.Session) ([]string, error) {
+	settings := fmt.Appendf(nil, config, s.ModelURL(), client.ServerStartup.Milliseconds(), client.ListingBudget)
+	return nil, s.WriteHome(".codex/config.toml", settings)
+}
+
+// Install adds the source as a marketplace, and installs its plugins.
+func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
+	market, err := s.PublishMarketplace(ctx, source, client.Layout{
+		Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json", ".cursor-plugin/marketplace.json"},
+		Plugins:      []string{"plugin.json", ".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"},
+	})
+	if err != nil {
+		return err
+	}
+	return s.InstallFrom(ctx, market, client.Installer{
+		Add:     []string{"plugin", "marketplace", "add", "--"},
+		Install: []string{"plugin", "add", "--json", "--"},
+		Dir: func(_ string, out sandbox.Result) string {
+			var result struct{ InstalledPath string }
+			_ = json.Unmarshal(out.Stdout, &result) // without a path, nothing is credited to the plugin
+			return cmp.Or(result.InstalledPath, s.Box.Temp)
+		},
+	})
+}
+
+// Call returns the tool call for an action. Codex has no tool for skills: the
+// model reads the file that the listing names.
+func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Call {
+	switch action.Kind {
+	case client.SkillAction:
+		path := "not listed"
+		for _, skill := range listing(offered) {
+			if strings.HasPrefix(skill.text, action.Plugin+":"+action.Name+":") {
+				path = skill.path
+			}
+		}
+		return stubmodel.NewCall("exec_command", "cmd", "cat '"+strings.ReplaceAll(path, "'", `'\''`)+"'")
+	case client.ToolAction:
+		return stubmodel.Call{Namespace: namespace(action.Name), Name: client.ToolName(action.Tool, ""), Arguments: action.Arguments}
+	default:
+		return stubmodel.NewCall("exec_command", "cmd", action.Command)
+	}
+}
+
+func namespace(server string) string {
+	return "mcp__" + client.ToolName(server, "")
+}
+
+// Observe runs a turn in Codex's text mode, which alone tells of hooks, and
+// asks its app server for the skills that the model is not told of.
+func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
+	args := []string{"exec", "--skip-git-repo-check"}
+	if s.Options.RunCode {
+		args = append(args, "--dangerously-bypass-hook-trust")
+	}
+	if len(turn.Actions) > 0 {
+		// Codex's own sandbox cancels MCP calls when there is nobody to ask.
+		args = append(args, "--dangerously-bypass-approvals-and-sandbox")
+	}
+	turn.Env = append([]string{"RUST_LOG=warn,codex_rmcp_client::stdio_server_launcher=info"}, turn.Env...)
+	prompt := cmp.Or(turn.Prompt, "hi")
+	if slash := turn.Slash; slash != nil {
+		prompt = "$" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
+	}
+	if err := s.Converse(ctx, turn, seen, prompt, args...); err != nil {
+		return err
+	}
+	if err := readSkills(ctx, s, seen); err != nil {
+		return err
+	}
+	log := readStderr(seen)
+	if !s.Options.RunCode {
+		return nil
+	}
+	return readServers(ctx, s, seen, log)
+}

@@ -1,0 +1,100 @@
+// Package driver works the real GitHub Copilot CLI.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/stubmodel"
+)
+
+// Driver implements client.Driver.
+type Driver struct{}
+
+// Info describes Copilot.
+func (Driver) Info() client.Info {
+	return client.Info{Name: "copilot", Package: "@github/copilot", Measured: "1.0.102", FlatNames: true}
+}
+
+// Configure takes Copilot offline and points it at the stub model.
+func (Driver) Configure(s *client.Session) ([]string, error) {
+	return []string{
+		"COPILOT_OFFLINE=true",
+		"COPILOT_AUTO_UPDATE=false",
+		"COPILOT_MODEL=stub",
+		"COPILOT_PROVIDER_BASE_URL=" + s.ModelURL() + "/v1",
+		"XDG_CACHE_HOME=" + s.Options.Cache, // it unpacks itself there
+	}, s.WriteHome(".copilot/settings.json", fmt.Appendf(nil, `{"disableAllHooks":%t}`, !s.Options.RunCode))
+}
+
+// Install adds the source as a marketplace, and installs its plugins.
+func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
+	market, err := s.PublishMarketplace(ctx, source, client.Layout{
+		Marketplaces: []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", ".claude-plugin/marketplace.json"},
+		Plugins:      []string{".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"},
+	})
+	if err != nil {
+		return err
+	}
+	return s.InstallFrom(ctx, market, client.Installer{
+		Add:     []string{"plugin", "marketplace", "add", "--"},
+		Install: []string{"plugin", "install", "--"},
+		Dir: func(plugin string, _ sandbox.Result) string {
+			return filepath.Join(s.Box.Home, ".copilot", "installed-plugins", market.Name, plugin)
+		},
+	})
+}
+
+// Call returns the tool call for an action.
+func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Call {
+	switch action.Kind {
+	case client.SkillAction:
+		name := action.Plugin + ":" + action.Name
+		if _, prefixed := skillListing(offered)[name]; !prefixed {
+			name = action.Name
+		}
+		return stubmodel.NewCall("skill", "skill", name)
+	case client.ToolAction:
+		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+	default:
+		shell := "bash"
+		if _, onWindows := offered.Tool("powershell"); onWindows {
+			shell = "powershell"
+		}
+		return stubmodel.NewCall(shell, "command", action.Command, "description", "Run a command")
+	}
+}
+
+func toolPrefix(server string) string {
+	return client.ToolName(server, "-") + "-"
+}
+
+// Observe runs a turn, which reports no fault at all, and then reads the
+// logs, the session's record and the skill list, which do.
+func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
+	turn.Env = append([]string{fmt.Sprint("SKILL_CHAR_BUDGET=", client.ListingBudget)}, turn.Env...)
+	prompt := cmp.Or(turn.Prompt, "hi")
+	if slash := turn.Slash; slash != nil { // a headless Copilot passes this on as typed
+		prompt = "/" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
+	}
+	err := s.Converse(ctx, turn, seen, prompt, "--allow-all-tools", "--output-format", "json", "--log-dir", s.Logs)
+	if err != nil {
+		return err
+	}
+	sessionID := readEvents(seen)
+	readAgents(seen)
+	readHooks(seen, filepath.Join(s.Box.Home, ".copilot", "session-state", sessionID, "events.jsonl"))
+	readLogs(seen, s.Logs)
+
+	out, err := s.Exec(ctx, "skill", "list", "--json")
+	const bullet = "  • "
+	for _, record := range client.Records(string(out.Stderr), func(line string) bool { return strings.HasPrefix(line, bullet) }) {
+		seen.Complain("listing", "", record[len(bullet):])
+	}
+	return err
+}

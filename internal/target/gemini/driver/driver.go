@@ -1,0 +1,153 @@
+// Package driver works the real Gemini CLI.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/stubmodel"
+)
+
+const (
+	manifestName = "gemini-extension.json"
+
+	settings = `{
+  "security": {"auth": {"selectedType": "gemini-api-key"}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "telemetry": {"enabled": false},
+  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+  "hooksConfig": {"enabled": %t}
+}`
+
+	// maxInstalls is the most extensions that get Gemini's own install command,
+	// which takes seconds each. More are cloned to where it would put them.
+	maxInstalls = 3
+)
+
+// Driver implements client.Driver and client.Validator.
+type Driver struct{}
+
+// Info describes Gemini CLI.
+func (Driver) Info() client.Info {
+	return client.Info{Name: "gemini", Package: "@google/gemini-cli", Measured: "0.72.0", FlatNames: true}
+}
+
+// Configure points Gemini at the stub model.
+func (Driver) Configure(s *client.Session) ([]string, error) {
+	return []string{
+		"GEMINI_API_KEY=" + client.MadeUpKey,
+		"GOOGLE_GEMINI_BASE_URL=" + s.ModelURL(),
+		"GEMINI_CLI_TRUST_WORKSPACE=true",
+		"GEMINI_CLI_NO_RELAUNCH=true",
+	}, s.WriteHome(".gemini/settings.json", fmt.Appendf(nil, settings, s.Options.RunCode))
+}
+
+// Install installs an extension, or each one in a folder, from a repository of its own.
+func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
+	staged, err := s.Stage(source, "")
+	if err != nil {
+		return err
+	}
+	dirs := extensionsIn(staged, source)
+	for _, dir := range dirs {
+		name := client.PluginName(dir, manifestName)
+		url, err := s.Publish(ctx, dir)
+		if err != nil {
+			return err
+		}
+		target := filepath.Join(s.Box.Home, ".gemini", "extensions", filepath.Base(name))
+		if _, free := os.Stat(target); len(dirs) > maxInstalls && free != nil {
+			if err := s.Git(ctx, dir, "clone", "--quiet", url, target); err != nil {
+				return err
+			}
+		} else if out, err := s.Exec(ctx, "extensions", "install", url, "--consent", "--skip-settings"); err != nil {
+			return err
+		} else if out.ExitCode != 0 {
+			s.Refused(name, client.Explain(out))
+			continue
+		}
+		s.Installed(name, target)
+	}
+	return nil
+}
+
+// extensionsIn returns the wanted extensions one level down, or else dir itself.
+func extensionsIn(dir string, source client.Source) []string {
+	isExtension := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, manifestName))
+		return err == nil
+	}
+	var wanted []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if sub := filepath.Join(dir, entry.Name()); isExtension(sub) && source.Wants(client.PluginName(sub, manifestName)) {
+			wanted = append(wanted, sub)
+		}
+	}
+	if isExtension(dir) || len(wanted) == 0 {
+		return []string{dir}
+	}
+	return wanted
+}
+
+// Call returns the tool call for an action.
+func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {
+	switch action.Kind {
+	case client.SkillAction:
+		return stubmodel.NewCall("activate_skill", "name", action.Name)
+	case client.ToolAction:
+		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+	default:
+		return stubmodel.NewCall("run_shell_command", "command", action.Command)
+	}
+}
+
+func toolPrefix(server string) string {
+	return "mcp_" + client.ToolName(server, "-.:") + "_"
+}
+
+// Observe runs a turn in debug mode, which alone names the servers and hooks.
+// Gemini reads command files only for a prompt that begins with a slash, so
+// the default prompt does, and any other prompt observes no commands.
+func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
+	prompt := cmp.Or(turn.Prompt, "/commands list")
+	if slash := turn.Slash; slash != nil {
+		prompt = "/" + slash.Name + " " + slash.Arguments
+	}
+	// Without a model, routing calls come first. Without yolo, MCP tools are not offered.
+	err := s.Converse(ctx, turn, seen, "", "--debug", "--model", "gemini-2.5-flash", "--output-format", "stream-json",
+		"--approval-mode", "yolo", "--prompt="+prompt)
+	readStderr(seen)
+	readSkills(seen)
+	readAgents(seen)
+	if err == nil && strings.HasPrefix(prompt, "/") {
+		readCommands(seen)
+	}
+	return err
+}
+
+// Validate runs "gemini extensions validate", which checks little beyond the manifest.
+func (Driver) Validate(ctx context.Context, s *client.Session, dir string) ([]client.Verdict, error) {
+	out, err := s.Exec(ctx, "extensions", "validate", dir)
+	if err != nil {
+		return nil, err
+	}
+	var verdicts []client.Verdict
+	manifest, failed := filepath.Join(dir, manifestName), false
+	for line := range strings.Lines(string(out.Stderr) + string(out.Stdout)) {
+		if item, ok := strings.CutPrefix(line, "  - "); ok {
+			message, warning := strings.CutPrefix(strings.TrimSpace(item), "Warning: ")
+			verdicts, failed = append(verdicts, client.Verdict{File: manifest, Message: message, Warning: warning}), failed || !warning
+		}
+	}
+	if out.ExitCode != 0 && !failed {
+		out.Stderr = []byte(strings.ReplaceAll(string(out.Stderr), manifest, manifestName))
+		verdicts = append(verdicts, client.Verdict{File: manifest, Message: client.Explain(out)})
+	}
+	return verdicts, nil
+}
