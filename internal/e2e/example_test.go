@@ -1,0 +1,53 @@
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/testenv"
+)
+
+func example(t *testing.T) string {
+	return filepath.Join(testenv.ModuleRoot(t), "examples", "release-notes")
+}
+
+func TestExampleScriptsTypeCheck(t *testing.T) {
+	t.Parallel()
+	tools := os.Getenv("PLUGFEST_TEST_NODE_TYPES")
+	if tools == "" {
+		testenv.Missing(t, "needs TypeScript, which .ci/run installs")
+	}
+	modules := filepath.Join(tools, "node_modules")
+	scripts, _ := filepath.Glob(filepath.Join(example(t), "*", "*.mjs"))
+	args := append([]string{
+		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
+		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",
+	}, scripts...)
+	if out, err := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "tsc"), args...).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestExampleGuard(t *testing.T) {
+	t.Parallel()
+	node := testenv.Tool(t, "node")
+	for command, want := range map[string]int{
+		"git push --force origin main":        2,
+		"cd x && git -C y tag -d v1":          2,
+		"git reset --hard HEAD~":              2,
+		"rm -rf build":                        2,
+		"git push --force-with-lease":         0,
+		"git push origin main && rm -f notes": 0,
+	} {
+		quoted, _ := json.Marshal(command)
+		guard := exec.CommandContext(t.Context(), node, filepath.Join(example(t), "hooks", "guard.mjs"))
+		guard.Stdin = strings.NewReader(`{"tool_input":{"command":` + string(quoted) + `}}`)
+		if out, _ := guard.CombinedOutput(); guard.ProcessState.ExitCode() != want {
+			t.Errorf("%s: exit %d, want %d\n%s", command, guard.ProcessState.ExitCode(), want, out)
+		}
+	}
+}
