@@ -62,7 +62,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.AddCommand(
-	// One command to a line.
+		a.initCommand(),
+		a.importCommand(),
 	)
 	classifyErrors(root)
 	return root

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/pluginpack"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+type importReport struct {
+	Version     string            `json:"version"`
+	File        string            `json:"file"`
+	Written     bool              `json:"written"`
+	Config      string            `json:"config"`
+	Records     int               `json:"records"`
+	NotCarried  []string          `json:"notCarried"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+}
+
+func (a *app) importCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "import [PATH]",
+		Short: "Turn a pluginpack project into a plugfest one",
+		Long: "Turn a pluginpack project into a plugfest one: write plugfest.yaml and take over the records of built files.\n" +
+			"No source file moves. The pluginpack config is a program, and import runs it with your Node.js.",
+		Example: "  plugfest import --dry-run\n  plugfest import && plugfest build",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	dryRun := command.Flags().Bool("dry-run", false, "print plugfest.yaml and write nothing")
+	force := command.Flags().Bool("force", false, "replace an existing plugfest.yaml")
+	format := formatFlag(command)
+	command.RunE = func(c *cobra.Command, args []string) error {
+		dir := pathArgument(args)
+		file := syntax.DisplayPath(filepath.Join(dir, project.FileName))
+		var err error
+		result := &pluginpack.Import{Findings: []*diag.Finding{
+			diag.New(project.RuleInvalid, diag.At(file), "the file exists already").Help("use --force to replace it"),
+		}}
+		if _, statErr := os.Lstat(file); statErr != nil || *force || *dryRun {
+			if result, err = a.convertPluginpack(c, dir); err != nil {
+				return err
+			}
+		}
+		written := !*dryRun && len(result.Findings) == 0
+		if written {
+			if err := result.Write(c.Context()); err != nil {
+				return err
+			}
+		}
+		findings := diag.Merge(result.Findings)
+		report := importReport{"1.0.0", file, written, result.YAML, result.Records(), append([]string{}, result.NotCarried...), diag.Diagnostics(findings)}
+		if *format == formatJSON {
+			err = diag.WriteJSON(a.stdout, report)
+		} else {
+			a.printImport(report, findings)
+		}
+		return orFindings(err, len(findings) > 0)
+	}
+	return command
+}
+
+func (a *app) convertPluginpack(c *cobra.Command, dir string) (*pluginpack.Import, error) {
+	config, err := pluginpack.FindConfig(dir)
+	if err != nil {
+		return nil, err
+	}
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return nil, errors.New("import needs Node.js to evaluate the pluginpack config, and node is not on PATH")
+	}
+	fmt.Fprintf(a.stderr, "Running %s with your Node.js (%s) to read its settings.\n", diag.Safe(config), diag.Safe(node))
+	ctx, stop := interruptible(c)
+	defer stop()
+	value, err := pluginpack.Evaluate(ctx, node, config)
+	if err != nil {
+		return nil, err
+	}
+	return pluginpack.Convert(dir, config, value)
+}
+
+func (a *app) printImport(report importReport, findings []*diag.Finding) {
+	switch {
+	case len(findings) > 0:
+		diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
+		fmt.Fprintln(a.stdout, "Nothing was written.")
+		return
+	case report.Written:
+		fmt.Fprintf(a.stdout, "Wrote %s and took over %s.\n", diag.Safe(report.File), diag.Plural(report.Records, "record"))
+	default:
+		fmt.Fprint(a.stdout, diag.SafeLines(report.Config))
+	}
+	// As comments, so that a dry run's output is the file.
+	lead := "# "
+	if report.Written {
+		lead = ""
+		defer fmt.Fprintln(a.stdout, "Next: plugfest diff shows what will change, and plugfest build writes it.")
+	}
+	if len(report.NotCarried) > 0 {
+		fmt.Fprintf(a.stdout, "%sNot carried over:\n", lead)
+	}
+	for _, note := range report.NotCarried {
+		fmt.Fprintf(a.stdout, "%s  - %s\n", lead, diag.Safe(note))
+	}
+}

@@ -1,0 +1,91 @@
+// Package scaffold writes the files of a new plugin.
+package scaffold
+
+import (
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+var (
+	//go:embed files/SKILL.md
+	skill string
+	//go:embed files/evals.json
+	evals string
+	//go:embed files/plugfest.yaml
+	config string
+)
+
+const maxNameLength = 64
+
+// Slug makes a name that every client accepts out of any text, such as a folder's name.
+func Slug(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	// Claude Code keeps these prefixes for its maker.
+	for len(words) > 0 && (words[0] == "claude" || words[0] == "anthropic" || words[0] == "anthropics") {
+		words = words[1:]
+	}
+	name := strings.Join(words, "-")
+	if name = strings.TrimRight(name[:min(len(name), maxNameLength)], "-"); name == "" {
+		return "my-plugin"
+	}
+	return name
+}
+
+// Init writes a plugin with one skill and its eval cases into dir. If any of
+// its files exists, it writes nothing and returns those instead.
+func Init(dir, name, author string) (created, existing []string, err error) {
+	manifest := syntax.NewObject().SetString("name", name).SetString("version", "0.1.0").
+		SetString("description", "Writes release notes from the git history.").
+		Set("author", syntax.NewObject().SetString("name", author))
+	files := [][2]string{
+		{".claude-plugin/plugin.json", manifest.JSON()},
+		{project.FileName, config},
+		{"skills/release-notes/SKILL.md", skill},
+		{"skills/release-notes/evals/evals.json", evals},
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, nil, err
+	}
+	root, err := os.OpenRoot(dir) // so that no link leads a write out of dir
+	if err != nil {
+		return nil, nil, err
+	}
+	defer root.Close()
+	for _, file := range files {
+		if _, err := root.Lstat(file[0]); err == nil {
+			existing = append(existing, filepath.Join(dir, file[0]))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
+	}
+	if len(existing) > 0 {
+		return nil, existing, nil
+	}
+	for _, file := range files {
+		if err := create(root, file[0], file[1]); err != nil {
+			return created, nil, err
+		}
+		created = append(created, filepath.Join(dir, file[0]))
+	}
+	return created, nil, nil
+}
+
+func create(root *os.Root, name, text string) error {
+	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
