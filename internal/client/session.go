@@ -40,6 +40,8 @@ type Options struct {
 	Timeout     time.Duration // for each run of the client; default: DefaultTimeout
 	Env         []string      // for each run of the client, winning over the driver's own
 
+	// Pin, if set, is the version that the client must have.
+	Pin string
 	// Cache is a folder where the client may keep what it unpacks of itself,
 	// to speed up later sessions. Default: a throwaway one.
 	Cache string
@@ -84,6 +86,9 @@ func Open(ctx context.Context, driver Driver, program string, opts Options) (*Se
 	}
 	if s.env, err = driver.Configure(s); err == nil {
 		s.Version, err = s.readVersion(ctx)
+	}
+	if err == nil && opts.Pin != "" {
+		err = CheckPin(driver.Info().Name, opts.Pin, s.Version)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -160,6 +165,11 @@ func (s *Session) WriteHome(name string, data []byte) error {
 // Installed records where the client put a plugin.
 func (s *Session) Installed(name, dir string) {
 	s.installed.Plugins = append(s.installed.Plugins, Plugin{name, dir})
+}
+
+// InstallCount returns how many plugins have been recorded as installed.
+func (s *Session) InstallCount() int {
+	return len(s.installed.Plugins)
 }
 
 // Refused records that the client would not install a plugin, or with no name, a marketplace.

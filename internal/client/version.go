@@ -18,9 +18,29 @@ import (
 // ErrNotInstalled says that a client is not on PATH.
 var ErrNotInstalled = errors.New("not installed")
 
+// A Selection holds what the user has said about each client, by its name.
+type Selection map[string]Choice
+
+// A Choice is a client's program and its pinned version. Either may be empty.
+type Choice struct{ Path, Pin string }
+
+// Open finds a driver's client, and opens a session if it has the pinned version.
+func (s Selection) Open(ctx context.Context, driver Driver, opts Options) (*Session, error) {
+	choice := s[driver.Info().Name]
+	program, err := Find(driver.Info(), choice.Path)
+	if err != nil {
+		return nil, err
+	}
+	opts.Pin = choice.Pin
+	return Open(ctx, driver, program, opts)
+}
+
 // Find returns the full path of a client's program: the given one, or if that
 // is empty, the one on PATH.
 func Find(info Info, given string) (string, error) {
+	if given != "" {
+		given, _ = filepath.Abs(given) // so that a bare name is not looked for on PATH
+	}
 	path, err := exec.LookPath(cmp.Or(given, info.Name))
 	switch {
 	case err == nil:

@@ -36,6 +36,7 @@ func Program(t testing.TB, driver client.Driver) string {
 func Open(t testing.TB, driver client.Driver, opts client.Options) *client.Session {
 	t.Helper()
 	program := Program(t, driver)
+	opts.Pin = driver.Info().Measured
 	opts.Cache = filepath.Join(filepath.Dir(program), "..", ".cache")
 	s, err := client.Open(t.Context(), driver, program, opts)
 	if err != nil {
@@ -46,9 +47,6 @@ func Open(t testing.TB, driver client.Driver, opts client.Options) *client.Sessi
 			t.Error(err)
 		}
 	})
-	if err := client.CheckPin(driver.Info().Name, driver.Info().Measured, s.Version); err != nil {
-		t.Fatalf("%v: run .ci/run, or bring the driver and .ci/setup/clients.sh into step", err)
-	}
 	return s
 }
 

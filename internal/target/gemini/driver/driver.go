@@ -24,9 +24,9 @@ const (
   "hooksConfig": {"enabled": %t}
 }`
 
-	// maxInstalls is the most extensions that get Gemini's own install command,
-	// which takes seconds each. More are cloned to where it would put them.
-	maxInstalls = 3
+	// maxInstalls is how many extensions get Gemini's own install command, which
+	// takes seconds each. Later ones are cloned to where it would put them.
+	maxInstalls = 2
 )
 
 // Driver implements client.Driver and client.Validator.
@@ -53,15 +53,14 @@ func (Driver) Install(ctx context.Context, s *client.Session, source client.Sour
 	if err != nil {
 		return err
 	}
-	dirs := extensionsIn(staged, source)
-	for _, dir := range dirs {
+	for _, dir := range extensionsIn(staged, source) {
 		name := client.PluginName(dir, manifestName)
 		url, err := s.Publish(ctx, dir)
 		if err != nil {
 			return err
 		}
 		target := filepath.Join(s.Box.Home, ".gemini", "extensions", filepath.Base(name))
-		if _, free := os.Stat(target); len(dirs) > maxInstalls && free != nil {
+		if _, free := os.Stat(target); s.InstallCount() >= maxInstalls && free != nil {
 			if err := s.Git(ctx, dir, "clone", "--quiet", url, target); err != nil {
 				return err
 			}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/sandbox"
+)
+
+// clientFlags are the flags of every command that runs a real client.
+type clientFlags struct {
+	paths       []string
+	noIsolation bool
+	timeout     time.Duration
+}
+
+func addClientFlags(command *cobra.Command) *clientFlags {
+	f := &clientFlags{}
+	command.Flags().StringArrayVar(&f.paths, "client", nil, "the program of a client, as `NAME=PATH` (default: from plugfest.yaml, or PATH)")
+	command.Flags().BoolVar(&f.noIsolation, "no-isolation", false, "let the clients reach the network")
+	command.Flags().DurationVar(&f.timeout, "timeout", client.DefaultTimeout, "how long one run of a client may take")
+	return f
+}
+
+// options returns what the flags say about sessions.
+func (f *clientFlags) options() client.Options {
+	return client.Options{NoIsolation: f.noIsolation, Timeout: f.timeout}
+}
+
+// selection joins the flags and the configuration. names are the clients that can be run.
+func (f *clientFlags) selection(config *project.Config, names []string) (client.Selection, error) {
+	if f.timeout <= 0 {
+		return nil, usagef("--timeout must be more than zero")
+	}
+	selection := client.Selection{}
+	for name, configured := range config.Clients {
+		choice := client.Choice{Pin: configured.Version}
+		if configured.Path != "" {
+			choice.Path = config.Path(configured.Path)
+		}
+		selection[string(name)] = choice
+	}
+	for _, flag := range f.paths {
+		name, path, _ := strings.Cut(flag, "=")
+		if path == "" || !slices.Contains(names, name) {
+			return nil, usagef("--client %s: write NAME=PATH, where NAME is one of %s", flag, strings.Join(names, ", "))
+		}
+		selection[name] = client.Choice{Path: path, Pin: selection[name].Pin}
+	}
+	return selection, nil
+}
+
+// withWayOut adds the flag that gets past a refusal to run without isolation.
+func withWayOut(err error) error {
+	if errors.Is(err, sandbox.ErrNoIsolation) {
+		return fmt.Errorf("%w\nClients reach for the internet even with a stub model. To allow that, pass --no-isolation", err)
+	}
+	return err
+}
