@@ -56,11 +56,12 @@ func tryLock(dir string, create bool) (lock *flock.Flock, done bool, err error) 
 		}
 	}
 	before, err := os.Stat(dir)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, !create, nil
-	} else if err != nil {
+	case err != nil:
 		return nil, false, err
-	} else if !before.IsDir() {
+	case !before.IsDir():
 		return nil, false, fmt.Errorf("%s is not a folder", dir)
 	}
 	lock = flock.New(dir, flock.SetFlag(os.O_RDONLY))

@@ -33,8 +33,8 @@ func TestDryRun(t *testing.T) {
 	before := snapshot(t, dir)
 	dry := apply(t, Options{DryRun: true}, version(2, dir)...)
 	wantSame(t, snapshot(t, dir), before)
-	if real := apply(t, Options{}, version(2, dir)...); !slices.Equal(dry.Changes, real.Changes) || len(dry.Changes) == 0 {
-		t.Errorf("promised %v, did %v", dry.Changes, real.Changes)
+	if done := apply(t, Options{}, version(2, dir)...); !slices.Equal(dry.Changes, done.Changes) || len(dry.Changes) == 0 {
+		t.Errorf("promised %v, did %v", dry.Changes, done.Changes)
 	}
 }
 
@@ -258,7 +258,7 @@ func BenchmarkApply(b *testing.B) {
 		files = append(files, File{Path: fmt.Sprintf("plugins/p%d/skills/s%d/SKILL.md", i/10, i%10), Data: make([]byte, 6500)})
 	}
 	plans := func(dir string) (plans []Plan) {
-		for _, target := range strings.Split("abcdefg", "") {
+		for target := range strings.SplitSeq("abcdefg", "") {
 			plans = append(plans, Plan{Target: target, Root: filepath.Join(dir, target), Files: files})
 		}
 		return plans

@@ -55,7 +55,7 @@ func Convert(dir, configPath string, config *syntax.Value) (*Import, error) {
 			result.readRecords(c, converted.Path(target.Value.OutDir))
 		}
 	}
-	result.NotCarried, result.Findings = c.notes, append(c.findings, findings...)
+	result.NotCarried, result.Findings = c.notes, slices.Concat(c.findings, findings)
 	return result, nil
 }
 

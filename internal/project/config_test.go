@@ -75,7 +75,7 @@ func TestMistakes(t *testing.T) {
 		{"targets:\n  codex: {format: legasy}", `2:19 format cannot be "legasy" | did you mean "legacy"?`, true},
 		{"exclude: [skils]", `1:11 "skils" is not a kind of content | did you mean "skills"?`, true},
 		{"version: 1.0", `1:10 version must be a string, not a number | put it in quotes`, true},
-		{"metadata: {author: {nmae: x}}", `1:21 author has no key "nmae" | did you mean "name"?`, true},
+		{"metadata: {author: {Name: x}}", `1:21 author has no key "Name" | did you mean "name"?`, true},
 		{"metadata: {author: {url: x}}", `1:20 author needs the key "name"`, true},
 		{"updateCheck: ture", `1:14 updateCheck must be a boolean, not a string | did you mean "true"?`, true},
 		{"validate: {rules: {a: warnin}}", `1:23 a cannot be "warnin" | did you mean "warning"?`, true},

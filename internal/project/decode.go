@@ -146,8 +146,8 @@ func (d *decoder) decode(at place, v *syntax.Value, out reflect.Value) {
 }
 
 func (d *decoder) decodeStruct(at place, v *syntax.Value, out reflect.Value) {
-	for i := range out.NumField() {
-		if field := out.Field(i); field.Type() == reflect.TypeFor[diag.Span]() {
+	for _, field := range out.Fields() {
+		if field.Type() == reflect.TypeFor[diag.Span]() {
 			field.Set(reflect.ValueOf(v.Span))
 		}
 	}

@@ -43,7 +43,7 @@ func (c Check) Script() (string, error) {
 		reply.WriteString(strings.TrimSpace(line))
 	}
 	start, end, _ := strings.Cut(reply.String(), key)
-	script := "#!/bin/sh\n# Written by plugfest build.\n"
+	lines := []string{"#!/bin/sh", "# Written by plugfest build."}
 	for _, v := range [][2]string{
 		{"repository", c.Repository},
 		{"key", key},
@@ -52,7 +52,7 @@ func (c Check) Script() (string, error) {
 		{"reply_start", start},
 		{"reply_end", end},
 	} {
-		script += v[0] + "=" + syntax.QuoteShell(v[1]) + "\n"
+		lines = append(lines, v[0]+"="+syntax.QuoteShell(v[1]))
 	}
-	return script + "\n" + body, nil
+	return strings.Join(append(lines, "", body), "\n"), nil
 }

@@ -69,9 +69,9 @@ func (w world) cached(suffix string) []string {
 }
 
 // ask starts once and waits for the answer, which on a busy machine can come after the start.
-func (w world) ask(env ...string) {
+func (w world) ask() {
 	w.Helper()
-	w.start("0.0.0", env...)
+	w.start("0.0.0")
 	for deadline := time.Now().Add(30 * time.Second); len(w.cached("")) != 2 || len(w.cached(".tag")) != 1; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.Fatalf("no answer; the cache holds %q", w.cached(""))

@@ -1,6 +1,7 @@
 package typescript_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,11 +40,7 @@ func TestStrip(t *testing.T) {
 		}
 	}
 	for _, sample := range samples() {
-		want := ""
-		for part := range strings.SplitSeq(sample, "»") {
-			kept, _, _ := strings.Cut(part, "«")
-			want += kept
-		}
+		want := regexp.MustCompile("«[^»]*»").ReplaceAllString(sample, "")
 		check(strings.NewReplacer("«", "", "»", "").Replace(sample), want)
 	}
 	check("export const enum E { A, B = 5, C, D = 'd' }", "export const E = { A: 0, B: 5, C: 6, D: 'd' };")
