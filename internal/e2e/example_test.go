@@ -15,7 +15,7 @@ func example(t *testing.T) string {
 	return filepath.Join(testenv.ModuleRoot(t), "examples", "release-notes")
 }
 
-func TestExampleScriptsTypeCheck(t *testing.T) {
+func TestScriptsTypeCheck(t *testing.T) {
 	t.Parallel()
 	tools := os.Getenv("PLUGFEST_TEST_NODE_TYPES")
 	if tools == "" {
@@ -23,6 +23,8 @@ func TestExampleScriptsTypeCheck(t *testing.T) {
 	}
 	modules := filepath.Join(tools, "node_modules")
 	scripts, _ := filepath.Glob(filepath.Join(example(t), "*", "*.mjs"))
+	importer, _ := filepath.Glob("../pluginpack/node/*.mjs")
+	scripts = append(scripts, importer...)
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",
