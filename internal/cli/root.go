@@ -64,6 +64,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.initCommand(),
 		a.importCommand(),
+		a.hostCommand(),
 	)
 	classifyErrors(root)
 	return root

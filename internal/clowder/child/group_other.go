@@ -1,0 +1,13 @@
+//go:build !unix
+
+package child
+
+import (
+	"os"
+	"os/exec"
+)
+
+func isolate(*exec.Cmd) {}
+
+// kill ends the process, which may be gone already. Its children are not reached.
+func kill(process *os.Process) { _ = process.Kill() }
