@@ -82,7 +82,7 @@ func TestKillDuringSends(t *testing.T) {
 		p, address := newFixture(t, path, Options{}).join("a", "thread")
 		for i := 0; ; i++ {
 			key := strconv.Itoa(i)
-			fmt.Println(key, must(p.Send(t.Context(), draft(address, key, key))).MessageID)
+			fmt.Fprintln(os.Stdout, key, must(p.Send(t.Context(), draft(address, key, key))).MessageID)
 		}
 	}
 	path := filepath.Join(t.TempDir(), "host.db")

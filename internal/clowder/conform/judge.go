@@ -16,7 +16,7 @@ import (
 func runCase(ctx context.Context, subject adapter.Subject, c fixture.Case) (Result, error) {
 	result := newResult(c.ID, c.Invariant)
 	if c.Invalid != nil {
-		return result.failed(c.Invalid), nil
+		return result.failed(c.Invalid), nil //nolint:nilerr // it is this case's result, and the subject is sound
 	}
 	w := &world{
 		Case: &c, ctx: ctx, subject: subject, names: newNames(), caller: c.Given.Caller.Instance,

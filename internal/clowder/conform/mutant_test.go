@@ -142,7 +142,7 @@ func brokenGuards() []brokenGuard {
 		{"origin-forgery-rejection", "origin-refuses-other-plugin", breaking(send, clowder.ErrPermission, drop("payload", "provenance", "origin")), "provenance"},
 		{"base-revision-conflict-zero-change", "append-refuses-old-base-revision", breaking(extend, clowder.ErrConflict, drop("baseRevision")), "idempotency_ledger"},
 		{"stale-cursor-snapshot-roundtrip", "stale-read-and-snapshot", breaking(adapter.Trim, "", drop("throughSequence")), "subscription state_equals"},
-		{"stale-cursor-snapshot-roundtrip", "stale-read-and-snapshot", breaking(string(clowder.MethodSnapshot), "", func(m *mutant, _ *string, in input) {
+		{"stale-cursor-snapshot-roundtrip", "stale-read-and-snapshot", breaking(string(clowder.MethodSnapshot), "", func(m *mutant, _ *string, _ input) {
 			if state := m.state(); len(state.Events) > 0 { // the snapshot's view is not the one that it resumes after
 				onHost[any](m, adapter.Post, "", host.Post{Thread: state.Subscriptions[0].Thread, Actor: state.Messages[0].Actor, Payload: state.Messages[0].Payload})
 			}

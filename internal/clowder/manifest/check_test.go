@@ -28,7 +28,7 @@ var edits = []struct{ old, edit, want string }{
 	{`"1.0.0"`, `1`, "field-type 2:12"},
 	{`"P"`, `""`, "empty-field 1:27"},
 	{`, "name": "P"`, ``, "missing-field 1:1"},
-	{`"name": "P"`, `"nmae": "P"`, "unknown-field 1:19"},
+	{`"name": "P"`, `"Name": "P"`, "unknown-field 1:19"},
 	{`"name": "P"`, `"name": "P", "name": "Q"`, "repeated-field 1:32"},
 	{`"id": "r"`, `"id": "r", "url": ""`, "unknown-field 3:78"},
 	{`"onMessage"`, `"onmessage", null`, "capability 3:97, field-type 3:110"},

@@ -94,9 +94,7 @@ func fixedMessage(code int) string {
 // readFault returns nil unless value is an error with which a plugin may answer the host.
 func readFault(value []byte) *Fault {
 	var f Fault
-	if json.Unmarshal(value, &f, json.RejectUnknownMembers(true)) != nil || f.Message == "" || f.Message != fixedMessage(f.Code) {
-		return nil
-	}
+	wellFormed := json.Unmarshal(value, &f, json.RejectUnknownMembers(true)) == nil && f.Message != "" && f.Message == fixedMessage(f.Code)
 	members := objectOf(value)
 	data := objectOf(members["data"])
 	valid := members["data"] == nil
@@ -109,7 +107,7 @@ func readFault(value []byte) *Fault {
 	case codeHandshake, codeDomain, codeSnapshot:
 		valid = false
 	}
-	if !valid {
+	if !wellFormed || !valid {
 		return nil
 	}
 	return &f
