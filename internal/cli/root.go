@@ -65,6 +65,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.initCommand(),
 		a.importCommand(),
 		a.hostCommand(),
+		a.contractCommand(),
 	)
 	classifyErrors(root)
 	return root

@@ -44,9 +44,10 @@ type Config struct {
 
 	FormatVersion int `yaml:"formatVersion" doc:"The format of this file. Default: 1."`
 	Build
-	Clients  map[TargetName]Client `yaml:"clients" doc:"The real clients that probe and eval run."`
-	Validate Validate              `yaml:"validate" doc:"Settings for validate."`
-	Evidence Evidence              `yaml:"evidence" doc:"Settings for evidence."`
+	Clients   map[TargetName]Client `yaml:"clients" doc:"The real clients that probe and eval run."`
+	Validate  Validate              `yaml:"validate" doc:"Settings for validate."`
+	Evidence  Evidence              `yaml:"evidence" doc:"Settings for evidence."`
+	Contracts Named[Contract]       `yaml:"contracts" doc:"The wire contracts that contract check guards, by name."`
 }
 
 // Path joins the project's folder and a path from the file, unless that is absolute.

@@ -1,0 +1,215 @@
+// Package check is the gate that CI runs: each contract's version covers its
+// changes, and everything derived from the contract is up to date.
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/plugfest/plugfest/internal/contract/diff"
+	"github.com/plugfest/plugfest/internal/contract/gen"
+	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// Contract is one entry of the project's list. Its paths are relative to the project's folder.
+type Contract struct {
+	Name          string
+	Schema        string
+	Export        []string // the command that makes the schema, if any
+	Options       schema.Options
+	Lenient       bool
+	Documentation []string // keywords that are only documentation
+	Coexist       []string // older versions, each a file or REVISION:PATH
+	Outputs       []Output
+}
+
+// Output is one language's generated code.
+type Output struct{ Language, Out string }
+
+// Options adjust a run.
+type Options struct {
+	Dir     string // the project's folder
+	Against string // a git revision to compare with, instead of the lock
+	Update  bool   // write what has drifted, and record what passes in the lock
+	Strict  bool   // warnings fail too
+	Stderr  io.Writer
+}
+
+// Run checks the contracts. One that cannot be checked does not stop the others:
+// it is in the report with its error, and the error returned joins them all.
+func Run(ctx context.Context, contracts []Contract, options Options) (Report, error) {
+	report := Report{Version: ReportVersion, Passed: true, Contracts: []Result{}}
+	lock, err := readLock(filepath.Join(options.Dir, LockName))
+	if err != nil && (options.Against == "" || options.Update) {
+		return Report{}, err
+	}
+	var errs []error
+	for _, contract := range contracts {
+		c := &checker{Contract: contract, run: options, lock: lock}
+		c.result = Result{Name: contract.Name, Schema: syntax.DisplayPath(c.path(c.Schema)), Changes: []diff.Change{}, Problems: []Problem{}, Written: []string{}}
+		if err := c.check(ctx); err != nil {
+			errs = append(errs, fmt.Errorf("contract %s: %w", contract.Name, err))
+			c.result.Error = err.Error()
+		}
+		c.result.Passed = c.result.Error == "" && !c.failed
+		report.Passed = report.Passed && c.result.Passed
+		report.Contracts = append(report.Contracts, c.result)
+	}
+	if options.Update {
+		errs = append(errs, lock.save())
+	}
+	return report, errors.Join(errs...)
+}
+
+type checker struct {
+	Contract
+	run    Options
+	lock   *lock
+	result Result
+	failed bool
+	wanted []gen.File // what Update would write
+}
+
+func (c *checker) path(relative string) string {
+	if filepath.IsAbs(relative) {
+		return relative
+	}
+	return filepath.Join(c.run.Dir, filepath.FromSlash(relative))
+}
+
+func (c *checker) problem(p Problem) {
+	c.failed = c.failed || p.Severity == diag.Error.String() || c.run.Strict
+	c.result.Problems = append(c.result.Problems, p)
+}
+
+func (c *checker) check(ctx context.Context) error {
+	source, err := c.export(ctx)
+	if err != nil {
+		return err
+	}
+	current, err := schema.Load(source, c.Options)
+	if err != nil {
+		return err
+	}
+	if current.Version == nil {
+		return fmt.Errorf("%s declares no version: give it a protocolVersion or a version, or set versionPointer or version in the contract's entry", c.result.Schema)
+	}
+	c.result.Declared = current.Version.String()
+	if err := c.gate(ctx, current); err != nil {
+		return err
+	}
+	// Code and a lock for a change that was refused would only have to be written again.
+	update := c.run.Update && !c.failed
+	if err := c.generate(ctx, current); err != nil {
+		return err
+	}
+	if update {
+		return c.update(current)
+	}
+	return nil
+}
+
+// gate holds the declared version against the least one that the change allows.
+func (c *checker) gate(ctx context.Context, current *schema.Document) error {
+	baseline, err := c.baseline(ctx)
+	if err != nil || baseline == nil {
+		return err
+	}
+	changes := diff.Compare(baseline, current, c.Documentation)
+	least := baseline.Version.Next(changes.Bump)
+	c.result.Baseline, c.result.Least, c.result.Bump, c.result.Changes = changes.OldVersion, changes.LeastVersion, changes.Bump, changes.Changes
+	at := Problem{File: current.VersionAt.Span.Path(), Line: current.VersionAt.Line()}
+	switch {
+	case current.Version.Compare(least) < 0 && least == *baseline.Version:
+		c.problem(at.is(VersionTooLow, diag.Error, "version %s is lower than the baseline's; the least version that passes is %s", current.Version, least))
+	case current.Version.Compare(least) < 0:
+		c.problem(at.is(VersionTooLow, diag.Error, "version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
+			current.Version, baseline.Version, changes.Bump, least))
+	case *current.Version != *baseline.Version && c.run.Against == "" && !c.run.Update:
+		c.problem(at.is(LockBehind, diag.Warning, "the lock still holds %s, so further changes can hide behind %s; record it with --update", baseline.Version, current.Version))
+	}
+	return nil
+}
+
+// baseline returns the contract as it was. Only an update may find none, which is how a contract enters the lock.
+func (c *checker) baseline(ctx context.Context) (*schema.Document, error) {
+	if c.run.Against == "" {
+		baseline, err := c.lock.baseline(c.Name, c.Options)
+		if err == nil && baseline == nil && !c.run.Update {
+			err = fmt.Errorf("no baseline in %s: record one with --update, or compare --against a git revision", syntax.DisplayPath(c.lock.path))
+		}
+		return baseline, err
+	}
+	options := c.Options
+	if options.Version != nil {
+		// The version is not in the schema, so only the lock of that time knows it.
+		return lockedInGit(ctx, c.run.Against, filepath.Join(c.run.Dir, LockName), c.Name, options)
+	}
+	baseline, err := schema.Load(schema.InGit(ctx, c.run.Against, c.path(c.Schema)), options)
+	if err == nil && baseline.Version == nil {
+		err = fmt.Errorf("%s declares no version", baseline.VersionAt.Span.Path())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no baseline: %w", err)
+	}
+	return baseline, nil
+}
+
+func (c *checker) generate(ctx context.Context, current *schema.Document) error {
+	versions := []*schema.Document{current}
+	for _, spec := range c.Coexist {
+		options := c.Options
+		options.Version = nil
+		older, err := schema.Load(schema.Locate(ctx, c.run.Dir, spec), options)
+		if err != nil {
+			return err
+		}
+		versions = append(versions, older)
+	}
+	for _, output := range c.Outputs {
+		request := gen.Request{Name: c.Name, Language: output.Language, Out: c.path(output.Out), Lenient: c.Lenient, Versions: versions}
+		files, err := gen.Plan(request)
+		if err == nil && c.run.Update {
+			err = gen.RefuseStrangers(files)
+		}
+		if err != nil {
+			return err
+		}
+		for _, file := range append(files, gen.Leftovers(request, files)...) {
+			patch, err := file.Patch()
+			if err != nil {
+				return err
+			}
+			c.drift(GeneratedDrift, file, patch, "is not what the schema generates")
+		}
+	}
+	return nil
+}
+
+func (c *checker) drift(kind ProblemKind, file gen.File, patch, why string) {
+	switch {
+	case patch == "":
+	case c.run.Update:
+		c.wanted = append(c.wanted, file)
+	default:
+		c.problem(Problem{File: syntax.DisplayPath(file.Path), Line: 1, Diff: patch}.is(kind, diag.Error, "the file %s; --update mends it", why))
+	}
+}
+
+func (c *checker) update(current *schema.Document) error {
+	for _, file := range c.wanted {
+		if err := file.Write(); err != nil {
+			return err
+		}
+		c.result.Written = append(c.result.Written, syntax.DisplayPath(file.Path))
+	}
+	if c.lock.record(c.Name, filepath.Base(c.Schema), current) {
+		c.result.Written = append(c.result.Written, syntax.DisplayPath(c.lock.path))
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+type trialKey struct {
+	value  *syntax.Value
+	schema *schema.Schema
+	mode   mode
+}
+
+type outcome struct {
+	faults []Fault
+	kept   int
+}
+
+func (o outcome) fits() bool { return len(o.faults) == 0 }
+
+// try checks a value without reporting. Outcomes are remembered, or recursive unions would take exponential time.
+func (v *validator) try(value *syntax.Value, s *schema.Schema, mode mode) outcome {
+	if v.trials == nil {
+		v.trials = map[trialKey]outcome{}
+	}
+	key := trialKey{value, s, mode}
+	result, known := v.trials[key]
+	if !known {
+		trial := validator{Decoder: v.Decoder, mode: mode, path: v.path, trials: v.trials}
+		trial.value(value, s)
+		result = outcome{trial.faults, trial.kept}
+		v.trials[key] = result
+	}
+	return result
+}
+
+func (v *validator) adopt(o outcome) { v.faults, v.kept = append(v.faults, o.faults...), v.kept+o.kept }
+
+func (v *validator) union(value *syntax.Value, s *schema.Schema) {
+	if s.Tag == "" || value.Kind != syntax.Object && !v.typed() {
+		v.untagged(value, s)
+		return
+	}
+	if value.Kind != syntax.Object {
+		v.want("object", value)
+		return
+	}
+	if !v.gate(value, s) {
+		return
+	}
+	tag := value.Get(s.Tag)
+	var known []string
+	for _, variant := range s.Variants {
+		if tag.Is(syntax.String) && slices.Contains(variant.Tags, tag.Text) {
+			v.value(value, variant.Schema)
+			return
+		}
+		known = append(known, variant.Tags...)
+	}
+	v.under(s.Tag, func() {
+		if tag == nil {
+			v.fault(Invalid, "a required field is missing")
+		} else {
+			v.fault(Invalid, "unknown tag %s: want one of %s", show(tag), diag.Clip(schema.Canonical(syntax.NewStrings(known...)), 200))
+		}
+	})
+}
+
+// untagged takes, of the variants that fit, the one that keeps the most fields.
+// Ignoring unknown fields lets more of them fit than the schema meant to.
+func (v *validator) untagged(value *syntax.Value, s *schema.Schema) {
+	var outcomes []outcome
+	for _, variant := range s.Variants {
+		if variant.Types.Admits(value) {
+			outcomes = append(outcomes, v.try(value, variant.Schema, v.mode))
+		}
+	}
+	slices.SortStableFunc(outcomes, func(a, b outcome) int {
+		return cmp.Or(min(len(a.faults), 1)-min(len(b.faults), 1), b.kept-a.kept, len(a.faults)-len(b.faults))
+	})
+	best, rivals := outcomes[0], outcomes[1:] // the union's types are its variants', so there is one
+	foreign := slices.IndexFunc(outcomes, func(o outcome) bool { return !o.fits() && o.faults[0].Kind == Incompatible })
+	switch {
+	case best.fits() && s.Exclusive && len(rivals) > 0 && rivals[0].fits() && v.ties(best, rivals[0]):
+		v.fault(Invalid, "more than one variant fits")
+	case best.fits() || len(rivals) == 0:
+		v.adopt(best)
+	case foreign >= 0:
+		v.adopt(outcomes[foreign])
+	default:
+		v.kept += best.kept
+		v.fault(Invalid, "no variant fits; the closest fails at %s", diag.Clip(best.faults[0].sentence(), 400))
+	}
+}
+
+func (v *validator) ties(best, rival outcome) bool {
+	return v.mode == strict || v.mode == exact || best.kept == rival.kept && !v.options.Lenient
+}
+
+// condition applies the constraints that object and array have not.
+func (v *validator) condition(value *syntax.Value, c schema.Condition) {
+	// What a condition demands speaks of a few fields only, so it cannot say which are unknown.
+	demand := exact
+	if v.mode == tolerant || v.mode == permissive {
+		demand = permissive
+	}
+	apply := func(s *schema.Schema) { v.faults = append(v.faults, v.try(value, s, demand).faults...) }
+	switch c.Keyword {
+	case "not":
+		if v.try(value, c.Schemas[0], exact).fits() {
+			v.fault(Invalid, "fits the schema under \"not\" at line %d", c.Place.Line())
+		}
+	case "if":
+		if v.try(value, c.Schemas[0], exact).fits() {
+			apply(c.Schemas[1])
+		} else {
+			apply(c.Schemas[2])
+		}
+	case "dependentSchemas":
+		if value.Has(c.Key) {
+			apply(c.Schemas[0])
+		}
+	case "anyOf", "oneOf":
+		fitting := func(mode mode) int {
+			return count(c.Schemas, func(s *schema.Schema) bool { return v.try(value, s, mode).fits() })
+		}
+		if fitting(demand) == 0 || c.Keyword == "oneOf" && fitting(exact) > 1 {
+			v.fault(Invalid, "%d variants of the %s at line %d fit", fitting(demand), c.Keyword, c.Place.Line())
+		}
+	case "contains":
+		found := count(value.Items, func(item *syntax.Value) bool { return v.try(item, c.Schemas[0], exact).fits() })
+		if value.Kind == syntax.Array && (found < c.Min || c.Max >= 0 && found > c.Max) {
+			v.fault(Invalid, "%s fit the \"contains\" at line %d", diag.Plural(found, "item"), c.Place.Line())
+		}
+	case "propertyNames":
+		for _, m := range value.Members {
+			name := &syntax.Value{Kind: syntax.String, Text: m.Key, Span: m.KeySpan}
+			v.under(m.Key, func() { v.adopt(v.try(name, c.Schemas[0], exact)) })
+		}
+	}
+}
+
+func count[T any](items []T, counts func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if counts(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// conditionsName reports whether a condition on the object, or a variant inside one, names the field.
+func conditionsName(s *schema.Schema, field string) bool {
+	var names func(*schema.Schema) bool
+	names = func(inner *schema.Schema) bool {
+		return inner.Field(field) != nil || conditionsName(inner, field) ||
+			slices.ContainsFunc(inner.Variants, func(v schema.Variant) bool { return names(v.Schema) })
+	}
+	return slices.ContainsFunc(s.Conditions, func(c schema.Condition) bool {
+		switch c.Keyword {
+		case "if", "dependentSchemas", "anyOf", "oneOf":
+			return c.Key == field || slices.ContainsFunc(c.Schemas, names)
+		default:
+			return false
+		}
+	})
+}

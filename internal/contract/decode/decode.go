@@ -1,0 +1,157 @@
+// Package decode checks a stream of messages against a contract. As a consumer
+// it gives the verdicts of the generated decoders, and it also applies the
+// conditions that those cannot express.
+package decode
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// Options say how messages are judged.
+type Options struct {
+	Type    string // a definition; "" for the root
+	Strict  bool   // as a producer, who may send no unknown field
+	Lenient bool   // unknown fields are part of the contract, except in closed objects
+}
+
+// ErrNoSuchType is wrapped by the error for a type that the schema does not define.
+var ErrNoSuchType = errors.New("no such type")
+
+// Decoder checks messages of one type.
+type Decoder struct {
+	doc     *schema.Document
+	entry   *schema.Schema
+	options Options
+}
+
+// New returns a decoder, or an error if the type uses something that cannot be checked.
+func New(doc *schema.Document, options Options) (*Decoder, error) {
+	entry := doc.Definition(options.Type)
+	if root := doc.Root(); entry == nil && (options.Type == "" || options.Type == root.Note("title").Str()) && !root.Unconstrained() {
+		entry = root
+	}
+	if entry == nil {
+		return nil, noSuchType(doc, options.Type)
+	}
+	var errs schema.Errors
+	findUnsupported(entry.Schema, map[*schema.Shape]bool{}, &errs)
+	return &Decoder{doc, entry.Schema, options}, errs.Err()
+}
+
+func noSuchType(doc *schema.Document, name string) error {
+	var names []string
+	for _, def := range doc.Definitions {
+		if def != doc.Root() {
+			names = append(names, def.Name)
+		}
+	}
+	choices := "choose from " + diag.Clip(strings.Join(names, ", "), 2000)
+	if near := diag.Nearest(name, names); near != "" && name != "" {
+		choices = fmt.Sprintf("did you mean %q?", near)
+	} else if names == nil {
+		choices = "it has no definitions"
+	}
+	if name == "" {
+		return fmt.Errorf("%w: the root constrains nothing, so --type is needed; %s", ErrNoSuchType, choices)
+	}
+	return fmt.Errorf("%w: the schema does not define %q; %s", ErrNoSuchType, name, choices)
+}
+
+func findUnsupported(s *schema.Schema, seen map[*schema.Shape]bool, errs *schema.Errors) {
+	if s == nil || seen[s.Shape] {
+		return
+	}
+	seen[s.Shape] = true
+	for _, limit := range s.Limits {
+		if limit.Unsupported != nil {
+			errs.Add(limit.Place, "%v", limit.Unsupported)
+		}
+	}
+	inner := []*schema.Schema{s.Items, s.Extra}
+	for _, c := range s.Conditions {
+		if inner = append(inner, c.Schemas...); c.Unsupported != nil {
+			errs.Add(c.Place, "%v", c.Unsupported)
+		}
+	}
+	for _, f := range s.Fields {
+		inner = append(inner, f.Schema)
+	}
+	for _, v := range s.Variants {
+		inner = append(inner, v.Schema)
+	}
+	for _, child := range inner {
+		findUnsupported(child, seen, errs)
+	}
+}
+
+// Stream checks each line that is not blank, and hands every fault to report as it is found.
+// It holds one line at a time. Only a line feed ends a line.
+func (d *Decoder) Stream(r io.Reader, report func(Fault)) (Totals, error) {
+	var totals Totals
+	var line []byte
+	input := bufio.NewReaderSize(r, 64<<10)
+	for number, err := 1, error(nil); err == nil; number++ {
+		if line, err = readLine(input, line[:0]); err != nil && !errors.Is(err, io.EOF) {
+			return totals, err
+		}
+		var faults []Fault
+		switch {
+		case len(line) > syntax.MaxFileSize:
+			faults = []Fault{{Kind: NotJSON, Message: fmt.Sprintf("the line is longer than the limit of %d MiB", syntax.MaxFileSize>>20)}}
+		case len(bytes.Trim(line, " \t\r")) == 0:
+			continue
+		default:
+			faults = d.Check(string(line))
+		}
+		if totals.Messages++; len(faults) > 0 {
+			totals.Rejected++
+		}
+		for _, fault := range faults {
+			fault.Line = number
+			report(fault)
+		}
+	}
+	return totals, nil
+}
+
+// readLine appends the next line to line. Of one past the limit, it keeps just enough to tell.
+func readLine(input *bufio.Reader, line []byte) ([]byte, error) {
+	for {
+		chunk, err := input.ReadSlice('\n')
+		if len(line) <= syntax.MaxFileSize {
+			line = append(line, bytes.TrimSuffix(chunk, []byte("\n"))...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+// Check returns the faults of one message.
+func (d *Decoder) Check(message string) []Fault {
+	file := diag.NewFile("", message)
+	value, err := syntax.ParseJSON(file)
+	if err == nil {
+		err = syntax.BOMError(file)
+	}
+	if err != nil {
+		return []Fault{{Kind: NotJSON, Message: fmt.Sprintf("not JSON at column %d: %s", err.Span.Position().Column, err.Message)}}
+	}
+	v := &validator{Decoder: d, mode: tolerant}
+	if d.options.Strict {
+		v.mode = strict
+	}
+	if v.portable(value); len(v.faults) == 0 {
+		v.value(value, d.entry)
+	}
+	return v.faults
+}

@@ -1,0 +1,115 @@
+// Package gen turns a contract into source code that enforces it, and keeps
+// the files on disk in step. Each language has an emitter in a folder here.
+package gen
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/contract/gen/golang"
+	"github.com/plugfest/plugfest/internal/contract/gen/model"
+	"github.com/plugfest/plugfest/internal/contract/gen/python"
+	"github.com/plugfest/plugfest/internal/contract/gen/rust"
+	"github.com/plugfest/plugfest/internal/contract/gen/typescript"
+	"github.com/plugfest/plugfest/internal/contract/schema"
+)
+
+type language struct {
+	name, extension string
+	emit            func(*model.Contract) ([]byte, error)
+	ownFolder       bool // two contracts cannot share a folder
+}
+
+func languages() []language {
+	return []language{
+		{"go", ".go", golang.Emit, true},
+		{"typescript", ".ts", typescript.Emit, false},
+		{"rust", ".rs", rust.Emit, false},
+		{"python", ".py", python.Emit, false},
+	}
+}
+
+// Languages returns the names of the languages.
+func Languages() []string {
+	var names []string
+	for _, l := range languages() {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// Request is one contract, wanted in one language.
+type Request struct {
+	Name     string
+	Language string // its name, or its files' extension
+	Out      string // the folder
+	Lenient  bool
+	// Versions is the contract, then any older versions that must coexist with it.
+	Versions []*schema.Document
+}
+
+// ReportVersion is the version of [Report]'s JSON form.
+const ReportVersion = "1.0.0"
+
+// Report lists the files that were generated.
+type Report struct {
+	Version string   `json:"version"`
+	Files   []string `json:"files"`
+}
+
+// NameFor derives a contract's name from its file: aci-0.3.0.schema.json is aci.
+func NameFor(file string) string {
+	stem, _, _ := strings.Cut(filepath.Base(file), ".")
+	if cut := strings.LastIndexAny(stem, "-_"); cut > 0 && strings.Trim(stem[cut+1:], "v0123456789") == "" {
+		stem = stem[:cut]
+	}
+	return stem
+}
+
+// Plan returns the files that a request comes to. It writes nothing.
+func Plan(r Request) ([]File, error) {
+	i := slices.IndexFunc(languages(), func(l language) bool { return l.name == r.Language || l.extension == "."+r.Language })
+	if i < 0 {
+		return nil, fmt.Errorf("no emitter for %q: choose one of %s", r.Language, strings.Join(Languages(), ", "))
+	}
+	lang := languages()[i]
+	var files []File
+	for _, doc := range r.Versions {
+		name, dir := moduleName(r.Name), r.Out
+		if len(r.Versions) > 1 {
+			if doc.Version == nil {
+				return nil, fmt.Errorf("%s: a schema needs a version to coexist with another", doc.VersionAt.Span.Path())
+			}
+			if name += "_v" + strings.ReplaceAll(doc.Version.Series(), ".", "_"); lang.ownFolder {
+				dir = filepath.Join(dir, name)
+			}
+		}
+		path := filepath.Join(dir, name+lang.extension)
+		if slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
+			return nil, fmt.Errorf("%s: version %s is compatible with another that is listed, so the newer one serves both", doc.VersionAt.Span.Path(), doc.Version)
+		}
+		contract, err := model.Lower(doc, name, r.Lenient)
+		if err != nil {
+			return nil, err
+		}
+		source, err := lang.emit(contract)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, File{path, string(source)})
+	}
+	return files, nil
+}
+
+// moduleName makes a name that every language can import. Go would leave a file
+// such as wire_test.go out of the build, and json.py would hide Python's own.
+func moduleName(name string) string {
+	words := model.Split(name)
+	const goSuffixes = "test aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows 386 amd64 arm arm64 wasm"
+	if last := strings.ToLower(words[len(words)-1]); len(words) > 1 && slices.Contains(strings.Fields(goSuffixes), last) {
+		words = append(words, "contract")
+	}
+	return model.Avoid(words.Snake(), "abc collections dataclasses enum functools json math pydantic re types typing", "_contract")
+}

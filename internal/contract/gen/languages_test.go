@@ -1,0 +1,167 @@
+package gen_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/contract/gen"
+	"github.com/plugfest/plugfest/internal/contract/gen/model"
+	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/testenv"
+)
+
+// A bench is a folder in which one language's generated code is built with its driver.
+type bench struct {
+	*testing.T
+	corpus
+	dir string
+}
+
+// TestLanguagesAgree compiles the generated code and puts every message through its NDJSON reader and its encoder.
+func TestLanguagesAgree(t *testing.T) {
+	c := loadCorpus(t).withMutants()
+	t.Logf("%d messages", len(c.vectors))
+	for language, build := range map[string]func(bench) []string{"go": buildGo, "typescript": buildTypeScript, "rust": buildRust, "python": buildPython} {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			b := bench{t, c, t.TempDir()}
+			command := build(b)
+			var input strings.Builder
+			for _, v := range c.vectors {
+				name := v.typ
+				if language == "python" {
+					name = model.Split(name).Snake()
+				}
+				// Two blank lines, then the message twice: once ended by CRLF and once by nothing.
+				fmt.Fprintf(&input, "%s %s %x\n", v.contract, name, "\n \r\n"+v.message+"\r\n"+v.message)
+			}
+			lines := strings.Split(b.run(input.String(), command...), "\n")
+			if len(lines) != len(c.vectors)+1 {
+				t.Fatalf("%d answers to %d messages", len(lines)-1, len(c.vectors))
+			}
+			for i, v := range c.vectors {
+				if !b.agrees(v, lines[i]) {
+					t.Errorf("%s %s %s\n got: %s\nwant: %s %s", v.contract, v.typ, v.message, lines[i], v.verdict, v.encoded)
+				}
+			}
+		})
+	}
+}
+
+func (b bench) agrees(v vector, answer string) bool {
+	switch v.verdict {
+	case "accept":
+		parts := strings.Split(answer, "\t")
+		return len(parts) == 3 && parts[0] == "accept" && (v.encoded == "" || sameJSON(parts[2], v.encoded))
+	case "version":
+		return strings.HasPrefix(answer, `version "line 3: `) && strings.Contains(answer, " is not compatible with "+b.docs[v.contract].Version.String())
+	default:
+		return strings.HasPrefix(answer, `reject "line 3: `)
+	}
+}
+
+func (b bench) run(input string, command ...string) string {
+	b.Helper()
+	var complaint strings.Builder
+	process := exec.CommandContext(b.Context(), command[0], command[1:]...)
+	process.Dir, process.Stdin, process.Stderr = b.dir, strings.NewReader(input), &complaint
+	out, err := process.Output()
+	if err != nil {
+		b.Fatalf("%s: %v\n%s%s", command, err, out[max(0, len(out)-2000):], &complaint)
+	}
+	return string(out)
+}
+
+func (b bench) write(name, text string) {
+	if err := (gen.File{Path: filepath.Join(b.dir, name), Text: text}).Write(); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// generate writes each contract and the driver, and returns the contracts' names.
+func (b bench) generate(language, driver string) []string {
+	for name, doc := range b.docs {
+		out := b.dir
+		if language == "go" {
+			out = filepath.Join(out, name)
+		}
+		if err := gen.Save(must(gen.Plan(gen.Request{Name: name, Language: language, Out: out, Lenient: name == "lenient", Versions: []*schema.Document{doc}}))); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.write(driver, string(must(os.ReadFile("testdata/drivers/"+driver))))
+	return slices.Sorted(maps.Keys(b.docs))
+}
+
+// table writes a row for each type in use. Its verbs are the contract, the type, and the type in snake case.
+func (b bench) table(row string) string {
+	rows := map[string]bool{}
+	for _, v := range b.vectors {
+		rows[fmt.Sprintf(row, v.contract, v.typ, model.Split(v.typ).Snake())] = true
+	}
+	return strings.Join(slices.Sorted(maps.Keys(rows)), "")
+}
+
+func (b bench) installed(variable string) string {
+	if os.Getenv(variable) == "" {
+		testenv.Missing(b, "needs %s, which .ci/setup/contract.sh sets", variable)
+	}
+	return os.Getenv(variable)
+}
+
+func (b bench) cache(name string) string {
+	return filepath.Join(cmp.Or(os.Getenv("PLUGFEST_TEST_BUILD_CACHE"), b.dir), name)
+}
+
+func buildGo(b bench) []string {
+	imports := model.Join(b.generate("go", "main.go"), "", func(name string) string { return `import "driver/` + name + "\"\n" })
+	b.write("go.mod", "module driver\n\ngo 1.23\n")
+	b.write("table.go", "package main\n"+imports+"var table = map[string]func([]byte) string{\n"+
+		b.table("\"%[1]s %[2]s\": run[*%[1]s.VersionError](%[1]s.ReadNDJSON[%[1]s.%[2]s], %[1]s.Decode%[2]s, %[1]s.Encode%[2]s),\n")+"}\n")
+	goTool := testenv.Tool(b, "go")
+	b.run("", goTool, "vet", "-trimpath", "./...")
+	return []string{goTool, "run", "-trimpath", "."}
+}
+
+func buildTypeScript(b bench) []string {
+	tsc, node := b.installed("PLUGFEST_TEST_TSC"), testenv.Tool(b, "node")
+	files := strings.Fields(strings.Join(append(b.generate("typescript", "main.ts"), "main"), ".ts ") + ".ts")
+	b.run("", append([]string{
+		tsc, "--strict", "--noUnusedLocals", "--noUncheckedIndexedAccess", "--exactOptionalPropertyTypes", "--erasableSyntaxOnly",
+		"--skipLibCheck", "--lib", "es2020", "--target", "es2020", "--module", "commonjs",
+	}, files...)...)
+	return []string{node, "main.js"}
+}
+
+func buildRust(b bench) []string {
+	crates, cargo := b.installed("PLUGFEST_TEST_CRATES"), testenv.Tool(b, "cargo")
+	modules := model.Join(b.generate("rust", "main.rs"), "", func(name string) string { return "mod " + name + ";\n" })
+	b.write("table.rs", modules+"fn verdict(key: &str, stream: &[u8]) -> String { match key {\n"+
+		b.table("\"%[1]s %[2]s\" => run!(%[1]s, decode_%[3]s, encode_%[3]s, stream),\n")+"_ => unreachable!() } }\n")
+	b.write(".cargo/config.toml", fmt.Sprintf("[source.crates-io]\nreplace-with = 'debian'\n[source.debian]\ndirectory = %q\n[build]\ntarget-dir = %q\n", crates, b.cache("cargo")))
+	b.write("Cargo.toml", `package = { name = "driver", version = "0.0.0", edition = "2021" }
+lib = { name = "shapes_alone", path = "shapes.rs" }
+bin = [{ name = "driver", path = "main.rs" }]
+dependencies = { serde = "1", serde_json = "1" }
+profile.dev = { debug = false, incremental = false }
+`)
+	// A description must not turn into a documentation test.
+	if out := b.run("", cargo, "test", "--offline", "--doc"); !strings.Contains(out, "running 0 tests") {
+		b.Errorf("a description became a test:\n%s", out)
+	}
+	return []string{cargo, "run", "--offline", "--quiet"}
+}
+
+func buildPython(b bench) []string {
+	python := b.installed("PLUGFEST_TEST_PYDANTIC")
+	b.generate("python", "main.py")
+	b.run("", python, "-m", "mypy", "--strict", "--cache-dir", b.cache("mypy"), ".")
+	return []string{python, "-W", "error", "main.py"}
+}

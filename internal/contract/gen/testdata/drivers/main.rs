@@ -1,0 +1,31 @@
+//! Reads lines of "CONTRACT TYPE HEX", and prints what the generated code makes of each stream.
+#![deny(warnings)]
+
+macro_rules! run {
+    ($module:ident, $decode:ident, $encode:ident, $stream:expr) => {
+        match $module::read_ndjson($stream, $module::$decode).collect::<Result<Vec<_>, _>>() {
+            Ok(messages) => messages.iter().fold("accept".to_owned(), |all, message| all + "\t" + &$module::$encode(message).unwrap()),
+            Err(error) if matches!(error.fault, $module::WireFault::Version { .. }) => format!("version {:?}", error.to_string()),
+            Err(error) => format!("reject {:?}", error.to_string()),
+        }
+    };
+}
+
+include!("table.rs");
+
+fn produce() {
+    let reply = shapes::Reply::Object2(shapes::ReplyObject2 { version: shapes::PROTOCOL_VERSION.to_owned() });
+    assert_eq!(shapes::encode_reply(&reply).unwrap(), r#"{"code":-1,"ok":false,"version":"2.1.0"}"#);
+    assert!(shapes::encode_string_type(&String::new()).is_err());
+    assert!(serde_json::from_str::<shapes::Hello>(r#"{"version":"3.0.0"}"#).unwrap_err().to_string().contains("2.1.0"));
+}
+
+fn main() {
+    produce();
+    for line in std::io::stdin().lines() {
+        let line = line.unwrap();
+        let (key, hex) = line.rsplit_once(' ').unwrap();
+        let stream: Vec<u8> = (0..hex.len()).step_by(2).map(|i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap()).collect();
+        println!("{}", verdict(key, &stream));
+    }
+}

@@ -1,0 +1,213 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// A shape is built from a set of nodes that must all hold. Its children are
+// again such sets, and there are only so many sets, so recursion ends.
+type normalizer struct {
+	*loader
+	shapes  map[string]*Shape // by the ids of their nodes
+	queue   []pending
+	defs    map[*node]*Definition
+	links   []link
+	schemas int
+	onlyOne map[Types]*node
+}
+
+type pending struct {
+	shape *Shape
+	nodes []*node
+	place Place
+}
+
+// link is a schema and the definitions that it passed through, one of which may be all that it is.
+type link struct {
+	schema *Schema
+	via    []*node
+}
+
+// stage is how far a shape has been worked on.
+type stage uint8
+
+const (
+	filled stage = iota
+	folded
+	tagged
+	empty // it has no nodes, so there is nothing to do
+)
+
+func normalize(l *loader, options Options) error {
+	z := &normalizer{loader: l, shapes: make(map[string]*Shape, len(l.all)/2), defs: map[*node]*Definition{}, onlyOne: map[Types]*node{}}
+	for _, name := range slices.Sorted(maps.Keys(l.definitions)) {
+		n := l.definitions[name]
+		z.defs[n] = &Definition{name, z.schema(n.place, nil, n)}
+		l.doc.Definitions = append(l.doc.Definitions, z.defs[n])
+	}
+	limit := 50_000 + 4*len(l.all)
+	for i := 0; i < len(z.queue); i++ {
+		if z.schemas > limit {
+			l.errs.Add(z.queue[i].place, "allOf, anyOf and oneOf multiply out to more than the limit of %d schemas", limit)
+			return l.errs.Err()
+		}
+		z.fill(z.queue[i])
+	}
+	for _, link := range z.links {
+		if i := slices.IndexFunc(link.via, func(n *node) bool { return z.defs[n].Shape == link.schema.Shape }); i >= 0 {
+			link.schema.Ref = z.defs[link.via[i]]
+		}
+	}
+	shapes := make([]*Shape, len(z.queue))
+	for i, p := range z.queue {
+		shapes[i] = p.shape
+		p.shape.fold()
+	}
+	for _, shape := range shapes {
+		shape.tag()
+	}
+	l.findGates(shapes, options)
+	return nil
+}
+
+// schema describes a value for which the sites hold, and also the inherited nodes.
+func (z *normalizer) schema(place Place, inherited []*node, sites ...*node) *Schema {
+	g := gatherer{normalizer: z, schema: &Schema{Place: place, Nullable: true}, nodes: slices.Clone(inherited)}
+	for _, site := range sites {
+		g.schema.Nullable = g.schema.Nullable && acceptsNull(site)
+		g.gather(site, "")
+	}
+	nodes := essential(g.nodes)
+	key := make([]byte, 0, 32)
+	for _, n := range nodes {
+		key = binary.AppendVarint(key, int64(n.id))
+	}
+	if g.schema.Shape = z.shapes[string(key)]; g.schema.Shape == nil {
+		g.schema.Shape = &Shape{}
+		z.shapes[string(key)] = g.schema.Shape
+		z.queue = append(z.queue, pending{g.schema.Shape, nodes, place})
+	}
+	if z.schemas++; g.via != nil {
+		z.links = append(z.links, link{g.schema, g.via})
+	}
+	return g.schema
+}
+
+// gatherer collects all the nodes that apply at one place.
+type gatherer struct {
+	*normalizer
+	schema *Schema
+	nodes  []*node
+	via    []*node
+}
+
+func (g *gatherer) gather(n *node, from string) {
+	if n.name != "" && from == n.name {
+		g.via, g.schema.Via = append(g.via, n), append(g.schema.Via, n.name)
+	}
+	g.inherit(n, from)
+	g.schema.saysNull = g.schema.saysNull || n.nullable
+	inner := n.parts
+	if count(n.variants, onlyNull) == len(n.variants)-1 {
+		i := slices.IndexFunc(n.variants, func(variant *node) bool { return !onlyNull(variant) })
+		inner = n.variants[i : i+1] // a union of one thing and null is that thing, nullable
+	} else {
+		g.nodes = append(g.nodes, n)
+	}
+	for _, variant := range n.variants {
+		if onlyNull(variant) {
+			g.schema.saysNull = true
+			g.inherit(variant, from)
+		}
+	}
+	for _, part := range inner {
+		if part.gatheredInto != g.schema {
+			part.gatheredInto = g.schema
+			g.gather(part, cmp.Or(part.name, from))
+		}
+	}
+}
+
+func (g *gatherer) inherit(n *node, from string) {
+	for _, note := range n.notes {
+		note.From = from
+		g.schema.Notes = append(g.schema.Notes, note)
+	}
+}
+
+// onlyNull reports whether n plainly allows nothing but null.
+func onlyNull(n *node) bool {
+	isNull := func(values []*syntax.Value) bool { return len(values) == 1 && values[0].Kind == syntax.Null }
+	return n.types == null || slices.ContainsFunc(n.enums, isNull) || len(n.parts) == 1 && onlyNull(n.parts[0])
+}
+
+// essential orders the nodes, and drops those that add nothing to the others.
+func essential(nodes []*node) []*node {
+	slices.SortFunc(nodes, func(a, b *node) int { return a.id - b.id })
+	nodes = slices.Compact(nodes)
+	for i := 0; i < len(nodes); i++ {
+		if !nodes[i].onlyTypes() {
+			continue
+		}
+		others := AllTypes
+		for j, other := range nodes {
+			if j != i {
+				others &= other.types
+			}
+		}
+		if others&^nodes[i].types == 0 {
+			nodes = slices.Delete(nodes, i, i+1)
+			i--
+		}
+	}
+	return nodes
+}
+
+func acceptsNull(n *node) bool {
+	if n.null == unknown {
+		if n.null = no; n.nullable || evaluateNull(n) {
+			n.null = yes
+		}
+	}
+	return n.null == yes
+}
+
+func count(nodes []*node, counts func(*node) bool) int {
+	total := 0
+	for _, n := range nodes {
+		if counts(n) {
+			total++
+		}
+	}
+	return total
+}
+
+func untyped(n *node) bool { return n.types == AllTypes|null && n.enums == nil && n.parts == nil }
+
+func evaluateNull(n *node) bool {
+	if n.variants != nil {
+		// oneOf [T, null] means nullable even where T, having no type, would also take null.
+		fits := count(n.variants, acceptsNull)
+		return fits == 1 || fits > 1 && (!n.exclusive || fits == 2 && count(n.variants, onlyNull) == 1 && count(n.variants, untyped) == 1)
+	}
+	accepts := n.types&null != 0 && count(n.parts, acceptsNull) == len(n.parts)
+	for _, values := range n.enums {
+		accepts = accepts && slices.ContainsFunc(values, func(v *syntax.Value) bool { return v.Kind == syntax.Null })
+	}
+	for _, c := range n.conditions {
+		switch {
+		case c.Keyword == "not":
+			accepts = accepts && !acceptsNull(c.nodes[0])
+		case c.Keyword == "if" && acceptsNull(c.nodes[0]):
+			accepts = accepts && acceptsNull(c.nodes[1])
+		case c.Keyword == "if":
+			accepts = accepts && acceptsNull(c.nodes[2])
+		}
+	}
+	return accepts
+}

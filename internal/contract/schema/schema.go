@@ -1,0 +1,173 @@
+// Package schema reads JSON Schema (draft 2020-12 and draft-07) into one normal
+// form. References are followed, allOf is merged, and every spelling of
+// nullable, of an enum and of a union becomes the same thing, so that diff,
+// decode and gen deal in meaning and never in spelling.
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/contract/pattern"
+	"github.com/plugfest/plugfest/internal/contract/version"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// NameKeyword gives a definition or a field another name in generated code.
+const NameKeyword = "x-plugfest-name"
+
+// RootName is the name of the definition that stands for the root schema.
+const RootName = "#"
+
+// Document is a loaded contract.
+type Document struct {
+	Version     *version.Version // nil when none is declared
+	VersionAt   Place            // where it is declared, or the root
+	Definitions []*Definition    // by name, so the root is first
+	// Files holds the schema and the files that it refers to, by path from the schema's folder.
+	Files map[string]*syntax.Value
+}
+
+// Definition is an entry point: a named schema, or the root.
+type Definition struct {
+	Name string
+	*Schema
+}
+
+// Root returns the root schema.
+func (d *Document) Root() *Definition { return d.Definition(RootName) }
+
+// Definition returns the definition with that name, or nil.
+func (d *Document) Definition(name string) *Definition {
+	i, found := slices.BinarySearchFunc(d.Definitions, name, func(def *Definition, name string) int { return strings.Compare(def.Name, name) })
+	if !found {
+		return nil
+	}
+	return d.Definitions[i]
+}
+
+// Schema is one place in a document where a value is described.
+type Schema struct {
+	*Shape   // shared by all the places that accept the same values for the same reasons
+	Nullable bool
+	Ref      *Definition // the definition that it refers to and, null aside, does not narrow
+	Via      []string    // every definition that it draws on
+	Notes    []Note
+	Place    Place
+
+	saysNull bool // null is allowed in so many words, and not just for want of a type
+}
+
+// IsAny reports whether the schema allows every JSON value.
+func (s *Schema) IsAny() bool { return s.Nullable && s.Unconstrained() }
+
+// Note returns the value of an annotation written at this place, or nil.
+func (s *Schema) Note(keyword string) *syntax.Value {
+	for _, note := range s.Notes {
+		if note.Keyword == keyword && note.From == "" {
+			return note.Value
+		}
+	}
+	return nil
+}
+
+// Note is a keyword that constrains nothing, as far as we know.
+type Note struct {
+	Keyword string
+	Value   *syntax.Value
+	Text    string // Value in canonical form, less the contract's own version
+	From    string // the definition that it is inherited from, if any
+	Place   Place
+}
+
+// Shape is what a schema accepts, null aside.
+type Shape struct {
+	Types      Types
+	Enum       []*syntax.Value // nil when any value of the types will do
+	Pinned     bool            // Enum is only the contract's own version
+	Limits     []Limit         // by keyword
+	Conditions []Condition
+
+	Record bool    // it has `properties`, even if none are listed
+	Fields []Field // by name
+	Closed bool    // it forbids other fields
+	// Unevaluated means that it is closed only by unevaluatedProperties, which spares the fields that a condition names.
+	Unevaluated bool
+	Extra       *Schema // what it says of other fields, if anything
+	Items       *Schema // nil when it says nothing
+
+	Variants  []Variant // of a union, which has nothing else but Types and Gate
+	Tag       string    // the field that picks the variant, if there is one
+	Exclusive bool      // the variants can overlap, and only one may fit
+	Absorbed  []Note    // from the variants that were folded into this shape
+
+	Gate *Field // the field that carries the contract's version
+
+	discriminator *discriminator
+	disjoint      bool
+	stage         stage
+}
+
+// Unconstrained reports whether the shape allows every value.
+func (s *Shape) Unconstrained() bool {
+	return s.Types == AllTypes && s.Enum == nil && s.Variants == nil && len(s.Limits)+len(s.Conditions)+len(s.Fields) == 0 &&
+		!s.Closed && (s.Extra == nil || s.Extra.trivial()) && (s.Items == nil || s.Items.trivial())
+}
+
+// trivial is IsAny without recursion, which a schema that holds itself would make endless.
+func (s *Schema) trivial() bool { return s.Nullable && s.stage == empty }
+
+// Implied is Types, except that a shape with no type is taken to be the object or array that it describes.
+func (s *Shape) Implied() Types {
+	switch {
+	case s.Types == AllTypes && (s.Record || s.Extra != nil || s.Closed) && s.Items == nil:
+		return Object
+	case s.Types == AllTypes && s.Items != nil && !s.Record:
+		return Array
+	default:
+		return s.Types
+	}
+}
+
+// AllowsNull is Nullable, except where a type is [Shape.Implied].
+func (s *Schema) AllowsNull() bool { return s.Nullable && (s.Implied() == s.Types || s.saysNull) }
+
+// Open reports whether an object holds fields that it does not name. One that
+// lists its fields and says no more is not open: producers send only those.
+func (s *Shape) Open() bool { return !s.Closed && (s.Extra != nil || !s.Record) }
+
+// Field returns the field with that name, or nil.
+func (s *Shape) Field(name string) *Field {
+	i, found := slices.BinarySearchFunc(s.Fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return nil
+	}
+	return &s.Fields[i]
+}
+
+// Field is a named member of an object.
+type Field struct {
+	Name     string
+	Required bool
+	IsTag    bool // some union picks this object by it
+	*Schema
+}
+
+// Variant is one alternative of a union. It is never nullable: the union is.
+type Variant struct {
+	Tags []string // the values of the union's tag that pick it
+	*Schema
+}
+
+// Condition is a constraint that no type system has a word for.
+type Condition struct {
+	Keyword string
+	Key     string           // the field or pattern that it hangs on; for contains, its bounds; for a keyword we cannot apply, its value
+	Pattern *pattern.Pattern // patternProperties
+	Min     int              // contains
+	Max     int              // contains; negative for no bound
+	Schemas []*Schema        // if has three: if, then, else
+	Place   Place
+	// Unsupported says why the condition can be compared but not applied.
+	Unsupported error
+}

@@ -1,0 +1,147 @@
+package schema
+
+import (
+	"path"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// fold drops a union's impossible variants. One that is left with a single
+// variant becomes that variant, and one that only lists values becomes an enum.
+func (s *Shape) fold() {
+	if s.stage >= folded {
+		return
+	}
+	if s.stage = folded; s.Variants == nil {
+		return
+	}
+	var kept []Variant
+	var notes []Note
+	var values []*syntax.Value
+	listsValues := true
+	for _, v := range s.Variants {
+		v.fold()
+		v.Nullable = false
+		if notes = slices.Concat(notes, v.Notes, v.Absorbed); v.Types == 0 {
+			continue
+		}
+		kept, values, s.Types = append(kept, v), append(values, v.Enum...), s.Types|v.Types
+		listsValues = listsValues && v.Enum != nil && v.Types&(Object|Array) == 0 && len(v.Limits)+len(v.Conditions) == 0
+	}
+	switch {
+	case len(kept) == 1:
+		*s = *kept[0].Shape
+		s.Absorbed = notes
+	case listsValues && (!s.Exclusive || len(distinct(values)) == len(values)):
+		*s = Shape{Types: s.Types, Absorbed: notes, stage: folded}
+		s.setEnum([][]*syntax.Value{values})
+	default:
+		s.Variants = kept
+	}
+}
+
+// tag splices in the variants of inner unions, and finds the field that tells the variants apart.
+func (s *Shape) tag() {
+	if s.stage >= tagged {
+		return
+	}
+	if s.stage = tagged; s.Variants == nil {
+		return
+	}
+	var flat []Variant
+	seen := map[*Shape]bool{}
+	for _, v := range s.Variants {
+		v.tag()
+		inner := []Variant{v}
+		if v.Variants != nil && (v.disjoint || v.Tag == "" && !v.Exclusive && !s.Exclusive) {
+			inner, s.Absorbed = v.Variants, slices.Concat(s.Absorbed, v.Notes, v.Absorbed)
+		}
+		for _, leaf := range inner {
+			if !seen[leaf.Shape] || s.Exclusive {
+				flat, seen[leaf.Shape] = append(flat, Variant{Schema: leaf.Schema}), true
+			}
+		}
+	}
+	s.Variants = flat
+	s.disjoint = s.findTag() || s.typesDiffer()
+	if !s.disjoint && s.discriminator != nil {
+		s.tryTag(s.discriminator.field, s.discriminator.mapped)
+	}
+	s.Exclusive = s.Exclusive && !s.disjoint && s.Tag == ""
+}
+
+func (s *Shape) typesDiffer() bool {
+	var seen Types
+	for _, v := range s.Variants {
+		if seen&v.Types != 0 {
+			return false
+		}
+		seen |= v.Types
+	}
+	return true
+}
+
+// findTag looks for a field whose listed values differ in every variant. It must be
+// required, unless the schema names it: Pydantic gives a tag a default and so leaves it optional.
+func (s *Shape) findTag() bool {
+	if s.discriminator != nil && s.tryTag(s.discriminator.field, func(_ Variant, f *Field) []string { return listed(f, len(f.Enum) == 1) }) {
+		return true
+	}
+	return slices.ContainsFunc(s.Variants[0].Fields, func(candidate Field) bool {
+		return s.tryTag(candidate.Name, func(_ Variant, f *Field) []string { return listed(f, false) })
+	})
+}
+
+func listed(f *Field, mayBeOptional bool) []string {
+	if f.Types != String || f.Nullable || !f.Required && !mayBeOptional {
+		return nil
+	}
+	var values []string
+	for _, v := range f.Enum {
+		values = append(values, v.Text)
+	}
+	return values
+}
+
+// mapped returns the tags that OpenAPI gives a variant: those mapped to it, or else its name.
+func (d *discriminator) mapped(v Variant, f *Field) []string {
+	if len(v.Via) == 0 || !f.Required {
+		return nil
+	}
+	var tags []string
+	for _, m := range d.mapping {
+		if path.Base(m.Value.Str()) == v.Via[0] {
+			tags = append(tags, m.Key)
+		}
+	}
+	if tags == nil {
+		return v.Via[:1]
+	}
+	return tags
+}
+
+func (s *Shape) tryTag(name string, tagsOf func(Variant, *Field) []string) bool {
+	tags, taken := make([][]string, len(s.Variants)), map[string]bool{}
+	for i, v := range s.Variants {
+		field := v.Field(name)
+		if field == nil || v.Implied() != Object {
+			return false
+		}
+		if tags[i] = tagsOf(v, field); tags[i] == nil {
+			return false
+		}
+		for _, tag := range tags[i] {
+			if taken[tag] {
+				return false
+			}
+			taken[tag] = true
+		}
+	}
+	s.Tag = name
+	for i := range s.Variants {
+		s.Variants[i].Tags = tags[i]
+		s.Variants[i].Field(name).IsTag = true
+	}
+	return true
+}
