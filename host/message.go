@@ -47,7 +47,7 @@ func (h *Host) Post(ctx context.Context, post Post) (clowder.Envelope, error) {
 		if err := t.checkReply(th, post.ReplyTo, func(storedMessage) bool { return true }); err != nil {
 			return none, err
 		}
-		err = t.publish(th, &m, "")
+		err = t.publish(th, &m)
 		return m.envelope, err
 	})
 }
@@ -166,7 +166,7 @@ func (t *tx) compose(th thread, post Post) (storedMessage, error) {
 }
 
 // publish stores a composed message and, unless it is a whisper, its event.
-func (t *tx) publish(th thread, m *storedMessage, sourceEvent string) (err error) {
+func (t *tx) publish(th thread, m *storedMessage) (err error) {
 	if m.envelope.Payload.Elements, err = canonical(m.envelope.Payload.Elements); err != nil {
 		return err
 	}
@@ -175,8 +175,8 @@ func (t *tx) publish(th thread, m *storedMessage, sourceEvent string) (err error
 			return err
 		}
 	}
-	return t.exec("INSERT INTO messages (key, sequence, handle, source_event, envelope) VALUES (?, ?, ?, ?, ?)",
-		m.key, m.sequence, m.handle, sourceEvent, asJSON{&m.envelope})
+	return t.exec("INSERT INTO messages (key, sequence, handle, envelope) VALUES (?, ?, ?, ?)",
+		m.key, m.sequence, m.handle, asJSON{&m.envelope})
 }
 
 // canonical copies elements with their payloads as the wire prints them, so

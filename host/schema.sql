@@ -37,7 +37,6 @@ CREATE TABLE messages (
   sequence       INTEGER NOT NULL, -- 0 for a whisper
   handle         INTEGER NOT NULL, -- what it was sent through; 0 when the host posted it
   handle_revoked INTEGER NOT NULL DEFAULT 0, -- the message's own handle
-  source_event   TEXT NOT NULL,
   envelope       TEXT NOT NULL     -- JSON, at revision 1
 ) STRICT;
 

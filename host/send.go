@@ -88,7 +88,7 @@ func (p *Plugin) send(t *tx, draft clowder.Draft) (m storedMessage, err error) {
 		return m, err
 	}
 	m.handle = handle.id
-	if err := t.publish(handle.thread, &m, draft.SourceEventID); err != nil {
+	if err := t.publish(handle.thread, &m); err != nil {
 		return m, err
 	}
 	return m, t.exec("REPLACE INTO receipts VALUES (?, ?, ?, ?)", p.instance, draft.IdempotencyKey, m.key, t.at.UnixMilli())

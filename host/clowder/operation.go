@@ -43,7 +43,7 @@ type Draft struct {
 	IdempotencyKey string    `json:"idempotencyKey"`
 	Audience       *Audience `json:"draftAudience,omitzero"` // nil is public
 	ReplyTo        string    `json:"replyTo,omitzero"`
-	SourceEventID  string    `json:"sourceEventId,omitzero"`
+	SourceEventID  string    `json:"sourceEventId,omitzero"` // no envelope carries it
 	Payload        Payload   `json:"payload"`
 }
 

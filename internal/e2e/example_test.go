@@ -24,7 +24,7 @@ func TestScriptsTypeCheck(t *testing.T) {
 	modules := filepath.Join(tools, "node_modules")
 	scripts, _ := filepath.Glob(filepath.Join(example(t), "*", "*.mjs"))
 	importer, _ := filepath.Glob("../pluginpack/node/*.mjs")
-	scripts = append(scripts, importer...)
+	scripts = append(append(scripts, importer...), "../../examples/clowder-echo/echo.mjs")
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",

@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"os"
 	"path"
 	"strings"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/testenv"
 )
 
@@ -72,9 +72,12 @@ func TestEveryAssertionOfTheSuiteCanFail(t *testing.T) {
 }
 
 func FuzzFixture(f *testing.F) {
-	states, err := os.ReadFile("testdata/states.json")
+	file, err := syntax.ReadFile("testdata/states.json")
 	check(err)
-	f.Add(string(states))
+	root, _ := syntax.ParseJSON(file)
+	for _, c := range root.Get("cases").List() {
+		f.Add(`{"cases":[` + c.Span.Text() + `]}`)
+	}
 	f.Add(`{"cases":[null,{"id":"a","given":{"caller":{"pluginInstanceId":"a"},"state":{"messages":[null],"idempotencyLedger":[null],"replayEvents":[null]}},
 		"when":{"operation":"read","input":{}},"expect":{"status":"success","sideEffects":[{"target":"messages","assertion":"none"}]}}]}`)
 	runner := Runner{Subject: new(adapter.Reference)}
