@@ -49,7 +49,7 @@ func (v *validator) union(value *syntax.Value, s *schema.Schema) {
 		v.want("object", value)
 		return
 	}
-	if !v.gate(value, s) {
+	if !v.gate(value, s.Gate) {
 		return
 	}
 	tag := value.Get(s.Tag)

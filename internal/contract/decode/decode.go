@@ -144,13 +144,14 @@ func (d *Decoder) Check(message string) []Fault {
 		err = syntax.BOMError(file)
 	}
 	if err != nil {
-		return []Fault{{Kind: NotJSON, Message: fmt.Sprintf("not JSON at column %d: %s", err.Span.Position().Column, err.Message)}}
+		why := strings.NewReplacer("invalid JSON: ", "", "the file", "the line").Replace(err.Message)
+		return []Fault{{Kind: NotJSON, Message: fmt.Sprintf("not JSON at column %d: %s", err.Span.Position().Column, why)}}
 	}
 	v := &validator{Decoder: d, mode: tolerant}
 	if d.options.Strict {
 		v.mode = strict
 	}
-	if v.portable(value); len(v.faults) == 0 {
+	if v.portable(value); len(v.faults) == 0 && v.gate(value, d.entry.EntryGate) {
 		v.value(value, d.entry)
 	}
 	return v.faults

@@ -37,7 +37,7 @@ type Totals struct {
 // ReportVersion is the version of [Report]'s JSON form.
 const ReportVersion = "1.0.0"
 
-// Report is the form that [Decoder.WriteJSON] prints. No such value is ever built, as the faults may be endless.
+// Report is the form that [Decoder.WriteJSON] prints. Faults is never filled, as they may be endless.
 type Report struct {
 	Version string  `json:"version"`
 	Faults  []Fault `json:"faults"`
@@ -46,7 +46,8 @@ type Report struct {
 
 // WriteJSON checks a stream and prints a [Report] as it goes.
 func (d *Decoder) WriteJSON(w io.Writer, r io.Reader) (Totals, error) {
-	fmt.Fprintf(w, "{\n  \"version\": %s,\n  \"faults\": [", syntax.QuoteJSON(ReportVersion))
+	report := Report{Version: ReportVersion}
+	fmt.Fprintf(w, "{\n  \"version\": %s,\n  \"faults\": [", syntax.QuoteJSON(report.Version))
 	separator, end := "", "]"
 	totals, err := d.Stream(r, func(fault Fault) {
 		item, _ := json.Marshal(fault) // strings and a number cannot fail

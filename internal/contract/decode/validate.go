@@ -118,7 +118,7 @@ func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 		v.want(types.String(), value)
 	case s.Variants != nil:
 		v.union(value, s)
-	case v.gate(value, s):
+	case v.gate(value, s.Gate):
 		v.scalar(value, s)
 		if value.Kind == syntax.Object {
 			v.object(value, s)
@@ -132,19 +132,19 @@ func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 }
 
 // gate reports whether a message is of a version that may be read. If not, nothing else about it is worth saying.
-func (v *validator) gate(message *syntax.Value, s *schema.Schema) bool {
-	if s.Gate == nil || message.Kind != syntax.Object {
+func (v *validator) gate(message *syntax.Value, field *schema.Field) bool {
+	if field == nil || message.Kind != syntax.Object {
 		return true
 	}
-	got := message.Get(s.Gate.Name)
-	if got == nil && !s.Gate.Required || v.doc.Version.Accepts(got.Str()) {
+	got := message.Get(field.Name)
+	if got == nil && !field.Required || v.doc.Version.Accepts(got.Str()) {
 		return true
 	}
 	text := "(missing)"
 	if got != nil {
 		text = diag.Clip(schema.Canonical(got), 60)
 	}
-	v.under(s.Gate.Name, func() { v.fault(Incompatible, "version %s is not compatible with %s", text, v.doc.Version) })
+	v.under(field.Name, func() { v.fault(Incompatible, "version %s is not compatible with %s", text, v.doc.Version) })
 	return false
 }
 

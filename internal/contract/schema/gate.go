@@ -38,9 +38,9 @@ func (l *loader) findVersion(root *syntax.Value, options Options) *syntax.Value 
 	return declared
 }
 
-// findGates marks the messages that carry the contract's version. Left to
-// guess, it passes over an object that is only ever part of another, whose
-// `version` is more likely a package's than the protocol's.
+// findGates marks the messages that carry the contract's version. Inside
+// another object, a `version` is more likely a package's than the protocol's,
+// so there it is gated only when something says that it is the contract's.
 func (l *loader) findGates(shapes []*Shape, options Options) {
 	if l.doc.Version == nil {
 		return
@@ -54,16 +54,24 @@ func (l *loader) findGates(shapes []*Shape, options Options) {
 		return
 	}
 	parts := partsOfMessages(shapes, l.doc.Definitions)
-	for _, name := range names {
-		found := false
-		for _, s := range shapes {
-			f := s.Field(name)
-			if f != nil && f.Types == String && (f.Pinned || f.Enum == nil && (options.VersionField != "" || !parts[s])) {
-				s.Gate, found = f, true
-			}
+	carrier := func(s *Shape, name string) *Field {
+		if f := s.Field(name); f != nil && f.Types == String && (f.Pinned || f.Enum == nil) && !f.Note(GateKeyword).False() {
+			return f
 		}
-		if found {
-			break
+		return nil
+	}
+	used := slices.IndexFunc(names, func(name string) bool {
+		return slices.ContainsFunc(shapes, func(s *Shape) bool { return carrier(s, name) != nil })
+	})
+	for _, s := range shapes {
+		marked := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Note(GateKeyword).True() })
+		switch f := carrier(s, names[max(used, 0)]); {
+		case marked >= 0:
+			s.Gate = carrier(s, s.Fields[marked].Name)
+		case f != nil && (f.Pinned || options.VersionField != "" || !parts[s]):
+			s.Gate = f
+		case f != nil && f.Required:
+			s.EntryGate = f
 		}
 	}
 	for _, s := range shapes {

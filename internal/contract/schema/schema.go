@@ -16,6 +16,9 @@ import (
 // NameKeyword gives a definition or a field another name in generated code.
 const NameKeyword = "x-plugfest-name"
 
+// GateKeyword, true or false on a field, says whether the field carries the contract's version.
+const GateKeyword = "x-plugfest-gate"
+
 // RootName is the name of the definition that stands for the root schema.
 const RootName = "#"
 
@@ -101,7 +104,8 @@ type Shape struct {
 	Exclusive bool      // the variants can overlap, and only one may fit
 	Absorbed  []Note    // from the variants that were folded into this shape
 
-	Gate *Field // the field that carries the contract's version
+	Gate      *Field // the field that carries the contract's version
+	EntryGate *Field // one that does so only when the object is a whole message
 
 	discriminator *discriminator
 	disjoint      bool

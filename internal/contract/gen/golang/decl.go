@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
@@ -27,10 +28,14 @@ func (e *emitter) decl(d *model.Decl) {
 		e.Line("func (v *%s) UnmarshalJSON(data []byte) error { return unmarshal(data, v, read%[1]s) }\n", name)
 	}
 	if d.Entry {
+		read := "read" + name
+		if d.EntryGate != "" {
+			read = fmt.Sprintf("gated(%+q, %s)", d.EntryGate, read)
+		}
 		e.Line("// %s decodes one message as a consumer of the contract.", e.scope.Claim("Decode"+name, d.Place))
-		e.Line("func Decode%s(data []byte) (%[1]s, error) { return decode(data, read%[1]s) }\n", name)
+		e.Line("func Decode%s(data []byte) (%[1]s, error) { return decode(data, %s) }\n", name, read)
 		e.Line("// %s returns v as one line of JSON, or an error if a consumer would refuse it.", e.scope.Claim("Encode"+name, d.Place))
-		e.Line("func Encode%s(v %[1]s) ([]byte, error) { return encode(v, read%[1]s) }\n", name)
+		e.Line("func Encode%s(v %[1]s) ([]byte, error) { return encode(v, %s) }\n", name, read)
 	}
 }
 

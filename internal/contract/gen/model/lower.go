@@ -28,6 +28,9 @@ func Lower(doc *schema.Document, name string, lenient bool) (*Contract, error) {
 	}
 	for _, def := range definitions {
 		l.decls[def] = &Decl{Name: l.definitionName(def), Place: def.Place, Doc: describe(def.Schema), Entry: true}
+		if def.EntryGate != nil {
+			l.decls[def].EntryGate = def.EntryGate.Name
+		}
 		l.names[l.decls[def].Name] = true
 		l.contract.Decls = append(l.contract.Decls, l.decls[def])
 	}

@@ -49,7 +49,8 @@ type Decl struct {
 	Tag       string    // Union: the field that picks the variant, or "" to try each
 	Exclusive bool      // Union: two equally good variants are a fault
 
-	Gate *Field // Object and Union: the version field, checked before all else
+	EntryGate string // a required version field that only the decoder and encoder of a whole message check
+	Gate      *Field // Object and Union: the version field, checked before all else
 }
 
 // Field is a member of an object.

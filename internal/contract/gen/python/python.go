@@ -87,13 +87,16 @@ func (e *emitter) docstring(indent string, lines []string) {
 }
 
 func (e *emitter) functions(d *model.Decl, snake string) {
-	name := typeName(d)
+	name, gate := typeName(d), ""
+	if d.EntryGate != "" {
+		gate = ", gate=" + quote(d.EntryGate)
+	}
 	e.Line("\n\ndef decode_%s(data: str | bytes) -> %s:", snake, name)
 	e.Line(`    """Decode one message as a consumer of the contract."""`)
-	e.Line("    return cast(%q, _decode(%[1]q, data))", name)
+	e.Line("    return cast(%q, _decode(%[1]q, data%s))", name, gate)
 	e.Line("\n\ndef encode_%s(message: %s) -> str:", snake, name)
 	e.Line(`    """Return one line of JSON, or raise if a consumer would refuse it."""`)
-	e.Line("    return _encode(%q, message)", name)
+	e.Line("    return _encode(%q, message%s)", name, gate)
 }
 
 // annotation returns the Python type of t.

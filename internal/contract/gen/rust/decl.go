@@ -27,10 +27,14 @@ func (e *emitter) decl(d *model.Decl) {
 		e.Line("        wire::deserialize(deserializer, parse_%s)\n    }\n}\n", snake)
 	}
 	if d.Entry {
+		read := "parse_" + snake
+		if d.EntryGate != "" {
+			read = "wire::gated(" + quote(d.EntryGate) + ", " + read + ")"
+		}
 		e.Line("/// Decodes one message as a consumer of the contract.")
-		e.Line("pub fn decode_%s(json: &str) -> Result<%s, WireError> {\n    wire::decode(json, parse_%[1]s)\n}\n", snake, name)
+		e.Line("pub fn decode_%s(json: &str) -> Result<%s, WireError> {\n    wire::decode(json, %[3]s)\n}\n", snake, name, read)
 		e.Line("/// Returns one line of JSON, or an error if a consumer would refuse it.")
-		e.Line("pub fn encode_%s(message: &%s) -> Result<String, WireError> {\n    wire::encode(message, parse_%[1]s)\n}\n", snake, name)
+		e.Line("pub fn encode_%s(message: &%s) -> Result<String, WireError> {\n    wire::encode(message, %[3]s)\n}\n", snake, name, read)
 	}
 }
 

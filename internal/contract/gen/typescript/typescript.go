@@ -96,10 +96,14 @@ func (e *emitter) decl(d *model.Decl) {
 	}
 	e.Line("}\n")
 	if d.Entry {
+		read := "read" + name
+		if d.EntryGate != "" {
+			read = fmt.Sprintf("gatedBy(%s, %s)", quote(d.EntryGate), read)
+		}
 		e.Line("/** Decodes one message as a consumer of the contract. */")
-		e.Line("export function decode%s(json: string): %[1]s {\n  return read%[1]s(parseWire(json));\n}\n", name)
+		e.Line("export function decode%s(json: string): %[1]s {\n  return %s(parseWire(json));\n}\n", name, read)
 		e.Line("/** Returns one line of JSON. Throws on an unknown field, and on what a consumer would refuse. */")
-		e.Line("export function encode%s(message: %[1]s): string {\n  return stringifyWire(message, read%[1]s);\n}\n", name)
+		e.Line("export function encode%s(message: %[1]s): string {\n  return stringifyWire(message, %s);\n}\n", name, read)
 	}
 }
 
