@@ -56,9 +56,10 @@ func (a *app) contractDiffCommand() *cobra.Command {
 		Short: "List the changes between two schemas, and the version bump that they earn",
 		Long: `List the changes between two schemas, and the version bump that they earn.
 
-OLD and NEW are each a file, or REVISION:PATH in git. The exit code is 1 when the
-changes earn any bump, and 0 when there are none or they are only documentation.`,
-		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n  plugfest contract diff HEAD:wire.schema.json wire.schema.json --format json",
+OLD and NEW are each a file, or REVISION:PATH in git. A bare revision as OLD means
+NEW's file at that revision. The exit code is 1 when the changes earn any bump,
+and 0 when there are none or they are only documentation.`,
+		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n  plugfest contract diff HEAD wire.schema.json --format json",
 		Args:    cobra.ExactArgs(2),
 	}
 	format, options := formatFlag(command), schemaFlags(command, "new-version")
@@ -66,7 +67,7 @@ changes earn any bump, and 0 when there are none or they are only documentation.
 	command.Flags().Var(versionFlag{&oldVersion}, "old-version", "the same for OLD, which decides whether the rules for 0.x apply")
 	docKeywords := command.Flags().StringSlice("doc-keyword", nil, "a `keyword` of your own whose changes are only documentation (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		oldSide := diff.Side{Source: schema.Locate(c.Context(), ".", args[0]), Options: *options}
+		oldSide := diff.Side{Source: schema.LocateOld(c.Context(), args[0], args[1]), Options: *options}
 		oldSide.Options.Version = oldVersion
 		old, next, err := diff.Load(oldSide, diff.Side{Source: schema.Locate(c.Context(), ".", args[1]), Options: *options})
 		if err != nil {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/version"
@@ -24,7 +25,7 @@ type ContractVersion string
 
 func (v ContractVersion) fault() (problem, hint string) {
 	if _, err := version.Parse(string(v)); err != nil {
-		return err.Error(), ""
+		return fmt.Sprintf("%q is not a contract's version", v), "write three numbers without leading zeros, such as 0.3.0"
 	}
 	return "", ""
 }

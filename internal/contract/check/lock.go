@@ -13,6 +13,7 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/gen"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/contract/version"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -110,6 +111,9 @@ func (l *lock) save() error {
 	text := syntax.NewObject().Set("formatVersion", syntax.NewNumber(lockFormat)).Set("contracts", l.contracts).JSON()
 	if len(text) > syntax.MaxFileSize {
 		return fmt.Errorf("%s would be %w", syntax.DisplayPath(l.path), syntax.ErrTooLarge)
+	}
+	if _, err := schema.Parse(diag.NewFile(syntax.DisplayPath(l.path), text)); err != nil {
+		return fmt.Errorf("the lock was not written, as it could not be read back: %w", err)
 	}
 	return gen.File{Path: l.path, Text: text}.Write()
 }

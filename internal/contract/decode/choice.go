@@ -156,17 +156,26 @@ func count[T any](items []T, counts func(T) bool) int {
 
 // conditionsName reports whether a condition on the object, or a variant inside one, names the field.
 func conditionsName(s *schema.Schema, field string) bool {
-	var names func(*schema.Schema) bool
-	names = func(inner *schema.Schema) bool {
-		return inner.Field(field) != nil || conditionsName(inner, field) ||
-			slices.ContainsFunc(inner.Variants, func(v schema.Variant) bool { return names(v.Schema) })
-	}
-	return slices.ContainsFunc(s.Conditions, func(c schema.Condition) bool {
-		switch c.Keyword {
-		case "if", "dependentSchemas", "anyOf", "oneOf":
-			return c.Key == field || slices.ContainsFunc(c.Schemas, names)
-		default:
-			return false
+	seen := map[*schema.Shape]bool{}
+	for queue := []*schema.Schema{s}; len(queue) > 0; queue = queue[1:] {
+		inner := queue[0]
+		if seen[inner.Shape] {
+			continue
 		}
-	})
+		if seen[inner.Shape] = true; inner.Field(field) != nil {
+			return true
+		}
+		for _, v := range inner.Variants {
+			queue = append(queue, v.Schema)
+		}
+		for _, c := range inner.Conditions {
+			switch c.Keyword {
+			case "if", "dependentSchemas", "anyOf", "oneOf":
+				if queue = append(queue, c.Schemas...); c.Key == field {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

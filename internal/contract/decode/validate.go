@@ -120,10 +120,9 @@ func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 		v.union(value, s)
 	case v.gate(value, s.Gate):
 		v.scalar(value, s)
+		v.array(value, s)
 		if value.Kind == syntax.Object {
 			v.object(value, s)
-		} else if value.Kind == syntax.Array {
-			v.array(value, s)
 		}
 		for _, c := range s.Conditions {
 			v.condition(value, c)
@@ -229,7 +228,7 @@ func (v *validator) otherField(m syntax.Member, s *schema.Schema) {
 	switch {
 	case matched:
 		v.kept++
-	case s.Closed && (v.mode == strict || v.mode == exact) && !(s.Unevaluated && conditionsName(s, m.Key)):
+	case s.Closed && (v.mode == strict || v.mode == exact) && (!s.Unevaluated || !conditionsName(s, m.Key)):
 		v.unknown(m.Key, s)
 	case s.Open() || v.options.Lenient:
 		v.kept++

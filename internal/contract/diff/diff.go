@@ -145,7 +145,9 @@ func outline(s *schema.Schema) string {
 	var text strings.Builder
 	fmt.Fprint(&text, s.Types, len(s.Enum), len(s.Variants))
 	for _, f := range s.Fields {
-		text.WriteString(" " + f.Name)
+		if text.WriteString(" " + f.Name); len(f.Enum) == 1 && !f.Pinned {
+			text.WriteString(schema.Canonical(f.Enum[0]))
+		}
 	}
 	return text.String()
 }
@@ -180,7 +182,7 @@ func (d *differ) shapesOnce(path string, old, next *schema.Schema) {
 	key := pair{old.Shape, next.Shape}
 	if d.visited != nil {
 		// Only what holds other schemas can recur, or be costly to compare again.
-		holdsOthers := old.Types&(schema.Object|schema.Array) != 0 && !old.Unconstrained() || len(old.Conditions) > 0
+		holdsOthers := old.Types&(schema.Object|schema.Array) != 0 && !old.Unconstrained() || len(old.Conditions)+len(old.Variants) > 0
 		if !d.visited[key] {
 			d.visited[key] = holdsOthers
 			d.shapes(path, old, next)

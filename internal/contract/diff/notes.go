@@ -17,13 +17,13 @@ func (d *differ) notes(path string, old, next *schema.Schema) {
 func (d *differ) noteLists(path string, old, next []schema.Note, oldVia, nextVia []string) {
 	own := func(notes []schema.Note, otherVia []string, doc *schema.Document) []schema.Note {
 		var kept []schema.Note
+		seen := map[[2]string]bool{}
 		for _, note := range notes {
 			if doc.Version != nil && d.class(note.Keyword).Impact() == version.Nothing {
 				note.Text = strings.ReplaceAll(note.Text, doc.Version.String(), "<version>")
 			}
-			repeated := slices.ContainsFunc(kept, func(other schema.Note) bool { return sameNote(note, other) })
-			if !repeated && !slices.Contains(otherVia, note.From) {
-				kept = append(kept, note)
+			if key := [2]string{note.Keyword, note.Text}; !seen[key] && !slices.Contains(otherVia, note.From) {
+				kept, seen[key] = append(kept, note), true
 			}
 		}
 		return kept

@@ -60,8 +60,12 @@ func (d *differ) unions(path string, old, next *schema.Schema) {
 
 // withoutRepeats drops the variants that only say again what one of others does.
 func (d *differ) withoutRepeats(unmatched, others []schema.Variant) []schema.Variant {
+	alike := map[string][]schema.Variant{}
+	for _, v := range others {
+		alike[outline(v.Schema)] = append(alike[outline(v.Schema)], v)
+	}
 	return slices.DeleteFunc(unmatched, func(v schema.Variant) bool {
-		return v.Tags == nil && slices.ContainsFunc(others, func(other schema.Variant) bool { return d.same(v.Schema, other.Schema) })
+		return v.Tags == nil && slices.ContainsFunc(alike[outline(v.Schema)], func(other schema.Variant) bool { return d.same(v.Schema, other.Schema) })
 	})
 }
 
@@ -104,9 +108,9 @@ func resembles(a, b schema.Variant) bool {
 }
 
 func disjointValues(a, b schema.Field) bool {
-	if a.Enum == nil || b.Enum == nil || a.Pinned {
-		return false
+	if len(a.Enum) == 1 && len(b.Enum) == 1 {
+		return !a.Pinned && !a.Enum[0].Equal(b.Enum[0])
 	}
 	unmatched, _ := match(a.Enum, b.Enum, schema.Canonical, always, nothing)
-	return len(unmatched) == len(a.Enum)
+	return a.Enum != nil && b.Enum != nil && len(unmatched) == len(a.Enum)
 }

@@ -46,6 +46,10 @@ func loadCorpus(t *testing.T) corpus {
 		c.addFixtures(t, "valid", "accept")
 		c.addFixtures(t, "invalid", "reject")
 	})
+	for levels, verdict := range map[int]string{127: "accept", 129: "reject"} {
+		message := `{"novel":` + strings.Repeat("[", levels-1) + strings.Repeat("]", levels-1) + "}"
+		c.vectors = append(c.vectors, vector{"shapes", "Tree", message, verdict, "{}"})
+	}
 	contract := ""
 	for line := range strings.SplitSeq(string(must(os.ReadFile("testdata/vectors.txt"))), "\n") {
 		if strings.HasPrefix(line, "[") {
@@ -109,7 +113,7 @@ func (c corpus) decoded(v vector) string {
 // withMutants adds every small edit of each accepted message, with the verdict that decode gives it.
 func (c corpus) withMutants() corpus {
 	for _, v := range c.vectors {
-		if v.verdict == "accept" {
+		if v.verdict == "accept" && !strings.Contains(v.message, "[[[") {
 			for _, mutant := range mutants(parse(v.message)) {
 				v.message, v.encoded = string(must(json.Marshal(mutant))), ""
 				v.verdict = c.decoded(v)

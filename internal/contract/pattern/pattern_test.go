@@ -44,8 +44,8 @@ func TestUnsupportedIsNotInvalid(t *testing.T) {
 func TestDateKnowsTheCalendar(t *testing.T) {
 	date := regexp.MustCompile(pattern.ForFormat("date"))
 	for _, year := range []string{"0000", "1900", "2000", "2023", "2024", "2100"} {
-		for _, month := range strings.Fields("00 01 02 03 04 05 06 07 08 09 10 11 12 13") {
-			for _, day := range strings.Fields("00 01 28 29 30 31 32") {
+		for month := range strings.FieldsSeq("00 01 02 03 04 05 06 07 08 09 10 11 12 13") {
+			for day := range strings.FieldsSeq("00 01 28 29 30 31 32") {
 				text := year + "-" + month + "-" + day
 				if _, err := time.Parse(time.DateOnly, text); date.MatchString(text) != (err == nil) {
 					t.Errorf("%s: time.Parse says %v", text, err)

@@ -35,8 +35,8 @@ func Load(source Source, options Options) (*Document, error) {
 	}
 	l.versionValue = l.findVersion(root, options)
 	l.define(RootName, l.file(source.Name, root))
-	for i := 0; i < len(l.references); i++ { // following one can add more
-		l.follow(l.references[i])
+	for ; len(l.references) > 0; l.references = l.references[1:] {
+		l.follow(l.references[0]) // which can add more
 	}
 	for _, n := range l.all {
 		l.measure(n, 0)

@@ -51,22 +51,22 @@ func normalize(l *loader, options Options) error {
 		l.doc.Definitions = append(l.doc.Definitions, z.defs[n])
 	}
 	limit := 50_000 + 4*len(l.all)
-	for i := 0; i < len(z.queue); i++ {
+	var shapes []*Shape
+	for ; len(z.queue) > 0; z.queue = z.queue[1:] {
 		if z.schemas > limit {
-			l.errs.Add(z.queue[i].place, "allOf, anyOf and oneOf multiply out to more than the limit of %d schemas", limit)
+			l.errs.Add(z.queue[0].place, "allOf, anyOf and oneOf multiply out to more than the limit of %d schemas", limit)
 			return l.errs.Err()
 		}
-		z.fill(z.queue[i])
+		z.fill(z.queue[0]) // which can add more
+		shapes = append(shapes, z.queue[0].shape)
 	}
 	for _, link := range z.links {
 		if i := slices.IndexFunc(link.via, func(n *node) bool { return z.defs[n].Shape == link.schema.Shape }); i >= 0 {
 			link.schema.Ref = z.defs[link.via[i]]
 		}
 	}
-	shapes := make([]*Shape, len(z.queue))
-	for i, p := range z.queue {
-		shapes[i] = p.shape
-		p.shape.fold()
+	for _, shape := range shapes {
+		shape.fold()
 	}
 	for _, shape := range shapes {
 		shape.tag()

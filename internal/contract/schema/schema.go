@@ -16,7 +16,7 @@ import (
 // NameKeyword gives a definition or a field another name in generated code.
 const NameKeyword = "x-plugfest-name"
 
-// GateKeyword, true or false on a field, says whether the field carries the contract's version.
+// GateKeyword says, with true or false, whether a field carries the contract's version.
 const GateKeyword = "x-plugfest-gate"
 
 // RootName is the name of the definition that stands for the root schema.

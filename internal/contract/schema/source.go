@@ -87,6 +87,19 @@ func Locate(ctx context.Context, dir, spec string) Source {
 	return InGit(ctx, revision, inDir(file))
 }
 
+// LocateOld is Locate, but also takes a bare revision, for what the file next was then.
+func LocateOld(ctx context.Context, spec, next string) Source {
+	if _, err := os.Lstat(spec); err != nil && !strings.Contains(spec, ":") {
+		if exec.CommandContext(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", spec+"^{commit}").Run() == nil {
+			if _, file, inGit := strings.Cut(next, ":"); inGit && filepath.VolumeName(next) == "" {
+				next = file
+			}
+			return InGit(ctx, spec, next)
+		}
+	}
+	return Locate(ctx, ".", spec)
+}
+
 func gitBlob(ctx context.Context, revision, file string) (string, error) {
 	// The file's folder may be gone by now, and git must start in one that is there.
 	dir, rest := filepath.Dir(file), filepath.Base(file)

@@ -23,7 +23,7 @@ func (s *Shape) fold() {
 	for _, v := range s.Variants {
 		v.fold()
 		v.Nullable = false
-		if notes = slices.Concat(notes, v.Notes, v.Absorbed); v.Types == 0 {
+		if notes = append(append(notes, v.Notes...), v.Absorbed...); v.Types == 0 {
 			continue
 		}
 		kept, values, s.Types = append(kept, v), append(values, v.Enum...), s.Types|v.Types
@@ -32,13 +32,23 @@ func (s *Shape) fold() {
 	switch {
 	case len(kept) == 1:
 		*s = *kept[0].Shape
-		s.Absorbed = notes
+		s.Absorbed = distinctNotes(notes)
 	case listsValues && (!s.Exclusive || len(distinct(values)) == len(values)):
-		*s = Shape{Types: s.Types, Absorbed: notes, stage: folded}
+		*s = Shape{Types: s.Types, Absorbed: distinctNotes(notes), stage: folded}
 		s.setEnum([][]*syntax.Value{values})
 	default:
 		s.Variants = kept
 	}
+}
+
+// distinctNotes keeps one of each note, however many ways it was reached.
+func distinctNotes(notes []Note) []Note {
+	seen := map[*syntax.Value]bool{}
+	return slices.DeleteFunc(notes, func(note Note) bool {
+		repeated := seen[note.Value]
+		seen[note.Value] = true
+		return repeated
+	})
 }
 
 // tag splices in the variants of inner unions, and finds the field that tells the variants apart.
@@ -55,7 +65,7 @@ func (s *Shape) tag() {
 		v.tag()
 		inner := []Variant{v}
 		if v.Variants != nil && (v.disjoint || v.Tag == "" && !v.Exclusive && !s.Exclusive) {
-			inner, s.Absorbed = v.Variants, slices.Concat(s.Absorbed, v.Notes, v.Absorbed)
+			inner, s.Absorbed = v.Variants, distinctNotes(slices.Concat(s.Absorbed, v.Notes, v.Absorbed))
 		}
 		for _, leaf := range inner {
 			if !seen[leaf.Shape] || s.Exclusive {

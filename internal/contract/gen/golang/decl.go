@@ -3,6 +3,7 @@ package golang
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 )
@@ -62,14 +63,26 @@ func (e *emitter) objectType(d *model.Decl) {
 		if f.Const == nil {
 			typ, _ := holder(f)
 			e.comment(f.Doc)
-			e.Line("%s %s", members.Claim(fieldName(f.Words), f.Place), typ)
+			e.Line("%s %s %s", members.Claim(fieldName(f.Words), f.Place), typ, tag(f))
 		}
 	}
 	if d.Extra != nil {
 		e.Line("// AdditionalProperties keeps the fields that the contract does not name.")
-		e.Line("AdditionalProperties map[string]%s", goType(*d.Extra))
+		e.Line("AdditionalProperties map[string]%s `json:\"-\"`", goType(*d.Extra))
 	}
 	e.Line("}\n")
+}
+
+// tag shows a field's name on the wire to people and to tools. The methods do not need it, so a name that no tag can spell gets none.
+func tag(f model.Field) string {
+	switch {
+	case f.Wire == "" || f.Wire == "-" || strings.ContainsFunc(f.Wire, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`,\\", r) }):
+		return ""
+	case f.Required:
+		return "`json:\"" + f.Wire + "\"`"
+	default:
+		return "`json:\"" + f.Wire + ",omitzero\"`"
+	}
 }
 
 func (e *emitter) open(d *model.Decl) {
@@ -140,16 +153,16 @@ func underlying(t model.Type) model.Kind {
 func (e *emitter) enum(d *model.Decl) {
 	name := typeName(d)
 	e.Line("type %s string\n\n// The values of %[1]s.\nconst (", name)
-	constants := ""
+	var constants []string
 	for _, value := range d.Values {
 		constant := name + value.Name
 		if e.scope.Taken(constant) {
 			constant = name + "Value" + value.Name
 		}
 		e.Line("%s %s = %+q", e.scope.Claim(constant, d.Place), name, value.Wire)
-		constants += constant + ",\n"
+		constants = append(constants, constant)
 	}
-	e.Line(")\n\nfunc read%s(value any) (%[1]s, error) {\nreturn asEnum(value,\n%s)\n}\n", name, constants)
+	e.Line(")\n\nfunc read%s(value any) (%[1]s, error) {\nreturn asEnum(value,\n%s,\n)\n}\n", name, strings.Join(constants, ",\n"))
 }
 
 func variantName(v model.Variant) string { return model.Avoid(v.Name, reservedFields, "Field") }

@@ -3,7 +3,6 @@ package golang
 
 import (
 	_ "embed" // for the runtime
-	"fmt"
 	"go/format"
 	"go/token"
 	"strconv"
@@ -83,8 +82,8 @@ func fieldName(words model.Words) string {
 
 func (e *emitter) comment(lines []string) {
 	e.Comment("// ", lines, func(line string) string {
-		// gofmt would hoist such a comment into a build constraint.
-		return strings.ReplaceAll(line, "+build", `\+build`)
+		// gofmt would hoist the one into a build constraint, and curl the other into a quotation mark.
+		return strings.NewReplacer("+build", `\+build`, "``", "`").Replace(line)
 	})
 }
 
@@ -125,41 +124,18 @@ func scalar(kind model.Kind) (name, reader string) {
 	}
 }
 
-// reader returns an expression for the function that reads t from parsed JSON.
 func reader(t model.Type) string {
-	var read string
-	switch t.Kind {
-	case model.Named:
-		read = "read" + typeName(t.Decl)
-	case model.Array:
-		read = "arrayOf(" + reader(*t.Elem) + ")"
-	case model.Map:
-		read = "mapOf(" + reader(*t.Elem) + ")"
-	default:
-		_, read = scalar(t.Kind)
-	}
-	if len(t.Checks) > 0 {
-		read = fmt.Sprintf("checked(%s, %s)", read, model.Join(t.Checks, ", ", check))
-	}
-	if t.Nullable {
-		read = "nullable(" + read + ")"
-	}
-	return read
+	return model.Combinators{
+		Array: "arrayOf(%s)", Map: "mapOf(%s)", Nullable: "nullable(%s)", Checked: "checked(%s, %s)",
+		Named: func(d *model.Decl) string { return "read" + typeName(d) }, Scalar: scalar, Check: check,
+	}.Reader(t)
 }
 
 func check(c model.Check) string {
-	switch {
-	case c.Pattern != nil:
+	if c.Pattern != nil {
 		return "pattern" + c.Pattern.Words.Pascal()
-	case c.Values != nil:
-		return "oneOf(" + model.Join(c.Values, ", ", literal) + ")"
-	case c.Keyword == "propertyNames":
-		return "propertyNames(" + model.Join(c.Names, ", ", check) + ")"
-	case c.Number == "":
-		return c.Keyword
-	default:
-		return c.Keyword + "(" + c.Number + ")"
 	}
+	return c.Keyword + "(" + c.Arguments(literal, check) + ")"
 }
 
 func literal(l model.Literal) string {

@@ -93,6 +93,9 @@ func (l *lowerer) fillUnion(p *pending) {
 		for t.Kind == Named && t.Decl.Kind == Alias && t.Decl.Target.Kind == Named {
 			t = t.Decl.Target
 		}
+		if t.Kind == Any && !s.AllowsNull() {
+			l.errs.Add(v.Place, "a variant that allows every value cannot be expressed in a union that forbids null")
+		}
 		if t.Kind == Named && !t.Decl.Entry && t.Decl.Doc == nil {
 			t.Decl.Doc = describe(v.Schema)
 		}

@@ -132,10 +132,8 @@ func check(c model.Check) string {
 	switch {
 	case c.Pattern != nil:
 		return patternName(c.Pattern)
-	case c.Values != nil:
-		return name + "(&[" + model.Join(c.Values, ", ", jsonLiteral) + "])"
-	case c.Keyword == "propertyNames":
-		return name + "(&[" + model.Join(c.Names, ", ", check) + "])"
+	case c.Keyword == "enum" || c.Keyword == "propertyNames":
+		return name + "(&[" + c.Arguments(jsonLiteral, check) + "])"
 	case c.Number == "":
 		return name
 	default:

@@ -231,39 +231,22 @@ func scalar(kind model.Kind) (name, reader string) {
 }
 
 func reader(t model.Type) string {
-	var read string
-	switch t.Kind {
-	case model.Named:
-		read = "read" + typeName(t.Decl)
-	case model.Array:
-		read = "arrayOf(" + reader(*t.Elem) + ")"
-	case model.Map:
-		read = "recordOf(" + reader(*t.Elem) + ")"
-	default:
-		_, read = scalar(t.Kind)
-	}
-	if len(t.Checks) > 0 {
-		read = fmt.Sprintf("withChecks(%s, %s)", read, model.Join(t.Checks, ", ", check))
-	}
-	if t.Nullable {
-		read = "orNull(" + read + ")"
-	}
-	return read
+	return model.Combinators{
+		Array: "arrayOf(%s)", Map: "recordOf(%s)", Nullable: "orNull(%s)", Checked: "withChecks(%s, %s)",
+		Named: func(d *model.Decl) string { return "read" + typeName(d) }, Scalar: scalar, Check: check,
+	}.Reader(t)
 }
 
 func check(c model.Check) string {
-	name := "check" + model.Split(c.Keyword).Pascal()
-	switch {
-	case c.Pattern != nil:
+	switch c.Keyword {
+	case "pattern":
 		return "pattern" + c.Pattern.Words.Pascal()
-	case c.Values != nil:
-		return "literalOf(" + model.Join(c.Values, ", ", literal) + ")"
-	case c.Keyword == "propertyNames":
-		return name + "(" + model.Join(c.Names, ", ", check) + ")"
-	case c.Number == "":
-		return name
+	case "enum":
+		return "literalOf(" + c.Arguments(literal, check) + ")"
+	case "uniqueItems":
+		return "checkUniqueItems"
 	default:
-		return name + "(" + c.Number + ")"
+		return "check" + model.Split(c.Keyword).Pascal() + "(" + c.Arguments(literal, check) + ")"
 	}
 }
 
