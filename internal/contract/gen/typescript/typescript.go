@@ -15,7 +15,7 @@ import (
 //go:embed runtime.ts.txt
 var runtime string
 
-const reservedTypes = "AsyncGenerator AsyncIterable Iterable JsonValue Ndjson Object Record RegExp Uint8Array VersionError WireError WireFields WireReader"
+const reservedTypes = "AsyncGenerator AsyncIterable Iterable JsonValue Map Ndjson Object Record RegExp Uint8Array VersionError WireError WireFields WireReader"
 
 type emitter struct{ model.Writer }
 
