@@ -9,7 +9,7 @@ import (
 // A Fix mends a finding without changing what the author meant.
 type Fix struct {
 	Edits          []Edit // all in one file, against its original bytes
-	MakeExecutable string // a path whose executable bit is to be set
+	MakeExecutable bool   // set the executable bit of the finding's file
 }
 
 // An Edit replaces a span.

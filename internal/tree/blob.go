@@ -4,11 +4,16 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"sync"
+	"unsafe"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
+
+// HasModes says that files on this system have an executable bit.
+const HasModes = runtime.GOOS != "windows"
 
 // A Blob is a file's content. Trees share blobs, so a file that build copies to
 // seven targets is still read and parsed once, and findings point at its source.
@@ -118,4 +123,29 @@ func withoutPath(err error) error {
 type fileInfo struct {
 	known, executable bool
 	size              int64
+}
+
+// Hold reads a file of up to size bytes, and makes sure that a larger one can be opened.
+func (b *Blob) Hold(size int64) error {
+	actual, _, err := b.Stat()
+	if err != nil {
+		return err
+	}
+	if actual <= size || b.Disk == "" {
+		_, err = b.Read()
+		return err
+	}
+	file, err := os.Open(b.Disk)
+	if err != nil {
+		return withoutPath(err)
+	}
+	return file.Close()
+}
+
+// Bytes is Text without a copy. The result is never nil, and must not be changed.
+func (b *Blob) Bytes() []byte {
+	if text := b.Text(); text != "" {
+		return unsafe.Slice(unsafe.StringData(text), len(text))
+	}
+	return []byte{}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/ignore"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -22,7 +23,7 @@ var (
 	ErrLinkDangling = errors.New("a symbolic link to nothing")
 	ErrLinkOutside  = errors.New("a symbolic link to a file outside the source")
 	errTooManyLinks = fmt.Errorf("more symbolic links to folders than the limit of %d", maxFolderLinks)
-	errTooDeep      = fmt.Errorf("folders are nested deeper than the limit of %d levels", syntax.MaxDepth)
+	ErrTooDeep      = fmt.Errorf("folders are nested deeper than the limit of %d levels", syntax.MaxDepth)
 )
 
 type dirEntry struct {
@@ -33,6 +34,7 @@ type dirEntry struct {
 type disk struct {
 	root        string // absolute, with links resolved
 	workFolder  string
+	overlay     Overlay
 	git         *repository
 	folderLinks atomic.Int32
 }
@@ -46,7 +48,13 @@ type place struct {
 }
 
 // Open returns the tree of a folder on disk. Nothing is read until it is asked for.
-func Open(dir string) (*Node, error) {
+func Open(dir string) (*Node, error) { return OpenWith(dir, nil) }
+
+// An Overlay holds blobs that stand in for files on disk, by their absolute path with links resolved.
+type Overlay map[string]*Blob
+
+// OpenWith is Open for a folder as it would be after some edits.
+func OpenWith(dir string, overlay Overlay) (*Node, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -58,7 +66,7 @@ func Open(dir string) (*Node, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	d := &disk{root: resolved}
+	d := &disk{root: resolved, overlay: overlay}
 	d.workFolder, _ = os.Getwd() // without it, paths are merely longer
 	var ignores *ignore.Stack
 	d.git, ignores = findRepository(resolved)
@@ -88,7 +96,7 @@ func (d *disk) shortest(display string) string {
 
 func (d *disk) makeFolder(n *Node, at *place) {
 	if at.depth > syntax.MaxDepth {
-		n.Fault = errTooDeep
+		n.Fault = ErrTooDeep
 		return
 	}
 	n.folder = &folder{list: func() ([]*Node, error) { return d.list(n, at) }}
@@ -120,6 +128,9 @@ func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
 			d.makeFolder(n, &place{path, at, at.depth + 1, ignores})
 		case mode.IsRegular():
 			n.Blob = &Blob{Display: n.origin.displayOf(n.Path), Disk: path}
+			if edited := d.overlay[path]; edited != nil {
+				n.Blob = Generated(n.Blob.Display, edited.Text(), edited.Executable(), diag.Span{})
+			}
 		default:
 			n.Fault = syntax.ErrNotRegular
 		}

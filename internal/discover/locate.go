@@ -1,0 +1,86 @@
+package discover
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// How far above a path its plugin or project is sought.
+const maxClimb = 8
+
+// A Place is a path on the command line, within the tree that gives it its meaning.
+type Place struct {
+	Root *tree.Node
+	// Focus is the path itself where that is only a part of a plugin or project, and otherwise Root.
+	Focus *tree.Node
+}
+
+// Locate opens a file or folder. For a part of a plugin or project it opens the whole, so that the part is read as its clients do.
+func Locate(name string, overlay tree.Overlay) (Place, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Place{}, err
+	}
+	dir, rel := name, ""
+	if !info.IsDir() {
+		dir, rel = filepath.Dir(name), filepath.Base(name)
+	}
+	root, err := tree.OpenWith(dir, overlay)
+	if err != nil {
+		return Place{}, err
+	}
+	nearest := Place{root, root.FindIgnored(rel)}
+	for range maxClimb {
+		if isHome(root, rel, info.IsDir()) {
+			if focus := root.FindIgnored(rel); focus != nil && (!focus.Ignored || root == nearest.Root) {
+				return Place{root, focus}, nil
+			}
+			break
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+		dir, rel = filepath.Join(dir, ".."), path.Join(root.Name, rel)
+		if root, err = tree.OpenWith(dir, overlay); err != nil || root.Find(rel) == nil {
+			break
+		}
+		if first, _, _ := strings.Cut(rel, "/"); !info.IsDir() && first != "skills" && isComponentFolder(first) && nearest.Root.Child(read.SkillFile) == nil {
+			nearest = Place{root, root.Find(rel)} // agents/a.md, in a plugin without a manifest
+		}
+	}
+	return nearest, nil
+}
+
+// isHome reports whether dir is the plugin, marketplace or project of which rel is a part.
+func isHome(dir *tree.Node, rel string, isDir bool) bool {
+	first, _, _ := strings.Cut(rel, "/")
+	if dir.Name != "" && dir.Name[0] == '.' && isComponentFolder(dir.Name) || dir.Name == "plugin" && dir.Child("skills") == nil {
+		return false // a manifest's own folder, such as .claude-plugin or .github/plugin
+	}
+	if strings.HasPrefix(first, ".") && len(projectTargets(dir)) > 0 {
+		return true
+	}
+	if rel != "" && isDir && !isComponentFolder(first) {
+		return false
+	}
+	return len(owners(dir)) > 0 || (rel == "" || strings.HasPrefix(first, ".") || !strings.Contains(rel, "/")) && len(cataloguers(dir)) > 0
+}
+
+// Covers reports whether a path in a report is in the focus.
+func (p Place) Covers(display string) bool {
+	if p.Focus == p.Root || p.Focus == nil {
+		return true
+	}
+	focus := p.Focus.Display()
+	return tree.Within(focus, display) || focus == "." && !tree.Escapes(display)
+}
+
+// Touches reports whether a unit has anything in the focus.
+func (p Place) Touches(unit *Unit) bool {
+	return p.Focus == nil || unit.Dir.Holds(p.Focus.Path) || p.Focus.Holds(unit.Dir.Path) || len(unit.Entries) > 0 && unit.Entries[0].Marketplace.File == p.Focus
+}

@@ -1,0 +1,197 @@
+package discover
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/parallel"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// LookedFor says what a scan looks for, for the error when it finds nothing.
+const LookedFor = "a marketplace file, a plugin manifest such as .claude-plugin/plugin.json or gemini-extension.json, " +
+	"a skills/ folder, a SKILL.md, or a project's .claude/skills, .agents/skills and the like"
+
+// A Scan is what was found in a tree.
+type Scan struct {
+	Root         *tree.Node
+	Marketplaces []*plugin.Marketplace
+	Units        []*Unit
+	// Findings are about the marketplaces, and folders that could not be searched.
+	Findings []*diag.Finding
+	// Folders are those that were searched and are in no unit, for callers that look for more.
+	Folders []*tree.Node
+
+	asked   []target.Target
+	plugins map[*tree.Node][]*Unit
+}
+
+// A stop is a folder to be searched.
+type stop struct {
+	dir      *tree.Node
+	packaged bool     // it is inside a plugin or marketplace, where loose skills are just files
+	built    []string // the targets of the output that it is in
+}
+
+// Search scans a tree. Marketplaces are read by the targets that they were
+// written for, and also by those asked for.
+func Search(root *tree.Node, asked []target.Target) *Scan {
+	s := &Scan{Root: root, asked: asked, plugins: map[*tree.Node][]*Unit{}}
+	// Built output repeats its source's findings, so it counts only where there is no source.
+	if built := s.search([]stop{{dir: root}}, false); len(s.Units) == 0 {
+		s.search(built, true)
+	}
+	slices.SortStableFunc(s.Units, func(a, b *Unit) int { return strings.Compare(a.Dir.Path, b.Dir.Path) })
+	return s
+}
+
+// A survey is what can be learnt of a folder in parallel.
+type survey struct {
+	owners      []target.Target
+	cataloguers []target.Cataloguer
+	project     []target.Target
+}
+
+func (s *Scan) search(level []stop, enterBuilt bool) (built []stop) {
+	for len(level) > 0 {
+		surveys := parallel.Map(level, func(at stop) survey {
+			return survey{owners(at.dir), cataloguers(at.dir), projectTargets(at.dir)}
+		})
+		var next []stop
+		for i, at := range level {
+			if records := at.dir.Child(output.RecordDir); records != nil {
+				if at.dir != s.Root && !enterBuilt {
+					built = append(built, at)
+					continue
+				}
+				at.built = recordedTargets(records)
+			}
+			next = append(next, s.visit(at, surveys[i])...)
+		}
+		level = next
+	}
+	return built
+}
+
+func recordedTargets(records *tree.Node) []string {
+	var names []string
+	for _, record := range records.Children() {
+		if name, ok := strings.CutSuffix(record.Name, ".json"); ok && all.Named(name) != nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// visit takes in one folder, and returns those below it that are still to be searched.
+func (s *Scan) visit(at stop, found survey) []stop {
+	dir, isRoot := at.dir, at.dir == s.Root
+	if err := dir.ListError(); err != nil {
+		s.Findings = append(s.Findings, diag.New(rule.UnreadableFile, dir.At(), "%s", tree.Unreadable(err)))
+	}
+	if len(found.cataloguers) > 0 {
+		s.readMarketplaces(dir, found.cataloguers)
+		at.packaged = true
+	}
+	if len(found.project) > 0 {
+		s.Units = append(s.Units, &Unit{Shape: Project, Dir: dir, Targets: found.project})
+	}
+	isPlugin := s.addOwners(at, found.owners)
+	if !isPlugin && !at.packaged {
+		if unit := unpackaged(dir, isRoot); unit != nil {
+			if s.Units, isPlugin = append(s.Units, unit), true; unit.Shape == Skills {
+				return nil
+			}
+		}
+	}
+	if isPlugin && !isRoot && len(found.cataloguers) == 0 {
+		return nil
+	}
+	s.Folders = append(s.Folders, dir)
+	var next []stop
+	for _, child := range dir.Children() {
+		switch {
+		case child.Name == "node_modules", child.Name[0] == '.', child.Link != nil && s.plugins[child] == nil, isPlugin && isComponentFolder(child.Name):
+		case child.IsDir():
+			next = append(next, stop{child, at.packaged || len(s.plugins[dir]) > 0, at.built})
+		case errors.Is(child.Fault, tree.ErrTooDeep):
+			s.Findings = append(s.Findings, diag.New(rule.UnreadableFile, child.At(), "%s", tree.Unreadable(child.Fault)))
+		}
+	}
+	return next
+}
+
+// addOwners notes the targets that have a manifest in a folder, and reports whether the folder is a plugin.
+func (s *Scan) addOwners(at stop, owners []target.Target) bool {
+	if recorded := slices.DeleteFunc(slices.Clone(owners), func(t target.Target) bool { return !slices.Contains(at.built, t.Info().Name) }); at.built != nil &&
+		at.dir != s.Root && (len(recorded) > 0 || s.plugins[at.dir] != nil) {
+		owners = recorded
+	}
+	if s.plugins[at.dir] == nil && len(owners) > 0 {
+		s.addPlugin(at.dir)
+	}
+	for _, unit := range s.plugins[at.dir] {
+		for _, t := range owners {
+			unit.addTarget(t)
+		}
+	}
+	return s.plugins[at.dir] != nil
+}
+
+func (s *Scan) addPlugin(dir *tree.Node) *Unit {
+	unit := &Unit{Shape: Plugin, Dir: dir}
+	s.Units, s.plugins[dir] = append(s.Units, unit), append(s.plugins[dir], unit)
+	return unit
+}
+
+func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) {
+	readers := slices.Clone(own)
+	for _, t := range s.asked {
+		if c, ok := t.(target.Cataloguer); ok && !slices.Contains(own, c) {
+			readers = append(readers, c)
+		}
+	}
+	for i, c := range readers {
+		reads, _ := c.MarketplaceFiles()
+		pass, file := target.NewPass(c), marketplaceFile(root, reads)
+		if file == nil {
+			pass.Report(rule.ManifestMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).As(diag.Warning).Help("plugfest build writes one")
+		} else {
+			marketplace := c.ReadMarketplace(pass, root, file)
+			s.Marketplaces = append(s.Marketplaces, marketplace)
+			s.addEntries(c, marketplace, i < len(own))
+		}
+		if s.asked == nil || slices.Contains(s.asked, target.Target(c)) {
+			s.Findings = append(s.Findings, pass.Findings...)
+		}
+	}
+}
+
+// addEntries joins a marketplace's local entries to their units. Entries that share a folder are a unit each.
+func (s *Scan) addEntries(c target.Cataloguer, marketplace *plugin.Marketplace, own bool) {
+	for _, entry := range marketplace.Entries {
+		if entry.Dir == nil {
+			continue
+		}
+		units := s.plugins[entry.Dir]
+		i := slices.IndexFunc(units, func(u *Unit) bool {
+			return u.Entry(marketplace.Target) == nil && (len(units) == 1 || len(u.Entries) > 0 && u.Entries[0].Name == entry.Name)
+		})
+		var unit *Unit
+		if i >= 0 {
+			unit = units[i]
+		} else {
+			unit = s.addPlugin(entry.Dir)
+		}
+		if unit.Entries = append(unit.Entries, entry); own || unit.Targets == nil {
+			unit.addTarget(c)
+		}
+	}
+}

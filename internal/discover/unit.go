@@ -1,0 +1,80 @@
+// Package discover finds the marketplaces, plugins and loose skills in a tree,
+// and the targets that each was written for.
+package discover
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// Shape is what kind of thing a unit is.
+type Shape int
+
+// The shapes.
+const (
+	Plugin  Shape = iota // a folder with a manifest, or one that a marketplace lists
+	Bare                 // a folder with skills/ or other components, and no manifest
+	Skills               // one skill, or a folder of them
+	Project              // a folder with .claude/skills or the like
+)
+
+// A Unit is something that clients load as a whole.
+type Unit struct {
+	Shape Shape
+	Dir   *tree.Node
+	// Targets are those that it was written for, in the order of all.Targets.
+	Targets []target.Target
+	Entries []*plugin.Entry // at most one for each target
+}
+
+// Entry returns the unit's entry in a target's marketplace, or nil.
+func (u *Unit) Entry(targetName string) *plugin.Entry {
+	for _, entry := range u.Entries {
+		if entry.Marketplace.Target == targetName {
+			return entry
+		}
+	}
+	return nil
+}
+
+// Source returns the target in whose layout the unit is best read: the first
+// with a manifest of its own there, or else the first that lists it.
+func (u *Unit) Source() target.Target {
+	for _, t := range u.Targets {
+		if t.Owns(u.Dir) {
+			return t
+		}
+	}
+	return u.Targets[0]
+}
+
+// Read returns what a target makes of the unit, and why.
+func (u *Unit) Read(t target.Target) (*plugin.Plugin, *read.Pass) {
+	pass, info := target.NewPass(t), t.Info()
+	site := read.Site{Dir: u.Dir, Entry: u.Entry(info.Name), Bare: u.Shape != Plugin}
+	if u.Shape == Plugin || u.Shape == Bare {
+		return t.Read(pass, site), pass
+	}
+	plug := pass.NewPlugin(site)
+	plug.Loose = true
+	if u.Shape == Skills {
+		pass.Skills(plug, *info.Skills, []*tree.Node{u.Dir})
+		return plug, pass
+	}
+	for _, rel := range info.Loose {
+		pass.Skills(plug, *info.Skills, read.Present(u.Dir.Find(rel)))
+	}
+	if reader, ok := t.(target.ProjectReader); ok {
+		reader.ReadProject(pass, plug)
+	}
+	return plug, pass
+}
+
+func (u *Unit) addTarget(t target.Target) {
+	u.Targets = slices.DeleteFunc(all.Targets(), func(other target.Target) bool { return other != t && !slices.Contains(u.Targets, other) })
+}

@@ -1,0 +1,96 @@
+// Package agentplugins models a client that follows Agent Plugins 1.0 and Agent Skills to the letter.
+package agentplugins
+
+import (
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// Target is the Agent Plugins specification.
+type Target struct{}
+
+var info = target.Info{
+	Name: "agent-plugins", Title: "Agent Plugins",
+	Kinds:      []plugin.Kind{plugin.Skill, plugin.MCP},
+	Manifests:  []string{portable.ManifestPath},
+	Skills:     &skills,
+	PluginRoot: "plugins",
+	PluginName: write.DottedSlug,
+}
+
+var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Read: readSkill}
+
+var servers = read.ServerDialect{
+	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true,
+	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
+}
+
+var skillStyle = write.SkillStyle{
+	Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription,
+	Body: write.BodyStyle{Located: true}, Honours: []string{"allowed-tools"}, Trim: portable.TrimSkill,
+	Manual: func(o *write.Output, prompt *plugin.Prompt, _ string) {
+		o.Weaken(&prompt.Component, rule.RestrictionLost, prompt.FieldAt(read.ManualOnlyKey), "the %s is manual-only", prompt.Kind).
+			So("the format cannot say so, and a client may offer it to the model")
+	},
+}
+
+// Info implements target.Target.
+func (Target) Info() *target.Info { return &info }
+
+// Owns implements target.Target.
+func (Target) Owns(dir *tree.Node) bool { return portable.IsPackage(dir) }
+
+// Read implements target.Target.
+func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
+	plug := p.NewPlugin(site)
+	if site.Dir.Child(portable.ManifestPath) != nil {
+		portable.ReadManifest(p, plug, read.RejectsBOM, portable.Version)
+	} else {
+		p.NeedManifest(plug, site, portable.ManifestPath)
+	}
+	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
+	p.RootSkill(plug, skills, false)
+	portable.ReadServers(p, plug, &servers)
+	for _, c := range plug.Prompts {
+		if link := c.File.LinkBelow(plug.Dir); link != nil && (link.Link.Outside || !plug.Dir.Holds(link.Link.Path)) {
+			read.Drop(&c.Component, p.LinkLost(plug, link))
+		}
+	}
+	return plug
+}
+
+func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
+	skill, ok := portable.ReadSkill(p, plug, file, syntax.Dialect{Closing: syntax.Anywhere, RejectBOM: true, RejectInvalidUTF8: true})
+	if ok {
+		portable.CheckOptional(p, skill)
+	}
+	return skill
+}
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	o.Skills(&skillStyle)
+	o.AsSkills(&skillStyle, plugin.Command)
+	o.AsSkills(&skillStyle, plugin.Agent)
+	o.RulesAsSkills(&skillStyle)
+	o.DropHooks()
+	o.DropLanguageServers()
+	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+		if l.Extra.Has("extensions") {
+			o.Refuse(l, l.Extra.KeyAt("extensions"), "Agent Plugins 1.0 forbids extensions on a server").
+				Help("keep the portable server in the source, and give codex its own copy with overrides in plugfest.yaml")
+			return nil
+		}
+		return portable.Server(o, l, false)
+	})
+	if !own {
+		portable.PutServers(o, all)
+	}
+	o.PutManifest(portable.ManifestPath, portable.Manifest(o))
+}

@@ -1,0 +1,34 @@
+// Package all lists the targets.
+package all
+
+import (
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/agentplugins"
+	"github.com/plugfest/plugfest/internal/target/antigravity"
+	"github.com/plugfest/plugfest/internal/target/claude"
+	"github.com/plugfest/plugfest/internal/target/codex"
+	"github.com/plugfest/plugfest/internal/target/copilot"
+	"github.com/plugfest/plugfest/internal/target/cursor"
+	"github.com/plugfest/plugfest/internal/target/gemini"
+)
+
+// Targets returns every target. Reports follow this order, and where a tree has
+// several manifests, the first target that has one is the source.
+func Targets() []target.Target {
+	return []target.Target{
+		claude.Target{}, codex.Target{}, copilot.Target{}, cursor.Target{}, gemini.Target{}, antigravity.Target{}, agentplugins.Target{},
+	}
+}
+
+// Named returns the target with that name, or nil.
+func Named(name string) target.Target {
+	for _, t := range Targets() {
+		if t.Info().Name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// Names returns the targets' names.
+func Names() []string { return target.Names(Targets()) }

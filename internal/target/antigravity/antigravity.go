@@ -1,0 +1,104 @@
+// Package antigravity models Antigravity. It follows the vendor's docs, and was never held against the program.
+package antigravity
+
+import (
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+const (
+	manifestPath = "plugin.json"
+	hiddenPath   = ".antigravity-plugin/plugin.json"
+	hooksPath    = "hooks.json"
+	serversPath  = "mcp_config.json"
+	schemaID     = "https://antigravity.google/schemas/v1/plugin.json"
+)
+
+// Target is Antigravity.
+type Target struct{}
+
+var info = target.Info{
+	Name: "antigravity", Title: "Antigravity",
+	Kinds:      []plugin.Kind{plugin.Skill, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
+	Manifests:  []string{hiddenPath, manifestPath},
+	Skills:     &skills,
+	PluginName: write.Slug,
+}
+
+var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "keywords"}
+
+var servers = read.ServerDialect{URLKeys: []string{"serverUrl"}, Root: "${PLUGIN_ROOT}", Expands: expands}
+
+func expands(field string, v plugin.Variable) bool {
+	return portable.Expands(field, v) || v.Braced && v.Meaning == plugin.Environment
+}
+
+// Info implements target.Target.
+func (Target) Info() *target.Info { return &info }
+
+// Owns implements target.Target. Other clients use a root plugin.json too, so it takes a further sign.
+func (Target) Owns(dir *tree.Node) bool {
+	manifest, isPackage := portable.RootManifest(dir)
+	return dir.Find(hiddenPath) != nil || strings.Contains(manifest.Get("$schema").Str(), "antigravity") || manifest.Has("suggestedPrompts") ||
+		dir.Child(manifestPath) != nil && !isPackage && dir.Child(serversPath) != nil
+}
+
+// Read implements target.Target.
+func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
+	plug := p.NewPlugin(site)
+	if file := site.Dir.First(hiddenPath, manifestPath); file != nil {
+		p.Manifest(plug, file, read.RejectsBOM)
+		checkManifest(p, plug)
+	} else {
+		p.NeedManifest(plug, site, manifestPath)
+	}
+	p.Skills(plug, skills, append(read.Present(p.Default(plug.Dir, "skills")), p.Paths(plug.Dir, plug.Manifest.Get("skills"))...))
+	p.RootSkill(plug, skills, false)
+	readAgents(p, plug)
+	readRules(p, plug)
+	readHooks(p, plug)
+	if file := p.Default(plug.Dir, serversPath); file != nil {
+		p.ServerFile(plug, &servers, file, read.RejectsBOM)
+		if root, _ := p.JSON(file, read.SkipsBOM); len(root.Fields()) > 0 && !root.Has("mcpServers") {
+			read.DropServers(plug.Servers, p.Required(root, "mcpServers", syntax.Object))
+		}
+	}
+	return plug
+}
+
+func checkManifest(p *read.Pass, plug *plugin.Plugin) {
+	const maxPrompts = 3
+	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	if manifest == nil {
+		return
+	}
+	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && !read.Kebab(plug.Name, "") {
+		reject(p.BadName(manifest.Get("name"), "lower-case letters and digits, with single hyphens between"))
+	}
+	for _, key := range [...]string{"displayName", "description", "version", "logo", "homepage", "repository", "license"} {
+		read.Each(reject, p.Type(manifest, key, syntax.String))
+	}
+	read.Each(reject, p.Type(manifest, "author", syntax.String, syntax.Object), p.Strings(manifest, "keywords", syntax.Array),
+		p.Strings(manifest, "suggestedPrompts", syntax.Array), p.Type(manifest, "disabled", syntax.Bool))
+	read.Each(read.Ignoring, p.Closed(manifest, append([]string{"$schema", "name", "logo", "suggestedPrompts", "skills", "disabled", "extensions"}, metadataKeys...)...)...)
+	if prompts := manifest.Get("suggestedPrompts"); len(prompts.List()) > maxPrompts {
+		read.Ignoring(p.Report(rule.FieldValue, manifest.KeyAt("suggestedPrompts"), "there are more than %d suggestedPrompts", maxPrompts))
+	}
+	if disabled := manifest.Get("disabled"); disabled.True() {
+		read.Reject(plug, p.Report(rule.PluginDisabled, disabled.Span, "disabled is true")).As(diag.Warning)
+	}
+}
+
+// CheckForCatalogue implements target.Publisher.
+func (Target) CheckForCatalogue(p *read.Pass, plug *plugin.Plugin) {
+	p.ForCatalogue(plug, "displayName", "description", "version", "logo", "author")
+}

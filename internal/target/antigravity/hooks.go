@@ -1,0 +1,72 @@
+package antigravity
+
+import (
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var hooks = read.HookDialect{
+	Events:      append(read.SameEvents("SessionStart", "PreToolUse", "PostToolUse", "Stop"), read.Event{Native: "PreInvocation"}, read.Event{Native: "PostInvocation"}),
+	Tools:       tools,
+	Types:       []string{"command"},
+	PerSecond:   1,
+	CommandKeys: []string{"command"},
+	Shell:       read.Shell{InPlugin: true},
+	Reach: func(event string, fault read.HookFault) read.Reach {
+		if fault == read.Untyped || fault == read.Ungrouped && !read.IsToolEvent(event) {
+			return read.ReachNothing
+		}
+		return read.ReachEntry
+	},
+}
+
+// readHooks reads a file in which every top-level key names a set of hooks.
+func readHooks(p *read.Pass, plug *plugin.Plugin) {
+	file := p.Default(plug.Dir, hooksPath)
+	if file == nil {
+		if plug.Manifest != nil {
+			p.NotRead(plug, "hooks/hooks.json", hooksPath+", in Antigravity's shape")
+		}
+		return
+	}
+	root, fault := p.JSON(file, read.RejectsBOM)
+	if root == nil {
+		p.LostHooks(plug, hooksPath, fault)
+		return
+	}
+	for _, m := range root.Members {
+		if m.Value.Kind != syntax.Object || m.Key == "hooks" {
+			f := p.Report(rule.HookShape, m.KeySpan, "every top-level key must name a set of hooks, which %s does not", read.Quoted(m.Key)).
+				Help(`write {"my-hooks": {"PreToolUse": [...]}}, as plugfest build does`)
+			p.LostHooks(plug, hooksPath, f)
+			return
+		}
+	}
+	for _, m := range root.Members {
+		if !m.Value.Get("enabled").False() {
+			p.Hooks(plug, &hooks, root, m.Value.Clone().Delete("enabled"))
+		}
+	}
+	if fault != nil {
+		read.DropHooks(plug.Hooks, fault)
+	}
+}
+
+var hookStyle = write.HookStyle{
+	Dialect: &hooks, Path: hooksPath,
+	// Antigravity ignores exit codes, and blocks only on a decision.
+	Guard: &write.Guard{Refusals: "deny|ask", Deny: `printf '{"decision":"deny","reason":"%s"}\n' "$reason"`, Allow: `printf '{}\n'`},
+	Flat:  func(event string) bool { return !read.IsToolEvent(event) },
+	File: func(o *write.Output, events *syntax.Value) *syntax.Value {
+		return syntax.NewObject().Set(o.Name+"-hooks", events)
+	},
+	Differs: func(hook *plugin.Hook) string {
+		if read.IsToolEvent(hook.Event) {
+			return "by its docs, the payload has toolCall.name and toolCall.args, not tool_name and tool_input, and the script starts in the plugin's folder"
+		}
+		return "by its docs, payload and output have other keys, exit 2 is ignored, and the script starts in the plugin's folder"
+	},
+}

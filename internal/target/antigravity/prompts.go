@@ -1,0 +1,104 @@
+package antigravity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Read: readSkill}
+
+var models = []string{"flash_lite", "flash", "pro"}
+
+var tools = read.Tools{Table: []read.Tool{
+	{Neutral: "Bash", Native: []string{"run_command"}},
+	{Neutral: "Read", Native: []string{"view_file"}},
+	{Neutral: "Write", Native: []string{"write_to_file"}},
+	{Neutral: "Edit", Native: []string{"replace_file_content", "multi_replace_file_content"}},
+	{Neutral: "Grep", Native: []string{"grep_search"}},
+	{Neutral: "Glob", Native: []string{"find_by_name"}},
+	{Neutral: "WebFetch", Native: []string{"read_url_content"}},
+	{Neutral: "WebSearch", Native: []string{"search_web"}},
+	{Neutral: "Agent", Native: []string{"invoke_subagent"}},
+}}
+
+func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
+	skill, _ := portable.ReadSkill(p, plug, file, syntax.Dialect{RejectBOM: true})
+	if skill.Fields.Get(read.ManualOnlyKey).True() {
+		skill.ManualOnly, skill.Listed = true, false
+	}
+	return skill
+}
+
+func readAgents(p *read.Pass, plug *plugin.Plugin) {
+	for _, found := range p.Files(read.Present(p.Default(plug.Dir, "agents")), ".md") {
+		stem, _ := strings.CutSuffix(found.Stem, "/agent")
+		if strings.Contains(stem, "/") {
+			continue // material that belongs to an agent's folder
+		}
+		agent, ok := p.StrictPrompt(plugin.Agent, stem, found.File, syntax.Dialect{})
+		if plug.Prompts = append(plug.Prompts, agent); ok {
+			checkAgent(p, agent)
+		}
+	}
+}
+
+func checkAgent(p *read.Pass, agent *plugin.Prompt) {
+	fields, c := agent.Fields, &agent.Component
+	if !read.Each(func(f *diag.Finding) { read.Drop(c, f) }, p.Required(fields, "name", syntax.String)) {
+		agent.Name = fields.Get("name").Text
+	}
+	p.Describe(agent, syntax.String)
+	agent.Tools = tools.Limit(fields.Get("tools"))
+	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
+	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
+		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, or one of %s", strings.Join(models, ", "))
+		read.Degrade(c, f, "the docs do not allow it")
+	}
+	for _, name := range read.ToolNames(fields.Get("tools")) {
+		if near := tools.Suggest(name); near != "" && !tools.Knows(name) {
+			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).Help("did you mean %s?", near)
+			read.Degrade(c, f, "the agent lacks it")
+		}
+	}
+	read.Each(read.Ignoring, p.OneOf(fields, "commandExecutionPolicy", "off", "auto", "eager", "sandbox"))
+}
+
+func readRules(p *read.Pass, plug *plugin.Plugin) {
+	places := read.Present(p.Default(plug.Dir, "rules"))
+	for _, found := range p.Files(places, ".md") {
+		prompt, front := p.Prompt(plugin.Rule, strings.ReplaceAll(found.Stem, "/", ":"), found.File, syntax.Dialect{})
+		plug.Prompts = append(plug.Prompts, prompt)
+		switch {
+		case front == nil:
+		case found.Stem == "AGENTS" || found.Stem == "GEMINI":
+			prompt.Listed = true
+		case !read.Each(read.Losing(&prompt.Component), p.Trouble(front)...):
+			checkRule(p, prompt)
+		}
+	}
+	for _, found := range p.Files(places, ".mdc") {
+		if plug.Manifest != nil {
+			p.UnreadPrompt(plug, plugin.Rule, found.Stem, found.File, "a rule must be a .md file with a trigger, not .mdc")
+		}
+	}
+}
+
+func checkRule(p *read.Pass, prompt *plugin.Prompt) {
+	fields, drop := prompt.Fields, func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
+	read.Each(drop, p.Required(fields, "trigger", syntax.String), p.OneOf(fields, "trigger", "always_on", "model_decision", "glob", "manual"))
+	switch prompt.Summary = fields.Get("description").Str(); fields.Get("trigger").Str() {
+	case "glob":
+		read.Each(drop, p.Required(fields, "globs", syntax.String))
+	case "model_decision":
+		p.Describe(prompt, syntax.String)
+	}
+	read.Trigger(prompt)
+}

@@ -1,0 +1,108 @@
+package claude
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+var agentKeys = []string{
+	"name", "description", "tools", "disallowedTools", "model", "effort", "color", "skills", "maxTurns", "memory", "background",
+	"isolation", "initialPrompt", "permissionMode", "hooks", "mcpServers",
+}
+
+var tools = read.Tools{
+	Table: []read.Tool{
+		{Neutral: "Bash", Native: []string{"Bash"}},
+		{Neutral: "Read", Native: []string{"Read"}},
+		{Neutral: "Write", Native: []string{"Write"}},
+		{Neutral: "Edit", Native: []string{"Edit"}},
+		{Neutral: "Grep", Native: []string{"Grep"}},
+		{Neutral: "Glob", Native: []string{"Glob"}},
+		{Neutral: "WebFetch", Native: []string{"WebFetch"}},
+		{Neutral: "WebSearch", Native: []string{"WebSearch"}},
+		{Neutral: "Agent", Native: []string{"Agent", "Task"}},
+		{Neutral: "Skill", Native: []string{"Skill"}},
+		{Neutral: "TodoWrite", Native: []string{"TodoWrite"}},
+		{Neutral: "AskUserQuestion", Native: []string{"AskUserQuestion"}},
+	},
+	MCP: read.NeutralMCP,
+}
+
+func readAgents(p *read.Pass, plug *plugin.Plugin) {
+	for _, found := range p.Files(replacingPlaces(p, plug, "agents"), ".md") {
+		plug.Prompts = append(plug.Prompts, readAgent(p, plug, found))
+	}
+	reportShadowed(p, plug, "agents", readAgent)
+	p.Unique(plug, read.FirstWins, plugin.Agent)
+}
+
+func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Prompt {
+	folder, stem := path.Split(found.Stem)
+	agent, front := p.Prompt(plugin.Agent, stem, found.File, frontmatter)
+	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(agent.Fields.Get("name").Scalar(), stem)
+	if front == nil {
+		return agent
+	}
+	for _, f := range p.Trouble(front) {
+		if read.Degrade(&agent.Component, f, "it is offered as an agent with a generic description and all tools"); front.Trouble == syntax.Absent {
+			f.As(diag.Warning).Help("give it frontmatter, or move it out of agents/ if it is no agent")
+		}
+	}
+	if agent.Summary = scalarText(agent.Fields.Get("description")); agent.Fields != nil {
+		checkReading(p, agent, front)
+		checkAgentKeys(p, plug, agent)
+	}
+	agent.Tools, agent.Disallowed = tools.Limit(agent.Fields.Get("tools")), read.ToolNames(agent.Fields.Get("disallowedTools"))
+	agent.Model = modelSize(agent.Fields.Get("model").Str())
+	read.List(agent, strings.ReplaceAll(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin"), "<", "&lt;"))
+	return agent
+}
+
+func modelSize(model string) plugin.ModelSize {
+	switch model = strings.ToLower(model); {
+	case model == "" || model == "inherit":
+		return plugin.Inherit
+	case strings.Contains(model, "haiku"):
+		return plugin.Small
+	case strings.Contains(model, "sonnet"):
+		return plugin.Medium
+	case strings.Contains(model, "opus"), strings.Contains(model, "fable"):
+		return plugin.Large
+	}
+	return plugin.OtherModel
+}
+
+func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
+	fields, c := agent.Fields, &agent.Component
+	if agent.Summary == "" {
+		read.Degrade(c, p.MissingDescription(agent).As(diag.Warning), "it is offered with a generic description")
+	}
+	for _, key := range [...]string{"allowed-tools", "allowedTools", "allowed_tools"} {
+		if fields.Has(key) && !fields.Has("tools") {
+			f := p.Report(rule.FieldMisspelt, fields.KeyAt(key), "%s is a key of skills, not of an agent", key).Help("did you mean tools?")
+			read.Degrade(c, f, "it is ignored, and the agent gets all tools")
+		}
+	}
+	for _, key := range [...]string{"permissionMode", "hooks", "mcpServers"} {
+		if fields.Has(key) && !plug.Loose {
+			read.Degrade(c, p.Report(rule.FieldIgnored, fields.KeyAt(key), "%s has no effect in a plugin's agent", key), "it is ignored")
+		}
+	}
+	for _, name := range read.ToolNames(fields.Get("tools")) {
+		if near := diag.Nearest(name, read.ClaudeTools()); near != "" && near != name && !tools.Knows(name) && read.Canonical(name) == name {
+			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).Help("did you mean %s?", near)
+			read.Degrade(c, f, "the agent lacks it, and with no tool at all it does not start")
+		}
+	}
+	if model := fields.Get("model"); modelSize(model.Str()) == plugin.OtherModel && !strings.Contains(model.Text, "claude") && model.Text != "default" && model.Text != "best" {
+		read.Degrade(c, p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, haiku, sonnet or opus"), "it is sent to the API as written")
+	}
+	p.Misspelt(fields, agentKeys...)
+}

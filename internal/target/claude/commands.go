@@ -1,0 +1,53 @@
+package claude
+
+import (
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+func readCommands(p *read.Pass, plug *plugin.Plugin) {
+	places := replacingPlaces(p, plug, "commands")
+	for _, found := range p.Files(places, ".md") {
+		plug.Prompts = append(plug.Prompts, readCommand(p, plug, found))
+	}
+	for _, value := range declared(plug, "commands") {
+		for _, m := range value.Members {
+			readNamedCommand(p, plug, m)
+		}
+	}
+	reportShadowed(p, plug, "commands", readCommand)
+	for _, found := range p.Files(places, ".toml") {
+		// Beside a Markdown twin it is Gemini's copy.
+		if found.File.Parent.Child(path.Base(found.Stem)+".md") == nil {
+			p.UnreadPrompt(plug, plugin.Command, commandName(found), found.File, "a command must be Markdown, not TOML")
+		}
+	}
+}
+
+func commandName(found read.Listed) string { return strings.ReplaceAll(found.Stem, "/", ":") }
+
+func readCommand(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Prompt {
+	command, front := p.Prompt(plugin.Command, commandName(found), found.File, frontmatter)
+	readInvocable(p, plug, command, front)
+	return command
+}
+
+// readNamedCommand reads one key of the object form, which gives a file or the text itself.
+func readNamedCommand(p *read.Pass, plug *plugin.Plugin, m syntax.Member) {
+	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, At: m.KeySpan}, Text: m.Value.Get("content").Str()}
+	if files := p.Paths(plug.Dir, m.Value.Get("source")); len(files) > 0 {
+		command = readCommand(&read.Pass{Target: p.Target}, plug, read.Listed{File: files[0]})
+	} else if command.Text == "" {
+		return
+	}
+	command.Name = m.Key
+	if description := m.Value.Get("description").Str(); description != "" && !command.Lost {
+		command.Summary, command.Status, command.Reason = description, plugin.Loaded, ""
+		read.List(command, listingEntry(description))
+	}
+	plug.Prompts = append(plug.Prompts, command)
+}

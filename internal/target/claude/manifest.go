@@ -1,0 +1,169 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var componentKeys = []string{"skills", "commands", "agents", "hooks", "mcpServers", "lspServers"}
+
+var manifestKeys = []string{
+	"$schema", "name", "displayName", "version", "description", "author", "homepage", "repository", "license", "keywords", "metadata",
+	"icon", "documentationUrl", "supportUrl", "privacyPolicyUrl", "termsOfServiceUrl", "defaultEnabled", "settings", "experimental",
+	"channels", "skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows", "userConfig", "dependencies",
+}
+
+func pluginName(name string) string {
+	if read.Made(name, "-_.") && name[0] != '.' {
+		return name
+	}
+	return write.Slug(name)
+}
+
+func checkManifest(p *read.Pass, plug *plugin.Plugin) {
+	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	if manifest == nil {
+		return
+	}
+	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) {
+		checkName(p, plug, manifest.Get("name"))
+	}
+	read.Each(reject, p.Type(manifest, "version", syntax.String), p.Type(manifest, "description", syntax.String))
+	read.Each(read.Ignoring, p.Type(manifest, "author", syntax.Object), p.Type(manifest, "repository", syntax.String),
+		p.Type(manifest, "homepage", syntax.String), p.Strings(manifest, "keywords", syntax.Array))
+	if homepage := manifest.Get("homepage"); homepage.Is(syntax.String) && !read.IsURL(homepage.Text) {
+		read.Ignoring(p.Report(rule.FieldValue, homepage.Span, "homepage is not a URL"))
+	}
+	if enabled := manifest.Get("defaultEnabled"); enabled.False() {
+		f := p.Report(rule.PluginDisabled, enabled.Span, "defaultEnabled is false")
+		read.Reject(plug, f).As(diag.Warning).So("nothing loads until the user enables the plugin")
+	}
+	p.Misspelt(manifest, manifestKeys...)
+	checkComponentKeys(p, plug, manifest, reject)
+}
+
+func checkName(p *read.Pass, plug *plugin.Plugin, name *syntax.Value) {
+	if strings.ContainsAny(name.Text, " \t\n:/\\") {
+		read.Reject(plug, p.BadName(name, "letters, digits and hyphens"))
+		return
+	}
+	for _, prefix := range [...]string{"claude-", "anthropic-", "anthropics-", "cc-plugin-"} {
+		if strings.HasPrefix(name.Text, prefix) && !isAnthropic(plug.Manifest.Get("author")) {
+			p.Report(rule.NameReserved, name.Span, "names that start with %q are reserved", prefix).As(diag.Warning).
+				So("the plugin loads, but claude plugin validate fails it").Help("choose another name")
+		}
+	}
+}
+
+func isAnthropic(person *syntax.Value) bool { return person.Get("name").Str() == "Anthropic" }
+
+// checkComponentKeys checks the form of the paths in a manifest or entry. What they lead to is checked on reading.
+func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, fail func(*diag.Finding)) {
+	for _, key := range componentKeys {
+		kinds := []syntax.Kind{syntax.String, syntax.Array, syntax.Object}
+		if key == "skills" || key == "agents" {
+			kinds = kinds[:2]
+		}
+		if read.Each(fail, p.Type(fields, key, kinds...)) {
+			continue
+		}
+		for _, item := range fields.Get(key).List() {
+			switch {
+			case item.Kind != syntax.String, read.IsURL(item.Text), read.Each(fail, p.DotSlash(item)):
+			case key == "agents" && !strings.HasSuffix(item.Text, ".md"):
+				fail(p.Report(rule.PathInvalid, item.Span, "agents names %s, but must list .md files", read.Quoted(item.Text)).
+					Help("list each file, or leave the key out to load all of agents/"))
+			}
+		}
+	}
+	if fields == plug.Manifest {
+		read.Each(fail, p.Type(fields, "dependencies", syntax.Array))
+	}
+}
+
+// declared returns what the manifest and the marketplace entry give for a component key.
+func declared(plug *plugin.Plugin, key string) []*syntax.Value {
+	return slices.Concat(plug.Manifest.Get(key).List(), plug.EntryFields().Get(key).List())
+}
+
+func declaredPaths(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
+	return p.Paths(plug.Dir, syntax.NewArray(declared(plug, key)...))
+}
+
+// replacingPlaces returns where commands or agents are. A manifest key replaces the default folder; an entry's adds to it.
+func replacingPlaces(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
+	places := declaredPaths(p, plug, key)
+	if !plug.Manifest.Has(key) {
+		places = append(read.Present(p.Default(plug.Dir, key)), places...)
+	}
+	return places
+}
+
+// reportShadowed adds, as lost, the prompts in a default folder that the manifest's key leaves out.
+func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(*read.Pass, *plugin.Plugin, read.Listed) *plugin.Prompt) {
+	if !plug.Manifest.Has(key) {
+		return
+	}
+	var f *diag.Finding
+	quiet := &read.Pass{Target: p.Target}
+	for _, found := range quiet.Files(read.Present(plug.Dir.Child(key)), ".md") {
+		if slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == found.File }) {
+			continue
+		}
+		if f == nil {
+			f = p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces the %[1]s/ folder, and leaves out %s", key, plug.Dir.Rel(found.File)).
+				Help("list every file, or leave the key out")
+		}
+		prompt := readOne(quiet, plug, found)
+		read.Lose(&prompt.Component, f)
+		plug.Prompts = append(plug.Prompts, prompt)
+	}
+}
+
+func checkDependencies(p *read.Pass, plug *plugin.Plugin) {
+	for _, dependency := range declared(plug, "dependencies") {
+		name, elsewhere, _ := strings.Cut(cmp.Or(dependency.Str(), dependency.Get("name").Str()), "@")
+		elsewhere = cmp.Or(dependency.Get("marketplace").Str(), elsewhere)
+		if name == "" || name == plug.Name {
+			continue
+		}
+		if plug.Entry == nil || elsewhere != "" && elsewhere != plug.Entry.Marketplace.Name {
+			f := p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which does not come with it", read.Quoted(name))
+			read.Reject(plug, f).As(diag.Warning).So("it is not loaded unless the user has installed that too")
+			continue
+		}
+		other := plug.Entry.Marketplace.Entry(name)
+		if other == nil {
+			read.Reject(plug, p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which is not in the marketplace", read.Quoted(name)))
+		} else if wanted, has := dependency.Get("version"), versionOf(other); !satisfies(has, wanted.Str()) {
+			read.Reject(plug, p.Report(rule.DependencyUnsatisfied, wanted.Span, "the plugin needs %s %s, but the marketplace has %s", name, wanted.Text, has))
+		}
+	}
+}
+
+func versionOf(entry *plugin.Entry) string {
+	if file := entry.Dir.Find(manifestPath); file.IsFile() {
+		if manifest, _ := file.Blob.JSON(); manifest.Has("version") {
+			return manifest.Get("version").Str()
+		}
+	}
+	return entry.Fields.Get("version").Str()
+}
+
+// satisfies is true too where there is nothing to compare.
+func satisfies(version, wanted string) bool {
+	if wanted == "" {
+		return true
+	}
+	inRange, known := syntax.InRange(version, wanted)
+	return inRange || !known
+}

@@ -1,0 +1,110 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+func readOptions(p *read.Pass, plug *plugin.Plugin) {
+	reject := read.Rejecting(plug)
+	if read.Each(reject, p.Type(plug.Manifest, "userConfig", syntax.Object)) {
+		return
+	}
+	options := plug.Manifest.Get("userConfig")
+	for _, m := range options.Fields() {
+		option := m.Value
+		if !read.Made(m.Key, "_") || m.Key[0] <= '9' {
+			reject(p.Report(rule.NameInvalid, m.KeySpan, "the option key %s is not allowed", read.Quoted(m.Key)).Help("use letters, digits and underscores"))
+		}
+		if !read.Each(reject, p.Type(options, m.Key, syntax.Object)) {
+			read.Each(reject, p.Required(option, "title", syntax.String), p.Required(option, "type", syntax.String), p.Required(option, "description", syntax.String),
+				p.OneOf(option, "type", "string", "number", "boolean", "directory", "file"))
+			read.Each(reject, p.Closed(option, "type", "title", "description", "required", "default", "multiple", "sensitive", "min", "max", "options")...)
+		}
+		plug.Options = append(plug.Options, plugin.Option{
+			Key: m.Key, Title: option.Get("title").Str(), Description: option.Get("description").Str(),
+			Default: option.Get("default"), Required: option.Get("required").True(), Sensitive: option.Get("sensitive").True(),
+		})
+	}
+}
+
+// An optionUse is one ${user_config.KEY}.
+type optionUse struct {
+	*plugin.Option
+	at diag.Span
+}
+
+// optionUses returns the declared options in a text, and reports the others.
+func optionUses(p *read.Pass, plug *plugin.Plugin, c *plugin.Component, text string, in diag.Span) []optionUse {
+	if !strings.Contains(text, "${user_config.") {
+		return nil
+	}
+	var uses []optionUse
+	for v := range plugin.Variables(text) {
+		if v.Meaning != plugin.UserOption {
+			continue
+		}
+		at := in.Find(text[v.Start:v.End])
+		if option := plug.Option(v.Name); option != nil {
+			uses = append(uses, optionUse{option, at})
+			continue
+		}
+		f := p.Report(rule.OptionUndeclared, at, "the option %s is not declared in userConfig", read.Quoted(v.Name))
+		if read.Degrade(c, f, "the placeholder is passed on as written"); c.Kind != plugin.MCP && c.Kind != plugin.HookKind {
+			f.As(diag.Warning)
+		}
+	}
+	return uses
+}
+
+func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
+	for _, server := range plug.Servers {
+		if !server.Lost {
+			checkServerOptions(p, plug, server)
+		}
+	}
+	for _, hook := range plug.Hooks {
+		for _, use := range optionUses(p, plug, &hook.Component, hook.Command.Str(), hook.At) {
+			if !hook.Handler.Has("args") {
+				f := p.Report(rule.HookCommand, use.at, "a user option cannot be put into a shell command").
+					Help("give the handler args, or read CLAUDE_PLUGIN_OPTION_%s in the script", strings.ToUpper(use.Key))
+				read.Break(&hook.Component, f, "the hook is refused when it fires")
+			}
+		}
+	}
+	if len(plug.Options) == 0 {
+		return // with no options at all, a mention in a body is prose about them
+	}
+	for _, prompt := range plug.Prompts {
+		for _, use := range optionUses(p, plug, &prompt.Component, prompt.Body.Text(), prompt.Body) {
+			if use.Sensitive {
+				read.Degrade(&prompt.Component, p.Report(rule.OptionUnset, use.at, "the option %s is sensitive", use.Key), "its value is withheld from the text")
+			} else if use.Default == nil && !use.Required {
+				p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key).So("until the user sets it, the model sees the placeholder").Help("give it a default")
+			}
+		}
+	}
+}
+
+func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server) {
+	for _, value := range read.ServerValues(server) {
+		for _, use := range optionUses(p, plug, &server.Component, value.Text, value.Span) {
+			if use.Default != nil {
+				continue
+			}
+			f := p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key)
+			if use.Required {
+				read.Degrade(&server.Component, f.As(diag.Note), "until the user sets it, the server is missing, with no error")
+			} else if !use.Sensitive {
+				f.So("until the user sets it, the server gets an empty string").Help("give it a default, or make it required")
+			} else {
+				f.As(diag.Note).So("until the user sets it, the server gets an empty string")
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package claude
+
+import (
+	"path"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var servers = read.ServerDialect{
+	Types:        []string{"stdio", "http", "streamable-http", "sse", "ws"},
+	URLNeedsType: true,
+	InProject:    true,
+	Root:         "${CLAUDE_PLUGIN_ROOT}",
+	Expands: func(field string, v plugin.Variable) bool {
+		// It never reads cwd, which has its own finding.
+		return field == "cwd" || v.Braced && (v.Meaning == plugin.Environment || v.Meaning == plugin.UserOption || slices.Contains(variables, v.Name))
+	},
+	Check: checkServer,
+}
+
+func checkServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
+	if s.Cwd != nil {
+		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("cwd"), "cwd has no effect").Help("give paths in args, starting with ${CLAUDE_PLUGIN_ROOT}")
+		read.Degrade(&s.Component, f, "the server starts in the user's folder")
+	}
+	if s.Config.Get("disabled").True() {
+		p.Report(rule.FieldIgnored, s.Config.KeyAt("disabled"), "disabled has no effect").So("the server starts all the same").Help("remove the server")
+	}
+	for _, other := range plug.Servers {
+		if other != s && other.Status != plugin.Dropped && s.Command != nil && other.Command.Equal(s.Command) && slices.EqualFunc(other.Args, s.Args, (*syntax.Value).Equal) {
+			read.Drop(&s.Component, p.Report(rule.DuplicateServer, s.At, "the server %s has the same command and args as %s", read.Quoted(s.Name), read.Quoted(other.Name)).
+				Help("remove one, or tell them apart with an argument"))
+			return
+		}
+	}
+}
+
+// configFiles returns the default file and those that a key declares, each once.
+func configFiles(p *read.Pass, plug *plugin.Plugin, standard, key string) []*tree.Node {
+	files := read.Present(p.Default(plug.Dir, standard))
+	for _, value := range declared(plug, key) {
+		if isBundle(value) {
+			continue
+		}
+		for _, file := range p.Paths(plug.Dir, value) {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// isBundle reports whether a path is an archive that Claude fetches or unpacks, which reading never does.
+func isBundle(value *syntax.Value) bool {
+	return read.IsURL(value.Str()) || path.Ext(value.Str()) == ".mcpb" || path.Ext(value.Str()) == ".dxt"
+}
+
+func readServers(p *read.Pass, plug *plugin.Plugin) {
+	for _, file := range configFiles(p, plug, serversPath, "mcpServers") {
+		p.ServerFile(plug, &servers, file, read.RejectsBOM)
+	}
+	for _, inline := range declared(plug, "mcpServers") {
+		if inline.Kind == syntax.Object {
+			read.Each(read.Rejecting(plug), p.Servers(plug, &servers, inline)...)
+		}
+	}
+}
+
+func readLanguageServers(p *read.Pass, plug *plugin.Plugin) {
+	for _, file := range configFiles(p, plug, lspPath, "lspServers") {
+		root, fault := p.JSON(file, read.RejectsBOM)
+		if root.Has("lspServers") {
+			fault = p.Report(rule.ServerShape, root.KeyAt("lspServers"), `the language servers are wrapped in "lspServers"`).Help("put them at the top level")
+		}
+		if fault != nil {
+			p.LostServers(plug, plugin.LSP, file.Name, fault)
+			continue
+		}
+		languageServers(p, plug, root)
+	}
+	for _, inline := range declared(plug, "lspServers") {
+		read.Each(read.Rejecting(plug), languageServers(p, plug, inline)...)
+	}
+}
+
+func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) []*diag.Finding {
+	var faults []*diag.Finding
+	for _, m := range all.Fields() {
+		s, config := p.NewServer(plug, plugin.LSP, m), m.Value
+		found := append(p.LanguageServerShape(all, s, "extensionToLanguage"), p.Closed(config, "command", "args", "extensionToLanguage", "transport", "env",
+			"initializationOptions", "settings", "workspaceFolder", "startupTimeout", "shutdownTimeout", "restartOnCrash", "maxRestarts", "diagnostics")...)
+		if !read.Each(func(f *diag.Finding) { faults = append(faults, read.Lose(&s.Component, f)) }, found...) {
+			p.CheckLaunch(plug, &servers, s)
+		}
+	}
+	return faults
+}

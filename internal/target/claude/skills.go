@@ -1,0 +1,246 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// The most UTF-16 units of a listing entry, description and when_to_use together.
+const maxEntry = 1536
+
+var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
+
+var frontmatter = syntax.Dialect{Closing: syntax.Anywhere, Repair: repairLine}
+
+var skillKeys = []string{
+	"name", "description", "when_to_use", "argument-hint", "arguments", read.ManualOnlyKey, "user-invocable", "allowed-tools",
+	"disallowed-tools", "model", "effort", "context", "agent", "hooks", "paths", "shell", "license", "metadata", "compatibility", "version",
+}
+
+// repairLine is Claude's second try at YAML: it quotes every top-level value that has a special character.
+func repairLine(line string) string {
+	if text := strings.TrimLeft(line, "\t"); text != line {
+		return strings.Repeat("  ", len(line)-len(text)) + text
+	}
+	key, rest, _ := strings.Cut(line, ":")
+	value := strings.TrimLeft(rest, " \t")
+	switch {
+	case value == "" || value == rest || !read.Made(key, "_-") || strings.ContainsAny(key, "0123456789"):
+		return line
+	case len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0]:
+		return line
+	case !strings.Contains(value, ": ") && !strings.ContainsAny(value, "!#%&*>@[]`{|}"):
+		return line
+	case value[0] == '[' && strings.HasSuffix(value, "]") && syntax.ValidYAML(value):
+		return line
+	}
+	return key + ": " + syntax.QuoteYAML(value)
+}
+
+func readSkills(p *read.Pass, plug *plugin.Plugin) {
+	places := slices.DeleteFunc(declaredPaths(p, plug, "skills"), func(place *tree.Node) bool { return isSkillFile(p, plug, place) })
+	folder := p.Default(plug.Dir, "skills")
+	// Entries that share the marketplace's root each pick their skills from it.
+	if plug.Entry != nil && plug.Dir == plug.Entry.Marketplace.Root && plug.ManifestFile == nil && len(places) > 0 {
+		for _, child := range folder.Children() {
+			if child.Child(read.SkillFile) != nil && !slices.ContainsFunc(places, func(place *tree.Node) bool { return place.Holds(child.Path) }) {
+				plug.Foreign = append(plug.Foreign, child)
+			}
+		}
+		folder = nil
+	}
+	p.Skills(plug, skills, append(read.Present(folder), places...))
+	p.RootSkill(plug, skills, true)
+	p.MisplacedSkills(plug, skills, ".claude-plugin/skills")
+	reportHiddenSkills(p, plug)
+}
+
+func isSkillFile(p *read.Pass, plug *plugin.Plugin, place *tree.Node) bool {
+	if place.IsFile() {
+		at := syntax.NewArray(declared(plug, "skills")...).Items[0].Span.Find(plug.Dir.Rel(place))
+		p.Report(rule.PathInvalid, at, "skills names the file %s, but must name folders", plug.Dir.Rel(place)).So("nothing is loaded from it").Help("name its folder")
+	}
+	return place.IsFile()
+}
+
+func reportHiddenSkills(p *read.Pass, plug *plugin.Plugin) {
+	for _, command := range plug.Prompts {
+		if command.Kind != plugin.Command {
+			return // commands are read first
+		}
+		for _, skill := range plug.Prompts {
+			if skill.Kind == plugin.Skill && skill.Name == command.Name && command.Status != plugin.Dropped {
+				f := p.Report(rule.Shadowed, skill.At, "the command %s has the same name as this skill", command.At.Path()).Help("rename one of them")
+				read.Break(&skill.Component, f, "the command wins, for the model and for the user")
+			}
+		}
+	}
+}
+
+func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
+	skill, front := p.Prompt(plugin.Skill, listedName(file.Parent.Name), file, frontmatter)
+	if name := skill.Fields.Get("name").Scalar(); name != "" && !plug.Loose && (file.Parent == plug.Dir || file.Parent.Name == "skills") {
+		skill.Name = listedName(name)
+	}
+	readInvocable(p, plug, skill, front)
+	return skill
+}
+
+func listedName(folder string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && read.Made(string(r), "_") {
+			return r
+		}
+		return '-'
+	}, folder)
+}
+
+// readInvocable reads what skills and commands share. Nothing in their frontmatter stops them from loading.
+func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, front *syntax.Frontmatter) {
+	if front == nil {
+		return
+	}
+	effect := "the model is never told of it, and its other settings are lost"
+	if plug.Loose {
+		effect = "its first line stands in for a description, and its other settings are lost"
+	}
+	if front.Trouble == syntax.Absent && (plug.Loose || prompt.Kind == plugin.Command) {
+		undescribed(p.Trouble(front)[0], plug, prompt)
+	} else if !read.Each(func(f *diag.Finding) { read.Degrade(&prompt.Component, f, effect) }, p.Trouble(front)...) {
+		checkReading(p, prompt, front)
+		readSwitches(p, prompt, front)
+		describe(p, plug, prompt)
+		checkSkillKeys(p, prompt)
+	}
+	if prompt.Summary == "" && plug.Loose {
+		prompt.Summary = firstLine(prompt)
+	}
+	if prompt.Summary != "" {
+		read.List(prompt, listingEntry(prompt.Summary))
+	}
+}
+
+func firstLine(prompt *plugin.Prompt) string {
+	line := read.FirstLine(prompt.Body.Text())
+	if units := utf16.Encode([]rune(line)); len(units) > 100 {
+		return string(utf16.Decode(units[:97])) + "..."
+	}
+	return line
+}
+
+// undescribed weighs the lack of a description: only a plugin's skill is of no use without one.
+func undescribed(f *diag.Finding, plug *plugin.Plugin, prompt *plugin.Prompt) {
+	switch {
+	case prompt.ManualOnly, plug.Loose && prompt.Kind == plugin.Command:
+		f.As(diag.Note).So("its first line stands in for a description")
+	case plug.Loose, prompt.Fields.Get("when_to_use").Str() != "":
+		read.Degrade(&prompt.Component, f.As(diag.Warning), "its first line stands in for a description")
+	case prompt.Kind == plugin.Command:
+		read.Degrade(&prompt.Component, f.As(diag.Warning), "the model is never told of it, though the user can call it")
+	default:
+		read.Degrade(&prompt.Component, f, "the model is never told of it")
+	}
+}
+
+// checkReading reports where Claude's reading of frontmatter that parses is not the author's.
+func checkReading(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
+	p.SilentCuts(prompt, front)
+	for _, f := range p.Repeated(front.Fields, read.AnyKey) {
+		f.As(diag.Warning).So("the last value wins")
+	}
+	if front.Cut.File == nil {
+		return
+	}
+	f := p.Report(rule.FrontmatterCut, front.Cut, `the frontmatter ends at this "---"`).Help("use a dash or two hyphens, and keep --- for a line of its own")
+	effect := "the rest becomes body text"
+	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) && !front.Fields.Has(read.ManualOnlyKey) {
+		effect += ", and " + read.ManualOnlyKey + " is lost"
+		f.As(diag.Error)
+	}
+	read.Degrade(&prompt.Component, f, effect)
+}
+
+func readSwitches(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
+	manual, invocable := prompt.Fields.Get(read.ManualOnlyKey), prompt.Fields.Get("user-invocable")
+	prompt.ManualOnly = read.Truthy(manual)
+	if word, _, commented := strings.Cut(manual.Str(), " #"); front.Repaired && commented && read.Truthy(syntax.NewString(word)) {
+		f := p.Report(rule.ManualOnlyLost, manual.Span, "the YAML elsewhere needs a repair, which makes this comment part of the value").As(diag.Error).
+			Help("quote the value that is not valid YAML, or remove the comment")
+		read.Degrade(&prompt.Component, f, read.ManualOnlyKey+" is lost, and the model is offered the skill")
+	} else {
+		checkSwitch(p, prompt, read.ManualOnlyKey, "it counts as false, so the model is offered the skill")
+	}
+	checkSwitch(p, prompt, "user-invocable", "it counts as false, so there is no slash command")
+	if prompt.ManualOnly && invocable != nil && !read.Truthy(invocable) {
+		read.Degrade(&prompt.Component, p.Unreachable(prompt), "nobody can invoke it")
+	}
+}
+
+func checkSwitch(p *read.Pass, prompt *plugin.Prompt, key, effect string) {
+	value := prompt.Fields.Get(key)
+	if value != nil && !read.Truthy(value) && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value.Text)) {
+		f := p.Report(rule.FieldValue, prompt.Fields.KeyAt(key), "%s cannot be %s", key, read.Shown(value)).As(diag.Warning).Help("write true or false")
+		read.Degrade(&prompt.Component, f, effect)
+	}
+}
+
+func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
+	description := prompt.Fields.Get("description")
+	prompt.Summary = scalarText(description)
+	if description.Is(syntax.Array, syntax.Object) {
+		undescribed(p.Type(prompt.Fields, "description", syntax.String), plug, prompt)
+	} else if _, cut := syntax.CommentAfter(description); prompt.Summary == "" {
+		f := p.MissingDescription(prompt)
+		if undescribed(f, plug, prompt); cut {
+			f.Help("quote the value: from # on it is a YAML comment")
+		}
+	}
+	if when := scalarText(prompt.Fields.Get("when_to_use")); when != "" {
+		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + " - " + when
+	}
+	if len(prompt.Summary) > maxEntry && read.UTF16Length(prompt.Summary) > maxEntry && !prompt.ManualOnly {
+		read.Degrade(&prompt.Component, p.LongDescription(prompt, maxEntry).As(diag.Warning), fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
+	}
+}
+
+// scalarText is JavaScript's String(value), trimmed.
+func scalarText(v *syntax.Value) string {
+	if n, ok := v.Float(); ok {
+		return syntax.NewNumber(n).Text
+	}
+	return strings.TrimSpace(v.Scalar())
+}
+
+// listingEntry returns a description as the model sees it.
+func listingEntry(text string) string {
+	if strings.ContainsAny(text, "<>\n\t\r") {
+		text = strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(read.OneLine(text))
+	}
+	if len(text) > maxEntry {
+		if units := utf16.Encode([]rune(text)); len(units) > maxEntry {
+			return string(utf16.Decode(units[:maxEntry-1])) + "…"
+		}
+	}
+	return text
+}
+
+func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {
+	fields := prompt.Fields
+	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it loads, but claude plugin validate fails it") },
+		p.Type(fields, "name", syntax.String, syntax.Null), p.Type(fields, "allowed-tools", syntax.String, syntax.Array, syntax.Null), p.OneOf(fields, "shell", "bash", "powershell"))
+	if fields.Has("tools") && !fields.Has("allowed-tools") {
+		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).So("it is ignored").Help("did you mean allowed-tools?")
+	}
+	p.Misspelt(fields, skillKeys...)
+}

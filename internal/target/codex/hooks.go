@@ -1,0 +1,77 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var hooks = read.HookDialect{
+	Events: read.SameEvents("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd",
+		"PreCompact", "PostCompact", "SubagentStart", "SubagentStop"),
+	Tools: read.Tools{
+		Table: []read.Tool{
+			{Neutral: "Bash", Native: []string{"Bash"}},
+			{Neutral: "Write", Native: []string{"Write", "apply_patch"}},
+			{Neutral: "Edit", Native: []string{"Edit", "apply_patch"}},
+		},
+		MCP: func(server, tool string) string { return read.NeutralMCP(strings.ReplaceAll(server, "-", "_"), tool) },
+	},
+	Types:       []string{"command"},
+	PerSecond:   1,
+	CommandKeys: []string{"command"},
+	Shell:       read.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
+	Reach: func(_ string, fault read.HookFault) read.Reach {
+		if fault == read.Ungrouped {
+			return read.ReachEntry
+		}
+		return read.ReachFile
+	},
+	Check: checkHook,
+}
+
+func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
+	p.IgnoresArgs(hook)
+	parts := read.Alternatives(hook.Matcher)
+	if read.IsToolEvent(hook.Event) && !slices.Contains(parts, "Bash") && len(parts) == 1 && (parts[0] == "exec_command" || parts[0] == "shell") {
+		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "%s in the matcher never matches", read.Quoted(parts[0])).Help("write Bash")
+		read.Break(&hook.Component, f, "the hook never runs")
+	}
+}
+
+func readDeclaredHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
+	for _, file := range p.Paths(plug.Dir, declared) {
+		readHookFile(p, plug, file)
+	}
+	for _, inline := range declared.List() {
+		if inline.Kind == syntax.Object {
+			p.WrappedHooks(plug, &hooks, inline)
+		}
+	}
+}
+
+func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
+	if found, root := p.HookFile(plug, &hooks, file, read.RejectsBOM); root.Has("hooks") {
+		read.Each(func(f *diag.Finding) { read.DropHooks(found, f) }, p.Closed(root, "hooks", "description")...)
+	}
+}
+
+var hookStyle = write.HookStyle{
+	Dialect: &hooks, Path: hooksPath, Keys: []string{"statusMessage"},
+	// Codex lets a call through if the hook exits 2 in silence, or denies without a reason.
+	Guard:         &write.Guard{Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
+	StartMatchers: write.JoinSources,
+	Differs: func(hook *plugin.Hook) string {
+		if write.Selects(hook, "Write", "Edit") {
+			return "a file edit arrives as the tool apply_patch, with a patch in tool_input.command and no file_path"
+		}
+		return ""
+	},
+}

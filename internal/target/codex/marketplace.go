@@ -1,0 +1,92 @@
+package codex
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+const marketplacePath = ".agents/plugins/marketplace.json"
+
+// MarketplaceFiles implements target.Cataloguer.
+func (Target) MarketplaceFiles() (reads, own []string) {
+	reads = []string{marketplacePath, ".claude-plugin/marketplace.json", ".cursor-plugin/marketplace.json"}
+	return reads, reads[:1]
+}
+
+// ReadMarketplace implements target.Cataloguer.
+func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
+	m := p.Marketplace(root, file, read.RejectsBOM)
+	if m.Name != "" && !read.Made(m.Name, "_-") {
+		read.Voiding(m)(p.BadName(m.Fields.Get("name"), "letters, digits, underscores and hyphens"))
+	}
+	var incomplete []*plugin.Entry
+	for _, entry := range m.Entries {
+		readSource(p, entry)
+		policy := entry.Fields.Get("policy")
+		read.Each(read.Voiding(m), p.OneOf(policy, "installation", "AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"), p.OneOf(policy, "authentication", "ON_INSTALL", "ON_USE"))
+		if installation := policy.Get("installation"); installation.Str() == "NOT_AVAILABLE" {
+			read.Refusing(entry)(p.Report(rule.PluginDisabled, installation.Span, "the entry is NOT_AVAILABLE"))
+		}
+		if missingForCatalogue(entry.Fields) != "" && root.Rel(file) == marketplacePath {
+			incomplete = append(incomplete, entry)
+		}
+	}
+	if len(incomplete) > 0 {
+		first := incomplete[0].Fields
+		p.Report(rule.CatalogueField, first.Get("name").Span, "Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
+			So("the CLI installs without them, but OpenAI's docs require them").Help("add them to each entry; for a build, under entry in plugfest.yaml")
+	}
+	return m
+}
+
+func missingForCatalogue(entry *syntax.Value) string {
+	var missing []string
+	for _, key := range [...]string{"installation", "authentication"} {
+		if !entry.Get("policy").Has(key) {
+			missing = append(missing, "policy."+key)
+		}
+	}
+	if !entry.Has("category") {
+		missing = append(missing, "category")
+	}
+	return strings.Join(missing, ", ")
+}
+
+func readSource(p *read.Pass, entry *plugin.Entry) {
+	source, refuse := entry.Fields.Get("source"), read.Refusing(entry)
+	// A git source of "./" is the marketplace's own repository.
+	if kind := source.Get("source").Str(); kind == "local" || kind == "url" && path.Clean(source.Get("url").Str()) == "." {
+		if source = cmp.Or(source.Get("path"), source.Get("url")); !source.Is(syntax.String) {
+			refuse(p.Report(rule.SourceInvalid, read.Opening(entry.Fields.Get("source")), `a local source needs "path"`))
+			return
+		}
+	}
+	switch {
+	case source == nil:
+	case source.Kind == syntax.Object:
+		read.Each(refuse, p.RemoteSource(entry, source, "url", "git-subdir", "npm", "local"))
+	case read.Each(refuse, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+	case read.IsURL(source.Text):
+		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
+	case read.Each(refuse, p.DotSlash(source)):
+		if dir := entry.Marketplace.Root.Find(path.Join(read.PluginRoot(entry.Marketplace), source.Text)); dir.IsDir() {
+			entry.Dir = dir
+		}
+	default:
+		p.LocalSource(entry, "", source)
+	}
+}
+
+// WriteMarketplace implements target.Cataloguer.
+func (Target) WriteMarketplace(c *write.Catalogue) {
+	c.Put(marketplacePath, c.Head().Set("plugins", c.Entries(write.DotSlash, write.GitOrNPMSource, nil, "description", "category")))
+}

@@ -1,0 +1,74 @@
+package codex
+
+import (
+	"path"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+var packageServers = read.ServerDialect{
+	Types: []string{"stdio", "streamable-http"}, TypeRequired: true,
+	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
+}
+
+var legacyServers = read.ServerDialect{
+	HeaderKey: "http_headers",
+	InProject: true,
+	Expands:   func(string, plugin.Variable) bool { return false },
+	Relative:  func(s *plugin.Server) bool { return s.Cwd != nil && !path.IsAbs(s.Cwd.Text) },
+	Check:     checkLegacyServer,
+}
+
+func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
+	switch {
+	case declared.Is(syntax.Object):
+		p.Servers(plug, &legacyServers, read.Unwrap(declared))
+	case declared != nil:
+		for _, file := range p.Paths(plug.Dir, declared) {
+			p.ServerFile(plug, &legacyServers, file, read.RejectsBOM)
+		}
+	case p.Default(plug.Dir, legacyServersPath) != nil:
+		p.ServerFile(plug, &legacyServers, plug.Dir.Child(legacyServersPath), read.RejectsBOM)
+	default:
+		p.NotRead(plug, portable.ServersPath, legacyServersPath)
+	}
+	for _, server := range plug.Servers {
+		if !server.Lost {
+			neutralise(server)
+		}
+	}
+}
+
+func checkLegacyServer(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
+	if s.Config.Has("headers") && s.Headers == nil && !s.Config.Has("bearer_token_env_var") && !s.Config.Has("env_http_headers") {
+		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("headers"), "headers has no effect").Help("use http_headers, env_http_headers or bearer_token_env_var")
+		read.Degrade(&s.Component, f, "the headers are not sent")
+	}
+	if s.Transport == plugin.SSE {
+		read.Degrade(&s.Component, p.Report(rule.ServerType, s.Config.Get("type").Span, `the server type "sse" is not accepted`).As(diag.Warning), "it is spoken to as streamable HTTP")
+	}
+}
+
+// neutralise turns Codex's own ways of reading the environment into the ${VAR} that other clients use.
+func neutralise(s *plugin.Server) {
+	variable := func(name string) *syntax.Value {
+		return &syntax.Value{Kind: syntax.String, Text: "${" + name + "}", Span: s.At}
+	}
+	headers, env := syntax.Merge(s.Config.Get("headers"), s.Headers).Clone(), s.Env.Clone()
+	for _, m := range s.Config.Get("env_http_headers").Fields() {
+		headers.Set(m.Key, variable(m.Value.Text))
+	}
+	if token := s.Config.Get("bearer_token_env_var"); token != nil {
+		headers.Set("Authorization", &syntax.Value{Kind: syntax.String, Text: "Bearer ${" + token.Text + "}", Span: token.Span})
+	}
+	for _, name := range s.Config.Get("env_vars").Strings() {
+		env.Set(name, variable(name))
+	}
+	s.Headers, s.Env = headers.OrNil(), env.OrNil()
+	s.Extra.Delete("headers", "env_http_headers", "bearer_token_env_var", "env_vars")
+}

@@ -1,0 +1,132 @@
+package codex
+
+import (
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var skillStyle = write.SkillStyle{
+	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: write.BodyStyle{Located: true}, Manual: forbidImplicit,
+}
+
+// forbidImplicit sets Codex's own switch, keeping whatever else the author's file says.
+func forbidImplicit(o *write.Output, prompt *plugin.Prompt, dir string) {
+	rel := dir + "/" + policyPath
+	held := policy(o.Files[rel])
+	if held.Get("policy").Get("allow_implicit_invocation").False() {
+		return
+	}
+	forbid := syntax.NewObject().Set("policy", syntax.NewObject().Set("allow_implicit_invocation", syntax.NewBool(false)))
+	o.Put(rel, syntax.Merge(held.Clone(), forbid).YAML(), prompt.At)
+	o.Record(&prompt.Component, write.Translated)
+}
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	o.Skills(&skillStyle)
+	o.AsSkills(&skillStyle, plugin.Command)
+	o.AsSkills(&skillStyle, plugin.Agent)
+	o.RulesAsSkills(&skillStyle)
+	o.DropLanguageServers()
+	hooksWritten := o.Hooks(&hookStyle)
+	if usesPackage(o) {
+		writePackage(o, hooksWritten)
+	} else {
+		writeLegacy(o, hooksWritten)
+	}
+}
+
+// usesPackage chooses the layout: the package, unless legacy loses less or is what the author wrote.
+func usesPackage(o *write.Output) bool {
+	if o.Format != "" && o.Format != "auto" {
+		return o.Format != "legacy"
+	}
+	inPackage := o.Trial(func(trial *write.Output) {
+		writePackageServers(trial)
+		reportCutSkills(trial, o)
+	})
+	var inLegacy []*diag.Finding
+	ownIsLegacy := o.Own != nil && !portable.IsPackage(o.Source.Dir)
+	if len(inPackage) > 0 || ownIsLegacy {
+		inLegacy = o.Trial(func(trial *write.Output) { writeLegacyServers(trial) })
+	}
+	choose := func(layout, why string) {
+		o.Report(rule.LayoutChosen, o.Source.At(), "%s has the %s layout: %s", o.Name, layout, why).Help("format in plugfest.yaml forces a layout")
+	}
+	switch {
+	case weight(inLegacy) < weight(inPackage):
+		choose("legacy", "in a package, "+inPackage[0].Message)
+		return false
+	case ownIsLegacy && weight(inLegacy) == weight(inPackage):
+		choose("legacy", "its own manifest for Codex has that layout")
+		return false
+	}
+	choose("package", "the legacy layout would lose no less")
+	return true
+}
+
+func weight(losses []*diag.Finding) int {
+	total := 0
+	for _, f := range losses {
+		switch {
+		case f.Severity == diag.Error:
+			total += 1_000_000
+		case f.Rule == rule.ComponentDropped:
+			total += 1000
+		default:
+			total++
+		}
+	}
+	return total
+}
+
+// reportCutSkills reports to o the skills of written that a package would cut short.
+func reportCutSkills(o, written *write.Output) {
+	for _, outcome := range written.Outcomes {
+		if blob := written.Files[outcome.Path]; blob != nil && isCut(blob) {
+			o.Weaken(outcome.Component, rule.SkillBodyCut, outcome.Component.At, "%s is longer than %d characters", outcome.Path, maxPackageSkill).
+				So("the model gets only its start").Help("move detail into files beside it, or set format: legacy for codex in plugfest.yaml")
+		}
+	}
+}
+
+// settings returns the keys that are Codex's own, from the author's manifest of either layout.
+func settings(o *write.Output) *syntax.Value {
+	switch {
+	case o.Own == nil:
+		return syntax.NewObject().Set("interface", syntax.NewObject().Set("displayName", o.Source.Meta.Get("displayName")).OrNil())
+	case portable.IsPackage(o.Source.Dir):
+		return o.Own.Manifest.Get("extensions").Get(namespace).Clone()
+	default:
+		return o.Own.Manifest.Pick("interface", "apps", "hooks")
+	}
+}
+
+func writePackage(o *write.Output, hooksWritten bool) {
+	writePackageServers(o)
+	reportCutSkills(o, o)
+	own := settings(o)
+	if hooksWritten {
+		o.Point(own, "hooks", "./"+hooksPath)
+	}
+	manifest := portable.Manifest(o)
+	manifest.Set("extensions", manifest.Get("extensions").Clone().Set(namespace, own.OrNil()).OrNil())
+	o.PutManifest(portable.ManifestPath, manifest)
+}
+
+func writeLegacy(o *write.Output, hooksWritten bool) {
+	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords").Delete("$schema", "extensions", "commands")
+	manifest = syntax.Merge(manifest, settings(o))
+	o.PointAtPrompts(manifest, plugin.Skill)
+	if hooksWritten {
+		o.Point(manifest, "hooks", "./"+hooksPath)
+	}
+	if writeLegacyServers(o) {
+		o.Point(manifest, "mcpServers", "./"+legacyServersPath)
+	}
+	o.PutManifest(legacyManifestPath, manifest)
+}

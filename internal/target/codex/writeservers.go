@@ -1,0 +1,150 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+func writePackageServers(o *write.Output) {
+	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+		if l.Transport == plugin.SSE {
+			o.Drop(&l.Component, rule.ComponentDropped, l.Config.Get("type").At(), "Codex skips a package's sse servers")
+			return nil
+		}
+		config := portable.Server(o, l, false)
+		if extensions := l.Extra.Get("extensions"); extensions != nil && config != nil {
+			o.Weaken(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
+				So("they are passed through, but Codex skips such a server").Help("set format: legacy for codex in plugfest.yaml")
+			config.Set("extensions", extensions)
+		}
+		return config
+	})
+	if !own {
+		portable.PutServers(o, all)
+	}
+}
+
+// writeLegacyServers returns false if the author's own servers stand.
+func writeLegacyServers(o *write.Output) bool {
+	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+		if l.Target == o.Target && l.Status == plugin.Loaded && !portable.IsPackage(o.Source.Dir) {
+			return l.Config
+		}
+		if l.Transport == plugin.Stdio {
+			return legacyProcess(o, l)
+		}
+		return legacyRemote(o, l)
+	})
+	if !own {
+		o.PutServers(legacyServersPath, nil, all)
+	}
+	return !own
+}
+
+// legacyProcess does without variables: the server starts in the plugin, where relative paths reach its files.
+func legacyProcess(o *write.Output, l *write.Launch) *syntax.Value {
+	o.ExportRoot(l)
+	cwd, rootedCwd := plugin.CutRoot(l.Fields.Get("cwd").Str())
+	inPlugin, usable := rootedCwd || !l.InProject && l.Cwd == nil, true
+	l.Respell(func(field string, v plugin.Variable, at diag.Span) (string, bool) {
+		if v.Meaning == plugin.Root {
+			inPlugin = true
+			return write.Up(cwd), field != "cwd"
+		}
+		if v.Meaning == plugin.Data && usable {
+			usable = false
+			o.Refuse(l, at, "Codex's legacy layout has no data folder for a server").Help("set format: package for codex in plugfest.yaml")
+		}
+		return "", false
+	})
+	if !usable {
+		return nil
+	}
+	if plugin.Uses(l.Cwd.Str(), plugin.Project) {
+		l.Fields.Delete("cwd")
+	}
+	if inPlugin {
+		l.Fields.SetString("cwd", "./"+cwd)
+	}
+	l.UseVariables(nil, func(_ plugin.Variable, at diag.Span) string { return o.ProjectAsDot(l, at) })
+	forwardEnvironment(l)
+	return o.Config(l, "")
+}
+
+// forwardEnvironment lists the variables that Codex is to pass on. Where one is
+// part of a larger value, which Codex cannot expand, a shell starts the server.
+func forwardEnvironment(l *write.Launch) {
+	var names, assignments []string
+	collect := func(text string) (found bool) {
+		for v := range plugin.Variables(text) {
+			if found = found || v.Braced; v.Braced && !slices.Contains(names, v.Name) {
+				names = append(names, v.Name)
+			}
+		}
+		return found
+	}
+	env := l.Fields.Get("env").Clone()
+	for _, m := range l.Fields.Get("env").Fields() {
+		if collect(m.Value.Text) {
+			if env.Delete(m.Key); m.Value.Text != "${"+m.Key+"}" && m.Value.Text != "${"+m.Key+":-}" {
+				assignments = append(assignments, m.Key+"="+m.Value.Text)
+			}
+		}
+	}
+	call := append(l.Fields.Get("command").Strings(), l.Fields.Get("args").Strings()...)
+	if collect(strings.Join(call, " ")) || assignments != nil {
+		line := "exec " + write.ShellLine(slices.Concat([]string{"env"}, assignments, call))
+		l.Fields.SetString("command", "sh").Set("args", syntax.NewStrings("-c", line))
+	}
+	l.Fields.Delete("env").Set("env", env.OrNil()).Set("env_vars", syntax.NewStrings(names...).OrNil())
+}
+
+func legacyRemote(o *write.Output, l *write.Launch) *syntax.Value {
+	fixed, fromEnvironment, token := syntax.NewObject(), syntax.NewObject(), ""
+	for _, m := range l.Fields.Get("headers").Fields() {
+		bearer, isBearer := strings.CutPrefix(m.Value.Text, "Bearer ")
+		if name := wholeVariable(bearer); name != "" && isBearer && strings.EqualFold(m.Key, "Authorization") {
+			token = name
+		} else if name := wholeVariable(m.Value.Text); name != "" {
+			fromEnvironment.SetString(m.Key, name)
+		} else {
+			fixed.Set(m.Key, m.Value)
+		}
+	}
+	l.Fields.Delete("headers").Set("http_headers", fixed.OrNil())
+	usable := true
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		if v.Braced && v.HasDefault {
+			o.Weaken(&l.Component, rule.VariableLost, at, "Codex cannot read %s from the environment here", v.Name).So("its default is written in")
+		} else if v.Braced && usable {
+			usable = false
+			o.Drop(&l.Component, rule.ComponentDropped, at, "the server needs %s from the environment, which Codex reads only as a whole header or a bearer token", v.Name)
+		}
+		return v.Default, v.Braced
+	})
+	if !usable {
+		return nil
+	}
+	if l.Transport == plugin.SSE {
+		o.Weaken(&l.Component, rule.VariableLost, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
+	}
+	l.Fields.Set("env_http_headers", fromEnvironment.OrNil()).SetString("bearer_token_env_var", token)
+	return o.Config(l, "http")
+}
+
+// wholeVariable returns the name of the variable that is all of text, or "".
+func wholeVariable(text string) string {
+	for v := range plugin.Variables(text) {
+		if v.Start == 0 && v.End == len(text) && v.Default == "" {
+			return v.Name
+		}
+	}
+	return ""
+}

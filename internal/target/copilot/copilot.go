@@ -1,0 +1,131 @@
+// Package copilot models the GitHub Copilot CLI, which reads Agent Plugins packages and a layout close to Claude Code's.
+package copilot
+
+import (
+	"cmp"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+const (
+	manifestPath       = "plugin.json"
+	githubManifestPath = ".github/plugin/plugin.json"
+	legacyServersPath  = ".mcp.json"
+	hooksPath          = "hooks/hooks.json"
+	lspPath            = "lsp.json"
+	namespace          = "com.github.copilot"
+)
+
+// Target is the GitHub Copilot CLI.
+type Target struct{}
+
+var info = target.Info{
+	Name: "copilot", Title: "Copilot", Measured: "1.0.102",
+	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
+	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
+	Skills:     &skills,
+	Loose:      []string{".github/skills", ".agents/skills", ".claude/skills"},
+	PluginRoot: "plugins",
+	PluginName: write.DottedSlug,
+}
+
+// Info implements target.Target.
+func (Target) Info() *target.Info { return &info }
+
+// Owns implements target.Target. A root plugin.json is Copilot's unless something marks it as another's.
+func (Target) Owns(dir *tree.Node) bool {
+	manifest, isPackage := portable.RootManifest(dir)
+	if isPackage {
+		return dir.Child(namespace) != nil || manifest.Get("extensions").Has(namespace)
+	}
+	if dir.First(".plugin/plugin.json", githubManifestPath) != nil {
+		return true
+	}
+	if manifest == nil {
+		return dir.Child(manifestPath) != nil && dir.First("skills", "agents", "commands", "hooks") != nil
+	}
+	return manifest.Has("name") && !manifest.Has("$schema") && dir.Child("mcp_config.json") == nil &&
+		dir.First("skills", "agents", "commands", "hooks", "hooks.json", legacyServersPath, read.SkillFile) != nil || manifest.Has("skills") || manifest.Has("mcpServers")
+}
+
+// Read implements target.Target.
+func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
+	plug := p.NewPlugin(site)
+	if portable.IsPackage(site.Dir) {
+		readPackage(p, plug)
+	} else {
+		readLegacy(p, plug, site)
+	}
+	p.VersionMismatch(plug)
+	p.Unique(plug, read.FirstWins, plugin.Skill, plugin.Command)
+	p.Unique(plug, read.FirstWins, plugin.Agent)
+	return plug
+}
+
+func readPackage(p *read.Pass, plug *plugin.Plugin) {
+	portable.ReadManifest(p, plug, read.SkipsBOM, portable.Version, "1.1.0")
+	own := plug.Dir.Child(namespace)
+	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
+	readCommands(p, plug, read.Present(own.Child("commands")))
+	readAgents(p, plug, read.Present(own.Child("agents")))
+	if file := own.Find(hooksPath); file != nil {
+		readHookFile(p, plug, file)
+	}
+	portable.ReadServers(p, plug, &packageServers)
+	readLanguageServers(p, plug, own.Child(lspPath))
+	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"agents", namespace + "/agents"},
+		[2]string{"commands", namespace + "/commands"}, [2]string{hooksPath, namespace + "/" + hooksPath})
+}
+
+func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
+	if file := plug.Dir.First(".plugin/plugin.json", manifestPath, githubManifestPath, ".claude-plugin/plugin.json"); file != nil {
+		readLegacyManifest(p, plug, file)
+	} else if site.Entry == nil {
+		p.NeedManifest(plug, site, manifestPath)
+	}
+	dir, manifest := plug.Dir, plug.Manifest
+	p.Skills(plug, skills, p.Places(dir, manifest, "skills"))
+	p.RootSkill(plug, skills, true)
+	readCommands(p, plug, p.Places(dir, manifest, "commands"))
+	readAgents(p, plug, p.Places(dir, manifest, "agents"))
+	readLegacyHooks(p, plug)
+	readLegacyServers(p, plug)
+	if declared := manifest.Get("lspServers"); declared.Is(syntax.Object) {
+		languageServers(p, plug, declared)
+	} else {
+		readLanguageServers(p, plug, cmp.Or(append(p.Paths(dir, declared), dir.First(lspPath, ".lsp.json", ".github/lsp.json"))...))
+	}
+}
+
+// readLegacyManifest follows a client that loads the default folders whatever is wrong with the manifest.
+func readLegacyManifest(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
+	var fault *diag.Finding
+	plug.ManifestFile = file
+	if plug.Manifest, fault = p.JSON(file, read.SkipsBOM); fault != nil {
+		fault.So("the manifest is ignored, and only the default folders load")
+		return
+	}
+	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it installs only through a marketplace") }, p.Required(plug.Manifest, "name", syntax.String))
+	if plug.Entry == nil {
+		plug.Name = cmp.Or(plug.Manifest.Get("name").Str(), plug.Name)
+	}
+}
+
+// Budget implements target.Budgeter.
+func (Target) Budget(plug *plugin.Plugin) target.Budget {
+	const markup = 90 // the tags around each entry
+	budget := target.Budget{Limit: 15_000, Unit: "characters", Overflow: "later skills are listed without their description"}
+	for _, prompt := range plug.Prompts {
+		if prompt.Listed && prompt.Kind != plugin.Agent {
+			budget.Used += len(prompt.Name) + read.UTF16Length(prompt.Description) + markup
+		}
+	}
+	return budget
+}

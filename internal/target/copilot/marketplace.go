@@ -1,0 +1,57 @@
+package copilot
+
+import (
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+const (
+	marketplacePath = ".github/plugin/marketplace.json"
+	mirrorPath      = ".claude-plugin/marketplace.json"
+)
+
+// MarketplaceFiles implements target.Cataloguer.
+func (Target) MarketplaceFiles() (reads, own []string) {
+	reads = []string{"marketplace.json", ".plugin/marketplace.json", marketplacePath, mirrorPath}
+	return reads, reads[:3]
+}
+
+// ReadMarketplace implements target.Cataloguer.
+func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
+	m := p.Marketplace(root, file, read.SkipsBOM)
+	if m.Fields == nil {
+		return m
+	}
+	void := read.Voiding(m)
+	if read.Each(void, p.Owner(m)); m.Name != "" && !read.Made(m.Name, ".-") {
+		void(p.BadName(m.Fields.Get("name"), "letters, digits, dots and hyphens"))
+	}
+	for _, entry := range m.Entries {
+		switch source := entry.Fields.Get("source"); {
+		case source == nil:
+		case source.Kind == syntax.Object:
+			read.Each(void, p.RemoteSource(entry, source, "github", "url", "git-subdir"))
+		case read.Each(void, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+		case read.IsURL(source.Text):
+			entry.Remote = &plugin.Remote{URL: source.Text}
+		default:
+			p.LocalSource(entry, read.PluginRoot(m), source)
+		}
+	}
+	return m
+}
+
+// WriteMarketplace implements target.Cataloguer.
+func (Target) WriteMarketplace(c *write.Catalogue) {
+	head := c.Head()
+	if c.Own == nil {
+		head.SetString("name", write.DottedSlug(c.Name)).Set("owner", c.Owner.Pick("name", "email")).
+			Set("metadata", syntax.NewObject().SetString("description", c.Description).SetString("version", c.Version).OrNil())
+	}
+	head.Set("plugins", c.Entries(write.DotSlash, write.GitSource, nil, "description", "version"))
+	c.Put(marketplacePath, head)
+	c.Files = append(c.Files, write.CatalogueFile{Path: mirrorPath, Fields: head, Mirror: true})
+}

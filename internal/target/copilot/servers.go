@@ -1,0 +1,84 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var (
+	legacyVariables = []string{"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"}
+
+	legacyServers = read.ServerDialect{
+		Types: []string{"stdio", "local", "http", "streamable-http", "sse"},
+		Root:  "${PLUGIN_ROOT}",
+		Expands: func(_ string, v plugin.Variable) bool {
+			return v.Meaning == plugin.Environment || slices.Contains(legacyVariables, v.Name)
+		},
+		// A relative cwd starts from the user's folder.
+		Relative: func(s *plugin.Server) bool { return s.Cwd == nil || plugin.Uses(s.Cwd.Text, plugin.Root) },
+	}
+
+	packageServers = read.ServerDialect{
+		Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true,
+		Root: "${PLUGIN_ROOT}", Check: portable.CheckKeys,
+		Expands: func(_ string, v plugin.Variable) bool {
+			return v.Meaning == plugin.Environment || v.Meaning == plugin.Data || slices.Contains(legacyVariables, v.Name)
+		},
+	}
+)
+
+func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
+	declared, file := plug.Manifest.Get("mcpServers"), cmp.Or(p.Default(plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
+	var faults []*diag.Finding
+	switch {
+	case file != nil:
+		faults = p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)
+		if declared != nil && (declared.Kind != syntax.String || plug.Dir.Find(declared.Text) != file) {
+			p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file)).So("the manifest's servers are dropped").Help("keep one of them")
+		}
+	case declared.Is(syntax.Object):
+		faults = p.Servers(plug, &legacyServers, read.Unwrap(declared))
+	case declared != nil:
+		for _, file := range p.Paths(plug.Dir, declared) {
+			faults = append(faults, p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)...)
+		}
+	default:
+		p.NotRead(plug, portable.ServersPath, legacyServersPath)
+	}
+	read.Each(func(f *diag.Finding) { read.DropServers(plug.Servers, f) }, faults...)
+	for _, server := range plug.Servers {
+		if server.Cwd.Str() == "." {
+			server.Cwd, server.InProject = nil, true
+		}
+	}
+}
+
+func readLanguageServers(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
+	if file == nil {
+		return
+	}
+	root, fault := p.JSON(file, read.SkipsBOM)
+	if fault == nil {
+		fault = p.Required(root, "lspServers", syntax.Object)
+	}
+	if fault != nil {
+		p.LostServers(plug, plugin.LSP, file.Name, fault)
+		return
+	}
+	languageServers(p, plug, root.Get("lspServers"))
+}
+
+func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) {
+	for _, m := range all.Members {
+		server := p.NewServer(plug, plugin.LSP, m)
+		read.Each(read.Losing(&server.Component), p.LanguageServerShape(all, server, "fileExtensions")...)
+	}
+}

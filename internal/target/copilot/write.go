@@ -1,0 +1,120 @@
+package copilot
+
+import (
+	"path"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var skillStyle = write.SkillStyle{
+	Dialect: &skills, MaxDescription: portable.MaxDescription, Body: write.BodyStyle{Located: true}, Honours: []string{"allowed-tools", "user-invocable"},
+}
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	if usesPackage(o) {
+		writePackage(o)
+	} else {
+		writeLegacy(o)
+	}
+}
+
+// usesPackage keeps to the legacy layout, which older clients read too, unless a server needs a data folder.
+func usesPackage(o *write.Output) bool {
+	if o.Own != nil {
+		return portable.IsPackage(o.Source.Dir)
+	}
+	for _, server := range o.Source.Servers {
+		if server.Kind == plugin.MCP && !server.Lost && write.Uses(server, plugin.Data) {
+			o.Report(rule.LayoutChosen, server.At, "%s has the package layout: only there does a server get a data folder", o.Name)
+			return true
+		}
+	}
+	return false
+}
+
+// WriteExtras writes, under the folder given, all that an Agent Plugins package cannot hold.
+// It returns false if the author's own hooks stand.
+func WriteExtras(o *write.Output, folder string) (hooksWritten bool) {
+	for _, command := range o.Foreign(plugin.Command) {
+		rel := path.Join(folder, "commands", o.Claim(command, "skills", write.FlatName(command))+".md")
+		description, body := o.Fit(command, write.Summary(command), o.Body(command, rel, skillStyle.Body), portable.MaxDescription)
+		o.ReportFields(command, skillStyle.Honours...)
+		o.PutPrompt(rel, command, write.Portable(command, description).Delete("name"), body)
+	}
+	o.Agents(&write.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
+	languages := syntax.NewObject()
+	for _, server := range o.LanguageServers() {
+		languages.Set(server.Name, o.LanguageConfig(server, "fileExtensions", legacyVariables))
+	}
+	if len(languages.Members) > 0 {
+		o.PutJSON(path.Join(folder, lspPath), syntax.NewObject().Set("lspServers", languages), o.LanguageServers()[0].At)
+	}
+	style := hookStyle
+	style.Path = path.Join(folder, hooksPath)
+	return o.Hooks(&style)
+}
+
+func writePackage(o *write.Output) {
+	o.Skills(&skillStyle)
+	o.RulesAsSkills(&skillStyle)
+	WriteExtras(o, namespace)
+	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+		if l.Extra.Has("extensions") {
+			o.Weaken(&l.Component, rule.VariableLost, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
+		}
+		return portable.Server(o, l, true)
+	})
+	if !own {
+		portable.PutServers(o, all)
+	}
+	o.PutManifest(portable.ManifestPath, portable.Manifest(o))
+}
+
+func writeLegacy(o *write.Output) {
+	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords", "category", "tags").Delete("lspServers")
+	o.Skills(&skillStyle)
+	o.RulesAsSkills(&skillStyle)
+	if WriteExtras(o, "") {
+		o.Point(manifest, "hooks", "./"+hooksPath)
+		if !manifest.Has("hooks") {
+			o.Remove("hooks.json") // another client's, which Copilot would run
+		}
+	}
+	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent} {
+		o.PointAtPrompts(manifest, kind)
+	}
+	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return legacyServer(o, l) }); !own {
+		o.PutServers(legacyServersPath, nil, all)
+		o.Point(manifest, "mcpServers", "./"+legacyServersPath)
+	}
+	o.PutManifest(manifestPath, manifest)
+	o.PutManifest(githubManifestPath, manifest)
+}
+
+func legacyServer(o *write.Output, l *write.Launch) *syntax.Value {
+	// Copilot starts a server in the plugin, and takes a relative cwd from the user's folder.
+	if l.Transport == plugin.Stdio && l.InProject && l.Cwd == nil {
+		l.Fields.SetString("cwd", ".")
+	}
+	usable := true
+	l.UseVariables(legacyVariables, func(v plugin.Variable, at diag.Span) string {
+		switch {
+		case v.Meaning == plugin.Data:
+			usable = false
+			o.Refuse(l, at, "Copilot's legacy layout has no data folder for a server").Help("make the plugin's manifest for Copilot an Agent Plugins one, or remove it")
+		case l.Fields.Get("cwd").Str() != ".":
+			o.ProjectAsDot(l, at)
+		}
+		return "."
+	})
+	if !usable {
+		return nil
+	}
+	return o.Config(l, l.Label("http", ""))
+}

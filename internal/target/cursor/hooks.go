@@ -1,0 +1,127 @@
+package cursor
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var hooks = read.HookDialect{
+	Events: []read.Event{
+		{Native: "sessionStart", Neutral: "SessionStart"},
+		{Native: "sessionEnd", Neutral: "SessionEnd"},
+		{Native: "beforeSubmitPrompt", Neutral: "UserPromptSubmit"},
+		{Native: "preToolUse", Neutral: "PreToolUse"},
+		{Native: "postToolUse", Neutral: "PostToolUse"},
+		{Native: "postToolUseFailure", Neutral: "PostToolUseFailure"},
+		{Native: "stop", Neutral: "Stop"},
+		{Native: "subagentStart", Neutral: "SubagentStart"},
+		{Native: "subagentStop", Neutral: "SubagentStop"},
+		{Native: "preCompact", Neutral: "PreCompact"},
+		{Native: "beforeShellExecution", Neutral: "PreToolUse"},
+		{Native: "afterShellExecution", Neutral: "PostToolUse"},
+		{Native: "beforeMCPExecution", Neutral: "PreToolUse"},
+		{Native: "afterMCPExecution", Neutral: "PostToolUse"},
+		{Native: "beforeReadFile", Neutral: "PreToolUse"},
+		{Native: "afterFileEdit", Neutral: "PostToolUse"},
+		{Native: "afterAgentResponse"},
+		{Native: "afterAgentThought"},
+		{Native: "beforeTabFileRead"},
+		{Native: "afterTabFileEdit"},
+		{Native: "workspaceOpen"},
+	},
+	Tools: read.Tools{
+		Table: []read.Tool{
+			{Neutral: "Bash", Native: []string{"Shell"}},
+			{Neutral: "Read", Native: []string{"Read"}},
+			{Neutral: "Write", Native: []string{"Write"}},
+			{Neutral: "Edit", Native: []string{"Write"}},
+			{Neutral: "Grep", Native: []string{"Grep"}},
+			{Neutral: "Agent", Native: []string{"Task"}},
+		},
+		MCP: func(_, tool string) string { return "MCP:" + tool },
+	},
+	Types:       []string{"command", "prompt"},
+	PerSecond:   1,
+	CommandKeys: []string{"command"},
+	Shell:       read.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
+	Reach: func(_ string, fault read.HookFault) read.Reach {
+		if fault == read.Malformed {
+			return read.ReachEntry
+		}
+		return read.ReachNothing
+	},
+	Check: selectImpliedTools,
+}
+
+// selectImpliedTools gives the events that are about one tool that tool, for other targets' matchers.
+func selectImpliedTools(_ *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
+	switch hook.Name {
+	case "beforeShellExecution", "afterShellExecution":
+		hook.Tools = []string{"Bash"}
+	case "beforeMCPExecution", "afterMCPExecution":
+		hook.Tools = []string{read.MCPPrefix + ".*"}
+	case "beforeReadFile":
+		hook.Tools = []string{"Read"}
+	case "afterFileEdit":
+		hook.Tools = []string{"Write", "Edit"}
+	}
+}
+
+func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
+	files := p.Paths(plug.Dir, declared)
+	switch {
+	case declared == nil:
+		files = read.Present(p.Default(plug.Dir, hooksPath))
+	case declared.Has("hooks"):
+		readHookRoot(p, plug, declared)
+	case declared.Kind == syntax.Object:
+		p.Hooks(plug, &hooks, declared, declared)
+	}
+	for _, file := range files {
+		if file.IsDir() {
+			p.Report(rule.PathInvalid, declared.Span, "hooks names a folder").As(diag.Warning).So("the docs ask for a file").Help("name its hooks.json")
+			if file = file.Child("hooks.json"); file == nil {
+				continue
+			}
+		}
+		if root, fault := p.JSON(file, read.SkipsBOM); fault != nil {
+			p.LostHooks(plug, file.Name, fault)
+		} else {
+			readHookRoot(p, plug, root)
+		}
+	}
+}
+
+func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
+	events := root.Get("hooks")
+	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(m.Key) != "" }); i >= 0 {
+		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
+			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
+		p.UnreadHooks(plug, &hooks, root, events, f)
+		f.So("by its docs, none of the file's hooks runs")
+		return
+	}
+	if p.WrappedHooks(plug, &hooks, root) != nil && !root.Has("version") {
+		p.Required(root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
+	}
+}
+
+var hookStyle = write.HookStyle{
+	Dialect: &hooks, Path: hooksPath,
+	Flat: func(string) bool { return true },
+	File: func(_ *write.Output, events *syntax.Value) *syntax.Value {
+		return syntax.NewObject().Set("version", syntax.NewNumber(1)).Set("hooks", events)
+	},
+	Differs: func(hook *plugin.Hook) string {
+		if hook.Event == "SessionStart" {
+			return "by its docs, only additional_context reaches the model"
+		}
+		return "by its docs, exit 2 blocks, but the payload has Cursor's names, such as Shell for Bash"
+	},
+}

@@ -1,0 +1,120 @@
+package cursor
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
+
+// Cursor's parser is unknown, and its own plugins have unquoted colons, so
+// invalid YAML is read as leniently as any client does and only warned of.
+var frontmatter = syntax.Dialect{Repair: func(line string) string {
+	if key, value, ok := strings.Cut(line, ": "); ok && read.Made(key, "-_") && !syntax.ValidYAML(line) {
+		return key + ": " + syntax.QuoteYAML(strings.TrimSpace(value))
+	}
+	return line
+}}
+
+// places returns where a kind is. A manifest key replaces the default folder, and may hold patterns.
+func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {
+	var found []*tree.Node
+	if !fields.Get(key).Is(syntax.String, syntax.Array) {
+		return read.Present(p.Default(plug.Dir, key))
+	}
+	for _, item := range fields.Get(key).List() {
+		if !strings.ContainsAny(item.Str(), "*?{[") {
+			found = append(found, p.Paths(plug.Dir, item)...)
+			continue
+		}
+		before := len(found)
+		plug.Dir.Walk(func(n *tree.Node) bool {
+			matches, _ := doublestar.Match(path.Clean(item.Text), plug.Dir.Rel(n)) // a bad pattern matches nothing
+			if matches {
+				found = append(found, n)
+			}
+			return !matches
+		})
+		if len(found) == before {
+			p.Report(rule.PathMissing, item.Span, "nothing matches %s", read.Shown(item)).So("nothing is loaded from it")
+		}
+	}
+	return found
+}
+
+func readPrompts(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
+	var folders []*tree.Node
+	for _, place := range places(p, plug, fields, "skills") {
+		if place.Name == read.SkillFile {
+			place = place.Parent
+		}
+		folders = append(folders, place)
+	}
+	p.Skills(plug, skills, folders)
+	p.RootSkill(plug, skills, !fields.Has("skills"))
+	for _, kind := range [...]plugin.Kind{plugin.Command, plugin.Agent, plugin.Rule} {
+		endings := []string{".md", ".mdc", ".markdown", ".txt"}
+		if kind != plugin.Command {
+			endings = endings[:3]
+		}
+		for _, found := range p.Files(places(p, plug, fields, string(kind)+"s"), endings...) {
+			plug.Prompts = append(plug.Prompts, readPrompt(p, kind, found))
+		}
+	}
+}
+
+func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
+	skill, ok := p.StrictPrompt(plugin.Skill, file.Parent.Name, file, frontmatter)
+	if ok {
+		skill.ManualOnly = read.Truthy(skill.Fields.Get(read.ManualOnlyKey))
+		describe(p, skill)
+	}
+	return skill
+}
+
+// describe reads the two keys that the docs require of a skill or an agent.
+func describe(p *read.Pass, prompt *plugin.Prompt) {
+	if f := p.Required(prompt.Fields, "name", syntax.String); f != nil {
+		read.Degrade(&prompt.Component, f.As(diag.Warning), "the docs require one")
+	} else {
+		prompt.Name = prompt.Fields.Get("name").Text
+	}
+	p.Describe(prompt, syntax.String, syntax.Number, syntax.Bool)
+}
+
+func readPrompt(p *read.Pass, kind plugin.Kind, found read.Listed) *plugin.Prompt {
+	prompt, front := p.Prompt(kind, strings.ReplaceAll(found.Stem, "/", ":"), found.File, frontmatter)
+	if front == nil || (kind == plugin.Agent || front.Trouble != syntax.Absent) && read.Each(read.Losing(&prompt.Component), p.Trouble(front)...) {
+		return prompt
+	}
+	p.SilentCuts(prompt, front)
+	prompt.Summary = prompt.Fields.Get("description").Scalar()
+	switch prompt.Description = prompt.Summary; kind {
+	case plugin.Agent:
+		describe(p, prompt)
+		if prompt.Fields.Get("readonly").True() {
+			prompt.Tools = []string{"Read", "Grep", "Glob", "WebFetch", "WebSearch"}
+		}
+		if prompt.Fields.Get("model").Str() == "fast" {
+			prompt.Model = plugin.Small
+		}
+	case plugin.Rule:
+		read.Each(read.Ignoring, p.Type(prompt.Fields, "alwaysApply", syntax.Bool), p.Type(prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null))
+		p.Misspelt(prompt.Fields, "description", "alwaysApply", "globs")
+		read.Trigger(prompt)
+		if prompt.Fields.Has("trigger") && !prompt.Fields.Has("alwaysApply") {
+			f := p.Report(rule.FieldIgnored, prompt.Fields.KeyAt("trigger"), "trigger is Antigravity's key").Help("use alwaysApply and globs")
+			read.Degrade(&prompt.Component, f, "it is ignored")
+		}
+	}
+	return prompt
+}

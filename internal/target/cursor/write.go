@@ -1,0 +1,134 @@
+package cursor
+
+import (
+	"cmp"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var (
+	skillStyle = write.SkillStyle{Dialect: &skills, NameIsFolder: true, Body: write.BodyStyle{Located: true}}
+	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Finish: limitAgent}
+)
+
+// limitAgent does what it can with Cursor's one switch.
+func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
+	switch {
+	case agent.Tools == nil && agent.Disallowed == nil:
+	case write.ReadOnly(agent):
+		fields.Set("readonly", syntax.NewBool(true))
+		o.LoseToolLimit(agent).So("the agent is read-only, but may use any tool that reads")
+	default:
+		o.LoseToolLimit(agent).So("the agent gets all tools")
+	}
+}
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	manifest := o.Manifest(metadataKeys...)
+	if o.Own == nil {
+		manifest.Set("author", manifest.Get("author").Pick("name", "email").OrNil()).Set("variables", optionSchema(o.Source.Options))
+	}
+	o.Skills(&skillStyle)
+	o.Agents(&agentStyle)
+	for _, command := range o.Foreign(plugin.Command) {
+		name := o.Claim(command, "commands", write.FlatName(command))
+		rel := "commands/" + name + ".md"
+		o.ReportFields(command)
+		fields := syntax.NewObject().SetString("name", name).SetString("description", write.Summary(command))
+		o.PutPrompt(rel, command, fields, o.SpellOutArguments(command, o.Body(command, rel, write.BodyStyle{})))
+	}
+	for _, prompt := range o.Foreign(plugin.Rule) {
+		rel := "rules/" + o.Claim(prompt, "rules", write.FlatName(prompt)) + ".mdc"
+		o.PutPrompt(rel, prompt, ruleFields(prompt), o.Body(prompt, rel, write.BodyStyle{}))
+	}
+	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule} {
+		o.PointAtPrompts(manifest, kind)
+	}
+	if o.Hooks(&hookStyle) {
+		o.Point(manifest, "hooks", "./"+hooksPath)
+	}
+	o.DropLanguageServers()
+	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
+		o.PutServers(serversPath, nil, all)
+		o.Point(manifest, "mcpServers", "./"+serversPath)
+	}
+	o.PutManifest(manifestPath, manifest)
+}
+
+func ruleFields(prompt *plugin.Prompt) *syntax.Value {
+	fields := syntax.NewObject()
+	if prompt.Trigger != plugin.Manual { // with a description, the model could pick it
+		fields.SetString("description", write.Summary(prompt))
+	}
+	if prompt.Trigger == plugin.OnGlob {
+		fields.Set("globs", syntax.NewStrings(prompt.Globs...))
+	}
+	return fields.Set("alwaysApply", syntax.NewBool(prompt.Trigger == plugin.Always))
+}
+
+func server(o *write.Output, l *write.Launch) *syntax.Value {
+	if l.Target == o.Target && l.Status == plugin.Loaded {
+		return l.Config
+	}
+	o.ExportRoot(l)
+	usable := true
+	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
+		if usable {
+			o.Refuse(l, at, "Cursor has no variable for a plugin's data folder").
+				Help("let the server choose a folder when it is given none, or give cursor its own .mcp.json with overrides in plugfest.yaml")
+		}
+		usable = false
+		return ""
+	})
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		if v.HasDefault && v.Default != "" {
+			o.Weaken(&l.Component, rule.VariableLost, at, "the docs know no default for a variable").So("the user must set " + v.Name)
+		}
+		return "${" + v.Name + "}", v.HasDefault
+	})
+	if !usable {
+		return nil
+	}
+	return o.Config(l, l.Label("", ""))
+}
+
+// optionSchema declares the user options as the variables that an administrator fills in.
+func optionSchema(options []plugin.Option) *syntax.Value {
+	if len(options) == 0 {
+		return nil
+	}
+	properties, required := syntax.NewObject(), syntax.NewArray()
+	for _, option := range options {
+		name := write.OptionVariable(option.Key)
+		properties.Set(name, syntax.NewObject().SetString("type", "string").SetString("title", option.Title).
+			SetString("description", option.Description).SetString("default", option.Default.Scalar()))
+		if option.Required {
+			required.Append(syntax.NewString(name))
+		}
+	}
+	return syntax.NewObject().SetString("type", "object").Set("properties", properties).Set("required", required.OrNil())
+}
+
+// WriteMarketplace implements target.Cataloguer. It keeps to the keys of Cursor's schema, which are fewer than its docs allow.
+func (Target) WriteMarketplace(c *write.Catalogue) {
+	head := c.Head()
+	metadata := syntax.NewObject().SetString("description", c.Description).SetString("version", c.Version)
+	owner := cmp.Or(write.Person(head.Get("owner")), c.Owner).Pick("name", "email")
+	entries := c.Entries(syntax.NewString, remoteSource, func(_ write.Item, entry *syntax.Value) {
+		entry.Members = entry.Pick("name", "source", "description", "minClientVersions").Members
+	}, "description")
+	c.Put(marketplacePath, head.Pick("name").Set("owner", owner).Set("metadata", syntax.Merge(metadata, head.Get("metadata")).OrNil()).Set("plugins", entries))
+}
+
+// remoteSource spells a remote as a bare URL, which can hold neither a folder nor a pinned revision.
+func remoteSource(remote *plugin.Remote) *syntax.Value {
+	if write.GitSource(remote) == nil || remote.Path != "" || remote.Ref != "" || remote.SHA != "" {
+		return nil
+	}
+	return syntax.NewString(write.GitURL(remote))
+}

@@ -1,0 +1,110 @@
+package gemini
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+const allArguments = "{{args}}"
+
+func readCommands(p *read.Pass, plug *plugin.Plugin) {
+	places := read.Present(p.Default(plug.Dir, "commands"))
+	for _, found := range p.Files(places, ".toml") {
+		plug.Prompts = append(plug.Prompts, readCommand(p, found))
+	}
+	for _, found := range p.Files(places, ".md") {
+		if plug.Manifest != nil && found.File.Parent.Child(path.Base(found.Stem)+".toml") == nil {
+			p.UnreadPrompt(plug, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, "a command must be TOML, not Markdown")
+		}
+	}
+}
+
+func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
+	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: found.File.At()}, File: found.File}
+	lose := read.Losing(&command.Component)
+	if read.Each(lose, p.Unreadable(found.File)) {
+		return command
+	}
+	file, _ := found.File.Blob.Read() // it has just been read
+	fields, err := syntax.ParseFlatTOML(file)
+	if err != nil {
+		lose(p.Add(err.Finding(rule.InvalidTOML)))
+	} else if !read.Each(lose, p.Required(fields, "prompt", syntax.String)) {
+		command.Fields, command.Summary = fields.Pick("description"), fields.Get("description").Str()
+		command.Description, command.Text = command.Summary, neutralPrompt(fields.Get("prompt").Text)
+	}
+	return command
+}
+
+// neutralPrompt gives a prompt Claude Code's placeholders.
+func neutralPrompt(prompt string) string {
+	var out strings.Builder
+	for prompt = strings.ReplaceAll(prompt, allArguments, write.AllArguments); ; {
+		before, rest, found := strings.Cut(prompt, "!{")
+		command, after, closed := strings.Cut(rest, "}")
+		if !found || !closed {
+			return out.String() + prompt
+		}
+		out.WriteString(before + "!`" + command + "`")
+		prompt = after
+	}
+}
+
+// writeCommand writes a command, or a manual-only skill, as TOML at commands/STEM.toml.
+func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) {
+	rel := "commands/" + stem + ".toml"
+	// No variable expands in a command, but an installed extension's folder is known.
+	body := o.Body(prompt, cmp.Or(skillPath(o, prompt), rel), write.BodyStyle{Root: installedRoot(o)})
+	if strings.Contains(body, "@{") {
+		o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").So("a command takes it for a file to include")
+	}
+	body = strings.ReplaceAll(body, "!{", "! {") // else Gemini would run what follows
+	for _, inline := range write.InlineCommands(body) {
+		body = strings.Replace(body, inline, "!{"+strings.Trim(inline[1:], "`")+"}", 1)
+	}
+	if spelt := write.SpellOutPositions(prompt, body); spelt != body {
+		o.Weaken(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").So("the model is given them all, and told which is which")
+		body = "<argument N> below stands for the Nth word of: " + allArguments + "\n" + spelt
+	}
+	body = preface + strings.TrimLeft(strings.ReplaceAll(body, write.AllArguments, allArguments), "\r\n")
+	text := "description = " + syntax.QuoteTOML(read.OneLine(write.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body, write.Summary(prompt))) + "\n"
+	o.PutTranslation(rel, prompt, text)
+}
+
+func skillPath(o *write.Output, prompt *plugin.Prompt) string {
+	if prompt.Kind != plugin.Skill {
+		return ""
+	}
+	return o.Record(&prompt.Component, write.Kept).Path
+}
+
+func installedRoot(o *write.Output) string { return "$HOME/.gemini/extensions/" + o.Name }
+
+func writeCommands(o *write.Output) {
+	for _, command := range o.Foreign(plugin.Command) {
+		parts := strings.Split(command.Name, ":")
+		for i, part := range parts {
+			parts[i] = write.PlainName(part)
+		}
+		o.ReportFields(command)
+		writeCommand(o, command, o.Claim(command, "commands", strings.Join(parts, "/")), "")
+		o.KeepReferred(command)
+	}
+}
+
+// manualSkill turns a skill into a command, which is the only thing that Gemini keeps from the model.
+func manualSkill(o *write.Output, skill *plugin.Prompt, dir string) {
+	o.Remove(dir + "/" + read.SkillFile)
+	preface := ""
+	if o.Has(dir) {
+		preface = "Relative paths below lead from " + installedRoot(o) + "/" + dir + ".\n\n"
+	}
+	writeCommand(o, skill, o.Claim(skill, "commands", path.Base(dir)), preface)
+}

@@ -1,0 +1,73 @@
+package gemini
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var hooks = read.HookDialect{
+	Events: []read.Event{
+		{Native: "SessionStart", Neutral: "SessionStart"},
+		{Native: "SessionEnd", Neutral: "SessionEnd"},
+		{Native: "BeforeAgent", Neutral: "UserPromptSubmit"},
+		{Native: "AfterAgent", Neutral: "Stop"},
+		{Native: "BeforeTool", Neutral: "PreToolUse"},
+		{Native: "AfterTool", Neutral: "PostToolUse"},
+		{Native: "PreCompress", Neutral: "PreCompact"},
+		{Native: "Notification", Neutral: "Notification"},
+		{Native: "BeforeModel"},
+		{Native: "AfterModel"},
+		{Native: "BeforeToolSelection"},
+	},
+	Tools:       tools,
+	Matching:    read.Search,
+	Types:       []string{"command"},
+	PerSecond:   1000,
+	CommandKeys: []string{"command"},
+	Shell:       read.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
+	Check:       checkHook,
+}
+
+var startSources = []string{"startup", "resume", "clear"}
+
+func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
+	p.IgnoresArgs(hook)
+	if hook.Event == "SessionStart" && hook.Matcher != "" && hook.Matcher != "*" && !slices.Contains(startSources, hook.Matcher) && hook.Status != plugin.Dropped {
+		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "a SessionStart matcher is compared as exact text, so %s never matches", read.Quoted(hook.Matcher)).
+			Help("give each of %s a group of its own", strings.Join(startSources, ", "))
+		read.Break(&hook.Component, f, "the hook never runs")
+	}
+}
+
+func hookStyle() *write.HookStyle {
+	// The guard sees Claude Code's names for the event and the tool.
+	input := `s/"hook_event_name": ?"BeforeTool"/"hook_event_name":"PreToolUse"/`
+	for _, tool := range tools.Table {
+		input += fmt.Sprintf("\n"+`s/"tool_name": ?"%s"/"tool_name":"%s"/`, tool.Native[0], tool.Neutral)
+	}
+	return &write.HookStyle{
+		Dialect: &hooks, Path: hooksPath,
+		Guard: &write.Guard{Input: input, Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
+		StartMatchers: func(sources []string) []string {
+			if known := slices.DeleteFunc(sources, func(source string) bool { return !slices.Contains(startSources, source) }); len(known) > 0 {
+				return known
+			}
+			return nil
+		},
+		Differs: func(hook *plugin.Hook) string {
+			switch hook.Event {
+			case "SessionStart":
+				return "plain output is shown to the user; only hookSpecificOutput.additionalContext reaches the model"
+			case "PreToolUse", "SessionEnd", "Notification":
+				return ""
+			}
+			return "the payload has Gemini's names for the event and for tools, such as run_shell_command"
+		},
+	}
+}

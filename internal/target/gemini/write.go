@@ -1,0 +1,106 @@
+package gemini
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+var (
+	bodyStyle  = write.BodyStyle{Variables: []string{"extensionPath"}}
+	skillStyle = write.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
+	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle}
+)
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	manifest := o.Manifest("version", "description")
+	if manifest.Get("version").Scalar() == "" {
+		manifest.SetString("version", cmp.Or(o.Source.Meta.Get("version").Str(), "0.0.0"))
+	}
+	writeCommands(o) // first, so that a command keeps its name beside a manual-only skill
+	o.Skills(&skillStyle)
+	o.Agents(&agentStyle)
+	writeContext(o, manifest)
+	o.Hooks(hookStyle())
+	o.DropLanguageServers()
+	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
+		manifest.Set("mcpServers", all)
+	}
+	if !manifest.Has("settings") {
+		manifest.Set("settings", settings(o.Source.Options))
+	}
+	o.PutManifest(manifestPath, manifest)
+}
+
+func server(o *write.Output, l *write.Launch) *syntax.Value {
+	if l.Target == o.Target && l.Status == plugin.Loaded {
+		return l.Config
+	}
+	o.ExportRoot(l)
+	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
+		l.Fields.SetString("cwd", "${extensionPath}")
+	}
+	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
+		o.Weaken(&l.Component, rule.VariableLost, at, "a server has no data folder").So("it gets the extension's own folder, which an update replaces")
+		return "${extensionPath}"
+	})
+	return o.Config(l, l.Label("http", "")).Clone().Delete("trust")
+}
+
+// settings makes Gemini ask for the user options at install, and pass them on as variables.
+func settings(options []plugin.Option) *syntax.Value {
+	list := syntax.NewArray()
+	for _, option := range options {
+		list.Append(syntax.NewObject().SetString("name", cmp.Or(option.Title, option.Key)).SetString("description", option.Description).
+			SetString("envVar", write.OptionVariable(option.Key)).Set("sensitive", syntax.NewBool(option.Sensitive)))
+	}
+	return list.OrNil()
+}
+
+// writeContext adds the rules to the context file, which is Gemini's only kind of rule.
+func writeContext(o *write.Output, manifest *syntax.Value) {
+	rel := path.Clean(contextFiles(manifest)[0])
+	var added strings.Builder
+	var origin diag.Span
+	for _, prompt := range o.Foreign(plugin.Rule) {
+		if prompt.Trigger == plugin.Manual {
+			writeCommand(o, prompt, o.Claim(prompt, "commands", write.FlatName(prompt)), "")
+			continue
+		}
+		origin = prompt.At
+		o.Record(&prompt.Component, write.Translated).Path = rel
+		added.WriteString("\n## " + read.OneLine(prompt.Name) + "\n\n")
+		if condition := condition(prompt); condition != "" {
+			o.Weaken(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).So("it is always in the context, with its condition in words")
+			added.WriteString("Apply this section only " + condition + "\n\n")
+		}
+		added.WriteString(strings.TrimSpace(o.Body(prompt, rel, write.BodyStyle{Root: installedRoot(o)})) + "\n")
+	}
+	if added.Len() == 0 {
+		return
+	}
+	held := ""
+	if blob := o.Files[rel]; blob != nil {
+		held = blob.Text()
+	}
+	o.Put(rel, strings.TrimLeft(held+added.String(), "\n"), origin)
+}
+
+func condition(prompt *plugin.Prompt) string {
+	switch prompt.Trigger {
+	case plugin.OnGlob:
+		return "when working on files that match " + strings.Join(prompt.Globs, ", ") + "."
+	case plugin.OnRequest:
+		return "when this fits: " + read.OneLine(write.Summary(prompt))
+	default:
+		return ""
+	}
+}

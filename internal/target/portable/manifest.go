@@ -1,0 +1,105 @@
+// Package portable holds the rules of Agent Plugins packages, which several
+// targets read and write. Section numbers are those of the 1.0.0 specification.
+package portable
+
+import (
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// The fixed files of a package.
+const (
+	ManifestPath = "plugin.json"
+	ServersPath  = "mcp.json"
+)
+
+const (
+	schemaHost = "https://agent-plugins.org/schemas/"
+	// Version is the version of the specification that is written.
+	Version = "1.0.0"
+)
+
+var metadataKeys = []string{"version", "description", "author", "homepage", "repository", "license", "keywords"}
+
+func schemaID(version, file string) string { return schemaHost + version + "/" + file + ".schema.json" }
+
+// RootManifest returns a folder's plugin.json, or nil, and whether it declares itself a package's.
+func RootManifest(dir *tree.Node) (manifest *syntax.Value, isPackage bool) {
+	file := dir.Child(ManifestPath)
+	if !file.IsFile() {
+		return nil, false
+	}
+	manifest, err := file.Blob.JSON()
+	if err != nil {
+		return nil, strings.Contains(file.Blob.Text(), schemaHost)
+	}
+	return manifest, strings.HasPrefix(manifest.Get("$schema").Str(), schemaHost)
+}
+
+// IsPackage reports whether a folder is an Agent Plugins package, of any version.
+func IsPackage(dir *tree.Node) bool {
+	_, isPackage := RootManifest(dir)
+	return isPackage
+}
+
+// ReadManifest reads a package's plugin.json by §5, for a client that knows those versions.
+func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom read.BOM, versions ...string) {
+	p.Manifest(plug, plug.Dir.Child(ManifestPath), bom)
+	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	if manifest == nil {
+		return
+	}
+	ids := make([]string, len(versions))
+	for i, version := range versions {
+		ids[i] = schemaID(version, "plugin")
+	}
+	read.Each(reject, p.Required(manifest, "$schema", syntax.String), p.OneOf(manifest, "$schema", ids...))
+	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && write.DottedSlug(plug.Name) != plug.Name {
+		reject(p.BadName(manifest.Get("name"), "at most 64 of a-z and 0-9, with single hyphens or dots between"))
+	}
+	for _, key := range [...]string{"version", "description", "homepage", "repository", "license"} {
+		read.Each(reject, p.Type(manifest, key, syntax.String))
+	}
+	read.Each(reject, p.Strings(manifest, "keywords", syntax.Array), p.Strings(manifest, "author", syntax.Object))
+	read.Each(reject, p.Closed(manifest.Get("author"), "name", "email", "url")...)
+	read.Each(read.Ignoring, p.Closed(manifest, append([]string{"$schema", "name", "extensions"}, metadataKeys...)...)...)
+	read.Each(read.Ignoring, p.Type(manifest, "extensions", syntax.Object))
+	for _, m := range manifest.Get("extensions").Fields() {
+		read.Each(read.Ignoring, p.Type(manifest.Get("extensions"), m.Key, syntax.Object))
+		if !strings.Contains(m.Key, ".") {
+			read.Ignoring(p.Report(rule.NameInvalid, m.KeySpan, "the namespace %s is not a reverse domain name", read.Quoted(m.Key)))
+		}
+	}
+}
+
+// SwitchedOff reports the parts of an older layout that a package's manifest
+// stops a client from reading. Each pair is a path and where it would be read.
+func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
+	for _, pair := range pairs {
+		if old := plug.Dir.Find(pair[0]); old != nil && (pair[1] == "" || plug.Dir.Find(pair[1]) == nil) {
+			f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", pair[0]).So("nothing in it loads")
+			if f.Help("let plugfest build write each client its own layout"); pair[1] != "" {
+				f.Help("move it to %s, or let plugfest build write each client its own layout", pair[1])
+			}
+		}
+	}
+}
+
+// Manifest returns a package's plugin.json: the author's own, or one made from the metadata.
+func Manifest(o *write.Output) *syntax.Value {
+	if manifest, isPackage := RootManifest(o.Source.Dir); isPackage && manifest != nil {
+		return manifest.Clone().SetString("name", o.Name)
+	}
+	meta := o.Source.Meta
+	if o.Own != nil {
+		meta = syntax.Merge(meta, write.Metadata(o.Own.Manifest))
+	}
+	head := syntax.NewObject().SetString("$schema", schemaID(Version, "plugin")).SetString("name", o.Name)
+	return syntax.Merge(head, meta.Pick(metadataKeys...))
+}

@@ -1,0 +1,96 @@
+package portable
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+// PutServers writes a package's mcp.json.
+func PutServers(o *write.Output, servers *syntax.Value) {
+	o.PutServers(ServersPath, syntax.NewObject().SetString("$schema", schemaID(Version, "mcp")), servers)
+}
+
+// Server returns a server in a package's closed form, or nil if it is dropped.
+// environment says that the client expands ${VAR}, as the specification does not.
+// Per-server extensions are the caller's.
+func Server(o *write.Output, l *write.Launch, environment bool) *syntax.Value {
+	o.ExportRoot(l)
+	usable := true
+	drop := func(at diag.Span, cause string) {
+		if usable {
+			o.Drop(&l.Component, rule.ComponentDropped, at, "%s, which an Agent Plugins package cannot give it", cause)
+		}
+		usable = false
+	}
+	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
+		drop(at, "the server needs the user's project folder")
+		return ""
+	})
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		switch {
+		case v.Meaning != plugin.Environment || !v.Braced || environment:
+			return "", false
+		case v.HasDefault:
+			o.Weaken(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).So("its default is written in")
+		default:
+			drop(at, "the server needs "+v.Name+" from the environment")
+		}
+		return v.Default, true
+	})
+	if l.Transport == plugin.Stdio {
+		localise(o, l, drop)
+	} else if fault := urlFault(l.Fields.Get("url").Text); fault != "" && usable && !environment {
+		drop(l.URL.Span, "the server's "+fault+", and needs an exception")
+	}
+	for _, m := range l.Extra.Fields() {
+		if m.Key != "extensions" && usable {
+			reportExtra(o, l, m)
+		}
+	}
+	if !usable {
+		return nil
+	}
+	if headers := l.Fields.Get("headers"); headers != nil {
+		headers.Members = slices.DeleteFunc(headers.Members, func(m syntax.Member) bool { return m.Value.Text == "" })
+	}
+	return syntax.Merge(syntax.NewObject().SetString("type", l.Label("streamable-http", "stdio")), l.Fields)
+}
+
+// localise gives command, cwd and env the forms of §7.2.1.
+func localise(o *write.Output, l *write.Launch, drop func(diag.Span, string)) {
+	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Text); rooted {
+		l.Fields.SetString("command", "./"+rel)
+	}
+	if !validCommand(l.Fields.Get("command").Text) {
+		drop(l.Command.Span, "the server needs a program at a path outside the plugin")
+	}
+	if cwd := l.Fields.Get("cwd"); cwd != nil && !validCwd(cwd.Text) {
+		drop(cwd.Span, "the server needs a working folder outside the plugin")
+	} else if cwd != nil && strings.HasPrefix(l.Cwd.Text, "./") {
+		l.Fields.Set("cwd", l.Cwd)
+	}
+	if env := l.Fields.Get("env"); env != nil {
+		env.Delete(variables...)
+	}
+	if l.InProject && l.Cwd == nil && !write.Uses(l.Server, plugin.Root) {
+		o.Weaken(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").So("it does not start in the user's project, as it does in the source's client")
+	}
+}
+
+func reportExtra(o *write.Output, l *write.Launch, m syntax.Member) {
+	r := rule.VariableLost
+	switch key := strings.ToLower(m.Key); {
+	case key == "note" || key == "description" || key == "title":
+		r = rule.FieldDropped
+	case strings.HasSuffix(key, "tools"):
+		r = rule.RestrictionLost
+	}
+	o.Weaken(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
+}

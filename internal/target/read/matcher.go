@@ -1,0 +1,121 @@
+package read
+
+import (
+	"errors"
+	"regexp"
+	resyntax "regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+)
+
+// Matching is how a client applies a matcher to a name.
+type Matching int
+
+// The ways to match.
+const (
+	WordsOrSearch Matching = iota // plain words must be the whole name; a regular expression is searched for
+	WholeName
+	Search
+)
+
+// Alternatives splits a matcher at its top-level bars, dropping anchors and outer brackets.
+func Alternatives(matcher string) []string {
+	matcher = strings.TrimSuffix(strings.TrimPrefix(matcher, "^"), "$")
+	if inner, ok := strings.CutPrefix(matcher, "("); ok && strings.IndexAny(inner, "()") == len(inner)-1 && inner != "" {
+		matcher = strings.TrimPrefix(inner[:len(inner)-1], "?:")
+	}
+	parts := splitOutside(matcher, "([{", ")]}", "|,")
+	for i, part := range parts {
+		parts[i] = strings.TrimSuffix(strings.TrimPrefix(part, "^"), "$")
+	}
+	return parts
+}
+
+// MatchesAll reports whether a matcher selects everything.
+func MatchesAll(matcher string) bool {
+	return matcher == "" || matcher == "*" || matcher == ".*" || matcher == ".+" || matcher == "^.*$"
+}
+
+func (r *hookReader) readMatcher(hook *plugin.Hook) {
+	value := hook.Group.Get("matcher")
+	if hook.Matcher = value.Str(); MatchesAll(hook.Matcher) {
+		return
+	}
+	if !IsToolEvent(hook.Event) && hook.Event != "SessionStart" {
+		return
+	}
+	if _, err := resyntax.Parse(hook.Matcher, resyntax.Perl); invalidInJavaScript(err) {
+		f := r.Report(rule.HookMatcher, value.Span, "the matcher %s is not a valid regular expression", Quoted(hook.Matcher)).As(diag.Error)
+		hook.Lost = true
+		Break(&hook.Component, f, "the hook never runs")
+		return
+	}
+	var dead, instead []string
+	parts := Alternatives(hook.Matcher)
+	for _, part := range parts {
+		if better := r.readAlternative(hook, part); better != "" {
+			dead, instead = append(dead, part), append(instead, better)
+		}
+	}
+	// A name for another client is harmless beside the right one.
+	if dead == nil || !slices.ContainsFunc(instead, func(name string) bool { return !slices.Contains(parts, name) }) {
+		return
+	}
+	f := r.Report(rule.HookMatcher, value.Span, "%s in the matcher never matches", Quoted(strings.Join(dead, "|"))).Help("write %s", strings.Join(slices.Compact(instead), "|"))
+	if len(dead) == len(parts) {
+		Break(&hook.Component, f, "the hook never runs")
+	} else {
+		Degrade(&hook.Component, f, "the hook misses those calls")
+	}
+}
+
+// invalidInJavaScript passes over what only Go refuses, such as lookahead.
+func invalidInJavaScript(err error) bool {
+	var parseErr *resyntax.Error
+	return errors.As(err, &parseErr) && !slices.Contains([]resyntax.ErrorCode{
+		resyntax.ErrInvalidPerlOp, resyntax.ErrInvalidEscape, resyntax.ErrInvalidNamedCapture, resyntax.ErrInvalidRepeatSize,
+	}, parseErr.Code)
+}
+
+// readAlternative notes the tools that one alternative selects. If it can never
+// match, and what was meant is clear, it returns the client's spelling of that.
+func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead string) {
+	if !IsToolEvent(hook.Event) {
+		sources := []string{"startup", "resume", "clear", "compact"}
+		if slices.Contains(sources, part) || !Made(part, "_") {
+			return ""
+		}
+		return diag.Nearest(part, sources)
+	}
+	matches := func(name string) bool { return name == part || r.Matching == Search && strings.Contains(name, part) }
+	if !Made(part, "_") && !strings.HasPrefix(part, MCPPrefix) {
+		pattern := part
+		if r.Matching == WholeName || strings.HasPrefix(hook.Matcher, "^") {
+			pattern = "^(?:" + part + ")$"
+		}
+		if compiled, err := regexp.Compile(pattern); err == nil {
+			matches = compiled.MatchString
+		}
+	}
+	tools, matched := r.Tools, false
+	if r.ToolsFor != nil {
+		tools = r.ToolsFor(hook.Name)
+	}
+	for _, tool := range tools.Table {
+		if slices.ContainsFunc(tool.Native, matches) {
+			matched, hook.Tools = true, append(hook.Tools, tool.Neutral)
+		}
+	}
+	if matched {
+		return ""
+	}
+	hook.Tools = append(hook.Tools, tools.Neutral(part)...)
+	if instead = tools.Suggest(part); strings.HasPrefix(part, MCPPrefix) && strings.HasPrefix(instead, MCPPrefix) || Canonical(part) != part {
+		return ""
+	}
+	return instead
+}

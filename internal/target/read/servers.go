@@ -1,0 +1,173 @@
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A ServerDialect is how a client reads and starts MCP servers.
+type ServerDialect struct {
+	Types        []string // the labels that it accepts; nil accepts any
+	TypeRequired bool
+	URLNeedsType bool
+	URLKeys      []string // besides "url"
+	HeaderKey    string   // if not "headers"
+	InProject    bool     // a server starts in the user's folder
+	Root         string   // its spelling of the plugin's folder, for hints
+	// Expands reports whether the client replaces a variable in a field:
+	// command, args, env, cwd, url or headers.
+	Expands func(field string, v plugin.Variable) bool
+	// Relative reports whether a server's relative paths lead into the plugin. It may be nil, for !InProject.
+	Relative func(s *plugin.Server) bool
+	// Check, if set, applies the client's own rules to a well-formed server.
+	Check func(p *Pass, plug *plugin.Plugin, s *plugin.Server)
+}
+
+// ServerFile reads a file of servers, with or without the mcpServers wrapper.
+// It returns the faults that made the client drop a malformed server.
+func (p *Pass) ServerFile(plug *plugin.Plugin, d *ServerDialect, file *tree.Node, bom BOM) []*diag.Finding {
+	root, fault := p.JSON(file, bom)
+	if root == nil {
+		p.LostServers(plug, plugin.MCP, file.Name, fault)
+		return nil
+	}
+	servers := Unwrap(root)
+	for _, wrong := range [...]string{"servers", "mcp_servers", "mcpservers"} {
+		if inner := root.Get(wrong); servers == root && inner.Is(syntax.Object) && !inner.Has("command") && !inner.Has("url") {
+			servers, fault = inner, p.Report(rule.ServerShape, root.KeyAt(wrong), "the servers are under %q", wrong).Help(`the key must be "mcpServers"`)
+		}
+	}
+	before := len(plug.Servers)
+	faults := p.Servers(plug, d, servers)
+	if fault != nil {
+		DropServers(plug.Servers[before:], fault)
+	}
+	return faults
+}
+
+// Unwrap returns the object of servers in a file's root.
+func Unwrap(root *syntax.Value) *syntax.Value {
+	if inner := root.Get("mcpServers"); inner != nil {
+		return inner
+	}
+	return root
+}
+
+// DropServers says that the client starts none of a file's servers.
+func DropServers(servers []*plugin.Server, f *diag.Finding) {
+	for _, server := range servers {
+		server.Lower(plugin.Dropped, f.Message)
+	}
+	f.So("every server in the file is dropped")
+}
+
+// LostServers stands one dropped server in for a file that cannot be read.
+func (p *Pass) LostServers(plug *plugin.Plugin, kind plugin.Kind, name string, f *diag.Finding) {
+	server := &plugin.Server{Component: plugin.Component{Kind: kind, Target: p.Target, Name: name, At: f.Span, Lost: true}}
+	plug.Servers = append(plug.Servers, server)
+	DropServers([]*plugin.Server{server}, f)
+}
+
+// NewServer adds a server of either kind to a plugin.
+func (p *Pass) NewServer(plug *plugin.Plugin, kind plugin.Kind, m syntax.Member) *plugin.Server {
+	config := m.Value
+	s := &plugin.Server{
+		Component: plugin.Component{Kind: kind, Target: p.Target, Name: m.Key, At: m.KeySpan}, Config: config,
+		Command: config.Get("command"), Cwd: config.Get("cwd"), Args: config.Get("args").List(), Env: config.Get("env"),
+	}
+	plug.Servers = append(plug.Servers, s)
+	return s
+}
+
+// Servers adds an object of servers to a plugin. It returns the faults that made the client drop a malformed one.
+func (p *Pass) Servers(plug *plugin.Plugin, d *ServerDialect, servers *syntax.Value) []*diag.Finding {
+	if servers != nil && servers.Kind != syntax.Object {
+		f := p.Report(rule.ServerShape, Opening(servers), "mcpServers is %s", servers.Kind).Help("it must be an object, with a key for each server")
+		p.LostServers(plug, plugin.MCP, "mcpServers", f)
+		return []*diag.Finding{f}
+	}
+	var faults []*diag.Finding
+	for _, m := range servers.Clone().Delete("$schema").Members {
+		s := p.NewServer(plug, plugin.MCP, m)
+		note := func(f *diag.Finding) { faults = append(faults, Lose(&s.Component, f)) }
+		if Each(note, p.serverShape(d, s)...) {
+			continue
+		}
+		if f := p.serverType(d, s); f != nil {
+			faults = append(faults, Drop(&s.Component, f))
+		}
+		if d.Check != nil {
+			d.Check(p, plug, s)
+		}
+		if s.Status != plugin.Dropped {
+			p.CheckLaunch(plug, d, s)
+		}
+		s.Listed = s.Status != plugin.Dropped
+	}
+	return faults
+}
+
+func (p *Pass) serverShape(d *ServerDialect, s *plugin.Server) []*diag.Finding {
+	config := s.Config
+	if config.Kind != syntax.Object {
+		return []*diag.Finding{p.Report(rule.ServerShape, s.At, "the server %s is %s, not an object", Quoted(s.Name), config.Kind)}
+	}
+	urlKey, headerKey := "url", "headers"
+	if i := slices.IndexFunc(d.URLKeys, config.Has); i >= 0 {
+		urlKey = d.URLKeys[i]
+	}
+	if d.HeaderKey != "" {
+		headerKey = d.HeaderKey
+	}
+	s.URL, s.Headers, s.InProject = config.Get(urlKey), config.Get(headerKey), d.InProject
+	s.Extra = config.Clone().Delete("type", "command", "args", "env", "cwd", "url", urlKey, headerKey)
+	switch label := config.Get("type").Str(); {
+	case label == "sse" && s.URL != nil:
+		s.Transport = plugin.SSE
+	case s.URL != nil && (s.Command == nil || strings.Contains(label, "http")):
+		s.Transport = plugin.HTTP
+	case s.Command.Scalar() == "" && !s.Command.Is(syntax.Array, syntax.Object):
+		return []*diag.Finding{p.Report(rule.ServerShape, s.At, "the server %s has neither a command nor a url", Quoted(s.Name))}
+	}
+	return []*diag.Finding{
+		p.Type(config, "command", syntax.String), p.Strings(config, "args", syntax.Array), p.Strings(config, "env", syntax.Object),
+		p.Type(config, "cwd", syntax.String), p.Type(config, urlKey, syntax.String), p.Strings(config, headerKey, syntax.Object),
+	}
+}
+
+func (p *Pass) serverType(d *ServerDialect, s *plugin.Server) *diag.Finding {
+	label := s.Config.Get("type")
+	if d.Types == nil || label == nil && !d.TypeRequired && (!d.URLNeedsType || s.Transport == plugin.Stdio) {
+		return nil
+	}
+	want := "stdio"
+	if s.Transport != plugin.Stdio {
+		want = d.Types[max(slices.IndexFunc(d.Types, func(t string) bool { return strings.Contains(t, "http") }), 0)]
+	}
+	switch {
+	case label == nil:
+		return p.Report(rule.ServerType, s.At, "the server %s has no type", Quoted(s.Name)).Help(`add "type": %q`, want)
+	case !slices.Contains(d.Types, label.Str()):
+		return p.Report(rule.ServerType, label.Span, "the server type %s is not accepted", Shown(label)).Help("write %q", want)
+	case (label.Text == "stdio" || label.Text == "local") != (s.Transport == plugin.Stdio):
+		return p.Report(rule.ServerType, label.Span, "the server type %s does not fit the server's other keys", Shown(label)).Help("write %q", want)
+	}
+	return nil
+}
+
+// LanguageServerShape checks a language server, one of all, whose file endings are under endingsKey.
+func (p *Pass) LanguageServerShape(all *syntax.Value, s *plugin.Server, endingsKey string) []*diag.Finding {
+	if f := p.Type(all, s.Name, syntax.Object); f != nil {
+		return []*diag.Finding{f}
+	}
+	return []*diag.Finding{
+		p.Required(s.Config, "command", syntax.String), p.Required(s.Config, endingsKey, syntax.Object),
+		p.Strings(s.Config, "args", syntax.Array), p.Strings(s.Config, "env", syntax.Object),
+	}
+}

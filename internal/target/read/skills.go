@@ -1,0 +1,175 @@
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// SkillFile is the name of a skill's main file.
+const SkillFile = "SKILL.md"
+
+// How far below skills/ the clients that recurse are followed, and misplaced skills are sought.
+const maxSkillDepth = 6
+
+// Top says what a SKILL.md directly in a skills folder does.
+type Top int
+
+// The cases.
+const (
+	TopHidesOthers Top = iota
+	TopLoadsToo
+	TopIgnored
+)
+
+// A SkillDialect is how a client finds and reads skills.
+type SkillDialect struct {
+	Nested     bool // it looks in folders that group skills
+	Inner      bool // and inside skills too
+	DotFolders bool
+	Top        Top
+	// Read reads one SKILL.md, whose parent is the skill's folder.
+	Read func(p *Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt
+}
+
+type skillSearch struct {
+	*Pass
+	SkillDialect
+	plug   *plugin.Plugin
+	loaded map[*tree.Node]bool
+	strays []stray
+}
+
+// A stray is a skill that the client will not find, unless another place covers it.
+type stray struct {
+	file   *tree.Node
+	report func() *diag.Finding
+}
+
+// Skills adds the skills in places to a plugin, and the ones that the client
+// misses there as dropped. A place is a folder of skills, or one skill.
+func (p *Pass) Skills(plug *plugin.Plugin, dialect SkillDialect, places []*tree.Node) {
+	s := &skillSearch{Pass: p, SkillDialect: dialect, plug: plug, loaded: map[*tree.Node]bool{}}
+	for _, place := range places {
+		s.searchPlace(place)
+	}
+	for _, missed := range s.strays {
+		if !s.loaded[missed.file] {
+			s.loaded[missed.file] = true
+			// Its other faults wait until the client can find it.
+			prompt := s.Read(&Pass{Target: p.Target}, plug, missed.file)
+			prompt.Status = plugin.Loaded
+			Drop(&prompt.Component, missed.report())
+			plug.Prompts = append(plug.Prompts, prompt)
+		}
+	}
+}
+
+func (s *skillSearch) load(file *tree.Node) {
+	if !s.loaded[file] {
+		s.loaded[file] = true
+		s.plug.Prompts = append(s.plug.Prompts, s.Read(s.Pass, s.plug, file))
+	}
+}
+
+func (s *skillSearch) miss(file *tree.Node, cause, help string) {
+	s.strays = append(s.strays, stray{file, func() *diag.Finding {
+		return s.Report(rule.SkillMisplaced, file.At(), "%s", cause).Help("%s", help)
+	}})
+}
+
+func (s *skillSearch) searchPlace(place *tree.Node) {
+	top := place.Child(SkillFile)
+	switch {
+	case top == nil:
+	case place.Name != "skills":
+		s.load(top)
+		return
+	case s.Top == TopIgnored:
+		s.miss(top, "SKILL.md lies directly in skills/", "move it to skills/NAME/SKILL.md")
+	default:
+		s.load(top)
+	}
+	for _, child := range s.Folder(place) {
+		switch hidden := child.Child(SkillFile); {
+		case hidden != nil && top != nil && s.Top == TopHidesOthers:
+			s.miss(hidden, "skills/SKILL.md hides the skill folders beside it", "move skills/SKILL.md into a folder of its own")
+		case child.IsFile() && child != top && looksLikeSkill(child):
+			s.miss(child, "a skill must be a folder with a SKILL.md, not a single file", "move it to "+strings.TrimSuffix(child.Name, ".md")+"/SKILL.md")
+		default:
+			s.searchFolder(child, 1)
+		}
+	}
+}
+
+func looksLikeSkill(file *tree.Node) bool {
+	if !strings.HasSuffix(file.Name, ".md") || strings.EqualFold(file.Name, "README.md") {
+		return false
+	}
+	document, err := file.Blob.Document()
+	return err == nil && document.Exact().Fields.Has("description")
+}
+
+func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
+	if depth > maxSkillDepth || dir.IsFile() || dir.Name == "node_modules" {
+		return
+	}
+	children := s.Folder(dir)
+	file := dir.Child(SkillFile)
+	switch {
+	case file == nil:
+		if other := dir.FindFold(SkillFile); other != nil {
+			s.strays = append(s.strays, stray{other, func() *diag.Finding { return s.wrongCase(other, other.Name, SkillFile) }})
+			return
+		}
+	case dir.Name[0] == '.' && !s.DotFolders:
+		s.miss(file, "the skill's folder starts with a dot", "rename the folder")
+	case depth > 1 && !s.Nested:
+		s.miss(file, "the skill is nested in a category folder, but only one level below skills/ is read",
+			"move it to skills/"+dir.Name+"/, or list its folder under skills in a manifest that allows that")
+	default:
+		s.load(file)
+	}
+	if (file == nil || s.Inner) && dir.Name[0] != '.' {
+		for _, child := range children {
+			if file == nil || child.IsDir() {
+				s.searchFolder(child, depth+1)
+			}
+		}
+	}
+}
+
+// RootSkill adds a SKILL.md at the plugin's root, if there is one. It loads
+// only if the client reads such a file and the plugin has no other skills.
+func (p *Pass) RootSkill(plug *plugin.Plugin, dialect SkillDialect, readsIt bool) {
+	file := plug.Dir.Child(SkillFile)
+	for _, prompt := range plug.Prompts {
+		if prompt.File == file {
+			return
+		}
+	}
+	if file == nil {
+		return
+	}
+	prompt := dialect.Read(p, plug, file)
+	if !readsIt || plug.Dir.Child("skills") != nil {
+		Drop(&prompt.Component, p.Report(rule.SkillMisplaced, prompt.At, "SKILL.md lies at the plugin's root").Help("move it to skills/NAME/SKILL.md"))
+	}
+	plug.Prompts = append(plug.Prompts, prompt)
+}
+
+// MisplacedSkills adds, as dropped, the skills in a folder that the client never looks in.
+func (p *Pass) MisplacedSkills(plug *plugin.Plugin, dialect SkillDialect, rel string) {
+	for _, dir := range plug.Dir.Find(rel).Children() {
+		file := dir.Child(SkillFile)
+		if file != nil && !slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == file }) {
+			prompt := dialect.Read(&Pass{Target: p.Target}, plug, file)
+			Drop(&prompt.Component, p.Report(rule.SkillMisplaced, prompt.At, "%s/ is not searched for skills", rel).Help("move the skill to skills/%s/", dir.Name))
+			plug.Prompts = append(plug.Prompts, prompt)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+// Package target defines what plugfest needs of a client: a reader that models
+// how it loads a plugin, and a writer for its layout. Each client has a folder
+// below this one, and package all lists them.
+package target
+
+import (
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A Target is a model of one client, or of one spec.
+type Target interface {
+	Info() *Info
+	// Owns reports whether a folder has a manifest that was written for this target.
+	Owns(dir *tree.Node) bool
+	// Read returns what the client makes of a plugin, and reports why.
+	Read(p *read.Pass, site read.Site) *plugin.Plugin
+	// Write turns the source in o into this target's layout.
+	Write(o *write.Output)
+}
+
+// Info is what can be said of a target without reading anything.
+type Info struct {
+	Name  string // on the command line
+	Title string // in a sentence
+	// Measured is the client version that the reader was held against; "" if it follows documents only.
+	Measured string
+
+	Kinds     []plugin.Kind // the components that the client has
+	Manifests []string      // the paths of its own manifests in a plugin
+	Skills    *read.SkillDialect
+	// Loose lists the folders of a project from which it loads skills. The first is its own.
+	Loose []string
+
+	PluginRoot string // the folder of the built plugins in its output
+	// PluginName returns the nearest name that the client accepts.
+	PluginName func(name string) string
+}
+
+// A Cataloguer is a target with a marketplace file.
+type Cataloguer interface {
+	Target
+	// MarketplaceFiles returns the paths that the client reads, best first, and
+	// those of them that are written for it alone.
+	MarketplaceFiles() (reads, own []string)
+	ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace
+	WriteMarketplace(c *write.Catalogue)
+}
+
+// A ProjectReader is a target that loads more than skills from a project's folder.
+type ProjectReader interface {
+	ReadProject(p *read.Pass, plug *plugin.Plugin)
+}
+
+// A Publisher is a target whose vendor keeps a catalogue with demands of its own.
+type Publisher interface {
+	CheckForCatalogue(p *read.Pass, plug *plugin.Plugin)
+}
+
+// A Budgeter is a target whose listing of skills has a limit.
+type Budgeter interface {
+	Budget(plug *plugin.Plugin) Budget
+}
+
+// A Budget is how much of a client's listing a plugin takes.
+type Budget struct {
+	Used, Limit int
+	Unit        string
+	Overflow    string // what happens past the limit
+}
+
+// NewPass starts a reading by t.
+func NewPass(t Target) *read.Pass { return &read.Pass{Target: t.Info().Name} }
+
+// Names returns the targets' names.
+func Names(targets []Target) []string {
+	names := make([]string, len(targets))
+	for i, t := range targets {
+		names[i] = t.Info().Name
+	}
+	return names
+}
