@@ -62,6 +62,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.AddCommand(
+		a.buildCommand(),
+		a.validateCommand(),
+		a.inspectCommand(),
 		a.initCommand(),
 		a.importCommand(),
 		a.hostCommand(),

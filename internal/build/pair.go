@@ -1,0 +1,137 @@
+package build
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+// A pair is one plugin, built for one target.
+type pair struct {
+	source   *sourcePlugin
+	target   string
+	name     string
+	folder   string // below the target's root
+	files    []output.File
+	outcomes []*write.Outcome
+	findings []*diag.Finding
+	failed   bool
+}
+
+func (p *pair) fail(f *diag.Finding) {
+	p.findings, p.failed = append(p.findings, f.As(diag.Error).For(p.target, "")), true
+}
+
+// clientFiles lists the files by which any client knows a plugin or a
+// marketplace. A target's output holds only its own, since one manifest can switch off another.
+var clientFiles = sync.OnceValue(func() []string {
+	var paths []string
+	for _, t := range all.Targets() {
+		paths = append(paths, t.Info().Manifests...)
+		if c, ok := t.(target.Cataloguer); ok {
+			_, own := c.MarketplaceFiles()
+			paths = append(paths, slices.DeleteFunc(slices.Clone(own), func(rel string) bool { return !strings.Contains(rel, "/") })...)
+		}
+	}
+	return paths
+})
+
+func translate(source *sourcePlugin, to destination) *pair {
+	info, wanted := to.Info(), source.Name
+	if source.Entry != nil {
+		wanted = source.Entry.Name
+	}
+	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), failed: source.failed}
+	if p.folder = path.Join(info.PluginRoot, p.name); p.failed {
+		return p
+	}
+	o := &write.Output{Pass: *target.NewPass(to), Source: source.Source, Name: p.name, Display: path.Join(syntax.DisplayPath(to.root), p.folder)}
+	if p.name != wanted {
+		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
+	}
+	readOwn(o, source, to.Target)
+	o.Start(clientFiles())
+	to.Write(o)
+	readBack(o, to.Target)
+	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
+	for rel, blob := range o.Files {
+		p.files = append(p.files, outputFile(p.folder+"/"+rel, blob))
+	}
+	return p
+}
+
+// readOwn gives a writer its own target's reading, where the author wrote a manifest for it.
+func readOwn(o *write.Output, source *sourcePlugin, t target.Target) {
+	switch {
+	case source.unit.Shape != discover.Plugin:
+	case t == source.reader:
+		o.Own = source.Plugin
+	case t.Owns(source.Dir):
+		own, pass := source.unit.Read(t)
+		if o.Own = own; own.Manifest == nil && len(pass.Findings) > 0 {
+			o.Findings = append(o.Findings, pass.Findings[0]) // the manifest cannot be read
+		}
+	}
+}
+
+// readBack reads the output as its client would, and reports at the source whatever would not load.
+func readBack(o *write.Output, t target.Target) {
+	pass := target.NewPass(t)
+	plug := t.Read(pass, read.Site{Dir: o.Files.Tree(o.Name, o.Display)})
+	loaded, expected := map[string]bool{}, map[string]bool{}
+	for _, prompt := range plug.Prompts {
+		if prompt.File != nil && prompt.Status != plugin.Dropped {
+			loaded[prompt.File.Path] = true
+		}
+	}
+	for _, outcome := range o.Outcomes {
+		if blob := o.Files[outcome.Path]; blob != nil {
+			expected[blob.Display] = true
+		}
+	}
+	before := diag.Count(o.Findings).Errors
+	for _, f := range pass.Findings {
+		// A server's missing program is reported of the source, as a warning.
+		if f.Severity < diag.Error || f.Rule == rule.CommandFileMissing {
+			continue
+		}
+		if !expected[f.Span.Path()] && slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.At.Path() == f.Span.Path() }) {
+			f.As(diag.Warning) // a plain file of the source, which only this client takes for a component
+		}
+		o.Findings = append(o.Findings, atSource(o, f))
+	}
+	if diag.Count(o.Findings).Errors > before {
+		return
+	}
+	for _, outcome := range o.Outcomes {
+		if outcome.Path != "" && !loaded[outcome.Path] {
+			o.Report(rule.NotLoadedBack, outcome.Component.At, "the %s was built as %s, which would not load", outcome.Component.Kind, outcome.Path)
+		}
+	}
+}
+
+// atSource moves a finding about a generated file to the source that the file stands for.
+func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
+	rel, generated := strings.CutPrefix(f.Span.Path(), o.Display)
+	if !generated {
+		return f
+	}
+	f.Span, f.Fix = o.Source.At(), nil
+	if blob := o.Files[strings.TrimPrefix(rel, "/")]; blob != nil {
+		f.Span = blob.Origin.Or(f.Span)
+		f.Message += ", in the built " + strings.TrimPrefix(rel, "/")
+	}
+	return f
+}

@@ -1,0 +1,116 @@
+package build
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+// A Tally counts what became of one kind of component in one target.
+type Tally struct {
+	Target     string `json:"target"`
+	Kind       string `json:"kind"`
+	Kept       int    `json:"kept"`
+	Translated int    `json:"translated"`
+	Degraded   int    `json:"degraded"`
+	Dropped    int    `json:"dropped"`
+}
+
+func tally(targetName string, built []*pair) []Tally {
+	counts := map[plugin.Kind][write.Dropped + 1]int{}
+	for _, p := range built {
+		for _, outcome := range p.outcomes {
+			n := counts[outcome.Component.Kind]
+			n[outcome.Fate]++
+			counts[outcome.Component.Kind] = n
+		}
+	}
+	var tallies []Tally
+	for _, kind := range plugin.Kinds() {
+		if n, ok := counts[kind]; ok {
+			tallies = append(tallies, Tally{targetName, string(kind), n[write.Kept], n[write.Translated], n[write.Degraded], n[write.Dropped]})
+		}
+	}
+	return tallies
+}
+
+// A Report is the JSON form of a build.
+type Report struct {
+	Version     string            `json:"version"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Components  []Tally           `json:"components"`
+	// Changes lists the files written and deleted, or with --dry-run those that would be.
+	Changes   []Change `json:"changes"`
+	Unchanged int      `json:"unchanged"`
+}
+
+// A Change is one file of the output.
+type Change struct {
+	Target string `json:"target"`
+	File   string `json:"file"`
+	Action string `json:"action"`
+}
+
+// Report returns the build in its JSON form. applied is nil if nothing was written.
+func (r *Result) Report(applied *output.Result) Report {
+	report := Report{Version: "1.0.0", Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
+	if applied != nil {
+		report.Unchanged = applied.Unchanged
+		for _, change := range applied.Changes {
+			report.Changes = append(report.Changes, Change{change.Target, syntax.DisplayPath(filepath.Join(change.Root, change.Path)), string(change.Action)})
+		}
+	}
+	return report
+}
+
+// AddProblems reports the files that applying the plans had to leave alone.
+func (r *Result) AddProblems(problems []output.Problem) {
+	for _, problem := range problems {
+		r.Findings = append(r.Findings, diag.New(rule.OutputConflict, diag.At(syntax.DisplayPath(problem.File)), "%s", problem.Message).For(problem.Target, ""))
+	}
+	r.Findings = diag.Merge(r.Findings)
+}
+
+// WriteTable prints the tallies: a row for each target, and a column for each kind.
+func (r *Result) WriteTable(w io.Writer, palette diag.Palette) {
+	kinds := slices.DeleteFunc(plugin.Kinds(), func(kind plugin.Kind) bool {
+		return !slices.ContainsFunc(r.Tallies, func(t Tally) bool { return t.Kind == string(kind) })
+	})
+	rows := [][]string{{""}}
+	for _, kind := range kinds {
+		rows[0] = append(rows[0], palette.Bold(string(kind)))
+	}
+	for _, t := range r.Tallies {
+		if rows[len(rows)-1][0] != t.Target {
+			rows = append(rows, append([]string{t.Target}, slices.Repeat([]string{"-"}, len(kinds))...))
+		}
+		rows[len(rows)-1][1+slices.Index(kinds, plugin.Kind(t.Kind))] = t.cell(palette)
+	}
+	if len(rows) > 1 {
+		diag.WriteTable(w, rows)
+		fmt.Fprintln(w)
+	}
+}
+
+func (t Tally) cell(palette diag.Palette) string {
+	var parts []string
+	for fate, n := range [...]int{t.Kept, t.Translated, t.Degraded, t.Dropped} {
+		text := fmt.Sprintf("%d %s", n, write.Fate(fate))
+		if write.Fate(fate) >= write.Degraded {
+			text = palette.Severity(diag.Warning, text)
+		}
+		if n > 0 {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+)
+
+// targetFlag adds --target, which repeats or takes a comma list.
+func targetFlag(command *cobra.Command, usage string, known []string) *[]string {
+	names := command.Flags().StringSlice("target", nil, usage+": "+strings.Join(known, ", ")+", or all")
+	completeWith(command, "target", append(slices.Clone(known), "all"))
+	return names
+}
+
+// chosenNames checks the names given with --target, and returns them in the known order; nil if there are none.
+func chosenNames(given, known []string) ([]string, error) {
+	if len(given) == 0 {
+		return nil, nil
+	}
+	for _, name := range given {
+		if name == "all" || slices.Contains(known, name) {
+			continue
+		}
+		if near := diag.Nearest(name, known); near != "" {
+			return nil, usagef("there is no target %q; did you mean %s?", name, near)
+		}
+		return nil, usagef("there is no target %q; choose from %s", name, strings.Join(known, ", "))
+	}
+	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !slices.Contains(given, name) && !slices.Contains(given, "all") }), nil
+}
+
+// chosenTargets is chosenNames for the clients.
+func chosenTargets(given []string) ([]target.Target, error) {
+	names, err := chosenNames(given, all.Names())
+	var targets []target.Target
+	for _, name := range names {
+		targets = append(targets, all.Named(name))
+	}
+	return targets, err
+}
+
+// relaxCollector trades memory for time, in a command that reads much and soon exits.
+func relaxCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/validate"
+)
+
+// How many warnings of one rule validate shows as text before it only counts them.
+const validateRepeats = 10
+
+type validateFlags struct {
+	targets                                     *[]string
+	format, profile                             *string
+	dirs                                        []string
+	baseline                                    string
+	strict, fix, dryRun, verbose, writeBaseline bool
+}
+
+func (a *app) validateCommand() *cobra.Command {
+	var flags validateFlags
+	command := &cobra.Command{
+		Use:   "validate [PATH...]",
+		Short: "Find what the clients would drop or break",
+		Long: "Validate reads a file, skill, plugin, marketplace, project or whole repository exactly as each\n" +
+			"client does. By default a plugin is checked for the targets whose manifest it has. It runs nothing.",
+		Example: "  plugfest validate\n  plugfest validate skills/pdf --target all\n  plugfest validate --fix --dry-run\n  plugfest validate --strict --format github",
+		RunE:    func(_ *cobra.Command, args []string) error { return a.validate(args, flags) },
+	}
+	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub)
+	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules", validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
+	command.Flags().StringArrayVar(&flags.dirs, "dir", nil, "the same as `PATH`")
+	command.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
+	command.Flags().BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
+	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --fix, show the changes and write nothing")
+	command.Flags().StringVar(&flags.baseline, "baseline", "", "pass over the findings that `FILE` lists")
+	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false, "record today's findings in the baseline file, by default "+validate.DefaultBaseline)
+	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
+	return command
+}
+
+func (a *app) validate(args []string, flags validateFlags) error {
+	names, err := chosenNames(*flags.targets, validate.TargetNames())
+	if err != nil {
+		return err
+	}
+	if flags.dryRun && !flags.fix {
+		return usagef("--dry-run needs --fix")
+	}
+	opts := validate.Options{Paths: append(args, flags.dirs...), Targets: names, Profile: *flags.profile}
+	if len(opts.Paths) == 0 {
+		opts.Paths = []string{"."}
+	}
+	relaxCollector()
+	result, changes, err := runValidate(opts, flags)
+	if err != nil {
+		return err
+	}
+	if err := a.useBaseline(result, flags); err != nil {
+		return err
+	}
+	if err := a.printValidate(result, changes, flags); err != nil {
+		return err
+	}
+	if tally := diag.Count(result.Findings); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+func runValidate(opts validate.Options, flags validateFlags) (result *validate.Result, changes []*validate.Change, err error) {
+	if flags.fix {
+		if result, changes, err = validate.Mend(opts); err != nil {
+			return nil, nil, err
+		}
+	}
+	if !flags.fix || flags.dryRun { // a dry run reports the files as they still are
+		result, err = validate.Run(opts)
+		return result, changes, err
+	}
+	for _, change := range changes {
+		if err := change.Write(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return result, changes, nil
+}
+
+func (a *app) useBaseline(result *validate.Result, flags validateFlags) error {
+	path := cmp.Or(flags.baseline, result.Baseline)
+	if flags.writeBaseline {
+		path = cmp.Or(path, validate.DefaultBaseline)
+		if err := result.WriteBaseline(path); err != nil {
+			return err
+		}
+	}
+	if path == "" {
+		return nil
+	}
+	known, err := result.ApplyBaseline(path)
+	if known > 0 || flags.writeBaseline {
+		fmt.Fprintf(a.stderr, "%s known from %s\n", diag.Plural(known, "finding"), diag.Safe(path))
+	}
+	return err
+}
+
+func (a *app) printValidate(result *validate.Result, changes []*validate.Change, flags validateFlags) error {
+	switch *flags.format {
+	case formatJSON:
+		return diag.WriteJSON(a.stdout, result.Report(flags.verbose, changes))
+	case formatSARIF:
+		return diag.WriteSARIF(a.stdout, result.Shown(flags.verbose), programVersion())
+	case formatGitHub:
+		diag.WriteGitHub(a.stdout, result.Shown(flags.verbose))
+		return nil
+	}
+	text := diag.TextWriter{Palette: a.palette, Repeats: validateRepeats}
+	if flags.verbose {
+		text.Notes, text.Repeats = true, 0
+	}
+	text.Write(a.stdout, result.Findings)
+	for _, change := range changes {
+		if flags.dryRun {
+			fmt.Fprint(a.stdout, diag.SafeLines(change.Diff()))
+		} else {
+			fmt.Fprintf(a.stdout, "Fixed %s\n", diag.Safe(change.Path))
+		}
+	}
+	fmt.Fprintln(a.stdout, result.Summary())
+	return nil
+}

@@ -1,0 +1,163 @@
+// Package inspect predicts what each client loads of a plugin, without running any.
+package inspect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/parallel"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+)
+
+// A Report sets components against clients.
+type Report struct {
+	Version    string      `json:"version"`
+	Components []Component `json:"components"`
+	Budgets    []Budget    `json:"budgets"`
+}
+
+// A Component is one thing that the author shipped, as one target sees it.
+type Component struct {
+	Target      string `json:"target"`
+	Plugin      string `json:"plugin"`
+	Kind        string `json:"kind"`
+	Name        string `json:"name"`
+	File        string `json:"file"`
+	Line        int    `json:"line"`
+	Status      string `json:"status"`
+	Listed      bool   `json:"listed"`
+	Description string `json:"description"`
+	Reason      string `json:"reason"`
+
+	// Unit is the folder of its plugin, which is the same for every target.
+	Unit string `json:"-"`
+}
+
+// A Budget is how much of one client's skill listing one plugin takes.
+type Budget struct {
+	Target string `json:"target"`
+	Plugin string `json:"plugin"`
+	Used   int    `json:"used"`
+	Limit  int    `json:"limit"`
+	Unit   string `json:"unit"`
+
+	folder string
+}
+
+// Run predicts for everything at a path. The findings say why the report is empty, if it is.
+func Run(name string, targets []target.Target) (*Report, []*diag.Finding, error) {
+	place, err := discover.Locate(name, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	scan := discover.Search(place.Root, targets)
+	report := &Report{Version: "1.0.0", Components: []Component{}, Budgets: []Budget{}}
+	units := slices.DeleteFunc(scan.Units, func(unit *discover.Unit) bool { return !place.Touches(unit) })
+	for _, part := range parallel.Map(units, func(unit *discover.Unit) Report { return Unit(unit, targets) }) {
+		report.Budgets = append(report.Budgets, part.Budgets...)
+		for _, c := range part.Components {
+			if place.Covers(c.File) {
+				report.Components = append(report.Components, c)
+			}
+		}
+	}
+	if len(units)+len(scan.Marketplaces) == 0 {
+		return report, []*diag.Finding{diag.New(rule.NothingToCheck, diag.At(syntax.DisplayPath(name)), "nothing to inspect here").Help("looked for %s", discover.LookedFor)}, nil
+	}
+	return report, nil, nil
+}
+
+// Unit predicts for one unit.
+func Unit(unit *discover.Unit, targets []target.Target) Report {
+	var report Report
+	// What the author shipped is what the clients that it was written for find.
+	var shipped []*plugin.Plugin
+	for _, t := range unit.Targets {
+		plug, _ := unit.Read(t)
+		shipped = append(shipped, plug)
+	}
+	for _, t := range targets {
+		var plug *plugin.Plugin
+		if i := slices.Index(unit.Targets, t); i >= 0 {
+			plug = shipped[i]
+		} else {
+			plug, _ = unit.Read(t)
+		}
+		rejected := rejection(plug, unit)
+		for _, c := range append(plug.Components(), unread(t, plug, shipped)...) {
+			report.Components = append(report.Components, row(plug, c, rejected))
+		}
+		if budgeter, ok := t.(target.Budgeter); ok && rejected == "" {
+			budget := budgeter.Budget(plug)
+			report.Budgets = append(report.Budgets, Budget{plug.Target, plug.Name, budget.Used, budget.Limit, budget.Unit, unit.Dir.Display()})
+		}
+	}
+	return report
+}
+
+// rejection says why a client loads nothing of a plugin, or "".
+func rejection(plug *plugin.Plugin, unit *discover.Unit) string {
+	switch entry := unit.Entry(plug.Target); {
+	case entry != nil && entry.Marketplace.Rejected != "":
+		return "the marketplace cannot be added: " + entry.Marketplace.Rejected
+	case entry != nil && entry.Rejected != "":
+		return "the plugin cannot be installed: " + entry.Rejected
+	case plug.Rejected != "":
+		return "the plugin is not loaded: " + plug.Rejected
+	}
+	return ""
+}
+
+func row(plug *plugin.Plugin, c *plugin.Component, rejected string) Component {
+	out := Component{
+		Target: plug.Target, Plugin: plug.Name, Kind: string(c.Kind), Name: c.Name, File: c.At.Path(), Line: c.At.Position().Line,
+		Status: c.Status.String(), Listed: c.Listed, Description: c.Description, Reason: c.Reason, Unit: plug.Dir.Display(),
+	}
+	if rejected != "" {
+		out.Status, out.Listed, out.Reason = plugin.Dropped.String(), false, rejected
+	}
+	if out.Status == plugin.Dropped.String() {
+		out.Description = ""
+	}
+	return out
+}
+
+// unread returns, as dropped, the shipped components that a target's reading never came across.
+func unread(t target.Target, plug *plugin.Plugin, shipped []*plugin.Plugin) []*plugin.Component {
+	type key struct {
+		kind plugin.Kind
+		file string
+	}
+	// Hooks and servers of its own stand in for those that the author wrote for other clients.
+	keyOf := func(c *plugin.Component) key {
+		if c.Kind == plugin.HookKind || c.Kind == plugin.MCP || c.Kind == plugin.LSP {
+			return key{kind: c.Kind}
+		}
+		return key{c.Kind, strings.TrimSuffix(c.At.Path(), path.Ext(c.At.Path()))}
+	}
+	met := map[key]*plugin.Plugin{}
+	for _, c := range plug.Components() {
+		met[keyOf(c)] = plug
+	}
+	var missed []*plugin.Component
+	for _, other := range shipped {
+		for _, c := range other.Components() {
+			if by := met[keyOf(c)]; other == plug || by != nil && by != other {
+				continue
+			}
+			met[keyOf(c)] = other
+			reason := t.Info().Title + " does not read this file"
+			if !slices.Contains(t.Info().Kinds, c.Kind) {
+				reason = t.Info().Title + " has no " + c.Kind.Noun() + "s in a plugin"
+			}
+			missed = append(missed, &plugin.Component{Kind: c.Kind, Name: c.Name, At: c.At, Status: plugin.Dropped, Reason: reason})
+		}
+	}
+	return missed
+}

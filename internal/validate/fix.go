@@ -1,0 +1,133 @@
+package validate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// One fix can bring the next fault to light, as when a BOM hid bad YAML.
+const maxFixRounds = 10
+
+// A Change is what fixing does to one file.
+type Change struct {
+	Path           string // as reports show it
+	Before, After  string
+	MakeExecutable bool
+
+	disk string
+}
+
+// Mend works out every fix without writing any. The result is that of the mended files.
+func Mend(opts Options) (*Result, []*Change, error) {
+	overlay, changes := tree.Overlay{}, map[string]*Change{}
+	for round := 0; ; round++ {
+		result, err := run(opts, overlay)
+		if err != nil {
+			return nil, nil, err
+		}
+		if round == maxFixRounds || !result.collect(changes) {
+			return result, slices.SortedFunc(maps.Values(changes), func(a, b *Change) int { return strings.Compare(a.Path, b.Path) }), nil
+		}
+		for disk, change := range changes {
+			info, err := os.Stat(disk)
+			if err != nil {
+				return nil, nil, err
+			}
+			overlay[disk] = tree.Generated(change.Path, change.After, change.MakeExecutable || info.Mode()&0o100 != 0, diag.Span{})
+		}
+	}
+}
+
+// collect adds one round of fixes to changes, and reports whether there were any.
+func (r *Result) collect(changes map[string]*Change) (some bool) {
+	edits := map[*Change][]diag.Edit{}
+	for _, f := range r.Findings {
+		if f.Fix == nil || f.Severity == diag.Note {
+			continue
+		}
+		change := r.changeOf(f.Span.Path(), changes)
+		if change == nil {
+			continue
+		}
+		some = some || f.Fix.MakeExecutable && !change.MakeExecutable
+		change.MakeExecutable = change.MakeExecutable || f.Fix.MakeExecutable
+		if len(f.Fix.Edits) > 0 && f.Fix.Edits[0].Span.File.Text == change.After {
+			edits[change] = append(edits[change], f.Fix.Edits...)
+		}
+	}
+	for change, list := range edits {
+		mended := diag.Apply(change.After, list)
+		some, change.After = some || mended != change.After, mended
+	}
+	return some
+}
+
+// changeOf returns nil for a file that a link has led to outside what was asked for.
+func (r *Result) changeOf(display string, changes map[string]*Change) *Change {
+	disk, err := output.Resolve(filepath.FromSlash(display))
+	if err != nil || !slices.ContainsFunc(r.roots, func(root string) bool { return !tree.Escapes(relativeTo(root, disk)) }) {
+		return nil
+	}
+	if changes[disk] == nil {
+		text := ""
+		if file, err := syntax.ReadFile(disk); err == nil { // a large program still gets its mode
+			text = file.Text
+		}
+		changes[disk] = &Change{Path: display, Before: text, After: text, disk: disk}
+	}
+	return changes[disk]
+}
+
+// Diff returns the change in git's format, with credentials masked.
+func (c *Change) Diff() string {
+	header := ""
+	if c.MakeExecutable {
+		header = fmt.Sprintf("diff --git a/%s b/%[1]s\nold mode 100644\nnew mode 100755\n", c.Path)
+	}
+	return header + diag.MaskSecrets(udiff.Unified("a/"+c.Path, "b/"+c.Path, c.Before, c.After))
+}
+
+// Write makes the change on disk.
+func (c *Change) Write() error {
+	info, err := os.Stat(c.disk)
+	if err != nil {
+		return err
+	}
+	mode := info.Mode().Perm()
+	if c.MakeExecutable {
+		mode |= 0o100 | mode&0o044>>2 // whoever may read it may run it
+	}
+	if c.After == c.Before {
+		return os.Chmod(c.disk, mode)
+	}
+	return replaceFile(c.disk, c.After, mode)
+}
+
+// replaceFile writes beside the file and renames, so that a full disk loses nothing.
+func replaceFile(name, text string, mode fs.FileMode) error {
+	temp, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+".*")
+	if err != nil {
+		return fmt.Errorf("write %s: %w", name, err)
+	}
+	_, err = temp.WriteString(text)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), name)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("write %s: %w", name, err), os.Remove(temp.Name()))
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+)
+
+// A Report is the JSON form of a result.
+type Report struct {
+	Version     string            `json:"version"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Summary     diag.Tally        `json:"summary"`
+	Checked     Checked           `json:"checked"`
+	// Fixed lists the files that --fix changed, or with --dry-run would change.
+	Fixed []string `json:"fixed"`
+}
+
+// Shown returns the findings to print: notes only on request.
+func (r *Result) Shown(notes bool) []*diag.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f *diag.Finding) bool { return f.Severity == diag.Note && !notes })
+}
+
+// Report returns the result in its JSON form.
+func (r *Result) Report(notes bool, changes []*Change) Report {
+	report := Report{"1.0.0", diag.Diagnostics(r.Shown(notes)), diag.Count(r.Findings), r.Checked, []string{}}
+	for _, change := range changes {
+		report.Fixed = append(report.Fixed, change.Path)
+	}
+	return report
+}
+
+// Summary returns the closing line of the text report.
+func (r *Result) Summary() string {
+	var parts []string
+	for _, count := range []struct {
+		n    int
+		noun string
+	}{{r.Checked.Marketplaces, "marketplace"}, {r.Checked.Plugins, "plugin"}, {r.Checked.Skills, "skill"}} {
+		if count.n > 0 {
+			parts = append(parts, diag.Plural(count.n, count.noun))
+		}
+	}
+	tally := diag.Count(r.Findings)
+	verdict := tally.String()
+	if tally.Errors+tally.Warnings == 0 {
+		verdict = "no problems"
+	}
+	if parts == nil {
+		return verdict
+	}
+	return fmt.Sprintf("Checked %s for %s: %s", strings.Join(parts, ", "), strings.Join(r.Checked.Targets, ", "), verdict)
+}

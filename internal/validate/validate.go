@@ -1,0 +1,225 @@
+// Package validate reads what is at some paths as each target would, applies
+// the rules that hold for every target, and mends what can be mended safely.
+package validate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/parallel"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// The profiles, which add checks to the default ones.
+const (
+	ProfileDefault = "default"
+	ProfileStrict  = "skills-strict"
+	ProfilePublish = "publish"
+)
+
+// Options say what to check.
+type Options struct {
+	Paths []string
+	// Targets are the names asked for. Without any, each plugin is checked for those that it was written for.
+	Targets []string
+	Profile string // "" takes the configuration's
+}
+
+// A Result holds the merged findings, and says what was checked.
+type Result struct {
+	Findings []*diag.Finding
+	Checked  Checked
+	// Baseline is the configuration's baseline file, or "".
+	Baseline string
+
+	roots []string // the folders within which fixes may write
+}
+
+// Checked counts what a run looked at.
+type Checked struct {
+	Marketplaces int      `json:"marketplaces"`
+	Plugins      int      `json:"plugins"`
+	Skills       int      `json:"skills"`
+	Targets      []string `json:"targets"`
+}
+
+func (c *Checked) add(other Checked) {
+	c.Marketplaces, c.Plugins, c.Skills = c.Marketplaces+other.Marketplaces, c.Plugins+other.Plugins, c.Skills+other.Skills
+	c.Targets = slices.DeleteFunc(TargetNames(), func(name string) bool {
+		return !slices.Contains(c.Targets, name) && !slices.Contains(other.Targets, name)
+	})
+}
+
+// TargetNames returns the names that validate accepts.
+func TargetNames() []string { return append(all.Names(), clowderTarget) }
+
+// Run checks the paths. An error means that one of them could not be opened.
+func Run(opts Options) (*Result, error) { return run(opts, nil) }
+
+func run(opts Options, overlay tree.Overlay) (*Result, error) {
+	result := &Result{}
+	result.Checked.add(Checked{})
+	for _, name := range opts.Paths {
+		place, err := discover.Locate(name, overlay)
+		if err != nil {
+			return nil, err
+		}
+		config, findings := project.Find(name)
+		c := &checker{place: place, names: opts.Targets, settings: config.Validate}
+		c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
+		for _, name := range opts.Targets {
+			if t := all.Named(name); t != nil {
+				c.asked = append(c.asked, t)
+			}
+		}
+		found := c.check(name)
+		result.Findings = slices.Concat(result.Findings, findings, unknownRules(config), applyLevels(diag.Merge(found.findings), config, c.settings.Profile))
+		result.Checked.add(found.Checked)
+		result.roots = append(result.roots, place.Root.DiskPath())
+		if config.Validate.Baseline != "" && result.Baseline == "" {
+			result.Baseline = config.Path(config.Validate.Baseline)
+		}
+	}
+	result.Findings = diag.Merge(result.Findings)
+	return result, nil
+}
+
+// A checker checks one path.
+type checker struct {
+	place    discover.Place
+	names    []string        // of the targets asked for
+	asked    []target.Target // those of them that are clients
+	settings project.Validate
+}
+
+// An outcome is what checking a unit, or a path, came to.
+type outcome struct {
+	Checked
+	findings []*diag.Finding
+	some     bool // something in the focus was read
+}
+
+func (c *checker) check(name string) outcome {
+	scan := discover.Search(c.place.Root, c.asked)
+	total := c.checkClowder(scan)
+	if c.names == nil || c.asked != nil {
+		total.findings = append(total.findings, scan.Findings...)
+		roots := map[*tree.Node]bool{}
+		for _, marketplace := range scan.Marketplaces {
+			if c.place.Covers(marketplace.File.Display()) && (c.names == nil || slices.Contains(c.names, marketplace.Target)) {
+				roots[marketplace.Root], total.some = true, true
+				total.add(Checked{Targets: []string{marketplace.Target}})
+			}
+		}
+		total.Marketplaces = len(roots)
+		units := slices.DeleteFunc(scan.Units, func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
+		for _, outcomes := range parallel.Map(families(units), c.checkFamily) {
+			for _, one := range outcomes {
+				total.add(one.Checked)
+				total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
+			}
+		}
+	}
+	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.place.Covers(f.Span.Path()) })
+	if !total.some && len(total.findings) == 0 {
+		total.findings = append(total.findings, c.nothingToCheck(name))
+	}
+	return total
+}
+
+func (c *checker) nothingToCheck(name string) *diag.Finding {
+	lookedFor := discover.LookedFor
+	if c.names != nil && c.asked == nil {
+		lookedFor = "a Clowder manifest"
+	}
+	return diag.New(rule.NothingToCheck, diag.At(syntax.DisplayPath(name)), "nothing to check here").Help("looked for %s", lookedFor)
+}
+
+// families groups the units that share a folder, so that one worker has it to itself.
+func families(units []*discover.Unit) [][]*discover.Unit {
+	var groups [][]*discover.Unit
+	for i, unit := range units {
+		if i > 0 && units[i-1].Dir == unit.Dir {
+			groups[len(groups)-1] = append(groups[len(groups)-1], unit)
+		} else {
+			groups = append(groups, []*discover.Unit{unit})
+		}
+	}
+	return groups
+}
+
+func (c *checker) checkFamily(units []*discover.Unit) []outcome {
+	outcomes := make([]outcome, len(units))
+	for i, unit := range units {
+		outcomes[i] = c.checkUnit(unit)
+	}
+	// No other unit reads these, and they are nearly all of the memory.
+	if dir := units[0].Dir; dir != c.place.Root {
+		dir.Child("skills").Forget()
+	}
+	return outcomes
+}
+
+func (c *checker) checkUnit(unit *discover.Unit) outcome {
+	targets := c.asked
+	if targets == nil {
+		targets = unit.Targets
+	}
+	var one outcome
+	readings := make([]*plugin.Plugin, len(targets))
+	for i, t := range targets {
+		plug, pass := unit.Read(t)
+		checkBudget(pass, t, plug)
+		checkSecrets(pass, plug)
+		if publisher, ok := t.(target.Publisher); ok && c.settings.Profile == ProfilePublish && !plug.Loose {
+			publisher.CheckForCatalogue(pass, plug)
+		}
+		readings[i], one.findings, one.Targets = plug, append(one.findings, pass.Findings...), append(one.Targets, plug.Target)
+		one.some = one.some || c.covers(plug)
+	}
+	skills := skillsOf(readings)
+	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
+	if c.settings.Profile == ProfileStrict {
+		one.findings = append(one.findings, checkStrict(skills, one.Targets, c.settings.ListingBudget)...)
+	}
+	for _, skill := range skills {
+		if c.place.Covers(skill.file.Display()) {
+			one.Skills++
+		}
+	}
+	if !readings[0].Loose && one.some {
+		one.Plugins = 1
+	}
+	return one
+}
+
+// covers reports whether a reading took in anything that is in the focus.
+func (c *checker) covers(plug *plugin.Plugin) bool {
+	if c.place.Focus == c.place.Root {
+		return !plug.Loose || len(plug.Prompts) > 0
+	}
+	return c.place.Covers(plug.At().Path()) || slices.ContainsFunc(plug.Components(), func(part *plugin.Component) bool {
+		return c.place.Covers(part.At.Path()) || part.Kind == plugin.Skill && tree.Within(path.Dir(part.At.Path()), c.place.Focus.Display())
+	})
+}
+
+func checkBudget(pass *read.Pass, t target.Target, plug *plugin.Plugin) {
+	if budgeter, ok := t.(target.Budgeter); ok {
+		if budget := budgeter.Budget(plug); budget.Used > budget.Limit {
+			pass.Report(rule.ListingBudget, read.Opening(plug.Manifest).Or(plug.At()), "the skills overflow the model's listing").
+				So(fmt.Sprintf("they take %d of %d %s, and %s", budget.Used, budget.Limit, budget.Unit, budget.Overflow)).
+				Help("shorten the descriptions, make some skills manual-only, or split the plugin")
+		}
+	}
+}
