@@ -63,6 +63,9 @@ type Component struct {
 	Lost bool
 }
 
+// Base returns the component itself, for code that takes prompts, hooks and servers alike.
+func (c *Component) Base() *Component { return c }
+
 // Lower worsens the status. The first reason for the worst status stays.
 func (c *Component) Lower(status Status, reason string) {
 	if status > c.Status {
@@ -144,6 +147,8 @@ type Hook struct {
 	Tools   []string
 	Command *syntax.Value
 	Seconds float64 // the timeout; 0 leaves it to the client
+	// InPlugin says that the command starts in the plugin's folder, not in the user's.
+	InPlugin bool
 }
 
 // Transport is how a client reaches an MCP server.
@@ -169,17 +174,4 @@ type Server struct {
 	Extra             *syntax.Value // the keys that the fields above do not cover
 	// InProject says that without a Cwd it starts in the user's project, not in the plugin.
 	InProject bool
-}
-
-// Values returns every string that a client might expand.
-func (s *Server) Values() []*syntax.Value {
-	var values []*syntax.Value
-	for _, v := range append([]*syntax.Value{s.Command, s.Cwd, s.URL, s.Env, s.Headers}, s.Args...) {
-		v.Walk(func(inner *syntax.Value) {
-			if inner.Kind == syntax.String {
-				values = append(values, inner)
-			}
-		})
-	}
-	return values
 }

@@ -124,5 +124,6 @@ type Remote struct {
 	Path     string // a folder of that repository
 	Ref, SHA string
 	Package  string
+	Version  string // of the package
 	Archive  bool
 }
