@@ -4,6 +4,7 @@
 package target
 
 import (
+	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -27,6 +28,8 @@ type Info struct {
 	Title string // in a sentence
 	// Measured is the client version that the reader was held against; "" if it follows documents only.
 	Measured string
+	// Evidence is the text of its facts.yaml, which Facts parses.
+	Evidence string
 
 	Kinds     []plugin.Kind // the components that the client has
 	Manifests []string      // the paths of its own manifests in a plugin
@@ -81,4 +84,17 @@ func Names(targets []Target) []string {
 		names[i] = t.Info().Name
 	}
 	return names
+}
+
+// Facts returns the evidence for what the targets do.
+func Facts(targets []Target) ([]*fact.Fact, error) {
+	var facts []*fact.Fact
+	for _, t := range targets {
+		own, err := fact.Parse(t.Info().Name, t.Info().Evidence)
+		if err != nil {
+			return nil, err
+		}
+		facts = append(facts, own...)
+	}
+	return facts, nil
 }

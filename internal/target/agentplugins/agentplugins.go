@@ -2,6 +2,8 @@
 package agentplugins
 
 import (
+	_ "embed" // for facts.yaml
+
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -15,8 +17,11 @@ import (
 // Target is the Agent Plugins specification.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "agent-plugins", Title: "Agent Plugins",
+	Name: "agent-plugins", Title: "Agent Plugins", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.MCP},
 	Manifests:  []string{portable.ManifestPath},
 	Skills:     &skills,

@@ -2,6 +2,7 @@
 package antigravity
 
 import (
+	_ "embed" // for facts.yaml
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -26,8 +27,11 @@ const (
 // Target is Antigravity.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "antigravity", Title: "Antigravity",
+	Name: "antigravity", Title: "Antigravity", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{hiddenPath, manifestPath},
 	Skills:     &skills,

@@ -2,6 +2,7 @@
 package claude
 
 import (
+	_ "embed" // for facts.yaml
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -22,8 +23,11 @@ const (
 // Target is Claude Code.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "claude", Title: "Claude Code", Measured: "2.1.358",
+	Name: "claude", Title: "Claude Code", Measured: "2.1.358", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

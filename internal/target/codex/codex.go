@@ -2,6 +2,7 @@
 package codex
 
 import (
+	_ "embed" // for facts.yaml
 	"path"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -25,8 +26,11 @@ const (
 // Target is the Codex CLI.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "codex", Title: "Codex", Measured: "0.177.3",
+	Name: "codex", Title: "Codex", Measured: "0.177.3", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{legacyManifestPath},
 	Skills:     &legacySkills,

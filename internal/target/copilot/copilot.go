@@ -3,6 +3,7 @@ package copilot
 
 import (
 	"cmp"
+	_ "embed" // for facts.yaml
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -26,8 +27,11 @@ const (
 // Target is the GitHub Copilot CLI.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "copilot", Title: "Copilot", Measured: "1.0.102",
+	Name: "copilot", Title: "Copilot", Measured: "1.0.102", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
 	Skills:     &skills,

@@ -2,6 +2,7 @@
 package cursor
 
 import (
+	_ "embed" // for facts.yaml
 	"slices"
 	"strings"
 
@@ -26,8 +27,11 @@ const (
 // Target is Cursor.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "cursor", Title: "Cursor",
+	Name: "cursor", Title: "Cursor", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

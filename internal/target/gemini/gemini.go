@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	_ "embed" // for facts.yaml
 	"path"
 	"slices"
 	"strings"
@@ -24,8 +25,11 @@ const (
 // Target is the Gemini CLI.
 type Target struct{}
 
+//go:embed facts.yaml
+var evidence string
+
 var info = target.Info{
-	Name: "gemini", Title: "Gemini", Measured: "0.72.0",
+	Name: "gemini", Title: "Gemini", Measured: "0.72.0", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,
