@@ -1,6 +1,7 @@
 # Each JSON report is a wire contract. After changing one, raise its version as
 # `go run ./cmd/plugfest contract check` asks, then run that again with --update.
 contracts:
+  build: {schema: schemas/reports/build.schema.json, export: go run ./internal/contract/reportschema build.Report}
   contract-check: {schema: schemas/reports/contract-check.schema.json, export: go run ./internal/contract/reportschema contract/check.Report}
   contract-decode: {schema: schemas/reports/contract-decode.schema.json, export: go run ./internal/contract/reportschema contract/decode.Report}
   contract-diff: {schema: schemas/reports/contract-diff.schema.json, export: go run ./internal/contract/reportschema contract/diff.Report}
@@ -8,3 +9,5 @@ contracts:
   host-conform: {schema: schemas/reports/host-conform.schema.json, export: go run ./internal/contract/reportschema clowder/conform.Report}
   import: {schema: schemas/reports/import.schema.json, export: go run ./internal/contract/reportschema cli.importReport}
   init: {schema: schemas/reports/init.schema.json, export: go run ./internal/contract/reportschema cli.initReport}
+  inspect: {schema: schemas/reports/inspect.schema.json, export: go run ./internal/contract/reportschema inspect.Report}
+  validate: {schema: schemas/reports/validate.schema.json, export: go run ./internal/contract/reportschema validate.Report}

@@ -67,6 +67,7 @@ and 0 when there are none or they are only documentation.`,
 	command.Flags().Var(versionFlag{&oldVersion}, "old-version", "the same for OLD, which decides whether the rules for 0.x apply")
 	docKeywords := command.Flags().StringSlice("doc-keyword", nil, "a `keyword` of your own whose changes are only documentation (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
+		relaxCollector()
 		oldSide := diff.Side{Source: schema.LocateOld(c.Context(), args[0], args[1]), Options: *options}
 		oldSide.Options.Version = oldVersion
 		old, next, err := diff.Load(oldSide, diff.Side{Source: schema.Locate(c.Context(), ".", args[1]), Options: *options})
