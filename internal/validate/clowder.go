@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/clowder/manifest"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -21,18 +22,30 @@ func (c *checker) checkClowder(scan *discover.Scan) outcome {
 		return total
 	}
 	for _, file := range c.clowderCandidates(scan) {
-		root, _ := file.Blob.JSON()
-		if !manifest.Recognizes(file.Name, root) && (!asked || file != c.place.Focus) {
-			continue
+		if findings, isManifest := checkClowderFile(file, asked && file == c.place.Focus); isManifest {
+			total.add(Checked{Plugins: 1, Targets: []string{clowderTarget}})
+			total.findings, total.some = append(total.findings, findings...), true
 		}
-		pass := read.Pass{Target: clowderTarget}
-		if _, fault := pass.JSON(file, read.SkipsBOM); fault == nil {
-			pass.Findings = manifest.Check(root)
-		}
-		total.add(Checked{Plugins: 1, Targets: []string{clowderTarget}})
-		total.findings, total.some = append(total.findings, pass.Findings...), true
 	}
 	return total
+}
+
+func checkClowderFile(file *tree.Node, certain bool) (findings []*diag.Finding, isManifest bool) {
+	if manifest.IsYAML(file.Name) {
+		if source, err := file.Blob.Read(); err == nil {
+			return manifest.CheckYAML(source, certain)
+		}
+	}
+	root, bad := file.Blob.JSON()
+	brokenManifest := bad != nil && path.Ext(file.Name) == ".json" && manifest.Resembles(file.Blob.Text())
+	if !certain && !brokenManifest && !manifest.Recognizes(file.Name, root) {
+		return nil, false
+	}
+	pass := read.Pass{Target: clowderTarget}
+	if _, fault := pass.JSON(file, read.SkipsBOM); fault != nil {
+		return pass.Findings, true
+	}
+	return manifest.Check(root), true
 }
 
 func (c *checker) clowderCandidates(scan *discover.Scan) []*tree.Node {
@@ -42,7 +55,9 @@ func (c *checker) clowderCandidates(scan *discover.Scan) []*tree.Node {
 	var files []*tree.Node
 	for _, dir := range scan.Folders {
 		for _, file := range dir.Children() {
-			if file.IsFile() && path.Ext(file.Name) == ".json" && (c.names != nil || slices.Contains(manifest.Names(), file.Name)) {
+			// Opening every JSON file of a repository would cost more than the rest of the run.
+			anyName := path.Ext(file.Name) == ".json" && (c.names != nil || dir == c.place.Focus)
+			if file.IsFile() && (slices.Contains(manifest.Names(), file.Name) || anyName && manifest.Resembles(file.Blob.Text())) {
 				files = append(files, file)
 			}
 		}

@@ -51,7 +51,7 @@ func parse(path string) (*syntax.Value, error) {
 		return nil, err
 	}
 	parser := syntax.ParseJSON
-	if ext := filepath.Ext(path); ext == ".yaml" || ext == ".yml" {
+	if manifest.IsYAML(path) {
 		parser = syntax.ParseYAML
 	}
 	root, bad := parser(file)

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -32,6 +33,18 @@ func Check(root *syntax.Value) []*diag.Finding {
 		required("name", c.name), optional("description", c.text), required("features", c.features),
 		optional("data", c.list(c.data)), required("runtime", c.runtime))
 	return diag.Merge(c.findings)
+}
+
+// CheckYAML parses and checks a YAML file, and reports whether it is a
+// manifest at all. With certain, it is one whatever it looks like.
+func CheckYAML(file *diag.File, certain bool) (findings []*diag.Finding, isManifest bool) {
+	switch root, err := syntax.ParseYAML(file); {
+	case err != nil && (certain || Resembles(file.Text)):
+		return []*diag.Finding{err.Finding(&ruleYAML).For(Target, "")}, true
+	case err == nil && (certain || Recognizes(file.Path, root)):
+		return Check(cmp.Or(root, &syntax.Value{Kind: syntax.Null, Span: file.Span(0, 0)})), true
+	}
+	return nil, false
 }
 
 // exactVersion reports whether text is one whole SemVer 2.0.0 version.

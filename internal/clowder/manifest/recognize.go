@@ -3,6 +3,7 @@ package manifest
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -25,6 +26,14 @@ func Recognizes(name string, root *syntax.Value) bool {
 	}
 	return signs >= 2 || root.Has("pluginId") && slices.Contains(Names(), path.Base(name))
 }
+
+// Resembles is a rougher Recognizes, which needs no parsing.
+func Resembles(text string) bool {
+	return strings.Contains(text, "pluginId") && strings.Contains(text, "contractVersion")
+}
+
+// IsYAML reports whether a manifest of this name is in YAML, as later ones usually are.
+func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 
 // laterDialect returns the first thing that only later contracts have. Their
 // contractVersion often still says 0.1.0, so that cannot tell.

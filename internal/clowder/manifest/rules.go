@@ -18,13 +18,14 @@ var (
 	ruleTransport     = diag.Rule{ID: "clowder-transport", Severity: diag.Error, Summary: "The transport is not stdio, ipc or builtin"}
 	ruleEntrypoint    = diag.Rule{ID: "clowder-entrypoint", Severity: diag.Error, Summary: "The entrypoint is empty, or missing where the transport needs one"}
 	ruleRepeatedField = diag.Rule{ID: "clowder-repeated-field", Severity: diag.Warning, Summary: "A field of a Clowder manifest appears twice, and the first is ignored"}
+	ruleYAML          = diag.Rule{ID: "clowder-invalid-yaml", Severity: diag.Error, Summary: "A Clowder manifest in YAML does not parse"}
 	ruleLaterDialect  = diag.Rule{ID: "clowder-later-dialect", Severity: diag.Error, Summary: "A Clowder manifest is in a dialect later than contract 0.1.0"}
 )
 
-// Rules lists every rule that Check reports.
+// Rules lists every rule that Check and CheckYAML report.
 func Rules() []*diag.Rule {
 	return []*diag.Rule{
 		&ruleMissingField, &ruleUnknownField, &ruleFieldType, &ruleEmptyField, &ruleVersion, &ruleCapability,
-		&ruleDataClass, &ruleDataStrategy, &ruleTransport, &ruleEntrypoint, &ruleRepeatedField, &ruleLaterDialect,
+		&ruleDataClass, &ruleDataStrategy, &ruleTransport, &ruleEntrypoint, &ruleRepeatedField, &ruleYAML, &ruleLaterDialect,
 	}
 }
