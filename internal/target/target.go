@@ -4,6 +4,7 @@
 package target
 
 import (
+	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read"
@@ -60,6 +61,11 @@ type ProjectReader interface {
 // A Publisher is a target whose vendor keeps a catalogue with demands of its own.
 type Publisher interface {
 	CheckForCatalogue(p *read.Pass, plug *plugin.Plugin)
+}
+
+// A Drivable is a target whose real client can be run against a stub model.
+type Drivable interface {
+	Driver() client.Driver
 }
 
 // A Budgeter is a target whose listing of skills has a limit.

@@ -32,3 +32,14 @@ func Named(name string) target.Target {
 
 // Names returns the targets' names.
 func Names() []string { return target.Names(Targets()) }
+
+// DrivableNames returns the names of the targets whose real client can be run.
+func DrivableNames() []string {
+	var names []string
+	for _, t := range Targets() {
+		if _, ok := t.(target.Drivable); ok {
+			names = append(names, t.Info().Name)
+		}
+	}
+	return names
+}
