@@ -6,6 +6,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/clowder/manifest"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/eval/evalfile"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/read"
@@ -13,7 +14,7 @@ import (
 
 // Rules returns every rule that validate and build report.
 func Rules() []*diag.Rule {
-	return slices.Concat(rule.All(), []*diag.Rule{project.RuleInvalid, project.RulePartial}, manifest.Rules())
+	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial}, manifest.Rules())
 }
 
 // RuleIDs returns the ids of Rules.

@@ -107,6 +107,7 @@ type checker struct {
 type outcome struct {
 	Checked
 	findings []*diag.Finding
+	evals    []evalFile
 	some     bool // something in the focus was read
 }
 
@@ -123,13 +124,15 @@ func (c *checker) check(name string) outcome {
 			}
 		}
 		total.Marketplaces = len(roots)
-		units := slices.DeleteFunc(scan.Units, func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
+		units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
 		for _, outcomes := range parallel.Map(families(units), c.checkFamily) {
 			for _, one := range outcomes {
 				total.add(one.Checked)
 				total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
+				total.evals = append(total.evals, one.evals...)
 			}
 		}
+		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.place.Covers(f.Span.Path()) })
 	if !total.some && len(total.findings) == 0 {
@@ -190,6 +193,7 @@ func (c *checker) checkUnit(unit *discover.Unit) outcome {
 	}
 	skills := skillsOf(readings)
 	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
+	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {
 		one.findings = append(one.findings, checkStrict(skills, one.Targets, c.settings.ListingBudget)...)
 	}
