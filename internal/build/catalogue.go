@@ -39,7 +39,7 @@ func catalogue(s *source, to destination, built []*pair) ([]output.File, []*diag
 	root, pass := written.Tree("", "."), target.NewPass(to)
 	cataloguer.ReadMarketplace(pass, root, root.Find(c.Files[0].Path))
 	for _, f := range pass.Findings {
-		if f.Severity == diag.Error || f.Rule == rule.CatalogueField {
+		if f.Severity == diag.Error || f.Rule == rule.CatalogueDemand {
 			f.Span, f.Fix = c.At, nil
 			c.Findings = append(c.Findings, f)
 		}

@@ -104,7 +104,7 @@ func readBack(o *write.Output, t target.Target) {
 	before := diag.Count(o.Findings).Errors
 	for _, f := range pass.Findings {
 		// A server's missing program is reported of the source, as a warning.
-		if f.Severity < diag.Error || f.Rule == rule.CommandFileMissing {
+		if f.Severity < diag.Error || f.Rule == rule.ServerFileMissing {
 			continue
 		}
 		if !expected[f.Span.Path()] && slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.At.Path() == f.Span.Path() }) {
@@ -117,7 +117,7 @@ func readBack(o *write.Output, t target.Target) {
 	}
 	for _, outcome := range o.Outcomes {
 		if outcome.Path != "" && !loaded[outcome.Path] {
-			o.Report(rule.NotLoadedBack, outcome.Component.At, "the %s was built as %s, which would not load", outcome.Component.Kind, outcome.Path)
+			o.Report(rule.OutputNotLoaded, outcome.Component.At, "the %s was built as %s, which would not load", outcome.Component.Kind, outcome.Path)
 		}
 	}
 }

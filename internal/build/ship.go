@@ -51,7 +51,7 @@ func (s *shipper) collect(dir *tree.Node) (tree.Files, []*diag.Finding) {
 		}
 	}
 	leaves := func(n *tree.Node) {
-		findings = append(findings, diag.New(rule.LinkLeavesSource, n.At(), "the symbolic link leads out of the source, to %s", read.Quoted(n.Link.Text)).
+		findings = append(findings, diag.New(rule.SymlinkLeavesSource, n.At(), "the symbolic link leads out of the source, to %s", read.Quoted(n.Link.Text)).
 			Help("copy what it leads to into the plugin, or build from a folder that holds both"))
 	}
 	if link := dir.LinkBelow(nil); link != nil && link.Link.Outside {

@@ -69,7 +69,7 @@ func (s *source) choose(scan *discover.Scan) []*discover.Unit {
 	marketplace := s.marketplaces[0]
 	for _, f := range scan.Findings {
 		// What a catalogue lacks is reported for the marketplace that is built.
-		if f.Span.Path() == marketplace.File.Display() && f.Severity > diag.Note && f.Rule != rule.CatalogueField {
+		if f.Span.Path() == marketplace.File.Display() && f.Severity > diag.Note && f.Rule != rule.CatalogueDemand {
 			s.findings = append(s.findings, f)
 		}
 	}
@@ -143,11 +143,11 @@ func supplement(plug *plugin.Plugin, reader target.Target) {
 func forBuild(findings []*diag.Finding) []*diag.Finding {
 	return slices.DeleteFunc(findings, func(f *diag.Finding) bool {
 		switch f.Rule {
-		case rule.ForeignVariable, rule.RelativePath, rule.LinkNotInstalled:
+		case rule.UnexpandedVariable, rule.RelativePath, rule.SymlinkNotInstalled:
 			return true
 		case rule.SkillMisplaced, rule.ServerType:
 			f.As(diag.Warning).So("the source's own client misses it, but it is built in a form that loads")
-		case rule.CommandFileMissing, rule.PathIgnored:
+		case rule.ServerFileMissing, rule.IgnoredByGit:
 			f.As(diag.Warning).So("the file must be added to the output before it is installed")
 		}
 		return f.Severity == diag.Note

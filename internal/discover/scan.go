@@ -162,7 +162,7 @@ func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) {
 		reads, _ := c.MarketplaceFiles()
 		pass, file := target.NewPass(c), marketplaceFile(root, reads)
 		if file == nil {
-			pass.Report(rule.ManifestMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).As(diag.Warning).Help("plugfest build writes one")
+			pass.Report(rule.MarketplaceMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).Help("plugfest build writes one")
 		} else {
 			marketplace := c.ReadMarketplace(pass, root, file)
 			s.Marketplaces = append(s.Marketplaces, marketplace)

@@ -13,7 +13,7 @@ import (
 )
 
 // RulePartial reports a partial that cannot be included.
-var RulePartial = &diag.Rule{ID: "partial-invalid", Severity: diag.Error, Summary: "a {{> name}} tag cannot be replaced"}
+var RulePartial = &diag.Rule{ID: "partial-invalid", Severity: diag.Error, Summary: "A {{> name}} tag cannot be replaced"}
 
 const (
 	tagOpen  = "{{>"

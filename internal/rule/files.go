@@ -15,18 +15,18 @@ var (
 	FileNotRead          = &diag.Rule{ID: "file-not-read", Severity: diag.Warning, Summary: "A component's file lies where the client does not read it"}
 	Shadowed             = &diag.Rule{ID: "shadowed", Severity: diag.Warning, Summary: "One file, folder or component hides another"}
 	ComponentUnsupported = &diag.Rule{ID: "component-unsupported", Severity: diag.Note, Summary: "The client has no components of this kind"}
-	LinkNotInstalled     = &diag.Rule{ID: "link-not-installed", Severity: diag.Error, Summary: "A symbolic link does not survive an install"}
+	SymlinkNotInstalled  = &diag.Rule{ID: "symlink-not-installed", Severity: diag.Error, Summary: "A symbolic link does not survive an install"}
 	PathInvalid          = &diag.Rule{ID: "path-invalid", Severity: diag.Error, Summary: "A path in a manifest has a form that the client refuses"}
 	PathMissing          = &diag.Rule{ID: "path-missing", Severity: diag.Error, Summary: "A path in a manifest leads to nothing"}
 	PathOutsidePlugin    = &diag.Rule{ID: "path-outside-plugin", Severity: diag.Error, Summary: "A path leads out of the plugin"}
-	PathIgnored          = &diag.Rule{ID: "path-ignored", Severity: diag.Error, Summary: "A file that the plugin needs is ignored by git"}
+	IgnoredByGit         = &diag.Rule{ID: "ignored-by-git", Severity: diag.Error, Summary: "A file that the plugin needs is ignored by git"}
 	DeadLink             = &diag.Rule{ID: "dead-link", Severity: diag.Warning, Summary: "A Markdown link in a skill leads to no file"}
 )
 
 func files() []*diag.Rule {
 	return []*diag.Rule{
 		NothingToCheck, UnreadableFile, ByteOrderMark, FileEncoding, InvalidJSON, InvalidTOML,
-		WrongCase, SkillMisplaced, FileNotRead, Shadowed, ComponentUnsupported, LinkNotInstalled,
-		PathInvalid, PathMissing, PathOutsidePlugin, PathIgnored, DeadLink,
+		WrongCase, SkillMisplaced, FileNotRead, Shadowed, ComponentUnsupported, SymlinkNotInstalled,
+		PathInvalid, PathMissing, PathOutsidePlugin, IgnoredByGit, DeadLink,
 	}
 }

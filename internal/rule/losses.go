@@ -4,7 +4,7 @@ import "github.com/plugfest/plugfest/internal/diag"
 
 // What build cannot carry to a target whole.
 var (
-	LinkLeavesSource     = &diag.Rule{ID: "link-leaves-source", Severity: diag.Error, Summary: "A symbolic link leads out of the source"}
+	SymlinkLeavesSource  = &diag.Rule{ID: "symlink-leaves-source", Severity: diag.Error, Summary: "A symbolic link leads out of the source"}
 	ComponentDropped     = &diag.Rule{ID: "component-dropped", Severity: diag.Warning, Summary: "The target has no counterpart for a component"}
 	BecomesSkill         = &diag.Rule{ID: "becomes-skill", Severity: diag.Warning, Summary: "An agent or rule is shipped as a skill"}
 	RestrictionLost      = &diag.Rule{ID: "restriction-lost", Severity: diag.Warning, Summary: "The target cannot enforce a restriction"}
@@ -13,17 +13,18 @@ var (
 	DescriptionShortened = &diag.Rule{ID: "description-shortened", Severity: diag.Warning, Summary: "A description is shortened to the target's limit"}
 	VariableLost         = &diag.Rule{ID: "variable-lost", Severity: diag.Warning, Summary: "The target has no counterpart for a variable"}
 	HookDiffers          = &diag.Rule{ID: "hook-differs", Severity: diag.Warning, Summary: "A hook's script sees other input, or its output is read differently"}
+	ServerDiffers        = &diag.Rule{ID: "server-differs", Severity: diag.Warning, Summary: "A server is reached or set up differently in the target"}
 	ServerUnsupported    = &diag.Rule{ID: "server-unsupported", Severity: diag.Error, Summary: "A server needs something that the target cannot do"}
 	RemoteSourceDropped  = &diag.Rule{ID: "remote-source-dropped", Severity: diag.Warning, Summary: "The target cannot list a plugin with this remote source"}
 	LayoutChosen         = &diag.Rule{ID: "layout-chosen", Severity: diag.Note, Summary: "Which of a target's layouts was written, and why"}
-	NotLoadedBack        = &diag.Rule{ID: "not-loaded-back", Severity: diag.Error, Summary: "The target's reader does not load what was built"}
+	OutputNotLoaded      = &diag.Rule{ID: "output-not-loaded", Severity: diag.Error, Summary: "The target's reader does not load what was built"}
 	OutputConflict       = &diag.Rule{ID: "output-conflict", Severity: diag.Error, Summary: "A file in the output is not ours to write or delete"}
 )
 
 func losses() []*diag.Rule {
 	return []*diag.Rule{
-		LinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, FieldDropped, Renamed,
-		DescriptionShortened, VariableLost, HookDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
-		NotLoadedBack, OutputConflict,
+		SymlinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, FieldDropped, Renamed,
+		DescriptionShortened, VariableLost, HookDiffers, ServerDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
+		OutputNotLoaded, OutputConflict,
 	}
 }

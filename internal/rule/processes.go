@@ -14,14 +14,14 @@ var (
 	ScriptNotExecutable = &diag.Rule{ID: "script-not-executable", Severity: diag.Error, Summary: "A script is run directly but is not executable"}
 	ScriptCRLF          = &diag.Rule{ID: "script-crlf", Severity: diag.Error, Summary: "A script has Windows line endings"}
 	UnquotedVariable    = &diag.Rule{ID: "unquoted-variable", Severity: diag.Warning, Summary: "A path variable is unquoted in a shell command"}
-	ForeignVariable     = &diag.Rule{ID: "foreign-variable", Severity: diag.Error, Summary: "The client does not expand this variable here"}
+	UnexpandedVariable  = &diag.Rule{ID: "unexpanded-variable", Severity: diag.Error, Summary: "The client does not expand this variable here"}
 	UnsetVariable       = &diag.Rule{ID: "unset-variable", Severity: diag.Note, Summary: "A server needs an environment variable"}
 	RelativePath        = &diag.Rule{ID: "relative-path", Severity: diag.Error, Summary: "A relative path is resolved against the user's folder, not the plugin"}
 	ServerShape         = &diag.Rule{ID: "server-shape", Severity: diag.Error, Summary: "A server file or entry has the wrong shape"}
 	ServerType          = &diag.Rule{ID: "server-type", Severity: diag.Error, Summary: "A server's transport is missing or unknown to the client"}
 	ServerCommand       = &diag.Rule{ID: "server-command", Severity: diag.Error, Summary: "A server's command or working folder has a form that the client cannot start"}
 	ServerURL           = &diag.Rule{ID: "server-url", Severity: diag.Error, Summary: "A server's URL is invalid or not encrypted"}
-	CommandFileMissing  = &diag.Rule{ID: "command-file-missing", Severity: diag.Error, Summary: "A file that a server starts does not exist"}
+	ServerFileMissing   = &diag.Rule{ID: "server-file-missing", Severity: diag.Error, Summary: "A file that a server starts does not exist"}
 	DuplicateServer     = &diag.Rule{ID: "duplicate-server", Severity: diag.Warning, Summary: "Two servers have the same command line"}
 	LiteralSecret       = &diag.Rule{ID: "literal-secret", Severity: diag.Warning, Summary: "A credential is written into the plugin"}
 )
@@ -29,8 +29,8 @@ var (
 func processes() []*diag.Rule {
 	return []*diag.Rule{
 		HookShape, HookEvent, HookType, HookMatcher, HookTimeout, HookCommand,
-		ScriptMissing, ScriptNotExecutable, ScriptCRLF, UnquotedVariable, ForeignVariable, UnsetVariable,
-		RelativePath, ServerShape, ServerType, ServerCommand, ServerURL, CommandFileMissing,
+		ScriptMissing, ScriptNotExecutable, ScriptCRLF, UnquotedVariable, UnexpandedVariable, UnsetVariable,
+		RelativePath, ServerShape, ServerType, ServerCommand, ServerURL, ServerFileMissing,
 		DuplicateServer, LiteralSecret,
 	}
 }

@@ -48,7 +48,7 @@ func unknownRules(config *project.Config) []*diag.Finding {
 // applyLevels gives findings the severities of the profile and then of the configuration, and removes those that are off.
 func applyLevels(findings []*diag.Finding, config *project.Config, profile string) []*diag.Finding {
 	return slices.DeleteFunc(findings, func(f *diag.Finding) bool {
-		if profile == ProfilePublish && f.Rule == rule.CatalogueField {
+		if profile == ProfilePublish && f.Rule == rule.CatalogueDemand {
 			f.As(diag.Error)
 		}
 		switch configuredLevel(f, config) {

@@ -9,7 +9,7 @@
 - id: containment
   claim: With links followed, every path of a package must stay under its root (§4.1).
   <<: *spec
-  rules: [path-outside-plugin, link-not-installed]
+  rules: [path-outside-plugin, symlink-not-installed]
 - id: components
   claim: The format has skills and MCP servers only, at skills/ and mcp.json. Anything else belongs under a client's own namespace (§6.1, §8).
   <<: *spec
@@ -26,12 +26,12 @@
 - id: server-command
   claim: A server's command is one word, either a bare name or a path that starts with ./. Its folder is the plugin's unless cwd, in one of three fixed forms, says otherwise (§7.2.1).
   <<: *spec
-  rules: [server-command, relative-path, command-file-missing, script-not-executable, script-crlf]
+  rules: [server-command, relative-path, server-file-missing, script-not-executable, script-crlf]
   dialect: [mcp:cwd]
 - id: server-variables
   claim: Only ${PLUGIN_ROOT} and ${PLUGIN_DATA} are expanded, and only in args, env and cwd. Neither env nor headers may hold a secret (§7.2.1, §9.2).
   <<: *spec
-  rules: [foreign-variable, variable-lost, unset-variable, literal-secret]
+  rules: [unexpanded-variable, variable-lost, unset-variable, literal-secret]
   dialect: [mcp:variables]
 - id: server-url
   claim: A server's URL is absolute, without user or fragment, and uses plain http only for loopback. Header names must differ in more than case (§7.2.1).

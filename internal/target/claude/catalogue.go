@@ -16,7 +16,7 @@ const minReadmeWords = 40
 // CheckForCatalogue implements target.Publisher, as claude plugin validate --strict --profile directory does.
 func (Target) CheckForCatalogue(p *read.Pass, plug *plugin.Plugin) {
 	demand := func(at diag.Span, format string, args ...any) {
-		p.Report(rule.CatalogueField, at, format, args...).So("Anthropic's directory refuses the plugin")
+		p.Report(rule.CatalogueDemand, at, format, args...).So("Anthropic's directory refuses the plugin")
 	}
 	if plug.ManifestFile == nil {
 		demand(plug.Dir.At(), "there is no %s", manifestPath)

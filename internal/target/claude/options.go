@@ -83,7 +83,7 @@ func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 	for _, prompt := range plug.Prompts {
 		for _, use := range optionUses(p, plug, &prompt.Component, prompt.Body.Text(), prompt.Body) {
 			if use.Sensitive {
-				read.Degrade(&prompt.Component, p.Report(rule.OptionUnset, use.at, "the option %s is sensitive", use.Key), "its value is withheld from the text")
+				read.Degrade(&prompt.Component, p.Report(rule.OptionWithheld, use.at, "the option %s is sensitive", use.Key), "its value is withheld from the text")
 			} else if use.Default == nil && !use.Required {
 				p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key).So("until the user sets it, the model sees the placeholder").Help("give it a default")
 			}

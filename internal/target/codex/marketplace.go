@@ -42,7 +42,7 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	}
 	if len(incomplete) > 0 {
 		first := incomplete[0].Fields
-		p.Report(rule.CatalogueField, first.Get("name").Span, "Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
+		p.Report(rule.CatalogueDemand, first.Get("name").Span, "Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
 			So("the CLI installs without them, but OpenAI's docs require them").Help("add them to each entry; for a build, under entry in plugfest.yaml")
 	}
 	return m

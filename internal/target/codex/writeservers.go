@@ -133,7 +133,7 @@ func legacyRemote(o *write.Output, l *write.Launch) *syntax.Value {
 		return nil
 	}
 	if l.Transport == plugin.SSE {
-		o.Weaken(&l.Component, rule.VariableLost, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
+		o.Weaken(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
 	}
 	l.Fields.Set("env_http_headers", fromEnvironment.OrNil()).SetString("bearer_token_env_var", token)
 	return o.Config(l, "http")

@@ -66,7 +66,7 @@ func writePackage(o *write.Output) {
 	WriteExtras(o, namespace)
 	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
-			o.Weaken(&l.Component, rule.VariableLost, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
+			o.Weaken(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
 		}
 		return portable.Server(o, l, true)
 	})

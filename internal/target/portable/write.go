@@ -85,7 +85,7 @@ func localise(o *write.Output, l *write.Launch, drop func(diag.Span, string)) {
 }
 
 func reportExtra(o *write.Output, l *write.Launch, m syntax.Member) {
-	r := rule.VariableLost
+	r := rule.ServerDiffers
 	switch key := strings.ToLower(m.Key); {
 	case key == "note" || key == "description" || key == "title":
 		r = rule.FieldDropped

@@ -110,7 +110,7 @@ func (p *Pass) checkSpelling(shell *Shell, hook *plugin.Hook, name string, at di
 	if meaning == plugin.Environment || meaning == plugin.Separator || slices.Contains(shell.Variables, name) {
 		return true
 	}
-	f := p.Report(rule.ForeignVariable, at, "${%s} is not set in a hook", name)
+	f := p.Report(rule.UnexpandedVariable, at, "${%s} is not set in a hook", name)
 	if own := Spelling(shell.Variables, meaning); own != "" {
 		f.Help("use %s, or let plugfest build write each client its own file", own)
 	}

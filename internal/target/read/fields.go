@@ -226,7 +226,7 @@ func (p *Pass) FolderMismatch(name *syntax.Value, folder string) *diag.Finding {
 func (p *Pass) ForCatalogue(plug *plugin.Plugin, keys ...string) {
 	for _, key := range keys {
 		if plug.Manifest != nil && !plug.Manifest.Has(key) {
-			p.Report(rule.CatalogueField, Opening(plug.Manifest), "the manifest has no %s", key).So("the catalogue demands it")
+			p.Report(rule.CatalogueDemand, Opening(plug.Manifest), "the manifest has no %s", key).So("the catalogue demands it")
 		}
 	}
 }

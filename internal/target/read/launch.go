@@ -72,7 +72,7 @@ func (p *Pass) CheckLaunch(plug *plugin.Plugin, d *ServerDialect, s *plugin.Serv
 		if !rooted || strings.Contains(rel, "$") || !runs && !tree.Escapes(rel) {
 			continue
 		}
-		file, f := p.resolve(plug.Dir, rel, arg.at, rule.CommandFileMissing)
+		file, f := p.resolve(plug.Dir, rel, arg.at, rule.ServerFileMissing)
 		if f == nil && file.IsFile() {
 			f = p.CheckScript(file, i == 0, byShell)
 		}
@@ -108,13 +108,13 @@ func (p *Pass) checkExpansion(d *ServerDialect, s *plugin.Server, value ServerVa
 		case expands, s.Command != nil && strings.HasSuffix(s.Command.Text, "sh") && value.Field == "args" && v.Meaning == plugin.Environment:
 			// In the second case the shell that is started expands it.
 		case v.Meaning != plugin.Environment:
-			f := p.Report(rule.ForeignVariable, at, "%s is not expanded in an MCP server's %s", value.Text[v.Start:v.End], value.Field)
+			f := p.Report(rule.UnexpandedVariable, at, "%s is not expanded in an MCP server's %s", value.Text[v.Start:v.End], value.Field)
 			if f.Help("plugfest build writes each client its own file"); v.Meaning == plugin.Root && d.Root != "" && d.Root != "${"+v.Name+"}" {
 				f.Help("use %s, or let plugfest build write each client its own file", d.Root)
 			}
 			Break(&s.Component, f, serverFails)
 		case v.Braced || v.End-v.Start == len(value.Text):
-			f := p.Report(rule.ForeignVariable, at, "the variable %s is not expanded in an MCP server's %s", v.Name, value.Field).As(diag.Warning)
+			f := p.Report(rule.UnexpandedVariable, at, "the variable %s is not expanded in an MCP server's %s", v.Name, value.Field).As(diag.Warning)
 			Degrade(&s.Component, f, "the server gets the text as written")
 		}
 	}

@@ -115,7 +115,7 @@ func (p *Pass) Default(dir *tree.Node, rel string) *tree.Node {
 	if other := dir.FindFold(rel); other != nil {
 		p.wrongCase(other, dir.Rel(other), rel)
 	} else if ignored := dir.FindIgnored(rel); ignored != nil {
-		p.Report(rule.PathIgnored, ignored.At(), "git ignores %s", rel).As(diag.Warning).
+		p.Report(rule.IgnoredByGit, ignored.At(), "git ignores %s", rel).As(diag.Warning).
 			So("it is missing after an install from git").Help("take it out of .gitignore")
 	}
 	return nil

@@ -37,7 +37,7 @@ func (p *Pass) resolve(dir *tree.Node, rel string, at diag.Span, missing *diag.R
 		return found, nil
 	}
 	if dir.FindIgnored(rel) != nil {
-		return nil, p.Report(rule.PathIgnored, at, "git ignores %s, so it is absent after an install", rel).Help("commit it, or take it out of .gitignore")
+		return nil, p.Report(rule.IgnoredByGit, at, "git ignores %s, so it is absent after an install", rel).Help("commit it, or take it out of .gitignore")
 	}
 	if other := dir.FindFold(rel); other != nil {
 		return nil, p.Report(rule.WrongCase, at, "%s is spelt %s on disk, and is not found on Linux", rel, dir.Rel(other)).Help("use the same letter case in both")
@@ -129,6 +129,6 @@ func (p *Pass) Files(places []*tree.Node, endings ...string) []Listed {
 
 // LinkLost reports a symbolic link that a client does not follow.
 func (p *Pass) LinkLost(plug *plugin.Plugin, link *tree.Node) *diag.Finding {
-	return p.Report(rule.LinkNotInstalled, link.At(), "%s is a symbolic link, to %s", plug.Dir.Rel(link), Quoted(link.Link.Text)).
+	return p.Report(rule.SymlinkNotInstalled, link.At(), "%s is a symbolic link, to %s", plug.Dir.Rel(link), Quoted(link.Link.Text)).
 		Help("ship real files; plugfest build turns links into them")
 }

@@ -184,7 +184,7 @@ func (o *Output) Config(l *Launch, label string) *syntax.Value {
 		case strings.HasSuffix(key, "tools") && !slices.Equal(m.Value.Strings(), []string{"*"}):
 			o.Weaken(&l.Component, rule.RestrictionLost, m.KeySpan, "%s has no counterpart", m.Key).So("the server offers all its tools")
 		case strings.Contains(key, "auth"), key == "headershelper":
-			o.Weaken(&l.Component, rule.VariableLost, m.KeySpan, "the sign-in settings in %s are the source client's own", m.Key).So("they are copied, and may have no effect")
+			o.Weaken(&l.Component, rule.ServerDiffers, m.KeySpan, "the sign-in settings in %s are the source client's own", m.Key).So("they are copied, and may have no effect")
 		}
 	}
 	return syntax.Merge(syntax.Merge(syntax.NewObject().SetString("type", label), l.Fields), l.Extra)
