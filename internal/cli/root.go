@@ -69,8 +69,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.importCommand(),
 		a.hostCommand(),
 		a.contractCommand(),
+		a.completionCommand(),
 	)
 	classifyErrors(root)
+	addHelpCommand(root)
 	return root
 }
 
