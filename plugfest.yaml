@@ -10,4 +10,5 @@ contracts:
   import: {schema: schemas/reports/import.schema.json, export: go run ./internal/contract/reportschema cli.importReport}
   init: {schema: schemas/reports/init.schema.json, export: go run ./internal/contract/reportschema cli.initReport}
   inspect: {schema: schemas/reports/inspect.schema.json, export: go run ./internal/contract/reportschema inspect.Report}
+  probe: {schema: schemas/reports/probe.schema.json, export: go run ./internal/contract/reportschema probe.Report}
   validate: {schema: schemas/reports/validate.schema.json, export: go run ./internal/contract/reportschema validate.Report}

@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
 )
 
@@ -19,6 +21,8 @@ type validateFlags struct {
 	dirs                                        []string
 	baseline                                    string
 	strict, fix, dryRun, verbose, writeBaseline bool
+	official                                    bool
+	clients                                     *clientFlags
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -27,9 +31,10 @@ func (a *app) validateCommand() *cobra.Command {
 		Use:   "validate [PATH...]",
 		Short: "Find what the clients would drop or break",
 		Long: "Validate reads a file, skill, plugin, marketplace, project or whole repository exactly as each\n" +
-			"client does. By default a plugin is checked for the targets whose manifest it has. It runs nothing.",
+			"client does. By default a plugin is checked for the targets whose manifest it has. It runs nothing,\n" +
+			"unless --official adds the vendors' own validators.",
 		Example: "  plugfest validate\n  plugfest validate skills/pdf --target all\n  plugfest validate --fix --dry-run\n  plugfest validate --strict --format github",
-		RunE:    func(_ *cobra.Command, args []string) error { return a.validate(args, flags) },
+		RunE:    func(c *cobra.Command, args []string) error { return a.validate(c, args, flags) },
 	}
 	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub)
 	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules", validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
@@ -40,10 +45,12 @@ func (a *app) validateCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.baseline, "baseline", "", "pass over the findings that `FILE` lists")
 	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false, "record today's findings in the baseline file, by default "+validate.DefaultBaseline)
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
+	command.Flags().BoolVar(&flags.official, "official", false, "also run the vendors' own validators, in a sandbox")
+	flags.clients = addClientFlags(command)
 	return command
 }
 
-func (a *app) validate(args []string, flags validateFlags) error {
+func (a *app) validate(command *cobra.Command, args []string, flags validateFlags) error {
 	names, err := chosenNames(*flags.targets, validate.TargetNames())
 	if err != nil {
 		return err
@@ -57,6 +64,10 @@ func (a *app) validate(args []string, flags validateFlags) error {
 	}
 	relaxCollector()
 	result, changes, err := runValidate(opts, flags)
+	if err == nil && flags.official { // only now, since they read the mended files from disk
+		opts.Further = a.officialCheck(command, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil }), flags.clients)
+		result, err = validate.Run(opts)
+	}
 	if err != nil {
 		return err
 	}

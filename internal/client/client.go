@@ -52,6 +52,7 @@ type Driver interface {
 
 // A Validator is a Driver whose client can check a folder without loading it.
 type Validator interface {
+	Driver
 	Validate(ctx context.Context, s *Session, dir string) ([]Verdict, error)
 }
 

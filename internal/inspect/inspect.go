@@ -76,29 +76,52 @@ func Run(name string, targets []target.Target) (*Report, []*diag.Finding, error)
 // Unit predicts for one unit.
 func Unit(unit *discover.Unit, targets []target.Target) Report {
 	var report Report
+	for i, p := range Predict(unit, targets) {
+		for _, c := range append(p.Plugin.Components(), p.Unread...) {
+			report.Components = append(report.Components, Row(p.Plugin, c))
+		}
+		if budgeter, ok := targets[i].(target.Budgeter); ok && !p.Rejected {
+			budget := budgeter.Budget(p.Plugin)
+			report.Budgets = append(report.Budgets, Budget{p.Plugin.Target, p.Plugin.Name, budget.Used, budget.Limit, budget.Unit, unit.Dir.Display()})
+		}
+	}
+	return report
+}
+
+// A Prediction is what one client should make of a unit.
+type Prediction struct {
+	Plugin *plugin.Plugin
+	// Unread holds what the author shipped and the client never comes across.
+	Unread []*plugin.Component
+	// Rejected says that nothing loads. Every component is then dropped, for that reason.
+	Rejected bool
+}
+
+// Predict returns a prediction for each target.
+func Predict(unit *discover.Unit, targets []target.Target) []Prediction {
 	// What the author shipped is what the clients that it was written for find.
 	var shipped []*plugin.Plugin
 	for _, t := range unit.Targets {
 		plug, _ := unit.Read(t)
 		shipped = append(shipped, plug)
 	}
-	for _, t := range targets {
-		var plug *plugin.Plugin
-		if i := slices.Index(unit.Targets, t); i >= 0 {
-			plug = shipped[i]
+	predictions := make([]Prediction, len(targets))
+	for i, t := range targets {
+		p := &predictions[i]
+		if own := slices.Index(unit.Targets, t); own >= 0 {
+			p.Plugin = shipped[own]
 		} else {
-			plug, _ = unit.Read(t)
+			p.Plugin, _ = unit.Read(t)
 		}
-		rejected := rejection(plug, unit)
-		for _, c := range append(plug.Components(), unread(t, plug, shipped)...) {
-			report.Components = append(report.Components, row(plug, c, rejected))
-		}
-		if budgeter, ok := t.(target.Budgeter); ok && rejected == "" {
-			budget := budgeter.Budget(plug)
-			report.Budgets = append(report.Budgets, Budget{plug.Target, plug.Name, budget.Used, budget.Limit, budget.Unit, unit.Dir.Display()})
+		p.Unread = unread(t, p.Plugin, shipped)
+		if reason := rejection(p.Plugin, unit); reason != "" {
+			p.Rejected = true
+			for _, c := range append(p.Plugin.Components(), p.Unread...) {
+				c.Status, c.Listed, c.Reason = plugin.Dropped, false, reason
+			}
 		}
 	}
-	return report
+	return predictions
 }
 
 // rejection says why a client loads nothing of a plugin, or "".
@@ -114,13 +137,11 @@ func rejection(plug *plugin.Plugin, unit *discover.Unit) string {
 	return ""
 }
 
-func row(plug *plugin.Plugin, c *plugin.Component, rejected string) Component {
+// Row returns a component as reports show it.
+func Row(plug *plugin.Plugin, c *plugin.Component) Component {
 	out := Component{
 		Target: plug.Target, Plugin: plug.Name, Kind: string(c.Kind), Name: c.Name, File: c.At.Path(), Line: c.At.Position().Line,
 		Status: c.Status.String(), Listed: c.Listed, Description: c.Description, Reason: c.Reason, Unit: plug.Dir.Display(),
-	}
-	if rejected != "" {
-		out.Status, out.Listed, out.Reason = plugin.Dropped.String(), false, rejected
 	}
 	if out.Status == plugin.Dropped.String() {
 		out.Description = ""

@@ -20,6 +20,7 @@ var (
 	PathMissing          = &diag.Rule{ID: "path-missing", Severity: diag.Error, Summary: "A path in a manifest leads to nothing"}
 	PathOutsidePlugin    = &diag.Rule{ID: "path-outside-plugin", Severity: diag.Error, Summary: "A path leads out of the plugin"}
 	IgnoredByGit         = &diag.Rule{ID: "ignored-by-git", Severity: diag.Error, Summary: "A file that the plugin needs is ignored by git"}
+	OfficialValidator    = &diag.Rule{ID: "official-validator", Severity: diag.Error, Summary: "A vendor's own validator objects"}
 	DeadLink             = &diag.Rule{ID: "dead-link", Severity: diag.Warning, Summary: "A Markdown link in a skill leads to no file"}
 )
 
@@ -27,6 +28,6 @@ func files() []*diag.Rule {
 	return []*diag.Rule{
 		NothingToCheck, UnreadableFile, ByteOrderMark, FileEncoding, InvalidJSON, InvalidTOML,
 		WrongCase, SkillMisplaced, FileNotRead, Shadowed, ComponentUnsupported, SymlinkNotInstalled,
-		PathInvalid, PathMissing, PathOutsidePlugin, IgnoredByGit, DeadLink,
+		PathInvalid, PathMissing, PathOutsidePlugin, IgnoredByGit, DeadLink, OfficialValidator,
 	}
 }

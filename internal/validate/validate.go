@@ -34,7 +34,12 @@ type Options struct {
 	// Targets are the names asked for. Without any, each plugin is checked for those that it was written for.
 	Targets []string
 	Profile string // "" takes the configuration's
+	// Further, if set, adds findings from outside, which take the configured severities too.
+	Further Check
 }
+
+// A Check returns findings about one path.
+type Check func(path string) ([]*diag.Finding, error)
 
 // A Result holds the merged findings, and says what was checked.
 type Result struct {
@@ -84,6 +89,13 @@ func run(opts Options, overlay tree.Overlay) (*Result, error) {
 			}
 		}
 		found := c.check(name)
+		if opts.Further != nil && found.some && findings == nil {
+			further, err := opts.Further(name)
+			if err != nil {
+				return nil, err
+			}
+			found.findings = append(found.findings, further...)
+		}
 		result.Findings = slices.Concat(result.Findings, findings, unknownRules(config), applyLevels(diag.Merge(found.findings), config, c.settings.Profile))
 		result.Checked.add(found.Checked)
 		result.roots = append(result.roots, place.Root.DiskPath())

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/probe"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/validate"
+)
+
+// defaultKeep is where --keep saves when it names no folder.
+const defaultKeep = "plugfest-probe"
+
+func (a *app) probeCommand() *cobra.Command {
+	var run bool
+	var keep string
+	command := &cobra.Command{
+		Use:   "probe [PATH]",
+		Short: "Load a plugin in the real clients, and show what they made of it",
+		Long: "Probe installs a copy of a plugin, a marketplace or a dist folder in each client that it finds, and runs\n" +
+			"one turn against a stub model. It needs no account. The client gets an empty environment, a throwaway\n" +
+			"home and no network. None of the plugin's own code runs without --run.",
+		Example: "  plugfest probe dist\n  plugfest probe dist --run\n  plugfest probe --target claude --client claude=./node_modules/.bin/claude",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	given, format, clients := targetFlag(command, "probe only these, and fail if one is missing", all.Names()), formatFlag(command), addClientFlags(command)
+	command.Flags().BoolVar(&run, "run", false, "also run the plugin's hooks and MCP servers")
+	command.Flags().StringVar(&keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
+	command.Flags().Lookup("keep").NoOptDefVal = defaultKeep
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		opts, err := a.probeOptions(pathArgument(args), *given, clients)
+		if err != nil {
+			return err
+		}
+		opts.Session.RunCode, opts.Session.Keep = run, keep
+		ctx, stop := interruptible(command)
+		defer stop()
+		report, err := probe.Run(ctx, opts)
+		if report == nil {
+			return withWayOut(err)
+		}
+		if *format == formatText {
+			report.WriteText(a.stdout, a.palette)
+		} else if err := diag.WriteJSON(a.stdout, report); err != nil {
+			return err
+		}
+		if keep != "" {
+			fmt.Fprintf(a.stderr, "Logs and requests are in %s\n", diag.Safe(keep))
+		}
+		if err == nil && report.Failures() > 0 {
+			return errFindings
+		}
+		return err
+	}
+	return command
+}
+
+func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags) (opts probe.Options, err error) {
+	opts = probe.Options{Path: path, Session: flags.options()}
+	if opts.Targets, err = chosenTargets(targetNames); err != nil {
+		return opts, err
+	}
+	if len(opts.Targets) == len(all.Names()) { // "all" asks for none by name
+		opts.Targets = nil
+	}
+	config, findings := project.Find(path)
+	if findings != nil {
+		diag.TextWriter{}.Write(a.stderr, findings)
+		return opts, errFindings
+	}
+	if a.progress {
+		var mu sync.Mutex
+		opts.Progress = func(target, step string) {
+			mu.Lock()
+			defer mu.Unlock()
+			fmt.Fprintf(a.stderr, "%s: %s\n", target, step)
+		}
+	}
+	opts.Clients, err = flags.selection(config, all.DrivableNames())
+	return opts, err
+}
+
+// officialCheck returns the further check that validate --official adds for each path.
+func (a *app) officialCheck(command *cobra.Command, targetNames []string, flags *clientFlags) validate.Check {
+	return func(path string) ([]*diag.Finding, error) {
+		opts, err := a.probeOptions(path, targetNames, flags)
+		if err != nil {
+			return nil, err
+		}
+		ctx, stop := interruptible(command)
+		defer stop()
+		findings, clients, err := probe.Official(ctx, opts)
+		for _, c := range clients {
+			if c.Status == probe.Probed {
+				fmt.Fprintf(a.stderr, "Ran the validator of %s %s\n", c.Target, diag.Safe(c.Version))
+			} else {
+				fmt.Fprintf(a.stderr, "Skipped a validator: %s\n", diag.Safe(c.Reason))
+			}
+		}
+		return findings, withWayOut(err)
+	}
+}

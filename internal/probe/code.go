@@ -1,0 +1,122 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/plugin"
+)
+
+const (
+	notRun = "not run without --run"
+	// blockingExit is how a hook refuses, in every client.
+	blockingExit = 2
+)
+
+func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
+	row := predict(plug, &hook.Component)
+	if !j.options.RunCode {
+		return row.unverified(notRun)
+	}
+	var run trace
+	if traceable(hook) {
+		run = j.tracer.read(hook)
+	} else if hook.Status != plugin.Dropped || hook.Command != nil {
+		return j.untracedHook(row, plug, hook)
+	}
+	row.Fired = run.fired
+	if run.ended {
+		row.ExitCode = &run.exit
+	}
+	output := j.seen.Relative(cmp.Or(run.stderr, "no error output"))
+	switch {
+	case !run.fired && (hook.Status == plugin.Dropped || isDue(hook) || j.refusal(plug) != ""):
+		return row.dropped(j.refusal(plug), "its event came, and it did not fire")
+	case !run.fired:
+		return row.unverified("nothing in the turn sets it off")
+	case !run.ended && hook.Handler.Get("async").True():
+		return row.loaded()
+	case !run.ended:
+		return row.degraded("it was ended before it finished: " + output)
+	case run.exit == 0:
+		return row.loaded()
+	case run.exit == blockingExit && hook.Status != plugin.Dropped:
+		return row.degraded("it blocked a harmless turn: " + output)
+	}
+	return row.dropped(fmt.Sprintf("it exited with %d: %s", run.exit, output), "")
+}
+
+// untracedHook falls back on the client's report, which names only the event.
+func (j *judge) untracedHook(row Component, plug *plugin.Plugin, hook *plugin.Hook) Component {
+	var runs []client.HookRun
+	for _, run := range j.seen.Hooks {
+		if strings.EqualFold(run.Event, hook.Name) {
+			runs = append(runs, run)
+		}
+	}
+	shared := slices.ContainsFunc(j.round, func(p *plugin.Plugin) bool {
+		return slices.ContainsFunc(p.Hooks, func(other *plugin.Hook) bool { return other != hook && other.Name == hook.Name })
+	})
+	switch {
+	case len(runs) == 0 && (hook.Status == plugin.Dropped || isDue(hook)):
+		return row.dropped(j.refusal(plug), "its event came, and it did not fire")
+	case len(runs) == 0:
+		return row.unverified("nothing in the turn sets it off")
+	case shared:
+		return row.unverified("the client does not say which of the event's hooks ran")
+	}
+	if row.Fired = true; runs[0].Failed {
+		return row.dropped("it failed: "+j.seen.Relative(runs[0].Output), "")
+	}
+	return row.loaded()
+}
+
+// isDue reports whether a prompt and one shell call must set a hook off.
+func isDue(hook *plugin.Hook) bool {
+	if hook.Handler.Has("if") {
+		return false
+	}
+	switch hook.Event {
+	case "SessionStart":
+		return hook.Matcher == "" || hook.Matcher == "*" || strings.Contains(hook.Matcher, "startup")
+	case "PreToolUse":
+		return hook.Tools == nil || slices.Contains(hook.Tools, "Bash")
+	}
+	return hook.Event == "UserPromptSubmit" || hook.Event == "Stop"
+}
+
+func (j *judge) server(plug *plugin.Plugin, server *plugin.Server) Component {
+	row := predict(plug, &server.Component)
+	if !j.options.RunCode {
+		return row.unverified(notRun)
+	}
+	if server.Kind == plugin.LSP {
+		return row.unverified("a language server starts only when a file needs it")
+	}
+	seen, found := j.seen.Server(plug.Name, server.Name)
+	switch {
+	case !found:
+		return row.dropped(j.refusal(plug), "the client did not start it")
+	case seen.Status == client.Connected:
+		row.Listed, row.Tools = len(seen.Tools) > 0, append(row.Tools, seen.Tools...)
+		return row.loaded()
+	case seen.Status == client.Pending:
+		return row.unverified("it was not seen to answer or to fail")
+	case !j.options.NoIsolation && server.Status != plugin.Dropped && needsNetwork(server):
+		return row.unverified("it needs the network, which --no-isolation allows: " + seen.Error)
+	}
+	return row.dropped(cmp.Or(seen.Error, "it failed to start"), "")
+}
+
+// needsNetwork reports whether a server is remote, or is downloaded when it starts.
+func needsNetwork(server *plugin.Server) bool {
+	switch path.Base(server.Command.Str()) {
+	case "npx", "pnpx", "bunx", "uvx", "uv", "pipx", "docker":
+		return true
+	}
+	return server.Transport != plugin.Stdio
+}

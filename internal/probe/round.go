@@ -1,0 +1,122 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/plugin"
+)
+
+// harmlessCommand is the one tool call that the model makes, to set off tool hooks.
+const harmlessCommand = "echo plugfest"
+
+// rounds splits plugins into sets that can be installed together. Where names
+// are flat, one plugin's component would hide another's, which is the fault of
+// neither; and such a client may also cut a long listing short.
+func rounds(info client.Info, plugins []*plugin.Plugin) [][]*plugin.Plugin {
+	const maxNames = 400
+	type name struct {
+		kind plugin.Kind
+		text string
+	}
+	var sets [][]*plugin.Plugin
+	var taken []map[name]bool
+	for _, plug := range plugins {
+		names := []name{{text: plug.Name}}
+		for _, c := range plug.Components() {
+			switch {
+			case !info.FlatNames || c.Kind == plugin.HookKind || c.Kind == plugin.Rule:
+			case c.Kind == plugin.Command:
+				names = append(names, name{plugin.Skill, c.Name})
+			default:
+				names = append(names, name{c.Kind, c.Name})
+			}
+		}
+		i := slices.IndexFunc(taken, func(used map[name]bool) bool {
+			return len(used)+len(names) <= maxNames && !slices.ContainsFunc(names, func(n name) bool { return used[n] })
+		})
+		if i < 0 {
+			i, sets, taken = len(sets), append(sets, nil), append(taken, map[name]bool{})
+		}
+		sets[i] = append(sets[i], plug)
+		for _, n := range names {
+			taken[i][n] = true
+		}
+	}
+	return sets
+}
+
+// runRound installs plugins in a fresh session, runs a turn and judges them.
+func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin.Plugin) error {
+	tracer, err := newTracer(filepath.Join(s.Box.Root, "traces"))
+	if err != nil {
+		return err
+	}
+	for _, group := range bySource(plugins) {
+		source := client.Source{Dir: sourceDir(group[0])}
+		for _, plug := range group {
+			source.Plugins = append(source.Plugins, installName(plug))
+		}
+		if s.Options.RunCode {
+			source.Edit = func(copied *os.Root) error { return tracer.wrap(copied, source.Dir, group) }
+		}
+		if err := s.Install(ctx, source); err != nil {
+			return err
+		}
+	}
+	var turn client.Turn
+	if s.Options.RunCode {
+		turn.Actions = []client.Action{client.Shell(harmlessCommand)}
+	}
+	seen, err := s.Run(ctx, turn)
+	if errors.Is(err, client.ErrNoRequest) && slices.ContainsFunc(plugins, hasHooks) && s.Options.RunCode {
+		return errors.Join(err, errors.New("a hook may have stopped the turn; try without --run"))
+	}
+	if err != nil {
+		return err
+	}
+	verdicts := &judge{seen: seen, options: s.Options, tracer: tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
+	for _, plug := range plugins {
+		j.rows = append(j.rows, verdicts.components(plug, j.unread(plug))...)
+	}
+	j.rows = append(j.rows, verdicts.surprises()...)
+	for _, p := range seen.Problems {
+		j.problems = append(j.problems, Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: p.Message})
+	}
+	return nil
+}
+
+func hasHooks(plug *plugin.Plugin) bool { return len(plug.Hooks) > 0 }
+
+func bySource(plugins []*plugin.Plugin) [][]*plugin.Plugin {
+	var groups [][]*plugin.Plugin
+	for _, plug := range plugins {
+		i := slices.IndexFunc(groups, func(group []*plugin.Plugin) bool { return sourceDir(group[0]) == sourceDir(plug) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], plug)
+	}
+	return groups
+}
+
+// sourceDir returns the folder that a user would publish: the marketplace, or else the plugin.
+func sourceDir(plug *plugin.Plugin) string {
+	if plug.Entry != nil {
+		return plug.Entry.Marketplace.Root.DiskPath()
+	}
+	return plug.Dir.DiskPath()
+}
+
+// installName may differ from the name that the plugin gives itself.
+func installName(plug *plugin.Plugin) string {
+	if plug.Entry != nil {
+		return cmp.Or(plug.Entry.Name, plug.Name)
+	}
+	return plug.Name
+}
