@@ -114,7 +114,7 @@ func toolPrefix(server string) string {
 // Gemini reads command files only for a prompt that begins with a slash, so
 // the default prompt does, and any other prompt observes no commands.
 func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
-	prompt := cmp.Or(turn.Prompt, "/commands list")
+	prompt := cmp.Or(turn.Prompt, "/no-such-command hi")
 	if slash := turn.Slash; slash != nil {
 		prompt = "/" + slash.Name + " " + slash.Arguments
 	}

@@ -2,6 +2,8 @@ package driver
 
 import (
 	_ "embed"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/client"
@@ -24,4 +26,17 @@ func TestRealClient(t *testing.T) {
 		Hooks:    []string{"SessionStart", "BeforeTool"},
 		Slash:    "Say hello to world.",
 	}.Run(t)
+}
+
+func TestExtensionsWithoutCommands(t *testing.T) {
+	t.Parallel()
+	var archive strings.Builder
+	for i := range maxInstalls + 1 {
+		fmt.Fprintf(&archive, "-- e%[1]d/gemini-extension.json --\n{\"name\": \"e%[1]d\", \"version\": \"1\"}\n"+
+			"-- e%[1]d/skills/s/SKILL.md --\n---\nname: s%[1]d\ndescription: A skill.\n---\n", i)
+	}
+	seen := clienttest.Observe(t, Driver{}, clienttest.Write(t, archive.String()), client.Options{}, client.Turn{})
+	if len(seen.Items) != maxInstalls+1 || len(seen.Problems) > 0 {
+		t.Errorf("items %+v, problems %+v", seen.Items, seen.Problems)
+	}
 }
