@@ -116,8 +116,12 @@ func readBack(o *write.Output, t target.Target) {
 		return
 	}
 	for _, outcome := range o.Outcomes {
-		if outcome.Path != "" && !loaded[outcome.Path] {
-			o.Report(rule.OutputNotLoaded, outcome.Component.At, "the %s was built as %s, which would not load", outcome.Component.Kind, outcome.Path)
+		switch c := outcome.Component; {
+		case outcome.Path == "" || loaded[outcome.Path]:
+		case c.Target == o.Target && c.Status == plugin.Dropped:
+			outcome.Fate = write.Dropped // as in the source, whose reading has said why
+		default:
+			o.Report(rule.OutputNotLoaded, c.At, "the %s was built as %s, which would not load", c.Kind, outcome.Path)
 		}
 	}
 }
