@@ -57,8 +57,38 @@ func parseLinks(body diag.Span, wanted func(path string) bool) []Link {
 	return links
 }
 
-// hasLinkCandidate looks at whatever follows "](" or "]:", in code or not.
+// hasLinkCandidate may find a link that is none, but misses no real one. It
+// passes over fenced code for as long as the fences are beyond doubt.
 func hasLinkCandidate(body string, wanted func(path string) bool) bool {
+	if !followsBracket(body, wanted) {
+		return false
+	}
+	fence, proseStart, at := "", 0, 0
+	for line := range strings.Lines(body) {
+		start := at
+		at += len(line)
+		marks := line[:len(line)-len(strings.TrimLeft(line, "`"))]
+		rest := strings.TrimRight(line[len(marks):], " \r\n")
+		switch {
+		case strings.ContainsAny(rest, "\r\v\f"):
+			return true
+		case fence != "" && len(marks) >= len(fence) && rest == "":
+			fence, proseStart = "", at
+		case fence != "" && !strings.Contains(line, fence):
+		case fence == "" && len(marks) >= 3 && !strings.Contains(rest, "`"):
+			if fence = marks; followsBracket(body[proseStart:start], wanted) {
+				return true
+			}
+		case fence != "", strings.Contains(line, "```"), strings.Contains(line, "~~~"), strings.HasPrefix(strings.TrimSpace(line), "<"):
+			// An indented fence or a block of HTML changes what a later fence means.
+			return followsBracket(body[proseStart:], wanted)
+		}
+	}
+	return fence == "" && followsBracket(body[proseStart:], wanted)
+}
+
+// followsBracket looks at whatever follows "](" or "]:".
+func followsBracket(body string, wanted func(path string) bool) bool {
 	for {
 		i := strings.IndexByte(body, ']')
 		if i < 0 || i+1 == len(body) {

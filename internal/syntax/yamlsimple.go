@@ -7,46 +7,133 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 )
 
-// Past this many keys the full parser takes over, and applies the limits.
-const maxSimpleKeys = 64
+// Past this many lines the full parser takes over, and applies the limits.
+const maxSimpleLines = 64
 
 // parseSimpleYAML is the fast path for most frontmatter: lines of `key: value`
-// with plain or simply quoted values. It returns nil for anything else.
-// FuzzSimpleYAML holds it equal to the full parser.
+// whose values are plain or simply quoted, evenly indented block scalars, or
+// lists and objects of such. It returns nil for anything else. FuzzSimpleYAML
+// holds it equal to the full parser.
 func parseSimpleYAML(block diag.Span) *Value {
-	text, file := block.File.Text[:block.End], block.File
-	lines := strings.Count(block.Text(), "\n") + 1
-	if lines > maxSimpleKeys {
+	count := strings.Count(block.Text(), "\n")
+	if count > maxSimpleLines || !strings.HasSuffix(block.Text(), "\n") {
 		return nil
 	}
-	values := make([]Value, 1, lines+1)
-	root := &values[0]
-	*root = Value{Kind: Object, Members: make([]Member, 0, lines)}
-	for start := block.Start; start < len(text); {
-		line, _, _ := strings.Cut(text[start:], "\n")
-		lineStart := start
-		start += len(line) + 1
-		if line = strings.TrimRight(strings.TrimSuffix(line, "\r"), " "); line == "" {
-			continue
-		}
-		key, rest, found := strings.Cut(line, ": ")
-		raw := strings.TrimLeft(rest, " ")
-		if !found || !isSimpleKey(key) {
-			return nil
-		}
-		value, ok := simpleScalar(raw)
-		if !ok {
-			return nil
-		}
-		value.Span = file.Span(lineStart+len(line)-len(raw), lineStart+len(line))
-		values = append(values, value)
-		root.Members = append(root.Members, Member{key, file.Span(lineStart, lineStart+len(key)), &values[len(values)-1]})
+	p := simpleParser{rest: block, values: make([]Value, 0, count+1)}
+	p.advance()
+	if root := p.object(0); p.line.File == nil {
+		return root
 	}
-	if len(root.Members) == 0 {
+	return nil
+}
+
+type simpleParser struct {
+	rest   diag.Span
+	line   diag.Span // the current one, less its indentation; it points nowhere at the end
+	indent int
+	blank  bool // a blank line came before it
+	values []Value
+}
+
+func (p *simpleParser) advance() {
+	p.line, p.indent, p.blank = diag.Span{}, -1, false
+	for p.rest.Start < p.rest.End {
+		line, _, _ := strings.Cut(p.rest.Text(), "\n")
+		start := p.rest.Start
+		p.rest.Start += len(line) + 1
+		line = strings.TrimSuffix(line, "\r")
+		if line != "" {
+			p.indent = len(line) - len(strings.TrimLeft(line, " "))
+			p.line = p.rest.File.Span(start+p.indent, start+len(line))
+			return
+		}
+		p.blank = true
+	}
+}
+
+// keep stores a value in the one allocation that all share.
+func (p *simpleParser) keep(v Value) *Value {
+	p.values = append(p.values, v)
+	return &p.values[len(p.values)-1]
+}
+
+func (p *simpleParser) object(indent int) *Value {
+	object := Value{Kind: Object, Span: p.line, Members: make([]Member, 0, 4)}
+	for p.indent == indent {
+		line := p.line
+		key, rest, found := strings.Cut(line.Text(), ":")
+		if !found || !isSimpleKey(key) || rest != "" && rest[0] != ' ' {
+			return nil
+		}
+		p.advance()
+		value := p.value(line.File.Span(line.Start+len(key)+1, line.End), indent)
+		if value == nil {
+			return nil
+		}
+		object.Members = append(object.Members, Member{key, line.File.Span(line.Start, line.Start+len(key)), value})
+		object.Span.End = value.Span.End
+	}
+	if len(object.Members) == 0 || p.indent > indent {
 		return nil
 	}
-	root.Span = file.Span(root.Members[0].KeySpan.Start, values[len(values)-1].Span.End)
-	return root
+	return p.keep(object)
+}
+
+// value reads what follows a key's colon, with the lines that belong to it.
+func (p *simpleParser) value(after diag.Span, indent int) *Value {
+	switch raw := strings.Trim(after.Text(), " "); {
+	case raw == "" && p.indent >= indent && strings.HasPrefix(p.line.Text(), "- "):
+		return p.list(p.indent)
+	case raw == "" && p.indent > indent:
+		return p.object(p.indent)
+	case (raw == "|" || raw == "|-" || raw == ">" || raw == ">-") && p.indent > indent:
+		return p.blockScalar(after.Find(raw))
+	}
+	return p.scalar(after)
+}
+
+func (p *simpleParser) scalar(at diag.Span) *Value {
+	text := strings.TrimLeft(at.Text(), " ")
+	at.Start = at.End - len(text)
+	text = strings.TrimRight(text, " ")
+	value, ok := simpleScalar(text)
+	if !ok {
+		return nil
+	}
+	value.Span = at.File.Span(at.Start, at.Start+len(text))
+	return p.keep(value)
+}
+
+func (p *simpleParser) list(indent int) *Value {
+	list := Value{Kind: Array, Span: p.line}
+	for p.indent == indent && strings.HasPrefix(p.line.Text(), "- ") {
+		item := p.scalar(p.line.File.Span(p.line.Start+1, p.line.End))
+		if p.advance(); item == nil || p.indent > indent {
+			return nil
+		}
+		list.Items, list.Span.End = append(list.Items, item), item.Span.End
+	}
+	return p.keep(list)
+}
+
+func (p *simpleParser) blockScalar(header diag.Span) *Value {
+	separator := "\n"
+	if header.Text()[0] == '>' {
+		separator = " "
+	}
+	value, indent := Value{Kind: String, Span: header}, p.indent
+	var lines []string
+	for ; p.indent >= indent; p.advance() {
+		line := p.line.Text()
+		if p.indent > indent || p.blank || line == "" || !isPrintable(line) || strings.HasSuffix(line, " ") {
+			return nil
+		}
+		lines, value.Span.End = append(lines, line), p.line.End
+	}
+	if value.Text = strings.Join(lines, separator); len(header.Text()) == 1 {
+		value.Text += "\n"
+	}
+	return p.keep(value)
 }
 
 func isSimpleKey(key string) bool {

@@ -1,9 +1,9 @@
 package write
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -42,7 +42,7 @@ func (o *Output) Body(prompt *plugin.Prompt, rel string, style BodyStyle) string
 		if relative = relative || isRelative; with == "" && !lost[v.Meaning] {
 			lost[v.Meaning] = true
 			written := body[v.Start:v.End]
-			o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find(written), "%s is not expanded in a %s's text", written, prompt.Kind).
+			o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find(written), "%s is not expanded in the %s's text", written, prompt.Kind).
 				So("the model sees it as written")
 		}
 		return with, with != ""
@@ -127,6 +127,10 @@ func (o *Output) SpellOutArguments(prompt *plugin.Prompt, body string) string {
 // It leaves alone what looks like an amount of money, or a variable in a code sample.
 func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 	declared := prompt.Fields.Has("argument-hint") && !strings.Contains(body, AllArguments)
+	first := 1
+	if replacePosition(body, "$0", "") == body { // an author who never uses the first word is counting from one
+		first = 0
+	}
 	var out strings.Builder
 	fenced := false
 	for line := range strings.Lines(body) {
@@ -134,10 +138,9 @@ func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 			fenced = !fenced
 		}
 		for n := 0; n <= 9 && strings.Contains(line, "$"); n++ {
-			word := "<argument " + strconv.Itoa(n+1) + ">"
-			line = strings.ReplaceAll(line, AllArguments+"["+strconv.Itoa(n)+"]", word)
+			line = strings.ReplaceAll(line, fmt.Sprintf("%s[%d]", AllArguments, n), fmt.Sprintf("<argument %d>", n+1))
 			if declared || !fenced && n <= 2 {
-				line = replacePosition(line, "$"+strconv.Itoa(n), word)
+				line = replacePosition(line, fmt.Sprint("$", n), fmt.Sprintf("<argument %d>", n+first))
 			}
 		}
 		out.WriteString(line)
@@ -145,16 +148,16 @@ func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 	return out.String()
 }
 
-func replacePosition(line, placeholder, word string) string {
-	before, after, found := strings.Cut(line, placeholder)
-	if !found {
-		return line
+func replacePosition(text, placeholder, word string) string {
+	parts := strings.Split(text, placeholder)
+	for i, after := range parts[1:] {
+		if next := strings.TrimLeft(after, ".,"); next != "" && read.Made(next[:1], "") {
+			parts[i+1] = placeholder + after
+		} else {
+			parts[i+1] = word + after
+		}
 	}
-	rest := replacePosition(after, placeholder, word)
-	if next := strings.TrimLeft(after, ".,"); next != "" && read.Made(next[:1], "") {
-		return before + placeholder + rest
-	}
-	return before + word + rest
+	return strings.Join(parts, "")
 }
 
 // InlineCommands returns each !`command` of a body, which Claude Code runs before it sends the prompt.
