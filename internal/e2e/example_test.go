@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,8 @@ func TestScriptsTypeCheck(t *testing.T) {
 	modules := filepath.Join(tools, "node_modules")
 	scripts, _ := filepath.Glob(filepath.Join(example(t), "*", "*.mjs"))
 	importer, _ := filepath.Glob("../pluginpack/node/*.mjs")
-	scripts = append(append(scripts, importer...), "../../examples/clowder-echo/echo.mjs")
+	npmPackage, _ := filepath.Glob("../../packaging/npm/*.mjs")
+	scripts = slices.Concat(scripts, importer, npmPackage, []string{"../../examples/clowder-echo/echo.mjs"})
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",
