@@ -38,9 +38,13 @@ func ModuleRoot(t testing.TB) string {
 }
 
 // Shared returns a path in the third-party reference material, which sits
-// beside the checkout and is never committed.
+// beside the checkout and is never committed. A hosted runner cannot have it,
+// and says so with PLUGFEST_TEST_NO_SHARED.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
+	if os.Getenv("PLUGFEST_TEST_NO_SHARED") != "" {
+		t.Skip("needs the reference material, and PLUGFEST_TEST_NO_SHARED is set")
+	}
 	path := filepath.Join(ModuleRoot(t), "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "needs the reference material ../shared/%s", name)
