@@ -1,0 +1,3 @@
+// Package packaging holds the npm package, the GitHub Action's script and the
+// release helpers. Its only Go code is their tests.
+package packaging
