@@ -2,22 +2,19 @@
 package build
 
 import (
-	"cmp"
-	"path/filepath"
-
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/parallel"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
-	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // Options say what to build, and where to.
 type Options struct {
 	Path    string
-	Targets []target.Target // those asked for; nil means all
+	Targets []target.Target // those asked for; nil means those of the configuration, or else all
 	OutDir  string
 }
 
@@ -29,61 +26,69 @@ type Result struct {
 	Findings []*diag.Finding
 	Tallies  []Tally
 	Plugins  int
+	Targets  int
+
+	layout        *layout
+	releases      []release
+	misconfigured bool // so not even the output folders are known
 }
 
 // Plan reads the source, and translates it for each target. An error means that the path could not be opened.
 func Plan(opts Options) (*Result, error) {
-	root, err := tree.Open(opts.Path)
+	config, faults := project.Load(opts.Path)
+	l := newLayout(opts, config)
+	root, err := tree.OpenWith(opts.Path, l.generated())
 	if err != nil {
 		return nil, err
 	}
-	destinations := opts.destinations()
-	source := load(root, destinations)
-	result := &Result{Findings: source.findings, Sources: source.protected(), Plugins: len(source.plugins)}
-	pairs := parallel.Map(source.plugins, func(p *sourcePlugin) []*pair {
-		built := make([]*pair, len(destinations))
-		for i, to := range destinations {
-			built[i] = translate(p, to)
-		}
-		return built
-	})
-	for i, to := range destinations {
-		column := make([]*pair, len(pairs))
-		for j := range pairs {
-			column[j] = pairs[j][i]
-		}
-		if !source.unusable {
-			result.add(source, to, column)
-		}
+	if faults == nil {
+		faults = l.check(root)
+	}
+	result := &Result{layout: l, Findings: faults, misconfigured: diag.Count(faults).Errors > 0}
+	if !result.misconfigured {
+		result.translate(load(root, l))
 	}
 	result.Findings = diag.Merge(result.Findings)
 	return result, nil
 }
 
-// A destination is a target with the folder that it is built into.
-type destination struct {
-	target.Target
-	base, root string
-}
-
-func (opts Options) destinations() []destination {
-	targets, base := opts.Targets, cmp.Or(opts.OutDir, filepath.Join(opts.Path, "dist"))
-	if targets == nil {
-		targets = all.Targets()
-	}
-	destinations := make([]destination, len(targets))
-	for i, t := range targets {
-		destinations[i] = destination{t, cmp.Or(opts.OutDir, opts.Path), filepath.Join(base, t.Info().Name)}
-		if opts.OutDir != "" && len(opts.Targets) == 1 {
-			destinations[i].root = base
+func (r *Result) translate(source *source) {
+	config, destinations := r.layout.config, r.layout.chosen
+	r.Findings = append(r.Findings, source.findings...)
+	if !source.unusable {
+		rows := parallel.Map(source.plugins, func(f *family) []*pair {
+			row := make([]*pair, len(destinations))
+			for i, to := range destinations {
+				if settings := config.Settings(to.name, f.name); settings.Enabled {
+					if variant := f.variant(source.composer, settings.Recipe); variant != nil {
+						row[i] = translate(variant, to, config, settings)
+					}
+				}
+			}
+			return row
+		})
+		for i, to := range destinations {
+			var column []*pair
+			for _, row := range rows {
+				if row[i] != nil {
+					column = append(column, row[i])
+				}
+			}
+			r.add(source, to, column)
 		}
 	}
-	return destinations
+	for _, f := range source.plugins {
+		r.Plugins += min(len(f.variants), 1)
+		for _, variant := range f.variants {
+			r.Findings = append(r.Findings, variant.findings...)
+		}
+	}
+	r.Sources = source.protected(config)
 }
 
 // add gathers one target's pairs, and its marketplace, into a plan.
 func (r *Result) add(source *source, to destination, pairs []*pair) {
-	plan := output.Plan{Target: to.Info().Name, Root: to.root, Base: to.base}
+	plan := to.plan(to.name)
 	folders := map[string]*pair{}
 	var built []*pair
 	for _, p := range pairs {
@@ -100,7 +105,13 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	if len(built) == 0 && len(pairs) > 0 {
 		return
 	}
-	files, findings := catalogue(source, to, built)
-	plan.Files, r.Findings = append(plan.Files, files...), append(r.Findings, findings...)
-	r.Plans, r.Tallies = append(r.Plans, plan), append(r.Tallies, tally(plan.Target, built)...)
+	if r.addCatalogues(source, to, &plan, built); !r.addRepositoryFiles(source, to, &plan) {
+		return
+	}
+	r.releases[len(r.releases)-1].files = plan.Files
+	r.Plans, r.Tallies, r.Targets = append(r.Plans, plan), append(r.Tallies, tally(plan.Target, built)...), r.Targets+1
+	r.addTop(source, to, built)
 }
+
+// Failed reports whether there is an error.
+func (r *Result) Failed() bool { return diag.Count(r.Findings).Errors > 0 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
@@ -23,7 +25,9 @@ type pair struct {
 	source   *sourcePlugin
 	target   string
 	name     string
-	folder   string // below the target's root
+	folder   string // below the target's root; "." for the root itself
+	settings project.Settings
+	meta     *syntax.Value // the source's, with the configuration's
 	files    []output.File
 	outcomes []*write.Outcome
 	findings []*diag.Finding
@@ -34,40 +38,51 @@ func (p *pair) fail(f *diag.Finding) {
 	p.findings, p.failed = append(p.findings, f.As(diag.Error).For(p.target, "")), true
 }
 
+// prefix is what the paths of the plugin's files start with.
+func (p *pair) prefix() string {
+	if p.folder == "." {
+		return ""
+	}
+	return p.folder + "/"
+}
+
 // clientFiles lists the files by which any client knows a plugin or a
 // marketplace. A target's output holds only its own, since one manifest can switch off another.
 var clientFiles = sync.OnceValue(func() []string {
 	var paths []string
 	for _, t := range all.Targets() {
 		paths = append(paths, t.Info().Manifests...)
-		if c, ok := t.(target.Cataloguer); ok {
-			_, own := c.MarketplaceFiles()
-			paths = append(paths, slices.DeleteFunc(slices.Clone(own), func(rel string) bool { return !strings.Contains(rel, "/") })...)
-		}
+		paths = append(paths, slices.DeleteFunc(slices.Clone(ownMarketplaces(t)), func(rel string) bool { return !strings.Contains(rel, "/") })...)
 	}
 	return paths
 })
 
-func translate(source *sourcePlugin, to destination) *pair {
-	info, wanted := to.Info(), source.Name
-	if source.Entry != nil {
-		wanted = source.Entry.Name
-	}
-	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), failed: source.failed}
-	if p.folder = path.Join(info.PluginRoot, p.name); p.failed {
+func translate(source *sourcePlugin, to destination, config *project.Config, settings project.Settings) *pair {
+	info, wanted := to.Info(), source.wantedName()
+	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings, failed: source.failed}
+	inRoot := path.Join(cmp.Or(string(to.settings.PluginRoot), info.PluginRoot), p.name)
+	if p.folder = path.Clean(cmp.Or(string(settings.Path), inRoot)); p.failed {
 		return p
 	}
 	o := &write.Output{Pass: *target.NewPass(to), Source: source.Source, Name: p.name, Display: path.Join(syntax.DisplayPath(to.root), p.folder)}
 	if p.name != wanted {
 		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
 	}
+	o.Options = write.Options{Format: to.settings.Format, Defaults: settings.Defaults, Stamp: settings.Stamp, Patch: settings.Manifest}
+	for _, client := range to.cataloguers() {
+		if extender, ok := client.(target.PackageExtender); ok && info.HasClients {
+			o.PackageAgents = extender.WritePackageAgents
+		}
+	}
 	readOwn(o, source, to.Target)
 	o.Start(clientFiles())
+	addUpdateCheck(o, config, settings.UpdateCheck, to)
 	to.Write(o)
 	readBack(o, to.Target)
 	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
+	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
 	for rel, blob := range o.Files {
-		p.files = append(p.files, outputFile(p.folder+"/"+rel, blob))
+		p.files = append(p.files, outputFile(p.prefix()+rel, blob))
 	}
 	return p
 }

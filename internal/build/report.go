@@ -43,6 +43,8 @@ func tally(targetName string, built []*pair) []Tally {
 	return tallies
 }
 
+const reportVersion = "1.0.0"
+
 // A Report is the JSON form of a build.
 type Report struct {
 	Version     string            `json:"version"`
@@ -62,18 +64,49 @@ type Change struct {
 
 // Report returns the build in its JSON form. applied is nil if nothing was written.
 func (r *Result) Report(applied *output.Result) Report {
-	report := Report{Version: "1.0.0", Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
+	report := Report{Version: reportVersion, Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
 	if applied != nil {
 		report.Unchanged = applied.Unchanged
 		for _, change := range applied.Changes {
-			report.Changes = append(report.Changes, Change{change.Target, syntax.DisplayPath(filepath.Join(change.Root, change.Path)), string(change.Action)})
+			report.Changes = append(report.Changes, Change{change.Target, shown(change.Root, change.Path), string(change.Action)})
 		}
 	}
 	return report
 }
 
-// AddProblems reports the files that applying the plans had to leave alone.
-func (r *Result) AddProblems(problems []output.Problem) {
+func shown(root, path string) string { return syntax.DisplayPath(filepath.Join(root, path)) }
+
+// A DiffReport is the JSON form of a diff.
+type DiffReport struct {
+	Version     string            `json:"version"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Differences []Difference      `json:"differences"`
+}
+
+// A Difference is one file that is not as a build would leave it.
+type Difference struct {
+	Target string `json:"target"`
+	File   string `json:"file"`
+	Kind   string `json:"kind"`
+	Patch  string `json:"patch"`
+}
+
+// DiffReport returns differences in their JSON form.
+func (r *Result) DiffReport(differences []output.Difference) DiffReport {
+	report := DiffReport{reportVersion, diag.Diagnostics(r.Findings), []Difference{}}
+	for _, d := range differences {
+		report.Differences = append(report.Differences, Difference{d.Target, shown(d.Root, d.Path), string(d.Drift), d.Patch})
+	}
+	return report
+}
+
+// keepErrors drops what build has already said, for the commands that only look after its output.
+func (r *Result) keepErrors() {
+	r.Findings, r.Tallies = slices.DeleteFunc(r.Findings, func(f *diag.Finding) bool { return f.Severity < diag.Error }), nil
+}
+
+// addProblems reports the files that applying the plans had to leave alone.
+func (r *Result) addProblems(problems []output.Problem) {
 	for _, problem := range problems {
 		r.Findings = append(r.Findings, diag.New(rule.OutputConflict, diag.At(syntax.DisplayPath(problem.File)), "%s", problem.Message).For(problem.Target, ""))
 	}

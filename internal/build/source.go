@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -18,12 +19,15 @@ import (
 
 // A source is everything that is to be built.
 type source struct {
-	root         *tree.Node
+	*composer
 	marketplaces []*plugin.Marketplace // those at the root; the first is the source's
-	plugins      []*sourcePlugin
+	plugins      []*family
 	findings     []*diag.Finding
-	// unusable says that a fault in the marketplace itself leaves nothing to build.
+	// unusable says that a fault in the marketplace or the partials leaves nothing to build.
 	unusable bool
+
+	// Where the plugins and the author's marketplace files were found.
+	folders, marketplaceFiles []*tree.Node
 }
 
 // A sourcePlugin is one plugin, read by the client that it was written for.
@@ -31,30 +35,47 @@ type sourcePlugin struct {
 	*write.Source
 	unit     *discover.Unit
 	reader   target.Target
+	shipment shipment
+	recipe   project.Recipe
+	listedAs string // its name in the configuration, if that put it together
 	findings []*diag.Finding
 	failed   bool
 }
 
-func load(root *tree.Node, destinations []destination) *source {
-	scan := discover.Search(root, nil)
-	s := &source{root: root}
+func load(root *tree.Node, l *layout) *source {
+	s := &source{composer: &composer{shipper: newShipper(root, l), root: root}}
+	var found []*sourcePlugin
+	if !l.config.ListsSources() || len(sourceless(l.config)) > 0 {
+		found = s.search()
+	}
+	if l.config.ListsSources() {
+		s.marketplaces, s.findings, s.unusable = nil, nil, false
+	}
+	s.plugins = s.families(l.config, found)
+	if faults := s.loadPartials(l.config).findings(nil); faults != nil {
+		s.findings, s.unusable = append(s.findings, faults...), true
+	}
+	return s
+}
+
+// search reads the plugins as they lie in the project.
+func (s *source) search() []*sourcePlugin {
+	scan := discover.Search(s.root, nil)
 	for _, marketplace := range scan.Marketplaces {
-		if marketplace.Root == root {
-			s.marketplaces = append(s.marketplaces, marketplace)
+		if marketplace.Root == s.root {
+			s.marketplaces, s.marketplaceFiles = append(s.marketplaces, marketplace), append(s.marketplaceFiles, marketplace.File)
 		}
 	}
 	units := s.choose(scan)
 	if len(units) == 0 && s.marketplaces == nil {
 		s.unusable = true
-		s.findings = append(s.findings, diag.New(rule.NothingToCheck, root.At(), "nothing to build here").
+		s.findings = append(s.findings, diag.New(rule.NothingToCheck, s.root.At(), "nothing to build here").
 			Help("looked for a marketplace file, a plugin manifest such as .claude-plugin/plugin.json, a skills/ folder or a SKILL.md"))
 	}
-	shipper := newShipper(destinations)
-	s.plugins = parallel.Map(units, func(unit *discover.Unit) *sourcePlugin { return readPlugin(unit, shipper) })
-	for _, p := range s.plugins {
-		s.findings = append(s.findings, p.findings...)
+	for _, unit := range units {
+		s.folders = append(s.folders, unit.Dir)
 	}
-	return s
+	return parallel.Map(units, func(unit *discover.Unit) *sourcePlugin { return readPlugin(unit, s.collect(unit.Dir), true) })
 }
 
 // choose picks the units to build: a marketplace's entries, or else the plugin at the root, or else every plugin below it.
@@ -64,7 +85,14 @@ func (s *source) choose(scan *discover.Scan) []*discover.Unit {
 		if len(units) > 0 && units[0].Dir == s.root {
 			return units[:1]
 		}
-		return units
+		return slices.DeleteFunc(units, func(unit *discover.Unit) bool {
+			for dir := unit.Dir; dir != s.root; dir = dir.Parent {
+				if slices.Contains(s.aside, dir.DiskPath()) {
+					return true
+				}
+			}
+			return false
+		})
 	}
 	marketplace := s.marketplaces[0]
 	for _, f := range scan.Findings {
@@ -87,38 +115,37 @@ func (s *source) choose(scan *discover.Scan) []*discover.Unit {
 	return listed
 }
 
-func readPlugin(unit *discover.Unit, shipper *shipper) *sourcePlugin {
-	files, findings := shipper.collect(unit.Dir)
+// readPlugin reads a unit that ships got. onDisk says that it may hold other plugins' folders.
+func readPlugin(unit *discover.Unit, got shipment, onDisk bool) *sourcePlugin {
 	if unit.Shape == discover.Skills {
-		unit, files = mount(unit, files)
+		unit, got = mount(unit, got)
 	}
-	p := &sourcePlugin{unit: unit, reader: unit.Source()}
+	p := &sourcePlugin{unit: unit, reader: unit.Source(), shipment: got}
 	plug, pass := unit.Read(p.reader)
 	if plug.Entry == nil && len(unit.Entries) > 0 {
 		plug.Entry = unit.Entries[0]
 	}
 	for _, folder := range plug.Foreign {
-		files.RemoveAll(plug.Dir.Rel(folder))
+		if onDisk {
+			got.files.RemoveAll(plug.Dir.Rel(folder))
+		}
 	}
 	supplement(plug, p.reader)
-	p.Source, p.findings = write.NewSource(plug, files), append(findings, forBuild(pass.Findings)...)
+	p.Source, p.findings = write.NewSource(plug, got.files), append(got.findings(nil), forBuild(pass.Findings)...)
 	p.failed = diag.Count(p.findings).Errors > 0
 	return p
 }
 
 // mount puts one skill, or a folder of them, into a plugin of its own.
-func mount(unit *discover.Unit, files tree.Files) (*discover.Unit, tree.Files) {
-	name, prefix := unit.Dir.Name, "skills/"
+func mount(unit *discover.Unit, got shipment) (*discover.Unit, shipment) {
+	name, prefix := unit.Dir.Name, "skills"
 	if unit.Dir.FindFold(read.SkillFile) != nil {
-		prefix += name + "/"
+		prefix += "/" + name
 	} else if parent := filepath.Base(filepath.Dir(unit.Dir.DiskPath())); name == "skills" && parent[0] != '.' {
 		name = parent
 	}
-	mounted := tree.Files{}
-	for rel, blob := range files {
-		mounted[prefix+rel] = blob
-	}
-	return &discover.Unit{Shape: discover.Bare, Dir: mounted.Tree(name, unit.Dir.Display()), Targets: unit.Targets}, mounted
+	mounted := got.under(prefix)
+	return &discover.Unit{Shape: discover.Bare, Dir: mounted.files.Tree(name, unit.Dir.Display()), Targets: unit.Targets}, mounted
 }
 
 // supplement adds the prompts in the folder of a kind that the source's client
@@ -152,21 +179,4 @@ func forBuild(findings []*diag.Finding) []*diag.Finding {
 		}
 		return f.Severity == diag.Note
 	})
-}
-
-// protected lists the source's files.
-func (s *source) protected() []string {
-	var paths []string
-	seen := map[string]bool{}
-	for _, p := range s.plugins {
-		for _, blob := range p.Files {
-			if blob.Disk != "" && !seen[blob.Disk] {
-				seen[blob.Disk], paths = true, append(paths, blob.Disk)
-			}
-		}
-	}
-	for _, marketplace := range s.marketplaces {
-		paths = append(paths, marketplace.File.DiskPath())
-	}
-	return paths
 }

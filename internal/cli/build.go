@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -8,68 +10,81 @@ import (
 	"github.com/plugfest/plugfest/internal/build"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
-	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/watch"
 )
 
 // How many findings of one rule a build shows before it only counts them.
 const buildRepeats = 3
 
 type buildFlags struct {
-	targets                           *[]string
-	format                            *string
-	outDir                            string
-	dryRun, keepGoing, force, verbose bool
+	*outputFlags
+	keepGoing, verbose, watch bool
 }
 
 func (a *app) buildCommand() *cobra.Command {
-	var flags buildFlags
 	command := &cobra.Command{
 		Use:   "build [PATH]",
 		Short: "Translate a plugin, marketplace or skills folder for every client",
 		Long: "Build translates the source at PATH for each target, reads the result back as that client would,\n" +
 			"and writes it to dist/<target>/. It says what each target loses. On an error nothing is written.",
 		Example: "  plugfest build\n  plugfest build my-plugin --target codex,gemini\n  plugfest build --target cursor --out-dir ../cursor-plugins",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(c *cobra.Command, args []string) error { return a.build(c, pathArgument(args), flags) },
 	}
-	flags.targets, flags.format = targetFlag(command, "build only these", all.Names()), formatFlag(command)
-	command.Flags().StringVar(&flags.outDir, "out-dir", "", "write to `DIR`/<target>, or to DIR itself with exactly one --target")
-	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "say what would be written, and write nothing")
+	flags := &buildFlags{outputFlags: addOutputFlags(command).writing(command, "replace output that was edited, or that is not ours")}
 	command.Flags().BoolVar(&flags.keepGoing, "keep-going", false, "write every plugin and target that has no error")
-	command.Flags().BoolVar(&flags.force, "force", false, "replace output that was edited, or that is not ours")
+	command.Flags().BoolVar(&flags.watch, "watch", false, "build again whenever the source changes")
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
+	command.RunE = func(c *cobra.Command, args []string) error {
+		if flags.watch {
+			return a.watchBuild(c, args, flags)
+		}
+		relaxCollector()
+		_, err := a.build(c.Context(), args, flags)
+		return err
+	}
 	return command
 }
 
-func (a *app) build(command *cobra.Command, path string, flags buildFlags) error {
-	targets, err := chosenTargets(*flags.targets)
+func (a *app) build(ctx context.Context, args []string, flags *buildFlags) (*build.Result, error) {
+	result, err := flags.plan(args)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	relaxCollector()
-	result, err := build.Plan(build.Options{Path: path, Targets: targets, OutDir: flags.outDir})
+	applied, err := result.Apply(ctx, a.writeOptions(flags.outputFlags), flags.keepGoing)
 	if err != nil {
-		return err
-	}
-	var applied *output.Result
-	if flags.keepGoing || diag.Count(result.Findings).Errors == 0 {
-		if applied, err = output.Apply(command.Context(), result.Plans, output.Options{Sources: result.Sources, Force: flags.force, DryRun: flags.dryRun}); err != nil {
-			return err
-		}
-		result.AddProblems(applied.Problems)
+		return result, err
 	}
 	if *flags.format == formatJSON {
 		err = diag.WriteJSON(a.stdout, result.Report(applied))
 	} else {
 		a.printBuild(result, applied, flags)
 	}
-	if err == nil && diag.Count(result.Findings).Errors > 0 {
-		return errFindings
-	}
-	return err
+	return result, orFindings(err, result.Failed())
 }
 
-func (a *app) printBuild(result *build.Result, applied *output.Result, flags buildFlags) {
+func (a *app) watchBuild(command *cobra.Command, args []string, flags *buildFlags) error {
+	if _, err := chosenTargets(*flags.targets); err != nil {
+		return err
+	}
+	ctx, stop := interruptible(command)
+	defer stop()
+	var scope watch.Scope
+	return watch.Run(ctx, pathArgument(args), func() watch.Scope {
+		result, err := a.build(ctx, args, flags)
+		if a.stdout.Flush() != nil {
+			stop()
+		}
+		if err != nil && !errors.Is(err, errFindings) && ctx.Err() == nil {
+			fmt.Fprintf(a.stderr, "plugfest: %s\n", diag.SafeLines(err.Error()))
+		}
+		if result != nil {
+			scope = result.Scope()
+		}
+		fmt.Fprintln(a.stderr, "Watching for changes. Ctrl-C stops.")
+		return scope
+	})
+}
+
+func (a *app) printBuild(result *build.Result, applied *output.Result, flags *buildFlags) {
 	text := diag.TextWriter{Palette: a.palette, Repeats: buildRepeats}
 	if flags.verbose {
 		text.Notes, text.Repeats = true, 0
@@ -79,11 +94,12 @@ func (a *app) printBuild(result *build.Result, applied *output.Result, flags bui
 		fmt.Fprintf(a.stdout, "%s. Nothing was written.\n", diag.Count(result.Findings))
 		return
 	}
-	result.WriteTable(a.stdout, a.palette)
 	verb := "changed"
 	if flags.dryRun {
 		verb = "would change"
+		a.printChanges(result.Report(applied).Changes)
 	}
-	fmt.Fprintf(a.stdout, "Built %s for %s: %s %s, %d unchanged; %s.\n", diag.Plural(result.Plugins, "plugin"), diag.Plural(len(result.Plans), "target"),
+	result.WriteTable(a.stdout, a.palette)
+	fmt.Fprintf(a.stdout, "Built %s for %s: %s %s, %d unchanged; %s.\n", diag.Plural(result.Plugins, "plugin"), diag.Plural(result.Targets, "target"),
 		diag.Plural(len(applied.Changes), "file"), verb, applied.Unchanged, diag.Count(result.Findings))
 }

@@ -89,7 +89,7 @@ func (a *app) convertPluginpack(c *cobra.Command, dir string) (*pluginpack.Impor
 func (a *app) printImport(report importReport, findings []*diag.Finding) {
 	switch {
 	case len(findings) > 0:
-		diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
+		a.printFindings(findings)
 		fmt.Fprintln(a.stdout, "Nothing was written.")
 		return
 	case report.Written:

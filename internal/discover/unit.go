@@ -3,6 +3,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -77,4 +78,12 @@ func (u *Unit) Read(t target.Target) (*plugin.Plugin, *read.Pass) {
 
 func (u *Unit) addTarget(t target.Target) {
 	u.Targets = slices.DeleteFunc(all.Targets(), func(other target.Target) bool { return other != t && !slices.Contains(u.Targets, other) })
+}
+
+// UnitAt returns the unit that a folder is, for a caller who knows it to be a plugin.
+func UnitAt(dir *tree.Node) *Unit {
+	if targets := owners(dir); len(targets) > 0 {
+		return &Unit{Shape: Plugin, Dir: dir, Targets: targets}
+	}
+	return cmp.Or(unpackaged(dir, true), &Unit{Shape: Bare, Dir: dir, Targets: all.Targets()})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/project"
@@ -17,6 +18,7 @@ type defaults struct {
 	kinds  string // beside skills, scripts and assets
 	flat   bool   // plugins lie at the top of the output, whatever pluginRoot says
 	format string
+	titled bool // a plugin without a displayName gets its name in title case
 }
 
 func allDefaults() []defaults {
@@ -24,7 +26,7 @@ func allDefaults() []defaults {
 		{target: "claude", kinds: "agents hooks"},
 		{target: "codex", kinds: "hooks", format: "package"},
 		{target: "copilot", kinds: "agents hooks"},
-		{target: "cursor", kinds: "agents rules hooks", flat: true},
+		{target: "cursor", kinds: "agents rules hooks", flat: true, titled: true},
 		{target: "antigravity", kinds: "agents rules hooks", flat: true},
 		{target: "agent-plugins"},
 	}
@@ -118,9 +120,22 @@ func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 	}
 	plugins := syntax.NewObject()
 	for _, m := range in.Get("plugins").Fields() {
-		plugins.Set(m.Key, c.plugin(where+"plugins."+m.Key+".", d.target, m.Key, m.Value, kinds))
+		plugin := c.plugin(where+"plugins."+m.Key+".", d.target, m.Key, m.Value, kinds)
+		if d.titled && !plugin.Has("displayName") && !plugin.Get("metadata").Has("displayName") && !c.config.Get("metadata").Has("displayName") {
+			plugin.SetString("displayName", titleCase(m.Key))
+		}
+		plugins.Set(m.Key, plugin)
 	}
 	return out.Set("include", includeList(kinds)).Set("plugins", plugins)
+}
+
+func titleCase(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) })
+	for i, word := range words {
+		first, size := utf8.DecodeRuneInString(word)
+		words[i] = strings.ToUpper(string(first)) + word[size:]
+	}
+	return strings.Join(words, " ")
 }
 
 // oneOrList writes a list of one as its item, and nothing for none.

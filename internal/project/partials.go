@@ -57,19 +57,24 @@ func (p *Partials) Expand(name string, file *diag.File) (string, *diag.Finding) 
 	if !strings.Contains(file.Text, tagOpen) {
 		return file.Text, nil
 	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".mdc", ".markdown", ".txt":
+	if TakesPartials(name) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		result := p.expand(file, nil)
 		return result.text, result.fault
 	}
-	for t := nextTag(file.Text, 0); t.start >= 0 && !strings.Contains(file.Text, "\x00"); t = nextTag(file.Text, t.end) {
+	binary := strings.Contains(file.Text, "\x00")
+	for t := nextTag(file.Text, 0); t.start >= 0 && !binary; t = nextTag(file.Text, t.end) {
 		if t.name != "" {
 			return "", diag.New(RulePartial, file.Span(t.start, t.end), "this tag would ship as it is: partials work only in .md, .mdc, .markdown and .txt files")
 		}
 	}
 	return file.Text, nil
+}
+
+// TakesPartials reports whether tags are replaced in a file of that name.
+func TakesPartials(name string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
 }
 
 // tag is an opener at start. A malformed one has no name.

@@ -21,6 +21,8 @@ type Target interface {
 	Read(p *read.Pass, site read.Site) *plugin.Plugin
 	// Write turns the source in o into this target's layout.
 	Write(o *write.Output)
+	// Install says how a user installs what was written.
+	Install(r Release) Installation
 }
 
 // Info is what can be said of a target without reading anything.
@@ -39,6 +41,8 @@ type Info struct {
 	Loose []string
 
 	PluginRoot string // the folder of the built plugins in its output
+	// HasFormats and HasClients say that it takes the settings format and clients.
+	HasFormats, HasClients bool
 	// PluginName returns the nearest name that the client accepts.
 	PluginName func(name string) string
 }

@@ -36,6 +36,7 @@ type disk struct {
 	workFolder  string
 	overlay     Overlay
 	git         *repository
+	inherited   *ignore.Stack // the rules from above the root
 	folderLinks atomic.Int32
 }
 
@@ -51,6 +52,7 @@ type place struct {
 func Open(dir string) (*Node, error) { return OpenWith(dir, nil) }
 
 // An Overlay holds blobs that stand in for files on disk, by their absolute path with links resolved.
+// A nil blob hides the file.
 type Overlay map[string]*Blob
 
 // OpenWith is Open for a folder as it would be after some edits.
@@ -71,6 +73,7 @@ func OpenWith(dir string, overlay Overlay) (*Node, error) {
 	var ignores *ignore.Stack
 	d.git, ignores = findRepository(resolved)
 	root := &Node{Name: filepath.Base(absolute), origin: &origin{syntax.DisplayPath(dir), d}}
+	d.inherited = ignores
 	d.makeFolder(root, &place{path: resolved, ignores: ignores})
 	return root, nil
 }
@@ -112,13 +115,13 @@ func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
 	}
 	nodes, children := make([]Node, len(entries)), make([]*Node, 0, len(entries))
 	for i, entry := range entries {
-		if entry.name == ".git" {
+		path, mode := at.path+string(filepath.Separator)+entry.name, entry.mode
+		if blob, overlaid := d.overlay[path]; entry.name == ".git" || overlaid && blob == nil {
 			continue
 		}
 		n := &nodes[i]
 		*n = Node{Name: entry.name, Path: join(dir.Path, entry.name), Parent: dir, origin: dir.origin}
 		n.Ignored = dir.Ignored || ignores != nil && d.git.ignores(ignores, n.Path, entry.mode.IsDir())
-		path, mode := at.path+string(filepath.Separator)+entry.name, entry.mode
 		if mode&fs.ModeSymlink != 0 {
 			path, mode, n.Fault = d.resolve(n, path, at)
 		}

@@ -81,3 +81,16 @@ func forcedFiles(root string) map[string]bool {
 	}
 	return forced
 }
+
+// Ignores reports whether git would ignore a folder below the root n, which need not exist yet.
+func (n *Node) Ignores(folder string) bool {
+	d := n.origin.disk
+	ignores, dir := d.inherited, ""
+	for name := range strings.SplitSeq(folder, "/") {
+		ignores = d.git.push(ignores, d.git.path(dir), filepath.Join(d.root, dir, ".gitignore"))
+		if dir = join(dir, name); ignores.Ignored(d.git.path(dir), true) {
+			return true
+		}
+	}
+	return false
+}

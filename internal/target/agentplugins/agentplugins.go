@@ -26,6 +26,7 @@ var info = target.Info{
 	Manifests:  []string{portable.ManifestPath},
 	Skills:     &skills,
 	PluginRoot: "plugins",
+	HasClients: true,
 	PluginName: write.DottedSlug,
 }
 
@@ -82,7 +83,11 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 func (Target) Write(o *write.Output) {
 	o.Skills(&skillStyle)
 	o.AsSkills(&skillStyle, plugin.Command)
-	o.AsSkills(&skillStyle, plugin.Agent)
+	if o.PackageAgents != nil {
+		o.PackageAgents(o)
+	} else {
+		o.AsSkills(&skillStyle, plugin.Agent)
+	}
 	o.RulesAsSkills(&skillStyle)
 	o.DropHooks()
 	o.DropLanguageServers()

@@ -24,7 +24,7 @@ func (Target) Write(o *write.Output) {
 	manifest := o.Manifest(metadataKeys...)
 	if o.Own == nil {
 		manifest = syntax.Merge(syntax.NewObject().SetString("$schema", schemaID), manifest)
-		if logo := o.Source.Meta.Get("logo"); o.Files[path.Clean(logo.Str())] != nil {
+		if logo := o.Meta().Get("logo"); o.Files[path.Clean(logo.Str())] != nil {
 			manifest.Set("logo", logo)
 		}
 	}

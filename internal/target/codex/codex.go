@@ -36,6 +36,7 @@ var info = target.Info{
 	Skills:     &legacySkills,
 	Loose:      []string{".codex/skills", ".agents/skills"},
 	PluginRoot: "plugins",
+	HasFormats: true,
 	PluginName: write.DottedSlug,
 }
 

@@ -94,15 +94,17 @@ func reportCutSkills(o, written *write.Output) {
 	}
 }
 
+var ownKeys = []string{"interface", "apps", "hooks"}
+
 // settings returns the keys that are Codex's own, from the author's manifest of either layout.
 func settings(o *write.Output) *syntax.Value {
 	switch {
 	case o.Own == nil:
-		return syntax.NewObject().Set("interface", syntax.NewObject().Set("displayName", o.Source.Meta.Get("displayName")).OrNil())
+		return syntax.NewObject().Set("interface", syntax.NewObject().Set("displayName", o.Meta().Get("displayName")).OrNil())
 	case portable.IsPackage(o.Source.Dir):
 		return o.Own.Manifest.Get("extensions").Get(namespace).Clone()
 	default:
-		return o.Own.Manifest.Pick("interface", "apps", "hooks")
+		return o.Own.Manifest.Pick(ownKeys...)
 	}
 }
 
@@ -113,6 +115,9 @@ func writePackage(o *write.Output, hooksWritten bool) {
 	if hooksWritten {
 		o.Point(own, "hooks", "./"+hooksPath)
 	}
+	// Codex's keys may be patched at the top, as in the legacy layout.
+	own = syntax.Merge(own, o.Patch.Pick(ownKeys...))
+	o.Patch = o.Patch.Clone().Delete(ownKeys...).OrNil()
 	manifest := portable.Manifest(o)
 	manifest.Set("extensions", manifest.Get("extensions").Clone().Set(namespace, own.OrNil()).OrNil())
 	o.PutManifest(portable.ManifestPath, manifest)
@@ -128,5 +133,6 @@ func writeLegacy(o *write.Output, hooksWritten bool) {
 	if writeLegacyServers(o) {
 		o.Point(manifest, "mcpServers", "./"+legacyServersPath)
 	}
+	o.Patch = syntax.Merge(o.Patch.Clone().Delete("extensions"), o.Patch.Get("extensions").Get(namespace)).OrNil()
 	o.PutManifest(legacyManifestPath, manifest)
 }

@@ -38,16 +38,16 @@ func usesPackage(o *write.Output) bool {
 	return false
 }
 
-// WriteExtras writes, under the folder given, all that an Agent Plugins package cannot hold.
+// writeExtras writes, under the folder given, all that an Agent Plugins package cannot hold.
 // It returns false if the author's own hooks stand.
-func WriteExtras(o *write.Output, folder string) (hooksWritten bool) {
+func writeExtras(o *write.Output, folder string) (hooksWritten bool) {
 	for _, command := range o.Foreign(plugin.Command) {
 		rel := path.Join(folder, "commands", o.Claim(command, "skills", write.FlatName(command))+".md")
 		description, body := o.Fit(command, write.Summary(command), o.Body(command, rel, skillStyle.Body), portable.MaxDescription)
 		o.ReportFields(command, skillStyle.Honours...)
 		o.PutPrompt(rel, command, write.Portable(command, description).Delete("name"), body)
 	}
-	o.Agents(&write.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
+	writeAgents(o, folder)
 	languages := syntax.NewObject()
 	for _, server := range o.LanguageServers() {
 		languages.Set(server.Name, o.LanguageConfig(server, "fileExtensions", legacyVariables))
@@ -60,10 +60,24 @@ func WriteExtras(o *write.Output, folder string) (hooksWritten bool) {
 	return o.Hooks(&style)
 }
 
+func writeAgents(o *write.Output, folder string) {
+	o.Agents(&write.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
+}
+
+// WritePackageAgents implements target.PackageExtender.
+func (Target) WritePackageAgents(o *write.Output) {
+	writeAgents(o, namespace)
+	for _, outcome := range o.Outcomes {
+		if outcome.Component.Kind == plugin.Agent {
+			outcome.Path = "" // the package's own reader does not look there
+		}
+	}
+}
+
 func writePackage(o *write.Output) {
 	o.Skills(&skillStyle)
 	o.RulesAsSkills(&skillStyle)
-	WriteExtras(o, namespace)
+	writeExtras(o, namespace)
 	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
 			o.Weaken(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
@@ -80,7 +94,7 @@ func writeLegacy(o *write.Output) {
 	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords", "category", "tags").Delete("lspServers")
 	o.Skills(&skillStyle)
 	o.RulesAsSkills(&skillStyle)
-	if WriteExtras(o, "") {
+	if writeExtras(o, "") {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 		if !manifest.Has("hooks") {
 			o.Remove("hooks.json") // another client's, which Copilot would run

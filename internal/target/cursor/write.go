@@ -30,8 +30,11 @@ func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
 	manifest := o.Manifest(metadataKeys...)
+	if author := manifest.Get("author"); author.Has("url") { // which Cursor's schema refuses
+		manifest.Set("author", author.Pick("name", "email"))
+	}
 	if o.Own == nil {
-		manifest.Set("author", manifest.Get("author").Pick("name", "email").OrNil()).Set("variables", optionSchema(o.Source.Options))
+		manifest.Set("variables", optionSchema(o.Source.Options))
 	}
 	o.Skills(&skillStyle)
 	o.Agents(&agentStyle)

@@ -23,7 +23,7 @@ var (
 func (Target) Write(o *write.Output) {
 	manifest := o.Manifest("version", "description")
 	if manifest.Get("version").Scalar() == "" {
-		manifest.SetString("version", cmp.Or(o.Source.Meta.Get("version").Str(), "0.0.0"))
+		manifest.SetString("version", cmp.Or(o.Meta().Get("version").Str(), "0.0.0"))
 	}
 	writeCommands(o) // first, so that a command keeps its name beside a manual-only skill
 	o.Skills(&skillStyle)

@@ -94,12 +94,12 @@ func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
 // Manifest returns a package's plugin.json: the author's own, or one made from the metadata.
 func Manifest(o *write.Output) *syntax.Value {
 	if manifest, isPackage := RootManifest(o.Source.Dir); isPackage && manifest != nil {
-		return manifest.Clone().SetString("name", o.Name)
+		return o.Configured(manifest.Clone().SetString("name", o.Name), metadataKeys...)
 	}
 	meta := o.Source.Meta
 	if o.Own != nil {
 		meta = syntax.Merge(meta, write.Metadata(o.Own.Manifest))
 	}
 	head := syntax.NewObject().SetString("$schema", schemaID(Version, "plugin")).SetString("name", o.Name)
-	return syntax.Merge(head, meta.Pick(metadataKeys...))
+	return syntax.Merge(head, o.Configured(meta, metadataKeys...).Pick(metadataKeys...))
 }

@@ -105,7 +105,12 @@ func (c *Catalogue) Put(path string, fields *syntax.Value) {
 }
 
 // DotSlash spells a local source as "./dir".
-func DotSlash(dir string) *syntax.Value { return syntax.NewString("./" + dir) }
+func DotSlash(dir string) *syntax.Value {
+	if dir == "." {
+		dir = ""
+	}
+	return syntax.NewString("./" + dir)
+}
 
 // GitURL returns a remote's git address.
 func GitURL(remote *plugin.Remote) string {

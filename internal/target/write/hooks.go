@@ -40,17 +40,21 @@ func (o *Output) Hooks(style *HookStyle) (written bool) {
 		}
 		hooks = o.Own.Hooks
 	}
-	if o.Own != nil && (len(hooks) > 0 || o.Own.Manifest.Has("hooks")) && !slices.ContainsFunc(hooks, o.needsRewriting) {
+	if o.StartScript == "" && o.Own != nil && (len(hooks) > 0 || o.Own.Manifest.Has("hooks")) && !slices.ContainsFunc(hooks, o.needsRewriting) {
 		o.keepOwn(components(hooks))
 		return false
 	}
 	o.Remove(style.Path)
 	events := syntax.NewObject()
 	var previous *plugin.Hook
+	origin := o.Source.At()
 	for _, hook := range hooks {
 		if o.addHook(style, events, hook, previous) {
-			previous = hook
+			previous, origin = hook, hook.At
 		}
+	}
+	if o.StartScript != "" {
+		o.addStartHook(style, events)
 	}
 	if len(events.Members) == 0 {
 		return true
@@ -59,7 +63,7 @@ func (o *Output) Hooks(style *HookStyle) (written bool) {
 	if style.File != nil {
 		file = style.File(o, events)
 	}
-	o.PutJSON(style.Path, file, previous.At)
+	o.PutJSON(style.Path, file, origin)
 	return true
 }
 

@@ -37,11 +37,6 @@ type Outcome struct {
 	Path      string // of the prompt that it became, for reading back
 }
 
-// Options are the choices that the configuration makes for a target.
-type Options struct {
-	Format string // a layout, for a target that has several; "" or "auto" lets it choose
-}
-
 // An Output is one plugin being written for one target, in memory.
 type Output struct {
 	read.Pass
@@ -120,15 +115,15 @@ func (o *Output) PutManifest(rel string, manifest *syntax.Value) {
 	if o.Own != nil {
 		origin = o.Own.At()
 	}
-	o.PutJSON(rel, manifest, origin)
+	o.PutJSON(rel, syntax.Merge(manifest, o.Patch), o.Patch.At().Or(origin))
 }
 
 // Manifest starts a manifest: the author's own for this target, or else those keys of the metadata.
 func (o *Output) Manifest(keys ...string) *syntax.Value {
 	if o.Own != nil && o.Own.Manifest != nil {
-		return o.Own.Manifest.Clone().SetString("name", o.Name)
+		return o.Configured(o.Own.Manifest.Clone().SetString("name", o.Name), keys...)
 	}
-	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Source.Meta.Pick(keys...))
+	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Meta().Pick(keys...))
 }
 
 // Point makes a manifest key lead to rel, where this build put something, and removes it otherwise.

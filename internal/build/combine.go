@@ -1,0 +1,103 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+const (
+	serversFile = ".mcp.json"
+	hooksFile   = "hooks/hooks.json"
+)
+
+// combined returns the file at rel when two sources have one. The files that
+// list a plugin's parts are merged, and any other must be the same in both.
+func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) {
+	if first == nil || first == second {
+		return second, nil
+	}
+	if a, err := first.Read(); err == nil && a.Text == second.Text() && first.Executable() == second.Executable() {
+		return first, nil
+	}
+	clash := func(at diag.Span, what string) (*tree.Blob, *diag.Finding) {
+		return first, diag.New(project.RuleInvalid, at, "two sources of one plugin have %s: this one, and %s", what, first.Display).
+			Help("rename or exclude one, or move the one that should win to overrides")
+	}
+	if rel != serversFile && rel != hooksFile && !slices.Contains(clientFiles(), rel) {
+		return clash(diag.At(second.Display), rel)
+	}
+	a, aErr := first.JSON()
+	b, bErr := second.JSON()
+	if err := cmp.Or(aErr, bErr); err != nil {
+		return first, err.Finding(project.RuleInvalid)
+	}
+	servers := func(file *syntax.Value) *syntax.Value {
+		if rel == serversFile && !file.Has("mcpServers") {
+			return file
+		}
+		return file.Get("mcpServers")
+	}
+	for _, m := range servers(b).Fields() {
+		if other := servers(a).Get(m.Key); other != nil && !other.Equal(m.Value) {
+			return clash(m.KeySpan, "the server "+m.Key)
+		}
+	}
+	merged := syntax.Merge(a, syntax.Merge(b, a)).Clone()
+	if rel == serversFile {
+		merged = syntax.NewObject().Set("mcpServers", syntax.Merge(servers(a), servers(b)))
+	}
+	for _, event := range a.Get("hooks").Fields() {
+		if more := b.Get("hooks").Get(event.Key); event.Value.Is(syntax.Array) && more.Is(syntax.Array) {
+			merged.Set("hooks", merged.Get("hooks").Clone().Set(event.Key, syntax.NewArray(slices.Concat(event.Value.Items, more.Items)...)))
+		}
+	}
+	for _, key := range [...]string{"skills", "agents", "commands"} {
+		if paths := slices.Concat(a.Get(key).Strings(), b.Get(key).Strings()); a.Has(key) && b.Has(key) && paths != nil {
+			merged.Set(key, syntax.NewStrings(slices.Compact(slices.Sorted(slices.Values(paths)))...))
+		}
+	}
+	return rewritten(first, merged), nil
+}
+
+func rewritten(blob *tree.Blob, value *syntax.Value) *tree.Blob {
+	return tree.Generated(blob.Display, value.JSON(), false, diag.At(blob.Display))
+}
+
+// unshippedKeys returns the keys by which a manifest would lead to a kind that is left out.
+func unshippedKeys(s project.Selection) (keys []string) {
+	for _, kind := range [...][2]string{
+		{"skills", "skills"}, {"agents", "agents"}, {"commands", "commands"}, {"rules", "rules"},
+		{"hooks", hooksFile}, {"mcpServers", serversFile}, {"lspServers", ".lsp.json"},
+	} {
+		if !s.ShipsKind(kind[1]) {
+			keys = append(keys, kind[0])
+		}
+	}
+	return keys
+}
+
+// undeclare takes the kinds that are left out from the manifests among files, and from copies of the entries.
+func undeclare(s project.Selection, files tree.Files, entries []*plugin.Entry) []*plugin.Entry {
+	keys := unshippedKeys(s)
+	for _, rel := range clientFiles() {
+		if blob := files[rel]; blob != nil && keys != nil {
+			if manifest, _ := blob.JSON(); slices.ContainsFunc(keys, manifest.Has) {
+				files[rel] = rewritten(blob, manifest.Clone().Delete(keys...))
+			}
+		}
+	}
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		if slices.ContainsFunc(keys, entry.Fields.Has) {
+			entries[i] = new(*entry)
+			entries[i].Fields = entry.Fields.Clone().Delete(keys...)
+		}
+	}
+	return entries
+}

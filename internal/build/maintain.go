@@ -1,0 +1,91 @@
+package build
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/watch"
+)
+
+// A writer is one of package output's ways to change the disk.
+type writer func(context.Context, []output.Plan, output.Options) (*output.Result, error)
+
+func (r *Result) write(ctx context.Context, with writer, plans []output.Plan, opts output.Options) (*output.Result, error) {
+	opts.Sources = r.Sources
+	applied, err := with(ctx, plans, opts)
+	if err == nil {
+		r.addProblems(applied.Problems)
+	}
+	return applied, err
+}
+
+// Apply writes the plans. After an error it writes nothing and returns nil, unless told to keep going.
+func (r *Result) Apply(ctx context.Context, opts output.Options, keepGoing bool) (*output.Result, error) {
+	if r.misconfigured || r.Failed() && !keepGoing {
+		return nil, nil
+	}
+	return r.write(ctx, output.Apply, r.Plans, opts)
+}
+
+// Prune deletes the built files that are not in the plans. After an error, when
+// that cannot be told, it deletes nothing and returns nil.
+func (r *Result) Prune(ctx context.Context, opts output.Options) (*output.Result, error) {
+	if r.keepErrors(); r.Failed() {
+		return nil, nil
+	}
+	return r.write(ctx, output.Prune, slices.Concat(r.Plans, r.layout.leftovers()), opts)
+}
+
+// Clean deletes every built file, whatever state the source is in. If the
+// configuration has an error, it deletes nothing and returns nil.
+func (r *Result) Clean(ctx context.Context, opts output.Options) (*output.Result, error) {
+	if r.misconfigured {
+		return nil, nil
+	}
+	l := r.layout
+	plans := l.leftovers()
+	for _, to := range l.chosen {
+		if plans = append(plans, to.plan(to.name)); l.opts.OutDir == "" {
+			plans = append(plans, l.top.plan(to.name))
+		}
+	}
+	if l.opts.Targets == nil {
+		plans = append(plans, l.archives())
+	}
+	r.Findings = nil
+	return r.write(ctx, output.Clean, plans, opts)
+}
+
+// Diff compares the output with the plans. After an error it compares nothing.
+func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.Difference, error) {
+	if r.keepErrors(); r.Failed() {
+		return nil, nil
+	}
+	differences, problems, err := output.Diff(ctx, r.Plans, output.DiffOptions{
+		Label: syntax.DisplayPath, Waiting: waiting,
+		Ignored: func(target, path string) bool {
+			return slices.ContainsFunc(r.layout.config.Target(target).IgnoredDiffPaths, func(g project.Glob) bool { return g.Matches(path) })
+		},
+	})
+	r.addProblems(problems)
+	return differences, err
+}
+
+// Scope says which changes in the project call for another build.
+func (r *Result) Scope() watch.Scope {
+	scope := watch.Scope{Skip: r.layout.outputs()}
+	for _, plan := range r.Plans {
+		for i := 0; filepath.Clean(plan.Root) == filepath.Clean(r.layout.top.root) && i < len(plan.Files); i++ {
+			scope.Skip = append(scope.Skip, plan.Files[i].Path)
+		}
+	}
+	sources, others := placements(r.layout.config)
+	for _, p := range slices.Concat(sources, others) {
+		scope.Also = append(scope.Also, p.From)
+	}
+	return scope
+}

@@ -1,0 +1,193 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A release is one target's whole output.
+type release struct {
+	name, version string
+	to            destination
+	marketplaces  []string // the name in each of to.cataloguers()
+	plugins       []*pair
+	files         []output.File
+}
+
+// PackOptions say how to pack.
+type PackOptions struct {
+	Ending    string // "tar.gz" or "zip"
+	PerPlugin bool
+	To        string // "" for the usual folder
+}
+
+// A PackReport is the JSON form of a pack.
+type PackReport struct {
+	Version     string            `json:"version"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Archives    []Packed          `json:"archives"`
+}
+
+// Packed is one archive.
+type Packed struct {
+	Target string `json:"target"`
+	File   string `json:"file"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// Pack writes the plans as archives. After an error it writes none.
+func (r *Result) Pack(ctx context.Context, how PackOptions, opts output.Options) (PackReport, error) {
+	r.keepErrors()
+	report, dest := PackReport{Version: reportVersion, Archives: []Packed{}}, r.layout.archives()
+	if how.To != "" {
+		dest.Root, dest.Base = how.To, how.To
+	}
+	var archives []output.Archive
+	var targets []string
+	for _, rel := range r.releases {
+		for _, archive := range rel.archives(how) {
+			archives, targets = append(archives, archive), append(targets, rel.to.name)
+		}
+	}
+	if !r.Failed() {
+		pack := func(ctx context.Context, _ []output.Plan, opts output.Options) (*output.Result, error) {
+			return output.Pack(ctx, dest, archives, opts)
+		}
+		if _, err := r.write(ctx, pack, nil, opts); err != nil {
+			return report, err
+		}
+	}
+	for i := 0; i < len(archives) && !r.Failed(); i++ {
+		report.Archives = append(report.Archives, Packed{targets[i], shown(dest.Root, archives[i].Name), archives[i].Size, archives[i].SHA256})
+	}
+	report.Diagnostics = diag.Diagnostics(r.Findings)
+	return report, nil
+}
+
+func (rel release) archives(how PackOptions) (archives []output.Archive) {
+	name := func(stem, version string) string {
+		// A version is any text, and must not choose the folder.
+		words := strings.FieldsFunc(version, func(r rune) bool {
+			return !strings.ContainsRune(".+", r) && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+		})
+		return strings.Join(slices.Concat([]string{stem}, words, []string{rel.to.name}), "-") + "." + how.Ending
+	}
+	if !how.PerPlugin {
+		version := rel.version
+		if len(rel.plugins) == 1 {
+			version = cmp.Or(version, rel.plugins[0].meta.Get("version").Str())
+		}
+		return []output.Archive{{Name: name(rel.name, version), Files: rel.files}}
+	}
+	for _, p := range rel.plugins {
+		files := slices.Clone(p.files)
+		for i := range files {
+			files[i].Path = strings.TrimPrefix(files[i].Path, p.prefix())
+		}
+		archives = append(archives, output.Archive{Name: name(p.name, p.meta.Get("version").Str()), Files: files})
+	}
+	return archives
+}
+
+// An InstallReport is the JSON form of install-info.
+type InstallReport struct {
+	Version     string            `json:"version"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Targets     []Install         `json:"targets"`
+}
+
+// Install says how a user installs one target's output.
+type Install struct {
+	Target string `json:"target"`
+	// Client is the target itself, or one of the clients that a package is listed for.
+	Client string `json:"client"`
+	// Commands are lines for a POSIX shell.
+	Commands []string `json:"commands"`
+	URL      string   `json:"url"`
+	Notes    []string `json:"notes"`
+	Evidence Evidence `json:"evidence"`
+}
+
+// Evidence is why the way to install is believed.
+type Evidence struct {
+	URL        string `json:"url"`
+	VerifiedAt string `json:"verifiedAt"`
+	// Measured is the version of the client that the commands were run with; "" if they follow the docs only.
+	Measured string `json:"measured"`
+}
+
+// Installs says how each target is installed. repository, if given, replaces the configuration's.
+func (r *Result) Installs(repository string) InstallReport {
+	r.keepErrors()
+	report := InstallReport{reportVersion, diag.Diagnostics(r.Findings), []Install{}}
+	for _, rel := range r.releases {
+		where, note := r.locate(rel, repository)
+		clients := rel.to.cataloguers()
+		if ownMarketplaces(rel.to.Target) == nil {
+			report.Targets = append(report.Targets, install(rel.to.name, rel.to.Target, where, note))
+		}
+		for i, client := range clients {
+			where.Marketplace = rel.marketplaces[i]
+			report.Targets = append(report.Targets, install(rel.to.name, client, where, note))
+		}
+	}
+	return report
+}
+
+// locate says where users reach a release, and what the author must still do for that.
+func (r *Result) locate(rel release, repository string) (where target.Release, note string) {
+	config, to, prefix := r.layout.config, rel.to, ""
+	repository = cmp.Or(repository, config.Repository(to.name))
+	for _, p := range rel.plugins {
+		repository = cmp.Or(repository, p.meta.Get("repository").Str())
+	}
+	folder := syntax.DisplayPath(to.root)
+	switch {
+	case repository == "":
+		if where.Address = folder; !tree.Escapes(folder) && folder != "." {
+			where.Address = "./" + folder
+		}
+		note = "This installs from the built folder. For others, set metadata.repository in " + project.FileName + "."
+	case r.layout.servesFromTop(to):
+		prefix = to.inProject
+	case to.inProject != "." && to.settings.Repository == "":
+		note = "This needs " + folder + " at the top of that repository. To serve every client from this one, set layout: repository in " + project.FileName + "."
+	}
+	if repository != "" {
+		where.Address, where.Remote = gitAddress(repository), true
+	}
+	for _, p := range rel.plugins {
+		where.Plugins = append(where.Plugins, target.Released{Name: p.name, Path: path.Join(prefix, p.folder)})
+	}
+	return where, note
+}
+
+func install(name string, client target.Target, where target.Release, note string) Install {
+	how, info := client.Install(where), client.Info()
+	result := Install{Target: name, Client: info.Name, Commands: []string{}, URL: how.URL, Notes: []string{}, Evidence: Evidence{how.Docs, how.Checked, info.Measured}}
+	for _, command := range how.Commands {
+		words := make([]string, len(command))
+		for i, word := range command {
+			words[i] = syntax.QuoteShell(word)
+		}
+		result.Commands = append(result.Commands, strings.Join(words, " "))
+	}
+	if how.Note != "" {
+		result.Notes = append(result.Notes, how.Note)
+	}
+	if note != "" && (how.Commands != nil || how.URL != "") {
+		result.Notes = append(result.Notes, note)
+	}
+	return result
+}

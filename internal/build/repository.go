@@ -1,0 +1,55 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/rule"
+)
+
+// addRepositoryFiles copies a target's repositoryFiles to the top of its plan. It reports false on an error.
+func (r *Result) addRepositoryFiles(s *source, to destination, plan *output.Plan) bool {
+	if to.settings.RepositoryFiles == nil {
+		return true
+	}
+	files, findings := s.compose(project.Recipe{Source: to.settings.RepositoryFiles}, shipment{})
+	for _, f := range plan.Files {
+		if blob := files[f.Path]; blob != nil {
+			findings = append(findings, diag.New(rule.OutputConflict, diag.At(blob.Display), "repositoryFiles would put this file at %s, which the build writes", f.Path).For(to.name, ""))
+		}
+	}
+	for rel, blob := range files {
+		plan.Files = append(plan.Files, outputFile(rel, blob))
+	}
+	r.Findings = append(r.Findings, findings...)
+	return diag.Count(findings).Errors == 0
+}
+
+// addTop plans a target's marketplace files at the project's top, which lead
+// into its output. Without that layout, it removes those of an earlier build.
+func (r *Result) addTop(s *source, to destination, built []*pair) {
+	l := r.layout
+	plan := l.top.plan(to.name)
+	if !l.servesFromTop(to) {
+		if l.recorded[to.name] != nil && l.opts.OutDir == "" && to.inProject != "." {
+			r.Plans = append(r.Plans, plan)
+		}
+		return
+	}
+	for _, client := range to.cataloguers() {
+		files, _ := r.catalogue(s, to, client, l.top, built) // the findings are those of the target's own folder
+		plan.Files = append(plan.Files, slices.DeleteFunc(files, func(f output.File) bool {
+			authored := s.root.Find(f.Path)
+			if !slices.Contains(s.marketplaceFiles, authored) {
+				return false
+			}
+			r.Findings = append(r.Findings, diag.New(rule.OutputConflict, authored.At(), "this marketplace file is yours, so it is kept").As(diag.Warning).
+				For(to.name, "users get what it points at, and not "+to.inProject).
+				Help("to have it written for you, delete it; if it lists several plugins, first give each a source in %s", project.FileName))
+			return true
+		})...)
+	}
+	r.Plans = append(r.Plans, plan)
+}

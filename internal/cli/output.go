@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plugfest/plugfest/internal/build"
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/target/all"
+)
+
+// outputFlags are those of build and of every command that looks after its output.
+type outputFlags struct {
+	targets       *[]string
+	format        *string
+	outDir        string
+	dryRun, force bool
+}
+
+func addOutputFlags(command *cobra.Command) *outputFlags {
+	flags := &outputFlags{targets: targetFlag(command, "only these", all.Names()), format: formatFlag(command)}
+	command.Args = cobra.MaximumNArgs(1)
+	command.Flags().StringVar(&flags.outDir, "out-dir", "", "the output is `DIR`/<target>, or DIR itself with exactly one --target")
+	return flags
+}
+
+// writing adds the flags of a command that changes files.
+func (f *outputFlags) writing(command *cobra.Command, force string) *outputFlags {
+	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "say what would change, and change nothing")
+	command.Flags().BoolVar(&f.force, "force", false, force)
+	return f
+}
+
+func (f *outputFlags) plan(args []string) (*build.Result, error) {
+	targets, err := chosenTargets(*f.targets)
+	if err != nil {
+		return nil, err
+	}
+	return build.Plan(build.Options{Path: pathArgument(args), Targets: targets, OutDir: f.outDir})
+}
+
+func (a *app) writeOptions(f *outputFlags) output.Options {
+	return output.Options{Force: f.force, DryRun: f.dryRun, Waiting: a.waiting}
+}
+
+func (a *app) waiting(root string) {
+	fmt.Fprintf(a.stderr, "Waiting for another plugfest to finish with %s.\n", diag.Safe(root))
+}
+
+func (a *app) printChanges(changes []build.Change) {
+	for _, change := range changes {
+		fmt.Fprintf(a.stdout, "%s %s\n", change.Action, diag.Safe(change.File))
+	}
+}
+
+func (a *app) printFindings(findings []*diag.Finding) {
+	diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
+}

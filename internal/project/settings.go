@@ -1,0 +1,133 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// Settings is all that the file says of one plugin in one target.
+type Settings struct {
+	Enabled bool
+	Recipe
+	Path Path
+	// Defaults is metadata for what the plugin's manifest lacks, and Stamp replaces what it has.
+	Defaults, Stamp *syntax.Value
+	Manifest, Entry *syntax.Value
+	// ClientEntries holds the entry for each client of a package, by the client's name.
+	ClientEntries *syntax.Value
+	UpdateCheck   *UpdateCheck // nil if it is off
+}
+
+// Recipe says which files make up a plugin.
+type Recipe struct {
+	Source, Overrides Files
+	Selection
+	MCPServers *syntax.Value
+}
+
+// Equal reports whether two recipes give the same files.
+func (r Recipe) Equal(other Recipe) bool {
+	same := func(a, b Placement) bool { return a.To == b.To && a.From == b.From }
+	return slices.EqualFunc(r.Source, other.Source, same) && slices.EqualFunc(r.Overrides, other.Overrides, same) &&
+		slices.Equal(r.Include, other.Include) && (r.Include == nil) == (other.Include == nil) &&
+		slices.Equal(r.Exclude, other.Exclude) && r.MCPServers.Equal(other.MCPServers)
+}
+
+// Excludes reports whether a path in a plugin is left out by name.
+func (s Selection) Excludes(path string) bool {
+	return slices.ContainsFunc(s.Exclude, func(c Content) bool { return c.Matches(path) })
+}
+
+// Ships reports whether a path in a plugin is included and not excluded.
+func (s Selection) Ships(path string) bool {
+	return !s.Excludes(path) && (s.Include == nil || slices.ContainsFunc(s.Include, func(c Content) bool { return c.Matches(path) }))
+}
+
+// ShipsKind reports whether any of a kind may ship. path is where the kind usually lies.
+func (s Selection) ShipsKind(path string) bool {
+	inside := func(c Content) bool { return Glob(path).Matches(Path(c).Clean()) }
+	return s.Ships(path) || !s.Excludes(path) && slices.ContainsFunc(s.Include, inside)
+}
+
+func (s *Selection) narrow(by Selection) {
+	if s.Exclude = slices.Concat(s.Exclude, by.Exclude); by.Include != nil {
+		s.Include = by.Include
+	}
+}
+
+// AllPlugins returns every mention of a plugin: those for all targets, then each target's.
+func (b *Build) AllPlugins() Named[Plugin] {
+	all := slices.Clone(b.Plugins)
+	for _, target := range b.Targets.Named {
+		all = append(all, target.Value.Plugins...)
+	}
+	return all
+}
+
+// ListsSources reports whether the file says where plugins are. Then only those that it names are built.
+func (b *Build) ListsSources() bool {
+	lists := func(plugins Named[Plugin]) bool {
+		return slices.ContainsFunc(plugins, func(p Item[Plugin]) bool { return p.Value.Source != nil })
+	}
+	return lists(b.Plugins) || slices.ContainsFunc(b.Targets.Named, func(t Item[Target]) bool { return lists(t.Value.Plugins) })
+}
+
+// Target returns a target's settings, which may be empty.
+func (b *Build) Target(name string) Target {
+	target, _ := b.Targets.Get(name)
+	return target
+}
+
+// Repository returns the git URL that a target is published at, or "".
+func (b *Build) Repository(target string) string {
+	return cmp.Or(b.Target(target).Repository, b.Metadata.Repository)
+}
+
+// Settings merges the levels of the file: the top, the target, the plugin, and the plugin within the target.
+func (b *Build) Settings(targetName, pluginName string) Settings {
+	target := b.Target(targetName)
+	s := Settings{Enabled: !b.ListsSources(), Defaults: b.Metadata.Raw, Entry: target.Entry, UpdateCheck: b.UpdateCheck}
+	s.narrow(b.Selection)
+	s.narrow(target.Selection)
+	if version := cmp.Or(target.Version, b.Version); version != "" {
+		s.Stamp = syntax.NewObject().SetString("version", version)
+	}
+	if check := target.UpdateCheck; check != nil {
+		s.UpdateCheck = &UpdateCheck{check.Off, cmp.Or(check.Repository, cmp.Or(b.UpdateCheck, check).Repository), check.At}
+	}
+	for _, client := range target.Clients {
+		s.ClientEntries = s.ClientEntries.Clone().Set(client.Name, client.Value.Entry)
+	}
+	var enabled, checked *bool
+	for _, plugins := range [...]Named[Plugin]{b.Plugins, target.Plugins} {
+		if p, ok := plugins.Get(pluginName); ok {
+			s.add(p)
+			enabled, checked = cmp.Or(p.Enabled, enabled, new(true)), cmp.Or(p.UpdateCheck, checked)
+		}
+	}
+	if enabled != nil {
+		s.Enabled = *enabled
+	}
+	switch on := s.UpdateCheck != nil && !s.UpdateCheck.Off; {
+	case checked == nil && !on, checked != nil && !*checked:
+		s.UpdateCheck = nil
+	case s.UpdateCheck == nil:
+		s.UpdateCheck = &UpdateCheck{}
+	}
+	return s
+}
+
+func (s *Settings) add(p Plugin) {
+	if p.Source != nil {
+		s.Source = p.Source
+	}
+	s.narrow(p.Selection)
+	s.Overrides, s.Path = slices.Concat(s.Overrides, p.Overrides), cmp.Or(p.Path, s.Path)
+	s.Stamp = syntax.Merge(syntax.Merge(s.Stamp, p.Metadata.Raw), p.Raw.Pick("version", "displayName", "description").OrNil())
+	s.MCPServers, s.Manifest, s.Entry = syntax.Merge(s.MCPServers, p.MCPServers), syntax.Merge(s.Manifest, p.Manifest), syntax.Merge(s.Entry, p.Entry)
+	for _, client := range p.Clients {
+		s.ClientEntries = syntax.Merge(s.ClientEntries, syntax.NewObject().Set(client.Name, client.Value.Entry))
+	}
+}

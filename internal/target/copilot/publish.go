@@ -1,0 +1,24 @@
+package copilot
+
+import (
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+)
+
+// Install implements target.Target.
+func (Target) Install(r target.Release) target.Installation {
+	return target.Installation{
+		Commands: r.FromMarketplace("copilot plugin marketplace add", "copilot plugin install"),
+		Docs:     "https://docs.github.com/en/copilot/how-tos/copilot-cli/customize-copilot/plugins-finding-installing", Checked: "2026-10-21",
+	}
+}
+
+// UpdateAdvice implements target.Notifier.
+func (Target) UpdateAdvice(plugin string) string {
+	return "Update it with: copilot plugin update " + plugin
+}
+
+// StartReply implements target.Notifier.
+func (Target) StartReply(notice string) *syntax.Value {
+	return syntax.NewObject().SetString("additionalContext", target.Relayed(notice))
+}

@@ -1,0 +1,26 @@
+package cursor
+
+import (
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+)
+
+// Install implements target.Target.
+func (Target) Install(r target.Release) target.Installation {
+	how := target.Installation{
+		Note: "Cursor has no install command. To try a plugin, copy its folder from " + r.Address + " into ~/.cursor/plugins/local/.",
+		Docs: "https://cursor.com/docs/plugins", Checked: "2026-10-21",
+	}
+	if r.Remote {
+		how.URL, how.Note = r.Address, "In the Cursor dashboard, open Plugins & MCPs, then Team Marketplaces, and paste the URL into Import from Repo."
+	}
+	return how
+}
+
+// UpdateAdvice implements target.Notifier.
+func (Target) UpdateAdvice(string) string { return "Update it from Cursor's list of plugins." }
+
+// StartReply implements target.Notifier.
+func (Target) StartReply(notice string) *syntax.Value {
+	return syntax.NewObject().SetString("additional_context", target.Relayed(notice))
+}
