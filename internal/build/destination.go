@@ -140,6 +140,8 @@ func (l *layout) outputs() []string {
 	for _, to := range slices.Concat(l.configured, l.chosen) {
 		if to.inProject != "." && !tree.Escapes(to.inProject) {
 			paths = append(paths, to.inProject)
+		} else if rel, err := filepath.Rel(l.opts.Path, to.root); err == nil && rel != "." && filepath.IsLocal(rel) {
+			paths = append(paths, filepath.ToSlash(rel)) // it goes through a link
 		}
 	}
 	return paths

@@ -40,7 +40,11 @@ func newShipper(root *tree.Node, l *layout) *shipper {
 }
 
 func (s *shipper) isAside(dir *tree.Node) bool {
-	return dir.FindIgnored(output.RecordDir) != nil || slices.Contains(s.aside, dir.DiskPath())
+	path := dir.DiskPath()
+	leadsThere := func(aside string) bool {
+		return aside == path || dir.Link != nil && dir.Link.Outside && strings.HasPrefix(aside, path+string(filepath.Separator))
+	}
+	return slices.ContainsFunc(s.aside, leadsThere) || dir.FindIgnored(output.RecordDir) != nil
 }
 
 func (s *shipper) linked() []string {
@@ -122,12 +126,10 @@ func (s *shipper) collect(dir *tree.Node) shipment {
 	got.missing = unreadable(dir, dir.ListError())
 	dir.Walk(func(n *tree.Node) bool {
 		switch {
-		case isLitter(n.Name), leadsToPrivate(n):
+		case isLitter(n.Name), leadsToPrivate(n), n.IsDir() && s.isAside(n):
 			return false
 		case n.Link != nil && n.Link.Outside:
 			got.fault(dir.Rel(n), leavesSource(n))
-			return false
-		case n.IsDir() && s.isAside(n):
 			return false
 		case n.IsDir():
 			got.fault(dir.Rel(n), unreadable(n, n.ListError()))

@@ -19,6 +19,8 @@ type defaults struct {
 	flat   bool   // plugins lie at the top of the output, whatever pluginRoot says
 	format string
 	titled bool // a plugin without a displayName gets its name in title case
+	// pointsAtServers says that the manifest names .mcp.json, which is not where the client looks.
+	pointsAtServers bool
 }
 
 func allDefaults() []defaults {
@@ -26,7 +28,7 @@ func allDefaults() []defaults {
 		{target: "claude", kinds: "agents hooks"},
 		{target: "codex", kinds: "hooks", format: "package"},
 		{target: "copilot", kinds: "agents hooks"},
-		{target: "cursor", kinds: "agents rules hooks", flat: true, titled: true},
+		{target: "cursor", kinds: "agents rules hooks", flat: true, titled: true, pointsAtServers: true},
 		{target: "antigravity", kinds: "agents rules hooks", flat: true},
 		{target: "agent-plugins"},
 	}
@@ -120,7 +122,7 @@ func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 	}
 	plugins := syntax.NewObject()
 	for _, m := range in.Get("plugins").Fields() {
-		plugin := c.plugin(where+"plugins."+m.Key+".", d.target, m.Key, m.Value, kinds)
+		plugin := c.plugin(where+"plugins."+m.Key+".", d, m.Key, m.Value, kinds)
 		if d.titled && !plugin.Has("displayName") && !plugin.Get("metadata").Has("displayName") && !c.config.Get("metadata").Has("displayName") {
 			plugin.SetString("displayName", titleCase(m.Key))
 		}

@@ -30,9 +30,9 @@ type emitted struct {
 	metadata *syntax.Value
 }
 
-func (c *converter) plugin(where, target, name string, in *syntax.Value, defaultKinds []string) *syntax.Value {
+func (c *converter) plugin(where string, d defaults, name string, in *syntax.Value, defaultKinds []string) *syntax.Value {
 	same := c.carry(where, in, "path version displayName description manifest entry clients updateCheck", "source from overrides include exclude components")
-	e := &emitted{converter: c, where: where, target: target, kinds: defaultKinds, named: syntax.NewObject(), replaced: syntax.NewObject()}
+	e := &emitted{converter: c, where: where, target: d.target, kinds: defaultKinds, named: syntax.NewObject(), replaced: syntax.NewObject()}
 	var include *syntax.Value
 	if in.Has("include") {
 		e.kinds = in.Get("include").Strings()
@@ -68,6 +68,9 @@ func (c *converter) plugin(where, target, name string, in *syntax.Value, default
 	if include == nil {
 		e.noteUnshipped(name)
 	}
+	if d.pointsAtServers && slices.Contains(e.kinds, "mcp") && e.hasServers() {
+		out.Set("manifest", syntax.NewObject().SetString("mcpServers", "./"+mcpFile))
+	}
 	return syntax.Merge(out, same)
 }
 
@@ -89,6 +92,12 @@ func (e *emitted) folder(rel string) *tree.Node {
 		return nil
 	}
 	return dir
+}
+
+func (e *emitted) hasServers() bool {
+	return e.servers != nil || e.named.Has(mcpFile) || e.replaced.Has(mcpFile) || slices.ContainsFunc(e.folders, func(folder *syntax.Value) bool {
+		return folder.Has(mcpFile) || folder.Is(syntax.String) && e.root.Find(folder.Text).Child(mcpFile) != nil
+	})
 }
 
 func (e *emitted) firstFolder() string {

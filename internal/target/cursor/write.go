@@ -2,12 +2,14 @@ package cursor
 
 import (
 	"cmp"
+	"path"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 var (
@@ -57,8 +59,12 @@ func (Target) Write(o *write.Output) {
 	}
 	o.DropLanguageServers()
 	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
-		o.PutServers(serversPath, nil, all)
-		o.Point(manifest, "mcpServers", "./"+serversPath)
+		rel := serversPath
+		if named := o.Patch.Get("mcpServers").Str(); named != "" && o.Files[path.Clean(named)] == nil && !tree.Escapes(named) {
+			rel = path.Clean(named)
+		}
+		o.PutServers(rel, nil, all)
+		o.Point(manifest, "mcpServers", "./"+rel)
 	}
 	o.PutManifest(manifestPath, manifest)
 }

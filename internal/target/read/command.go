@@ -151,6 +151,9 @@ func (p *Pass) checkCall(plug *plugin.Plugin, shell *Shell, hook *plugin.Hook, c
 	script, byShell := scriptIndex(call)
 	for i, arg := range call {
 		rel, rooted := plugin.CutRoot(arg.text)
+		if below, ok := strings.CutPrefix(arg.text, "${PWD}/"); ok && shell.InPlugin && shell.Variables == nil {
+			rel, rooted = below, true // the only name that such a client has for the plugin's folder
+		}
 		runs := i == script || i == 0
 		switch {
 		case strings.Contains(rel, "$"), rooted && !runs && !tree.Escapes(rel):
