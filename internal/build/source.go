@@ -175,7 +175,7 @@ func forBuild(findings []*diag.Finding) []*diag.Finding {
 		case rule.SkillMisplaced, rule.ServerType:
 			f.As(diag.Warning).So("the source's own client misses it, but it is built in a form that loads")
 		case rule.ServerFileMissing, rule.IgnoredByGit:
-			f.As(diag.Warning).So("the file must be added to the output before it is installed")
+			f.As(diag.Warning).So(write.AddedLater)
 		}
 		return f.Severity == diag.Note
 	})

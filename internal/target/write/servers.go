@@ -15,6 +15,9 @@ import (
 
 const rootVariable = "${PLUGIN_ROOT}"
 
+// AddedLater is the effect of a server's program that is missing. It may yet be compiled, so the build goes on.
+const AddedLater = "the file must be added to the output before it is installed"
+
 // A Launch is an MCP server on its way into a target's dialect.
 type Launch struct {
 	*plugin.Server
@@ -86,6 +89,9 @@ func (o *Output) launch(s *plugin.Server) *Launch {
 			l.Fields.Set("args", args)
 		}
 		l.Fields.Set("env", s.Env).Set("cwd", rootedCwd(s.Cwd))
+		if rel, ok := plugin.CutRoot(l.Fields.Get("command").Text); ok && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
+			o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
+		}
 	}
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.Meaning == plugin.UserOption && s.Target != o.Target {
