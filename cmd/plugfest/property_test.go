@@ -43,7 +43,7 @@ func awkwardPlugin(random *rand.Rand) map[string]string {
 		quoted([]string{"kit", "My_Kit", "kit.v2", "k$(x)'"}[random.IntN(4)]), quoted(phrase(random, 4)))}
 	for i := range 12 {
 		name := fmt.Sprint(i, names[random.IntN(len(names))])
-		description := phrase(random, 1+random.IntN(6))
+		description := phrase(random, 1+random.IntN(6)) + " now"
 		front := "description: " + []string{description, quoted(description), ">-\n  " + description}[random.IntN(3)] + "\n"
 		front += []string{"", "name: " + quoted(name) + "\n", "argument-hint: [a]\n", "metadata:\n  n: 1\n", "allowed-tools:\n  - Read\n"}[random.IntN(5)]
 		text := "---\n" + front + "---\n" + phrase(random, 8) + " $ARGUMENTS\n"

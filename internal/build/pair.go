@@ -119,7 +119,7 @@ func readBack(o *write.Output, t target.Target) {
 	before := diag.Count(o.Findings).Errors
 	for _, f := range pass.Findings {
 		// A server's missing program is reported of the source, as a warning.
-		if f.Severity < diag.Error || f.Rule == rule.ServerFileMissing {
+		if f.Severity < diag.Error || f.Rule == rule.ServerFileMissing || foreseen(o, plug, f) {
 			continue
 		}
 		if !expected[f.Span.Path()] && slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.At.Path() == f.Span.Path() }) {
@@ -139,6 +139,13 @@ func readBack(o *write.Output, t target.Target) {
 			o.Report(rule.OutputNotLoaded, c.At, "the %s was built as %s, which would not load", c.Kind, outcome.Path)
 		}
 	}
+}
+
+// foreseen reports whether a finding drops a server of which the writer has already said so.
+func foreseen(o *write.Output, readBack *plugin.Plugin, f *diag.Finding) bool {
+	return slices.ContainsFunc(readBack.Servers, func(s *plugin.Server) bool {
+		return s.Reason == f.Message && slices.ContainsFunc(o.Outcomes, func(out *write.Outcome) bool { return out.Doomed && out.Component.Name == s.Name })
+	})
 }
 
 // atSource moves a finding about a generated file to the source that the file stands for.

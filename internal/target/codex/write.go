@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -59,7 +61,8 @@ func usesPackage(o *write.Output) bool {
 	}
 	switch {
 	case weight(inLegacy) < weight(inPackage):
-		choose("legacy", "in a package, "+inPackage[0].Message)
+		avoided := slices.IndexFunc(inPackage, func(f *diag.Finding) bool { return f.Rule != rule.ServerFileMissing })
+		choose("legacy", "in a package, "+inPackage[max(avoided, 0)].Message)
 		return false
 	case ownIsLegacy && weight(inLegacy) == weight(inPackage):
 		choose("legacy", "its own manifest for Codex has that layout")

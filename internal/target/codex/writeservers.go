@@ -23,6 +23,7 @@ func writePackageServers(o *write.Output) {
 			o.Weaken(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
 				So("they are passed through, but Codex skips such a server").Help("set format: legacy for codex in plugfest.yaml")
 			config.Set("extensions", extensions)
+			o.Record(&l.Component, write.Degraded).Doomed = true
 		}
 		return config
 	})

@@ -41,6 +41,11 @@ var info = target.Info{
 
 var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "logo", "keywords", "category", "tags"}
 
+// manifestKeys returns all that Cursor's closed schema allows.
+func manifestKeys() []string {
+	return append([]string{"name", "publisher", "minClientVersions", "variables", "skills", "agents", "commands", "rules", "hooks", "mcpServers"}, metadataKeys...)
+}
+
 var variables = []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"}
 
 var servers = read.ServerDialect{
@@ -104,9 +109,7 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	read.Each(againstSchema, p.Strings(manifest, "keywords", syntax.Array), p.Strings(manifest, "tags", syntax.Array), p.Type(manifest, "author", syntax.Object),
 		p.Type(manifest, "variables", syntax.Object), p.Strings(manifest, "minClientVersions", syntax.Object))
 	read.Each(againstSchema, p.Closed(manifest.Get("author"), "name", "email")...)
-	read.Each(againstSchema, p.Closed(manifest, append([]string{
-		"name", "publisher", "minClientVersions", "variables", "skills", "agents", "commands", "rules", "hooks", "mcpServers",
-	}, metadataKeys...)...)...)
+	read.Each(againstSchema, p.Closed(manifest, manifestKeys()...)...)
 	if logo := manifest.Get("logo"); logo.Is(syntax.String) && !read.IsURL(logo.Text) {
 		if _, f := p.Path(plug.Dir, logo); f != nil {
 			f.As(diag.Warning).So("the plugin has no logo")

@@ -31,11 +31,11 @@ func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
-	manifest := o.Manifest(metadataKeys...)
-	if author := manifest.Get("author"); author.Has("url") { // which Cursor's schema refuses
+	manifest := o.Only(o.Manifest(metadataKeys...), manifestKeys()...)
+	if author := write.Person(manifest.Get("author")); author != nil {
 		manifest.Set("author", author.Pick("name", "email"))
 	}
-	if o.Own == nil {
+	if !manifest.Has("variables") {
 		manifest.Set("variables", optionSchema(o.Source.Options))
 	}
 	o.Skills(&skillStyle)

@@ -27,6 +27,10 @@ const (
 
 var metadataKeys = []string{"version", "description", "author", "homepage", "repository", "license", "keywords"}
 
+func manifestKeys() []string {
+	return append([]string{"$schema", "name", "extensions"}, metadataKeys...)
+}
+
 func schemaID(version, file string) string { return schemaHost + version + "/" + file + ".schema.json" }
 
 // RootManifest returns a folder's plugin.json, or nil, and whether it declares itself a package's.
@@ -68,7 +72,7 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom read.BOM, versions ...s
 	}
 	read.Each(reject, p.Strings(manifest, "keywords", syntax.Array), p.Strings(manifest, "author", syntax.Object))
 	read.Each(reject, p.Closed(manifest.Get("author"), "name", "email", "url")...)
-	read.Each(read.Ignoring, p.Closed(manifest, append([]string{"$schema", "name", "extensions"}, metadataKeys...)...)...)
+	read.Each(read.Ignoring, p.Closed(manifest, manifestKeys()...)...)
 	read.Each(read.Ignoring, p.Type(manifest, "extensions", syntax.Object))
 	for _, m := range manifest.Get("extensions").Fields() {
 		read.Each(read.Ignoring, p.Type(manifest.Get("extensions"), m.Key, syntax.Object))
@@ -94,7 +98,7 @@ func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
 // Manifest returns a package's plugin.json: the author's own, or one made from the metadata.
 func Manifest(o *write.Output) *syntax.Value {
 	if manifest, isPackage := RootManifest(o.Source.Dir); isPackage && manifest != nil {
-		return o.Configured(manifest.Clone().SetString("name", o.Name), metadataKeys...)
+		return o.Configured(o.Only(manifest.Clone().SetString("name", o.Name), manifestKeys()...), metadataKeys...)
 	}
 	meta := o.Source.Meta
 	if o.Own != nil {

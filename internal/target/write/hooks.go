@@ -196,11 +196,12 @@ func (o *Output) matchers(style *HookStyle, hook *plugin.Hook) []string {
 	if absent != nil {
 		o.Weaken(&hook.Component, rule.HookDiffers, hook.Group.Get("matcher").At(), "some tools of the matcher have no counterpart").So("the hook does not fire for " + strings.Join(absent, ", "))
 	}
-	if matcher := strings.Join(names, "|"); style.Dialect.Matching != read.Search || !slices.Contains(names, "replace") && !slices.Contains(names, "glob") {
-		return []string{matcher}
+	matcher := strings.Join(names, "|")
+	// Searched for, a single word such as "replace" would also match the tools of MCP servers.
+	if style.Dialect.Matching == read.Search && slices.ContainsFunc(names, func(name string) bool { return read.Made(name, "") }) {
+		matcher = "^(" + matcher + ")$"
 	}
-	// Searched for, such short words would also match the tools of MCP servers.
-	return []string{"^(" + strings.Join(names, "|") + ")$"}
+	return []string{matcher}
 }
 
 func (o *Output) handler(style *HookStyle, hook *plugin.Hook) *syntax.Value {

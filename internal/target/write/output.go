@@ -35,6 +35,8 @@ type Outcome struct {
 	Component *plugin.Component
 	Fate      Fate
 	Path      string // of the prompt that it became, for reading back
+	// Doomed marks one that is written as the author asked, though the client will skip it.
+	Doomed bool
 }
 
 // An Output is one plugin being written for one target, in memory.
@@ -124,6 +126,17 @@ func (o *Output) Manifest(keys ...string) *syntax.Value {
 		return o.Configured(o.Own.Manifest.Clone().SetString("name", o.Name), keys...)
 	}
 	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Meta().Pick(keys...))
+}
+
+// Only takes out of a manifest the keys that a closed schema forbids.
+func (o *Output) Only(manifest *syntax.Value, keys ...string) *syntax.Value {
+	manifest.Members = slices.DeleteFunc(manifest.Members, func(m syntax.Member) bool {
+		if !slices.Contains(keys, m.Key) {
+			o.Report(rule.FieldDropped, m.KeySpan.Or(o.Source.At()), "the schema has no key %s", read.Quoted(m.Key)).So("it is left out")
+		}
+		return !slices.Contains(keys, m.Key)
+	})
+	return manifest
 }
 
 // Point makes a manifest key lead to rel, where this build put something, and removes it otherwise.
