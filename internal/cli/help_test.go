@@ -30,7 +30,7 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	for _, command := range commandsUnder(newRoot()) {
 		t.Run(command.CommandPath(), func(t *testing.T) {
 			var help bytes.Buffer
-			args := append(strings.Fields(command.CommandPath())[1:], "--help")
+			args := strings.Fields(command.CommandPath() + " --help")[1:]
 			if code := Run(args, nil, &help, &help); code != exitOK || !strings.Contains(help.String(), "\nExamples:\n") {
 				t.Fatalf("--help exits %d, want 0 and examples:\n%s", code, &help)
 			}
