@@ -18,7 +18,10 @@ import (
 // installTarball packs what pack.mjs takes, installs it offline with an empty cache, and returns the command.
 func installTarball(t *testing.T, source string) string {
 	sh := shell{t, t.TempDir(), []string{"npm_config_cache=" + t.TempDir()}}
-	tarball := strings.TrimSpace(sh.run("node", filepath.Join(testenv.ModuleRoot(t), "packaging", "npm", "pack.mjs"), source))
+	tarball := strings.TrimSpace(sh.run("sh", "-c", `umask 077; exec "$@"`, "sh", testenv.Tool(t, "node"), filepath.Join(testenv.ModuleRoot(t), "packaging", "npm", "pack.mjs"), source))
+	if listing := sh.run("tar", "-tvf", tarball); strings.Contains(listing, "------") {
+		t.Errorf("the packer's umask hides files from other users:\n%s", listing)
+	}
 	sh.run("npm", "install", "--prefix", ".", "--no-audit", "--no-fund", tarball)
 
 	var manifest map[string]any

@@ -52,19 +52,28 @@ function fromBinary(path) {
 }
 
 /**
+ * Copies a file with a fixed mode, which npm would otherwise take from the packer's umask.
+ * @param {string} from
+ * @param {string} to
+ * @param {number} mode
+ * @returns {void}
+ */
+function place(from, to, mode) {
+  mkdirSync(dirname(to), { recursive: true });
+  copyFileSync(from, to);
+  chmodSync(to, mode);
+}
+
+/**
  * @param {string} stage an empty folder, which becomes the package
  * @param {Release} release
  * @returns {void}
  */
 function assemble(stage, { version, binaries }) {
-  for (const name of ["plugfest.mjs", "platform.mjs", "README.md"]) copyFileSync(join(here, name), join(stage, name));
-  copyFileSync(join(here, "..", "..", "LICENSE"), join(stage, "LICENSE"));
-  for (const { path, platform, arch } of binaries) {
-    const copy = binaryPath(stage, platform, arch);
-    mkdirSync(dirname(copy), { recursive: true });
-    copyFileSync(path, copy);
-    chmodSync(copy, 0o755);
-  }
+  place(join(here, "plugfest.mjs"), join(stage, "plugfest.mjs"), 0o755);
+  for (const name of ["platform.mjs", "package.json", "README.md"]) place(join(here, name), join(stage, name), 0o644);
+  place(join(here, "..", "..", "LICENSE"), join(stage, "LICENSE"), 0o644);
+  for (const { path, platform, arch } of binaries) place(path, binaryPath(stage, platform, arch), 0o755);
   /** @type {{ version: string }} */
   const template = JSON.parse(readFileSync(join(here, "package.json"), "utf8"));
   const manifest = {
