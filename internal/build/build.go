@@ -83,7 +83,7 @@ func (r *Result) translate(source *source) {
 			r.Findings = append(r.Findings, variant.findings...)
 		}
 	}
-	r.Sources = source.protected(config)
+	r.Sources = source.protected(r.layout)
 }
 
 // add gathers one target's pairs, and its marketplace, into a plan.

@@ -2,18 +2,13 @@ package build
 
 import (
 	"cmp"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
-	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A place is an output folder.
@@ -117,103 +112,4 @@ func ownMarketplaces(t target.Target) (own []string) {
 		_, own = c.MarketplaceFiles()
 	}
 	return own
-}
-
-// generated hides from the source what earlier builds wrote among it. A record
-// can be edited, so it is believed only of paths that a build would write there.
-func (l *layout) generated() tree.Overlay {
-	hidden := tree.Overlay{}
-	for name, paths := range l.recorded {
-		builtAtTop := slices.ContainsFunc(slices.Concat(l.configured, l.chosen), func(to destination) bool { return to.name == name && to.inProject == "." })
-		for _, path := range paths {
-			if builtAtTop && !inComponentFolder(path) || slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return slices.Contains(ownMarketplaces(t), path) }) {
-				hidden[filepath.Join(l.resolved, filepath.FromSlash(path))] = nil
-			}
-		}
-	}
-	return hidden
-}
-
-// outputs returns, from the project, every path that holds built files and nothing of the source.
-func (l *layout) outputs() []string {
-	paths := []string{output.RecordDir}
-	for _, to := range slices.Concat(l.configured, l.chosen) {
-		if to.inProject != "." && !tree.Escapes(to.inProject) {
-			paths = append(paths, to.inProject)
-		} else if rel, err := filepath.Rel(l.opts.Path, to.root); err == nil && rel != "." && filepath.IsLocal(rel) {
-			paths = append(paths, filepath.ToSlash(rel)) // it goes through a link
-		}
-	}
-	return paths
-}
-
-// leftovers returns an empty plan for each record of a target that the configuration no longer builds there.
-func (l *layout) leftovers() (plans []output.Plan) {
-	if l.opts.Targets != nil {
-		return nil
-	}
-	places := map[string]place{}
-	for _, name := range all.Names() {
-		at := l.below(l.config.OutDir, name)
-		if l.opts.OutDir != "" {
-			at = l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name))
-		}
-		places[at.inProject] = at
-	}
-	for _, to := range l.chosen {
-		places[to.inProject] = to.place
-	}
-	if l.opts.OutDir == "" {
-		places["."] = l.top
-	}
-	for _, key := range slices.Sorted(maps.Keys(places)) {
-		for _, name := range all.Names() {
-			built := slices.ContainsFunc(l.chosen, func(to destination) bool { return to.name == name && (to.inProject == key || key == ".") })
-			if _, err := os.Lstat(filepath.Join(places[key].root, output.RecordDir, name+".json")); err == nil && !built {
-				plans = append(plans, places[key].plan(name))
-			}
-		}
-	}
-	return plans
-}
-
-// check reports the settings that a target has no use for.
-func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
-	for _, to := range l.configured {
-		raw := to.settings.Raw
-		unused := func(at *syntax.Value, key, hint string) {
-			if at.Has(key) {
-				findings = append(findings, diag.New(project.RuleInvalid, at.KeyAt(key), "%s has no effect on %s", key, to.name).Help("%s", hint))
-			}
-		}
-		if !to.Info().HasFormats {
-			unused(raw, "format", "remove it")
-		}
-		if !to.Info().HasClients {
-			unused(raw, "clients", "remove it")
-		}
-		if _, ok := to.Target.(target.Notifier); !ok && !raw.Get("updateCheck").False() {
-			unused(raw, "updateCheck", "the target has no hooks; remove it")
-		}
-		if ownMarketplaces(to.Target) == nil {
-			hint := "the target has no marketplace file of its own"
-			if to.Info().HasClients {
-				hint += "; move it under clients"
-			}
-			unused(raw, "manifest", hint)
-			unused(raw, "entry", hint)
-			for _, p := range to.settings.Plugins {
-				unused(p.Value.Raw, "entry", hint)
-			}
-		}
-		switch at := l.config.Raw.Get("layout").At(); {
-		case !l.servesFromTop(to):
-		case tree.Escapes(to.inProject):
-			findings = append(findings, diag.New(project.RuleInvalid, at, "with this layout the output must be in the project, and that of %s is not", to.name))
-		case root.Ignores(to.inProject):
-			findings = append(findings, diag.New(project.RuleInvalid, at, "git ignores the output, which users install from with this layout").As(diag.Warning).For(to.name, "").
-				Help("take it out of .gitignore, or choose another outDir"))
-		}
-	}
-	return findings
 }

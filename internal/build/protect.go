@@ -30,7 +30,7 @@ func placements(config *project.Config) (sources, others project.Files) {
 
 // protected lists the source. A plugin's folder counts whole, unless it is the
 // project's own and so holds the output too.
-func (s *source) protected(config *project.Config) []string {
+func (s *source) protected(l *layout) []string {
 	paths := []string{project.FileName}
 	whole := func(n *tree.Node) {
 		if n != nil {
@@ -38,7 +38,7 @@ func (s *source) protected(config *project.Config) []string {
 		}
 	}
 	atTop := s.unusable
-	sources, others := placements(config)
+	sources, others := placements(l.config)
 	for _, p := range slices.Concat(sources, others) {
 		if atTop = atTop || p.From == ""; p.From != "" {
 			whole(s.root.FindIgnored(p.From))
@@ -60,7 +60,7 @@ func (s *source) protected(config *project.Config) []string {
 	for i, path := range paths {
 		paths[i] = filepath.Join(s.root.DiskPath(), filepath.FromSlash(path))
 	}
-	if atTop {
+	if atTop && l.reachesTop() {
 		for _, blob := range s.collect(s.root).files {
 			paths = append(paths, blob.Disk)
 		}

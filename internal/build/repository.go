@@ -27,13 +27,15 @@ func (r *Result) addRepositoryFiles(s *source, to destination, plan *output.Plan
 	return diag.Count(findings).Errors == 0
 }
 
+func isPluginFile(path string) bool { return !isMarketplaceFile(path) }
+
 // addTop plans a target's marketplace files at the project's top, which lead
 // into its output. Without that layout, it removes those of an earlier build.
 func (r *Result) addTop(s *source, to destination, built []*pair) {
 	l := r.layout
 	plan := l.top.plan(to.name)
 	if !l.servesFromTop(to) {
-		if l.recorded[to.name] != nil && l.opts.OutDir == "" && to.inProject != "." {
+		if earlier := l.recorded[to.name]; len(earlier) > 0 && !slices.ContainsFunc(earlier, isPluginFile) && l.opts.OutDir == "" && to.inProject != "." {
 			r.Plans = append(r.Plans, plan)
 		}
 		return

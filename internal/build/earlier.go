@@ -1,0 +1,108 @@
+package build
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// generated hides from the source what earlier builds wrote among it. A record
+// can be edited, so it is believed only of paths that a build would write there.
+func (l *layout) generated() tree.Overlay {
+	hidden := tree.Overlay{}
+	for name, paths := range l.recorded {
+		builtAtTop := slices.ContainsFunc(slices.Concat(l.configured, l.chosen), func(to destination) bool { return to.name == name && to.inProject == "." })
+		for _, path := range paths {
+			if builtAtTop && !inComponentFolder(path) || isMarketplaceFile(path) {
+				hidden[l.absolute(path)] = nil
+			}
+		}
+	}
+	// Even without its record, a marketplace that leads into the output is not the source.
+	for _, to := range l.configured {
+		for _, path := range ownMarketplaces(to.Target) {
+			if l.config.Layout == project.LayoutRepository && leadsInto(l.absolute(path), to.inProject) {
+				hidden[l.absolute(path)] = nil
+			}
+		}
+	}
+	return hidden
+}
+
+func (l *layout) absolute(path string) string {
+	return filepath.Join(l.resolved, filepath.FromSlash(path))
+}
+
+func isMarketplaceFile(path string) bool {
+	return slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return slices.Contains(ownMarketplaces(t), path) })
+}
+
+func leadsInto(marketplace, folder string) bool {
+	file, err := syntax.ReadFile(marketplace)
+	if err != nil {
+		return false
+	}
+	fields, _ := syntax.ParseJSON(file)
+	return slices.ContainsFunc(fields.Get("plugins").List(), func(entry *syntax.Value) bool {
+		return tree.Within(folder, project.Path(entry.Get("source").Str()).Clean())
+	})
+}
+
+// reachesTop reports whether anything is, or was, built into the project's own folder or one above it.
+func (l *layout) reachesTop() bool {
+	return len(l.recorded) > 0 || slices.ContainsFunc(l.chosen, func(to destination) bool {
+		return l.servesFromTop(to) || strings.Trim(to.inProject, "./") == ""
+	})
+}
+
+// outputs returns, from the project, every path that holds built files and nothing of the source.
+func (l *layout) outputs() []string {
+	paths := []string{output.RecordDir}
+	for _, to := range slices.Concat(l.configured, l.chosen) {
+		if to.inProject != "." && !tree.Escapes(to.inProject) {
+			paths = append(paths, to.inProject)
+		} else if rel, err := filepath.Rel(l.opts.Path, to.root); err == nil && rel != "." && filepath.IsLocal(rel) {
+			paths = append(paths, filepath.ToSlash(rel)) // it goes through a link
+		}
+	}
+	return paths
+}
+
+// leftovers returns an empty plan for each record of a target that the configuration no longer builds there.
+func (l *layout) leftovers() (plans []output.Plan) {
+	if l.opts.Targets != nil {
+		return nil
+	}
+	places := map[string]place{}
+	for _, name := range all.Names() {
+		at := l.below(l.config.OutDir, name)
+		if l.opts.OutDir != "" {
+			at = l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name))
+		}
+		places[at.inProject] = at
+	}
+	for _, to := range l.chosen {
+		places[to.inProject] = to.place
+	}
+	if l.opts.OutDir == "" {
+		places["."] = l.top
+	}
+	for _, key := range slices.Sorted(maps.Keys(places)) {
+		for _, name := range all.Names() {
+			built := slices.ContainsFunc(l.chosen, func(to destination) bool { return to.name == name && (to.inProject == key || key == ".") })
+			if _, err := os.Lstat(filepath.Join(places[key].root, output.RecordDir, name+".json")); err == nil && !built {
+				plans = append(plans, places[key].plan(name))
+			}
+		}
+	}
+	return plans
+}

@@ -1,0 +1,50 @@
+package build
+
+import (
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// check reports the settings that a target has no use for.
+func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
+	for _, to := range l.configured {
+		raw := to.settings.Raw
+		unused := func(at *syntax.Value, key, hint string) {
+			if at.Has(key) {
+				findings = append(findings, diag.New(project.RuleInvalid, at.KeyAt(key), "%s has no effect on %s", key, to.name).Help("%s", hint))
+			}
+		}
+		if !to.Info().HasFormats {
+			unused(raw, "format", "remove it")
+		}
+		if !to.Info().HasClients {
+			unused(raw, "clients", "remove it")
+		}
+		if _, ok := to.Target.(target.Notifier); !ok && !raw.Get("updateCheck").False() {
+			unused(raw, "updateCheck", "the target has no hooks; remove it")
+		}
+		if ownMarketplaces(to.Target) == nil {
+			hint := "the target has no marketplace file of its own"
+			if to.Info().HasClients {
+				hint += "; move it under clients"
+			}
+			unused(raw, "manifest", hint)
+			unused(raw, "entry", hint)
+			for _, p := range to.settings.Plugins {
+				unused(p.Value.Raw, "entry", hint)
+			}
+		}
+		switch at := l.config.Raw.Get("layout").At(); {
+		case !l.servesFromTop(to):
+		case tree.Escapes(to.inProject):
+			findings = append(findings, diag.New(project.RuleInvalid, at, "with this layout the output must be in the project, and that of %s is not", to.name))
+		case root.Ignores(to.inProject):
+			findings = append(findings, diag.New(project.RuleInvalid, at, "git ignores the output, which users install from with this layout").As(diag.Warning).For(to.name, "").
+				Help("take it out of .gitignore, or choose another outDir"))
+		}
+	}
+	return findings
+}
