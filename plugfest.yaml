@@ -6,9 +6,12 @@ contracts:
   contract-decode: {schema: schemas/reports/contract-decode.schema.json, export: go run ./internal/contract/reportschema contract/decode.Report}
   contract-diff: {schema: schemas/reports/contract-diff.schema.json, export: go run ./internal/contract/reportschema contract/diff.Report}
   contract-gen: {schema: schemas/reports/contract-gen.schema.json, export: go run ./internal/contract/reportschema contract/gen.Report}
+  diff: {schema: schemas/reports/diff.schema.json, export: go run ./internal/contract/reportschema build.DiffReport}
   host-conform: {schema: schemas/reports/host-conform.schema.json, export: go run ./internal/contract/reportschema clowder/conform.Report}
   import: {schema: schemas/reports/import.schema.json, export: go run ./internal/contract/reportschema cli.importReport}
   init: {schema: schemas/reports/init.schema.json, export: go run ./internal/contract/reportschema cli.initReport}
   inspect: {schema: schemas/reports/inspect.schema.json, export: go run ./internal/contract/reportschema inspect.Report}
+  install-info: {schema: schemas/reports/install-info.schema.json, export: go run ./internal/contract/reportschema build.InstallReport}
+  pack: {schema: schemas/reports/pack.schema.json, export: go run ./internal/contract/reportschema build.PackReport}
   probe: {schema: schemas/reports/probe.schema.json, export: go run ./internal/contract/reportschema probe.Report}
   validate: {schema: schemas/reports/validate.schema.json, export: go run ./internal/contract/reportschema validate.Report}
