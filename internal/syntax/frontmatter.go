@@ -9,24 +9,28 @@ import (
 
 const fence = "---"
 
-// Closing is the rule by which a client finds the end of frontmatter.
-type Closing int
+// Fences is the rule by which a client finds the two ends of frontmatter.
+type Fences int
 
-// The closing rules.
+// The rules.
 const (
-	WholeLine Closing = iota // a line of `---` and blanks
-	LineStart                // any line that starts with `---`
-	Anywhere                 // the next `---`, even inside a value
+	WholeLine Fences = iota // each is a line of `---` and then blanks
+	Padded                  // blanks may come first too
+	LineStart               // no blanks follow the first, and any line that starts with `---` is the second
+	Anywhere                // the second is the next `---`, even inside a value
 )
 
 // A Dialect is how one client reads frontmatter. The zero value is exact
 // fences and strict YAML, with a byte order mark and bad bytes forgiven.
 type Dialect struct {
-	Closing           Closing
+	Fences            Fences
 	RejectBOM         bool
 	RejectInvalidUTF8 bool
-	// Repair rewrites each line of YAML that failed to parse, for a second try.
-	Repair func(line string) string
+	ReadsUTF16        bool // if it has a byte order mark
+	Refuses           Mark // what its parser takes for an error
+	IgnoresMerges     bool
+	// Repairs are tried in turn on YAML that failed to parse.
+	Repairs []Repair
 }
 
 // Trouble says why frontmatter could not be read.
@@ -57,7 +61,6 @@ type Frontmatter struct {
 // A Document is a Markdown file, parsed once for the dialects that agree on it.
 type Document struct {
 	File    *diag.File
-	opened  int // offset after the opening fence; 0 without one
 	exact   Frontmatter
 	uniform bool // every dialect reads it as exact
 }
@@ -65,13 +68,10 @@ type Document struct {
 // ParseDocument splits a Markdown file and parses its frontmatter.
 func ParseDocument(f *diag.File) *Document {
 	d := &Document{File: f}
-	start := afterBOM(f)
-	if end, ok := fenceLine(f.Text, start); ok && f.Text[end-1] == '\n' {
-		d.opened = end
-	}
 	d.exact = d.read(Dialect{})
-	block := d.exact.Block.Text()
-	d.uniform = start == 0 && d.exact.Trouble == NoTrouble && !strings.Contains(block, fence) && utf8.ValidString(f.Text)
+	block := d.exact.Block
+	d.uniform = d.exact.Trouble == NoTrouble && block.Start == d.opening(LineStart) && afterBOM(f) == 0 &&
+		!strings.Contains(block.Text(), fence) && utf8.ValidString(f.Text) && !isMarked(d.exact.Fields)
 	return d
 }
 
@@ -91,19 +91,23 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 	f := d.File
 	front := Frontmatter{Body: f.Span(afterBOM(f), len(f.Text))}
 	if err := utf16Error(f); err != nil {
+		if marked := f.Text[0] >= 0xfe; dialect.ReadsUTF16 && marked && err.Fix != nil {
+			return ParseDocument(diag.NewFile(f.Path, err.Fix.Edits[0].Text)).read(dialect)
+		}
 		return front.troubled(BadEncoding, err)
 	}
-	if d.opened == 0 {
+	opened := d.opening(dialect.Fences)
+	if opened == 0 {
 		return d.unopened(front)
 	}
-	blockEnd, bodyStart, closed := d.closing(dialect.Closing)
+	blockEnd, bodyStart, closed := d.closing(opened, dialect.Fences)
 	if !closed {
 		return front.troubled(BadFence, &Error{
-			Span: f.Line(d.opened - 1), Message: "the frontmatter is never closed", Hint: "end it with a line of exactly ---",
+			Span: f.Line(opened - 1), Message: "the frontmatter is never closed", Hint: "end it with a line of exactly ---",
 		})
 	}
-	front.Block, front.Body = f.Span(d.opened, blockEnd), f.Span(bodyStart, len(f.Text))
-	if _, whole := fenceLine(f.Text, blockEnd); !whole || f.Text[blockEnd-1] != '\n' {
+	front.Block, front.Body = f.Span(opened, blockEnd), f.Span(bodyStart, len(f.Text))
+	if _, whole := fenceLine(f.Text, blockEnd); dialect.Fences != Padded && (!whole || f.Text[blockEnd-1] != '\n') {
 		front.Cut = f.Span(blockEnd, blockEnd+len(fence))
 	}
 	if err := BOMError(f); err != nil && dialect.RejectBOM {
@@ -121,14 +125,16 @@ func (front Frontmatter) troubled(trouble Trouble, errs ...*Error) Frontmatter {
 }
 
 func (front Frontmatter) parsed(dialect Dialect) Frontmatter {
-	fields, err := parseLossy(front.Block)
+	fields, err := dialect.judge(parseBlock(front.Block, nil))
 	if err != nil && err.Limit {
 		return front.troubled(PastLimit, err)
 	}
 	if err != nil {
 		front.Errors = diagnose(front.Block, err)
-		if dialect.Repair != nil {
-			fields, err = parseRewritten(front.Block, dialect.Repair)
+		for _, repair := range dialect.Repairs {
+			if fields, err = dialect.judge(parseBlock(front.Block, repair)); err == nil {
+				break
+			}
 		}
 		if err != nil {
 			return front.troubled(BadYAML, front.Errors...)
@@ -148,23 +154,64 @@ func (front Frontmatter) parsed(dialect Dialect) Frontmatter {
 	return front
 }
 
-func (d *Document) closing(rule Closing) (blockEnd, bodyStart int, ok bool) {
+// judge turns the outcome of our parser into that of the client's.
+func (dialect Dialect) judge(fields *Value, err *Error) (*Value, *Error) {
+	if err != nil {
+		return nil, err
+	}
+	if dialect.IgnoresMerges {
+		fields = withoutMerged(fields)
+	}
+	return fields, refused(fields, dialect.Refuses)
+}
+
+// opening returns the offset after the opening fence, or 0 if there is none.
+func (d *Document) opening(rule Fences) int {
+	text, start := d.File.Text, afterBOM(d.File)
+	if rule == Padded {
+		start += indentOf(text[start:])
+	}
+	end, ok := fenceLine(text, start)
+	if !ok || text[end-1] != '\n' || rule == LineStart && strings.ContainsAny(text[start:end], " \t") {
+		return 0
+	}
+	return end
+}
+
+func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok bool) {
 	text := d.File.Text
-	for from := d.opened; ; {
+	for from := opened; ; {
 		i := strings.Index(text[from:], fence)
 		if i < 0 {
 			return 0, 0, false
 		}
 		at := from + i
+		from = at + 1
 		end, whole := fenceLine(text, at)
+		if rule == Padded {
+			at = len(strings.TrimRight(text[:at], " \t"))
+		}
 		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart) {
 			if !whole {
 				end = at + len(fence)
 			}
 			return at, end, true
 		}
-		from = at + 1
 	}
+}
+
+// LastBreaks counts the line breaks between a block scalar and the closing
+// fence, and is 0 if anything else lies between them. Most clients take the
+// last of these for a part of the fence.
+func (front *Frontmatter) LastBreaks(v *Value) int {
+	if v == nil || v.Plain || v.Span.File != front.Block.File || v.Span.End > front.Block.End || !strings.HasSuffix(v.Text, "\n") {
+		return 0
+	}
+	rest := front.Block.File.Text[v.Span.End:front.Block.End]
+	if raw := v.Span.Text(); raw[0] != '|' && raw[0] != '>' || strings.TrimSpace(rest) != "" {
+		return 0
+	}
+	return strings.Count(rest, "\n")
 }
 
 // fenceLine reports whether `---` and blanks fill the line from at, and where it ends.

@@ -70,7 +70,7 @@ func FuzzFrontmatter(f *testing.F) {
 func checkFrontmatter(t *testing.T, text string) {
 	document := ParseDocument(diag.NewFile("f", text))
 	quoteAll := func(line string) string { return strings.Replace(line, ": ", `: "`, 1) + `"` }
-	for _, dialect := range []Dialect{{}, {Closing: Anywhere, Repair: quoteAll}, {Closing: LineStart, RejectBOM: true, RejectInvalidUTF8: true}} {
+	for _, dialect := range []Dialect{{}, {Fences: Anywhere, Repair: quoteAll}, {Fences: LineStart, RejectBOM: true, RejectInvalidUTF8: true}} {
 		front := document.Read(dialect)
 		if (front.Fields == nil) != (front.Trouble != NoTrouble) || front.Trouble != NoTrouble && len(front.Errors) == 0 {
 			t.Fatalf("fields %v with trouble %d and errors %v", front.Fields, front.Trouble, front.Errors)
@@ -124,7 +124,7 @@ func FuzzWrittenTextReadsBack(f *testing.F) {
 			return
 		}
 		written := NewObject().Set("k", NewString(text)).Set("list", NewStrings(text))
-		front := ParseDocument(diag.NewFile("f", "---\n"+written.YAML()+"---\n")).Read(Dialect{Closing: Anywhere})
+		front := ParseDocument(diag.NewFile("f", "---\n"+written.YAML()+"---\n")).Read(Dialect{Fences: Anywhere})
 		if !front.Fields.Equal(written) {
 			t.Errorf("YAML %q reads as %s", written.YAML(), front.Fields.JSON())
 		}

@@ -34,6 +34,7 @@ type Value struct {
 	Kind Kind
 	// Plain marks an unquoted YAML scalar, which a comment can cut short.
 	Plain bool
+	Marks Mark
 	// Text is a string's content, a number as written, or "true" or "false".
 	Text    string
 	Span    diag.Span

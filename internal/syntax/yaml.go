@@ -126,6 +126,7 @@ func (c *yamlConverter) convert(node *yaml.Node, depth int) (*Value, *Error) {
 		}
 	}
 	if node.Anchor != "" {
+		markAnchor(value, node.Anchor)
 		c.anchors[node] = anchored{value, c.nodes - nodesBefore, c.deepest - depth}
 	}
 	c.deepest = max(c.deepest, deepestBefore)
@@ -152,7 +153,12 @@ func (c *yamlConverter) expand(alias *yaml.Node, at diag.Span, depth int) (*Valu
 func (c *yamlConverter) scalar(node *yaml.Node, start int) *Value {
 	value := &Value{Kind: String, Text: node.Value, Span: c.source.scalarSpan(node, start)}
 	value.Plain = node.Style&^yaml.TaggedStyle == 0
-	if value.Plain && (node.Style&yaml.TaggedStyle == 0 || node.Tag != "!!str") {
+	switch {
+	case strings.HasPrefix(value.Span.Text(), "! "): // the parser forgets this tag
+		value.Marks |= BareTag
+	case node.Style&yaml.TaggedStyle != 0:
+		applyTag(value, node.Tag)
+	case value.Plain:
 		value.Kind, value.Text = resolvePlain(node.Value)
 	}
 	return value
@@ -175,7 +181,13 @@ func (c *yamlConverter) collection(node *yaml.Node, at diag.Span, depth int) (*V
 		value.Span.End = c.source.afterCloser(value.Span.End)
 	}
 	if node.Kind == yaml.MappingNode {
+		if node.Style&yaml.FlowStyle == 0 {
+			c.source.markLayout(node, value.Items)
+		}
 		value.Kind, value.Members, value.Items = Object, pairUp(value.Items), nil
+		if value.Repeats() != nil && depth > 1 {
+			value.Marks |= Repeats
+		}
 	}
 	return value, nil
 }
@@ -203,7 +215,9 @@ func pairUp(items []*Value) []Member {
 	for _, m := range merged {
 		if !held[m.Key] {
 			held[m.Key] = true
-			members = append(members, m)
+			value := *m.Value
+			value.Marks |= Merged
+			members = append(members, Member{m.Key, m.KeySpan, &value})
 		}
 	}
 	return members

@@ -72,7 +72,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 }
 
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, ok := portable.ReadSkill(p, plug, file, syntax.Dialect{Closing: syntax.Anywhere, RejectBOM: true, RejectInvalidUTF8: true})
+	skill, ok := portable.ReadSkill(p, plug, file, syntax.Dialect{Fences: syntax.Anywhere, RejectBOM: true, RejectInvalidUTF8: true})
 	if ok {
 		portable.CheckOptional(p, skill)
 	}

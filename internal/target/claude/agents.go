@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -36,8 +37,12 @@ var tools = read.Tools{
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
-	for _, found := range p.Files(replacingPlaces(p, plug, "agents"), ".md") {
-		plug.Prompts = append(plug.Prompts, readAgent(p, plug, found))
+	places := replacingPlaces(p, plug, "agents")
+	for _, found := range p.Files(places, ".md") {
+		agent := readAgent(p, plug, found)
+		if plug.Prompts = append(plug.Prompts, agent); !slices.Contains(places, found.File) {
+			p.Unlinked(plug, agent, found)
+		}
 	}
 	reportShadowed(p, plug, "agents", readAgent)
 	p.Unique(plug, read.FirstWins, plugin.Agent)
@@ -46,7 +51,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Prompt {
 	folder, stem := path.Split(found.Stem)
 	agent, front := p.Prompt(plugin.Agent, stem, found.File, frontmatter)
-	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(agent.Fields.Get("name").Scalar(), stem)
+	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(jsString(agent.Fields.Get("name")), stem)
 	if front == nil {
 		return agent
 	}
@@ -55,13 +60,16 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Pro
 			f.As(diag.Warning).Help("give it frontmatter, or move it out of agents/ if it is no agent")
 		}
 	}
-	if agent.Summary = scalarText(agent.Fields.Get("description")); agent.Fields != nil {
+	for _, key := range [...]string{"description", "when_to_use", "when-to-use"} {
+		agent.Summary = cmp.Or(agent.Summary, scalarText(withCRLF(agent.Fields.Get(key))))
+	}
+	if agent.Fields != nil {
 		checkReading(p, agent, front)
 		checkAgentKeys(p, plug, agent)
 	}
 	agent.Tools, agent.Disallowed = tools.Limit(agent.Fields.Get("tools")), read.ToolNames(agent.Fields.Get("disallowedTools"))
 	agent.Model = modelSize(agent.Fields.Get("model").Str())
-	read.List(agent, strings.ReplaceAll(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin"), "<", "&lt;"))
+	read.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
 	return agent
 }
 

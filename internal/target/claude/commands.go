@@ -2,6 +2,7 @@ package claude
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -12,7 +13,10 @@ import (
 func readCommands(p *read.Pass, plug *plugin.Plugin) {
 	places := replacingPlaces(p, plug, "commands")
 	for _, found := range p.Files(places, ".md") {
-		plug.Prompts = append(plug.Prompts, readCommand(p, plug, found))
+		command := readCommand(p, plug, found)
+		if plug.Prompts = append(plug.Prompts, command); !slices.Contains(places, found.File) {
+			p.Unlinked(plug, command, found)
+		}
 	}
 	for _, value := range declared(plug, "commands") {
 		for _, m := range value.Members {
@@ -47,7 +51,7 @@ func readNamedCommand(p *read.Pass, plug *plugin.Plugin, m syntax.Member) {
 	command.Name = m.Key
 	if description := m.Value.Get("description").Str(); description != "" && !command.Lost {
 		command.Summary, command.Status, command.Reason = description, plugin.Loaded, ""
-		read.List(command, listingEntry(description))
+		read.List(command, listingEntry(description, ""))
 	}
 	plug.Prompts = append(plug.Prompts, command)
 }

@@ -21,31 +21,9 @@ const maxEntry = 1536
 
 var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
 
-var frontmatter = syntax.Dialect{Closing: syntax.Anywhere, Repair: repairLine}
-
 var skillKeys = []string{
 	"name", "description", "when_to_use", "argument-hint", "arguments", read.ManualOnlyKey, "user-invocable", "allowed-tools",
 	"disallowed-tools", "model", "effort", "context", "agent", "hooks", "paths", "shell", "license", "metadata", "compatibility", "version",
-}
-
-// repairLine is Claude's second try at YAML: it quotes every top-level value that has a special character.
-func repairLine(line string) string {
-	if text := strings.TrimLeft(line, "\t"); text != line {
-		return strings.Repeat("  ", len(line)-len(text)) + text
-	}
-	key, rest, _ := strings.Cut(line, ":")
-	value := strings.TrimLeft(rest, " \t")
-	switch {
-	case value == "" || value == rest || !read.Made(key, "_-") || strings.ContainsAny(key, "0123456789"):
-		return line
-	case len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0]:
-		return line
-	case !strings.Contains(value, ": ") && !strings.ContainsAny(value, "!#%&*>@[]`{|}"):
-		return line
-	case value[0] == '[' && strings.HasSuffix(value, "]") && syntax.ValidYAML(value):
-		return line
-	}
-	return key + ": " + syntax.QuoteYAML(value)
 }
 
 func readSkills(p *read.Pass, plug *plugin.Plugin) {
@@ -97,13 +75,19 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 	return skill
 }
 
+// listedName has a hyphen for each UTF-16 unit that may not be in a name.
 func listedName(folder string) string {
-	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf && read.Made(string(r), "_") {
-			return r
+	if read.Made(folder, "_-") {
+		return folder
+	}
+	units := utf16.Encode([]rune(folder))
+	name := make([]byte, len(units))
+	for i, unit := range units {
+		if name[i] = '-'; unit < utf8.RuneSelf && read.Made(string(rune(unit)), "_") {
+			name[i] = byte(unit)
 		}
-		return '-'
-	}, folder)
+	}
+	return string(name)
 }
 
 // readInvocable reads what skills and commands share. Nothing in their frontmatter stops them from loading.
@@ -127,7 +111,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 		prompt.Summary = firstLine(prompt)
 	}
 	if prompt.Summary != "" {
-		read.List(prompt, listingEntry(prompt.Summary))
+		read.List(prompt, listingEntry(prompt.Summary, jsString(prompt.Fields.Get("when_to_use"))))
 	}
 }
 
@@ -206,33 +190,12 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 			f.Help("quote the value: from # on it is a YAML comment")
 		}
 	}
-	if when := scalarText(prompt.Fields.Get("when_to_use")); when != "" {
-		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + " - " + when
+	if when := jsString(prompt.Fields.Get("when_to_use")); when != "" {
+		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + whenSeparator + when
 	}
 	if len(prompt.Summary) > maxEntry && read.UTF16Length(prompt.Summary) > maxEntry && !prompt.ManualOnly {
 		read.Degrade(&prompt.Component, p.LongDescription(prompt, maxEntry).As(diag.Warning), fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
 	}
-}
-
-// scalarText is JavaScript's String(value), trimmed.
-func scalarText(v *syntax.Value) string {
-	if n, ok := v.Float(); ok {
-		return syntax.NewNumber(n).Text
-	}
-	return strings.TrimSpace(v.Scalar())
-}
-
-// listingEntry returns a description as the model sees it.
-func listingEntry(text string) string {
-	if strings.ContainsAny(text, "<>\n\t\r") {
-		text = strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(read.OneLine(text))
-	}
-	if len(text) > maxEntry {
-		if units := utf16.Encode([]rune(text)); len(units) > maxEntry {
-			return string(utf16.Decode(units[:maxEntry-1])) + "…"
-		}
-	}
-	return text
 }
 
 func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {

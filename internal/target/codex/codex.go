@@ -89,9 +89,7 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	}
 	p.Skills(plug, legacySkills, places(p, plug, fields, "skills"))
 	p.RootSkill(plug, legacySkills, false)
-	for _, found := range p.Files(places(p, plug, fields, "commands"), ".md") {
-		plug.Prompts = append(plug.Prompts, readCommand(p, found))
-	}
+	readCommands(p, plug, places(p, plug, fields, "commands"))
 	if declared := fields.Get("hooks"); declared != nil {
 		readDeclaredHooks(p, plug, declared)
 	} else if file := p.Default(plug.Dir, hooksPath); file != nil {

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -11,36 +12,71 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 const (
 	// About this many characters of a package's skill reach the model.
 	maxPackageSkill = 8000
-	// A command is skipped if the skill made of it would be larger, in bytes.
-	maxCommandSkill = 4000
 	policyPath      = "agents/openai.yaml"
 )
 
 var (
-	legacySkills  = read.SkillDialect{Nested: true, Inner: true, Top: read.TopLoadsToo, Read: readSkill}
+	legacySkills  = read.SkillDialect{Nested: true, Inner: true, Modules: true, Top: read.TopLoadsToo, Read: readSkill}
 	packageSkills = read.SkillDialect{Top: read.TopIgnored, Read: readPackageSkill}
-	frontmatter   = syntax.Dialect{RejectBOM: true, RejectInvalidUTF8: true, Repair: repairLine}
+	frontmatter   = syntax.Dialect{
+		Fences: syntax.Padded, RejectBOM: true, RejectInvalidUTF8: true, Refuses: syntax.LibYAML, IgnoresMerges: true, Repairs: []syntax.Repair{repair},
+	}
 )
 
-// repairLine is Codex's second try at YAML: it quotes one-line values that hold a colon or open badly.
-func repairLine(line string) string {
-	key, rest, _ := strings.Cut(line, ":")
-	value := strings.TrimLeft(rest, " \t")
-	if value == "" || value == rest || strings.TrimSpace(key) == "" || strings.ContainsAny(value[:1], `"'|>`) {
-		return line
+// repair is Codex's second try at YAML. Outside block scalars, it quotes the values that hold a colon or open badly.
+func repair(lines []string) {
+	blockIndent := -1
+	for i, line := range lines {
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		if blockIndent >= 0 && (indent > blockIndent || strings.TrimSpace(line) == "") {
+			continue
+		}
+		blockIndent = -1
+		key, rest, _ := strings.Cut(line, ":")
+		if strings.TrimSpace(key) == "" || strings.TrimLeftFunc(rest, unicode.IsSpace) == rest {
+			continue
+		}
+		switch value := strings.TrimSpace(rest[:beforeComment(rest)]); {
+		case value == "", value[0] == '"', value[0] == '\'':
+		case value[0] == '|', value[0] == '>':
+			blockIndent = indent
+		case strings.Contains(read.OneLine(value), ": "), strings.ContainsAny(value[:1], "[{@`") && !syntax.ValidYAML(value):
+			lines[i] = key + ": " + syntax.QuoteYAML(value)
+		}
 	}
-	value, _, _ = strings.Cut(value, " #")
-	if value = strings.TrimSpace(value); strings.Contains(value, ": ") || strings.ContainsAny(value[:1], "[{@`") && !syntax.ValidYAML(value) {
-		return key + ": " + syntax.QuoteYAML(value)
+}
+
+func beforeComment(text string) int {
+	afterSpace := false
+	for i, r := range text {
+		if r == '#' && afterSpace {
+			return i
+		}
+		afterSpace = unicode.IsSpace(r)
 	}
-	return line
+	return len(text)
+}
+
+// asWritten returns a scalar's text. Codex asks its parser for strings, so True stays True.
+func asWritten(v *syntax.Value) string {
+	if raw := v.At().Text(); v.Is(syntax.Bool) && len(raw) >= len(v.Text) && strings.EqualFold(raw[len(raw)-len(v.Text):], v.Text) {
+		return raw[len(raw)-len(v.Text):]
+	}
+	return read.OneLine(v.Scalar())
+}
+
+// listedText returns a description as the listing has it.
+func listedText(text string) string {
+	if len(text) > portable.MaxDescription && utf8.RuneCountInString(text) > portable.MaxDescription {
+		return string([]rune(text)[:portable.MaxDescription-3]) + "..."
+	}
+	return text
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
@@ -50,15 +86,15 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	}
 	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
 	read.Each(drop, p.Repeated(fields, func(key string) bool { return key == "name" || key == "description" || key == "metadata" })...)
-	read.Each(drop, p.Type(fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), p.Type(fields, "metadata", syntax.Object, syntax.Null))
-	if skill.Name = cmp.Or(read.OneLine(fields.Get("name").Scalar()), skill.Name); utf8.RuneCountInString(skill.Name) > portable.MaxName {
+	read.Each(drop, p.Type(fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), p.Type(fields, "metadata", syntax.Object, syntax.Null),
+		p.Type(fields.Get("metadata"), "short-description", syntax.String, syntax.Number, syntax.Bool, syntax.Null))
+	if skill.Name = cmp.Or(asWritten(fields.Get("name")), skill.Name); utf8.RuneCountInString(skill.Name) > portable.MaxName {
 		drop(p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(skill.Name)).Help("use at most %d characters", portable.MaxName))
 	}
 	skill.ManualOnly = forbidsImplicit(file.Parent)
 	p.Describe(skill, syntax.String, syntax.Number, syntax.Bool)
-	skill.Description = read.OneLine(skill.Description)
-	if len(skill.Description) > portable.MaxDescription && utf8.RuneCountInString(skill.Description) > portable.MaxDescription {
-		skill.Description = string([]rune(skill.Description)[:portable.MaxDescription-3]) + "..."
+	whole := asWritten(fields.Get("description"))
+	if skill.Description = listedText(whole); skill.Description != whole {
 		p.LongDescription(skill, portable.MaxDescription).As(diag.Note).So("where descriptions are sent at all, it is cut at 1024")
 	}
 	p.IgnoresManualOnly(skill, "set policy.allow_implicit_invocation: false in the skill's "+policyPath)
@@ -94,40 +130,4 @@ func policy(blob *tree.Blob) *syntax.Value {
 func forbidsImplicit(dir *tree.Node) bool {
 	file := dir.Find(policyPath)
 	return file != nil && policy(file.Blob).Get("policy").Get("allow_implicit_invocation").False()
-}
-
-// readCommand follows the install step that turns simple commands into skills.
-func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
-	command, front := p.Prompt(plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, syntax.Dialect{})
-	if front == nil {
-		return command
-	}
-	command.Summary = command.Fields.Get("description").Str()
-	if why := whySkipped(command); why != "" {
-		f := p.Report(rule.CommandSkipped, command.At, "only simple commands become skills, and this one %s", why).As(diag.Note).Help("plugfest build turns any command into a skill")
-		read.Drop(&command.Component, f)
-		return command
-	}
-	command.Name = "source-command-" + write.Slug(found.Stem)
-	read.List(command, read.OneLine(command.Summary))
-	return command
-}
-
-func whySkipped(command *plugin.Prompt) string {
-	const wrapping = 200 // about what Codex puts around the body
-	body := command.Body.Text()
-	switch {
-	case command.Summary == "":
-		return "has no description that can be read"
-	case len(body)+len(command.Summary)+wrapping > maxCommandSkill:
-		return "is too long"
-	case strings.Contains(body, write.AllArguments), strings.Contains(body, "!`"), strings.Contains(body, "{{") && strings.Contains(body, "}}"):
-		return "has placeholders"
-	}
-	for word := range strings.FieldsSeq(body) {
-		if i := strings.IndexByte(word, '$'); len(word) > 1 && word[0] == '@' || i >= 0 && i+1 < len(word) && word[i+1] >= '0' && word[i+1] <= '9' {
-			return "has placeholders"
-		}
-	}
-	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -14,7 +15,9 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Nested: true, Read: readSkill}
+var skills = read.SkillDialect{Nested: true, Modules: true, Read: readSkill}
+
+var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true}
 
 var tools = read.Tools{
 	Table: []read.Tool{
@@ -53,63 +56,144 @@ var agentTools = read.Tools{
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, ok := p.StrictPrompt(plugin.Skill, file.Parent.Name, file, syntax.Dialect{})
-	if !ok {
+	skill, front := p.Prompt(plugin.Skill, file.Parent.Name, file, frontmatter)
+	if front == nil || read.Each(read.Losing(&skill.Component), p.Trouble(front)...) {
 		return skill
 	}
-	name := skill.Fields.Get("name")
-	skill.Name = strings.ReplaceAll(cmp.Or(name.Str(), skill.Name), " ", "-")
-	if f := p.Type(skill.Fields, "name", syntax.String); f != nil {
-		read.Drop(&skill.Component, f)
-	} else if len(skill.Name) > portable.MaxName || !read.Made(skill.Name, "-_.:") {
-		f := p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(cmp.Or(name.Str(), skill.Name)))
-		read.Drop(&skill.Component, f.Help("use at most %d ASCII letters, digits and hyphens", portable.MaxName))
-	}
-	if readInvocable(p, skill); strings.TrimSpace(skill.Fields.Get("description").Str()) == "" && skill.Status != plugin.Dropped && !skill.ManualOnly {
-		read.Degrade(&skill.Component, p.MissingDescription(skill).As(diag.Warning), "the model has at most its first line to go by")
+	readInvocable(p, skill, front)
+	read.Each(dropping(skill), p.Type(skill.Fields, "user-invocable", syntax.Bool))
+	if strings.TrimSpace(skill.Fields.Get("description").Scalar()) == "" && skill.Status != plugin.Dropped && !skill.ManualOnly {
+		read.Degrade(&skill.Component, p.MissingDescription(skill).As(diag.Warning), "the model has at most its first lines to go by")
 	}
 	return skill
 }
 
+func dropping(prompt *plugin.Prompt) func(*diag.Finding) {
+	return func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
+}
+
+// needsString reports a key that is there and is no string to Copilot's parser.
+func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
+	value := fields.Get(key)
+	if read.IsPaddedInteger(value) {
+		return nil
+	}
+	if value != nil && (read.IsBinaryInteger(value) || value.Marks&syntax.BareTag != 0 && value.Plain && syntax.YAMLValue(value.Text).Is(syntax.Number, syntax.Bool)) {
+		return p.Report(rule.FieldType, value.Span, "%s is a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+	}
+	return p.Type(fields, key, syntax.String)
+}
+
+// description returns that field, less a line break that Copilot takes for the closing fence's.
+func description(front *syntax.Frontmatter) string {
+	value := front.Fields.Get("description")
+	if breaks := front.LastBreaks(value); breaks == 1 || breaks > 1 && strings.HasSuffix(value.Text, "\n\n") {
+		return strings.TrimSuffix(value.Text, "\n")
+	}
+	return value.Scalar()
+}
+
 // readInvocable reads what skills and commands share.
-func readInvocable(p *read.Pass, prompt *plugin.Prompt) {
-	fields, drop := prompt.Fields, func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
+func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
+	fields, drop := prompt.Fields, dropping(prompt)
+	p.SilentCuts(prompt, front)
+	readName(p, prompt)
 	read.Each(drop, p.Repeated(fields, read.AnyKey)...)
-	read.Each(drop, p.Type(fields, "description", syntax.String), p.Type(fields, "argument-hint", syntax.String),
-		p.Type(fields, "allowed-tools", syntax.String, syntax.Array), p.Type(fields, read.ManualOnlyKey, syntax.Bool), p.Type(fields, "user-invocable", syntax.Bool))
-	prompt.ManualOnly, prompt.Summary = read.Truthy(fields.Get(read.ManualOnlyKey)), strings.TrimSpace(fields.Get("description").Scalar())
+	read.Each(drop, needsString(p, fields, "description"), needsString(p, fields, "argument-hint"), p.Type(fields, read.ManualOnlyKey, syntax.Bool))
+	if !fields.Get("allowed-tools").Is(syntax.Array) {
+		read.Each(drop, p.Type(fields, "allowed-tools", syntax.String, syntax.Array))
+	} else {
+		read.Each(drop, p.Strings(fields, "allowed-tools", syntax.Array))
+	}
+	text := description(front)
 	if !fields.Has("description") {
-		prompt.Summary = diag.Clip(read.FirstLine(prompt.Body.Text()), portable.MaxDescription/2)
+		text = firstLines(prompt.Body.Text())
 	}
-	if len(prompt.Summary) > portable.MaxDescription {
-		p.DropLongDescription(prompt, read.UTF16Length(prompt.Summary), portable.MaxDescription)
+	prompt.ManualOnly, prompt.Summary = read.Truthy(fields.Get(read.ManualOnlyKey)), strings.TrimSpace(text)
+	if len(text) > portable.MaxDescription {
+		p.DropLongDescription(prompt, read.UTF16Length(text), portable.MaxDescription)
 	}
-	read.List(prompt, prompt.Summary)
+	read.List(prompt, text)
+}
+
+func readName(p *read.Pass, prompt *plugin.Prompt) {
+	if read.Each(dropping(prompt), needsString(p, prompt.Fields, "name")) {
+		return
+	}
+	name := prompt.Name
+	if prompt.Fields.Has("name") {
+		name = strings.TrimSpace(prompt.Fields.Get("name").Text)
+	}
+	if len(name) > portable.MaxName || !read.Made(name, "-_.: ") || !read.Made(name[:1], "") {
+		f := p.Report(rule.NameInvalid, prompt.FieldAt("name"), "the name %s is not allowed", read.Quoted(name))
+		read.Drop(&prompt.Component, f.Help("use at most %d ASCII letters, digits and hyphens, and start with a letter or digit", portable.MaxName))
+	}
+	prompt.Name = cmp.Or(strings.ReplaceAll(read.OneLine(name), " ", "-"), prompt.Name)
+}
+
+// firstLines stands in for a description: three lines that are neither blank nor headings.
+func firstLines(body string) string {
+	var lines []string
+	for line := range strings.Lines(body) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			if lines = append(lines, syntax.Lossy(line)); len(lines) == 3 {
+				break
+			}
+		}
+	}
+	units := utf16.Encode([]rune(strings.Join(lines, " ")))
+	return string(utf16.Decode(units[:min(len(units), portable.MaxDescription)]))
 }
 
 func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 	for _, found := range p.Files(places, ".md") {
-		command, front := p.Prompt(plugin.Command, path.Base(found.Stem), found.File, syntax.Dialect{})
+		command, front := p.Prompt(plugin.Command, path.Base(found.Stem), found.File, frontmatter)
 		plug.Prompts = append(plug.Prompts, command)
-		p.TopLevel(command, found)
-		if front != nil && (front.Trouble == syntax.Absent || !read.Each(read.Losing(&command.Component), p.Trouble(front)...)) {
-			p.SilentCuts(command, front)
-			readInvocable(p, command)
+		switch p.TopLevel(command, found); {
+		case front == nil:
+		case front.Trouble == syntax.NoTrouble:
+			readInvocable(p, command, front)
+		case strings.HasPrefix(front.Body.File.Text, "---"):
+			read.Each(read.Losing(&command.Component), p.Trouble(front)...)
+		default: // all of the file is its text
+			command.Body = front.Body.File.Span(0, front.Body.End)
+			if front.Trouble != syntax.Absent {
+				read.Each(func(f *diag.Finding) { read.Degrade(&command.Component, f, "its frontmatter is read as text") }, p.Trouble(front)...)
+			}
+			readInvocable(p, command, front)
 		}
 	}
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
+	dialect := frontmatter
+	dialect.RejectInvalidUTF8 = true
 	for _, found := range p.Files(places, ".agent.md", ".md") {
-		agent, ok := p.StrictPrompt(plugin.Agent, path.Base(found.Stem), found.File, syntax.Dialect{})
+		agent, front := p.Prompt(plugin.Agent, path.Base(found.Stem), found.File, dialect)
 		plug.Prompts = append(plug.Prompts, agent)
-		if p.TopLevel(agent, found); !ok {
-			continue
+		if p.TopLevel(agent, found); front != nil && !read.Each(read.Losing(&agent.Component), p.Trouble(front)...) {
+			checkAgent(p, agent, front)
 		}
-		read.Each(read.Losing(&agent.Component), p.Repeated(agent.Fields, read.AnyKey)...)
-		agent.ManualOnly, agent.Tools = agent.Fields.Get(read.ManualOnlyKey).True(), toolLimit(agent.Fields.Get("tools"))
-		p.Describe(agent, syntax.String)
 	}
+}
+
+func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
+	fields, drop := agent.Fields, dropping(agent)
+	p.SilentCuts(agent, front)
+	read.Each(read.Losing(&agent.Component), p.Repeated(fields, read.AnyKey)...)
+	read.Each(drop, needsString(p, fields, "name"), p.Type(fields, "model", syntax.String, syntax.Array),
+		p.Type(fields, read.ManualOnlyKey, syntax.Bool), p.Type(fields, "user-invocable", syntax.Bool), p.Type(fields, "infer", syntax.Bool))
+	if !fields.Get("tools").Is(syntax.String) {
+		read.Each(drop, p.Strings(fields, "tools", syntax.Array))
+	}
+	agent.ManualOnly = fields.Get(read.ManualOnlyKey).True() || !fields.Has(read.ManualOnlyKey) && fields.Get("infer").False()
+	agent.Tools, agent.Summary = toolLimit(fields.Get("tools")), description(front)
+	if fields.Get("description").Is(syntax.Missing, syntax.Null) {
+		drop(p.MissingDescription(agent))
+	} else if !read.Each(read.Losing(&agent.Component), needsString(p, fields, "description")) && strings.TrimSpace(agent.Summary) == "" {
+		read.Degrade(&agent.Component, p.MissingDescription(agent).As(diag.Warning), "the model has only its name to go by")
+	}
+	read.List(agent, agent.Summary)
 }
 
 func toolLimit(value *syntax.Value) []string {

@@ -18,12 +18,12 @@ var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
 
 // Cursor's parser is unknown, and its own plugins have unquoted colons, so
 // invalid YAML is read as leniently as any client does and only warned of.
-var frontmatter = syntax.Dialect{Repair: func(line string) string {
+var frontmatter = syntax.Dialect{Repairs: []syntax.Repair{syntax.EachLine(func(line string) string {
 	if key, value, ok := strings.Cut(line, ": "); ok && read.Made(key, "-_") && !syntax.ValidYAML(line) {
 		return key + ": " + syntax.QuoteYAML(strings.TrimSpace(value))
 	}
 	return line
-}}
+})}}
 
 // places returns where a kind is. A manifest key replaces the default folder, and may hold patterns.
 func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -55,16 +56,19 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 		if strings.HasPrefix(found.File.Name, "_") {
 			continue
 		}
-		agent, ok := p.StrictPrompt(plugin.Agent, path.Base(found.Stem), found.File, frontmatter)
+		agent, front := p.Prompt(plugin.Agent, path.Base(found.Stem), found.File, agentFrontmatter)
 		plug.Prompts = append(plug.Prompts, agent)
-		if p.TopLevel(agent, found); ok && !found.Nested() {
-			checkAgent(p, agent)
+		p.TopLevel(agent, found)
+		if front != nil && !read.Each(read.Losing(&agent.Component), p.Trouble(front)...) && !found.Nested() {
+			p.SilentCuts(agent, front)
+			checkAgent(p, agent, front)
+			p.Unlinked(plug, agent, found)
 		}
 	}
 	p.Unique(plug, read.FirstWins, plugin.Agent)
 }
 
-func checkAgent(p *read.Pass, agent *plugin.Prompt) {
+func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := agent.Fields, func(f *diag.Finding) { read.Drop(&agent.Component, f) }
 	if name := fields.Get("name"); !read.Each(drop, p.Required(fields, "name", syntax.String)) {
 		if agent.Name = name.Text; !read.Made(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
@@ -75,9 +79,14 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 	if fields.Get("kind").Str() != "remote" {
 		read.Each(drop, p.Closed(fields, "kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins")...)
 	}
-	read.Each(drop, p.Type(fields, "model", syntax.String), p.Type(fields, "max_turns", syntax.Number), p.Type(fields, "timeout_mins", syntax.Number), p.Type(fields, "temperature", syntax.Number))
+	read.Each(drop, p.OneOf(fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), p.Type(fields, "mcp_servers", syntax.Object),
+		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), p.Type(fields, "temperature", syntax.Number))
 	checkTools(p, agent)
-	p.Describe(agent, syntax.String)
+	if value := fields.Get("description"); value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
+		drop(p.MissingDescription(agent))
+	} else if agent.Summary = value.Scalar(); !read.Each(read.Losing(&agent.Component), needsString(p, fields, "description")) {
+		read.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
+	}
 	agent.Tools = tools.Limit(fields.Get("tools"))
 	switch model := fields.Get("model"); {
 	case strings.Contains(model.Str(), "flash-lite"):
@@ -90,6 +99,20 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, or one of %s", strings.Join(models, ", "))
 		read.Degrade(&agent.Component, f, "it is sent to the API as written")
 	}
+}
+
+func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
+	if value := fields.Get(key); value.Is(syntax.String) && !isString(value) {
+		return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+	}
+	return p.Type(fields, key, syntax.String)
+}
+
+func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
+	if n, ok := fields.Get(key).Float(); ok && (n < 1 || n != math.Trunc(n)) {
+		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).Help("use a whole number from 1 up")
+	}
+	return p.Type(fields, key, syntax.Number)
 }
 
 func checkTools(p *read.Pass, agent *plugin.Prompt) {

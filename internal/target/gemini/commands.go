@@ -36,7 +36,11 @@ func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
 	fields, err := syntax.ParseFlatTOML(file)
 	if err != nil {
 		lose(p.Add(err.Finding(rule.InvalidTOML)))
-	} else if !read.Each(lose, p.Required(fields, "prompt", syntax.String)) {
+	} else if err := syntax.BOMError(file); err != nil {
+		read.Drop(&command.Component, p.Add(err.Finding(rule.ByteOrderMark)))
+	} else if !fields.Get("prompt").Is(syntax.String) {
+		lose(p.Required(fields, "prompt", syntax.String))
+	} else if !read.Each(lose, p.Type(fields, "description", syntax.String)) {
 		command.Fields, command.Summary = fields.Pick("description"), fields.Get("description").Str()
 		command.Description, command.Text = command.Summary, neutralPrompt(fields.Get("prompt").Text)
 	}

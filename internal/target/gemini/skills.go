@@ -1,7 +1,10 @@
 package gemini
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -12,18 +15,49 @@ import (
 
 var skills = read.SkillDialect{Top: read.TopLoadsToo, Read: readSkill}
 
-var frontmatter = syntax.Dialect{Closing: syntax.LineStart}
+var (
+	agentFrontmatter = syntax.Dialect{Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
+	skillFrontmatter = syntax.Dialect{Refuses: agentFrontmatter.Refuses, ReadsUTF16: true}
+)
+
+// isString reports whether a value is a string to Gemini's parser, which also knows dates and binary numbers.
+func isString(v *syntax.Value) bool {
+	if !v.Is(syntax.String) || v.Text == "" || v.Text[0] > '9' || v.Span.Text() != v.Text {
+		return v.Is(syntax.String)
+	}
+	return !read.IsBinaryInteger(v) && !timestamp().MatchString(v.Text)
+}
+
+var timestamp = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)$`)
+})
+
+// description returns that field, less a blank line that Gemini takes for the closing fence's.
+func description(front *syntax.Frontmatter, value *syntax.Value) string {
+	if front.LastBreaks(value) > 1 && strings.HasSuffix(value.Text, "\n\n") {
+		return strings.TrimSuffix(value.Text, "\n")
+	}
+	return value.Str()
+}
+
+// inPrompt returns text as the system prompt has it, with no two blank lines in a row.
+func inPrompt(text string) string {
+	for strings.Contains(text, "\n\n\n") {
+		text = strings.ReplaceAll(text, "\n\n\n", "\n\n")
+	}
+	return text
+}
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, front := p.Prompt(plugin.Skill, file.Parent.Name, file, frontmatter)
+	skill, front := p.Prompt(plugin.Skill, file.Parent.Name, file, skillFrontmatter)
 	if front == nil || front.Trouble != syntax.BadYAML && read.Each(read.Losing(&skill.Component), p.Trouble(front)...) {
 		return skill
 	}
 	fields := skill.Fields
-	if fields.Get("name").Is(syntax.String) && fields.Get("description").Is(syntax.String) && fields.Repeats() == nil {
+	if isString(fields.Get("name")) && isString(fields.Get("description")) && fields.Repeats() == nil {
 		p.SilentCuts(skill, front)
 	} else {
-		skill.Fields = syntax.Merge(fields, scan(front.Block))
+		skill.Fields = syntax.Merge(fields.Clone().Delete("name", "description"), scan(front.Block))
 		read.Each(func(f *diag.Finding) {
 			f.As(diag.Note).So("a line scanner takes over, but stricter clients drop the file")
 		}, p.Trouble(front)...)
@@ -31,18 +65,18 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 			read.Degrade(&skill.Component, p.Type(fields, "description", syntax.String).As(diag.Warning), "the model gets its YAML as text")
 		}
 	}
-	name, description := skill.Fields.Get("name"), skill.Fields.Get("description")
-	if name.Str() == "" {
+	name, value := skill.Fields.Get("name"), skill.Fields.Get("description")
+	if name == nil {
 		read.Drop(&skill.Component, p.Required(skill.Fields, "name", syntax.String))
-	} else if skill.Name = name.Text; strings.ContainsAny(name.Text, unsafeInName) {
-		skill.Name = strings.Map(hyphenForUnsafe, name.Text)
+	} else if skill.Name = strings.Map(hyphenForUnsafe, name.Text); skill.Name == "" {
+		read.Degrade(&skill.Component, p.Required(skill.Fields, "name", syntax.String), "it is listed without a name")
 	}
-	if skill.Summary = description.Str(); !description.Is(syntax.String) {
+	if skill.Summary = description(front, value); value == nil {
 		read.Drop(&skill.Component, p.MissingDescription(skill))
 	} else if skill.Summary == "" {
 		read.Degrade(&skill.Component, p.MissingDescription(skill).As(diag.Warning), "the model has only its name to go by")
 	}
-	read.List(skill, skill.Summary)
+	read.List(skill, inPrompt(skill.Summary))
 	p.IgnoresManualOnly(skill, "ship it as a command instead, as plugfest build does")
 	return skill
 }
@@ -59,26 +93,30 @@ func hyphenForUnsafe(r rune) rune {
 // scan is Gemini's fallback for frontmatter that is not clean YAML: it finds name and description line by line.
 func scan(block diag.Span) *syntax.Value {
 	fields := &syntax.Value{Kind: syntax.Object, Span: block}
-	var description *syntax.Value
-	start := block.Start
+	var open *syntax.Value // the description, while lines may still join it
+	start, openIndent := block.Start, 0
 	for line := range strings.Lines(block.Text()) {
 		at := block.File.Span(start, start+len(strings.TrimRight(line, "\r\n")))
 		start += len(line)
-		line = string([]rune(strings.TrimSpace(line)))
-		key, rest, isKey := strings.Cut(line, ":")
-		isKey = isKey && read.Made(strings.TrimSpace(key), "_-")
-		switch key = strings.ToLower(strings.TrimSpace(key)); {
+		text := syntax.Lossy(strings.TrimLeft(at.Text(), " \t"))
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		key, rest, isKey := strings.Cut(text, ":")
+		key = strings.ToLower(strings.TrimRight(key, " \t"))
+		switch {
 		case isKey && (key == "name" || key == "description"):
 			value := &syntax.Value{Kind: syntax.String, Text: strings.TrimSpace(rest), Span: at}
 			fields.Delete(key)
 			fields.Members = append(fields.Members, syntax.Member{Key: key, KeySpan: at, Value: value})
-			if description = nil; key == "description" {
-				description = value
+			if open = nil; key == "description" {
+				open, openIndent = value, indent
+				if slices.Contains([]string{"|", "|-", "|+", ">", ">-", ">+"}, value.Text) {
+					value.Text = ""
+				}
 			}
-		case line == "" || line[0] == '#' || isKey:
-			description = nil
-		case description != nil:
-			description.Text = strings.TrimSpace(description.Text + " " + line)
+		case text == "", text[0] == '#', isKey && indent <= openIndent && read.Made(key, "_-"):
+			open = nil
+		case open != nil:
+			open.Text = strings.TrimSpace(open.Text + " " + strings.TrimSpace(text))
 		}
 	}
 	for _, m := range fields.Members {

@@ -6,6 +6,7 @@ package read
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -148,12 +149,14 @@ func UTF16Length(text string) int {
 
 // OneLine turns each run of white space into one space.
 func OneLine(text string) string {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c == ' ' && (i == 0 || i+1 == len(text) || text[i+1] == ' ') {
+	afterSpace := true
+	for _, r := range text {
+		if r == ' ' && afterSpace || (r < ' ' || r > '~') && unicode.IsSpace(r) {
 			return strings.Join(strings.Fields(text), " ")
 		}
+		afterSpace = r == ' '
 	}
-	return text
+	return strings.TrimSuffix(text, " ")
 }
 
 // Made reports whether text is not empty and has only ASCII letters, digits and the further characters.

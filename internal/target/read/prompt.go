@@ -251,3 +251,26 @@ func (p *Pass) UnreadPrompt(plug *plugin.Plugin, kind plugin.Kind, name string, 
 	Lose(&prompt.Component, p.Report(rule.FileNotRead, prompt.At, "%s", why))
 	plug.Prompts = append(plug.Prompts, prompt)
 }
+
+// Unlinked drops a prompt that the client passes over because it is a symbolic link, or is in a linked subfolder.
+func (p *Pass) Unlinked(plug *plugin.Plugin, prompt *plugin.Prompt, found Listed) {
+	place := found.File.Parent
+	for range strings.Count(found.Stem, "/") {
+		place = place.Parent
+	}
+	if link := found.File.LinkBelow(place); link != nil {
+		Drop(&prompt.Component, p.LinkLost(plug, link))
+	}
+}
+
+// IsPaddedInteger reports whether a number is written like 010, which the Rust clients' parser takes for text.
+func IsPaddedInteger(v *syntax.Value) bool {
+	digits := strings.TrimLeft(v.Scalar(), "+-")
+	return v.Is(syntax.Number) && len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "0123456789") == ""
+}
+
+// IsBinaryInteger reports whether a value is written like 0b11, which is a number to most clients' parsers but not in YAML 1.2.
+func IsBinaryInteger(v *syntax.Value) bool {
+	digits, ok := strings.CutPrefix(v.Str(), "0b")
+	return ok && v.Span.Text() == v.Text && digits != "" && strings.Trim(digits, "01") == ""
+}

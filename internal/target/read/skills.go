@@ -31,6 +31,7 @@ type SkillDialect struct {
 	Nested     bool // it looks in folders that group skills
 	Inner      bool // and inside skills too
 	DotFolders bool
+	Modules    bool // and in node_modules
 	Top        Top
 	// Read reads one SKILL.md, whose parent is the skill's folder.
 	Read func(p *Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt
@@ -115,7 +116,7 @@ func looksLikeSkill(file *tree.Node) bool {
 }
 
 func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
-	if depth > maxSkillDepth || dir.IsFile() || dir.Name == "node_modules" {
+	if depth > maxSkillDepth || dir.IsFile() || dir.Name == "node_modules" && !s.Modules {
 		return
 	}
 	children := s.Folder(dir)

@@ -118,10 +118,20 @@ func isOnlySkill(dir, name string) bool {
 func readAgents(seen *client.Observation, init event) {
 	listed := map[string]string{}
 	listing := client.Between(seen.Offer().Text(), "for the Agent tool:\n", "\n\nWhen you launch multiple agents")
+	// A name may hold a colon and a space, so only the known ones can tell where it ends.
+	idOf := func(entry string) (longest string) {
+		for _, id := range init.Agents {
+			if len(id) > len(longest) && strings.HasPrefix(entry, "- "+id+": ") {
+				longest = id
+			}
+		}
+		return longest
+	}
 	for _, record := range client.Records(listing, func(line string) bool {
-		return strings.HasPrefix(line, "- ") && slices.Contains(init.Agents, client.Between(line, "- ", ": "))
+		return idOf(line) != "" || slices.ContainsFunc(init.Agents, func(id string) bool { return strings.HasPrefix("- "+id, line) })
 	}) {
-		id, text, _ := strings.Cut(record[len("- "):], ": ")
+		id := idOf(record)
+		text := strings.TrimPrefix(record, "- "+id+": ")
 		if end := strings.LastIndex(text, " (Tools: "); end >= 0 {
 			text = text[:end]
 		}

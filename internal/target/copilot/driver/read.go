@@ -87,6 +87,7 @@ func readAgents(seen *client.Observation) {
 	}) {
 		id, description, _ := strings.Cut(record[len("- **"):], "**: ")
 		if plugin, name, ok := strings.Cut(id, ":"); ok {
+			description = strings.TrimSuffix(description, "\n") // a blank line parts the entries
 			seen.Items = append(seen.Items, client.Item{Kind: client.Agent, Plugin: plugin, Name: name, Listed: true, Description: description})
 		}
 	}

@@ -1,0 +1,132 @@
+package claude
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+const (
+	whenSeparator = " - "
+	// A field is cut short before the next "<" after this many.
+	maxBrackets = 167
+)
+
+// scalarText is a description as Claude takes it: any scalar, trimmed.
+func scalarText(v *syntax.Value) string {
+	if v.Is(syntax.Array, syntax.Object) {
+		return ""
+	}
+	return strings.TrimSpace(jsString(v))
+}
+
+// jsString is JavaScript's String(value), but empty for null.
+func jsString(v *syntax.Value) string {
+	switch v.Type() {
+	case syntax.Number:
+		return jsNumber(v)
+	case syntax.Object:
+		return "[object Object]"
+	case syntax.Array:
+		items := make([]string, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = jsString(item)
+		}
+		return strings.Join(items, ",")
+	}
+	return v.Scalar()
+}
+
+func jsNumber(v *syntax.Value) string {
+	n, finite := v.Float()
+	switch size := math.Abs(n); {
+	case !finite && strings.EqualFold(v.Text, ".nan"):
+		return "NaN"
+	case !finite && v.Text[0] == '-':
+		return "-Infinity"
+	case !finite:
+		return "Infinity"
+	case n == 0:
+		return "0"
+	case size >= 1e21 || size < 1e-6:
+		return strings.Replace(strconv.FormatFloat(n, 'e', -1, 64), "e-0", "e-", 1)
+	}
+	return syntax.NewNumber(n).Text
+}
+
+// listingEntry returns a skill's summary, which ends with its when_to_use, as the model sees it.
+func listingEntry(summary, when string) string {
+	var text string
+	if description, both := strings.CutSuffix(summary, whenSeparator+when); both && when != "" {
+		text = listingField(description) + whenSeparator + listingField(when)
+	} else {
+		text = listingField(summary)
+	}
+	if len(text) > maxEntry {
+		if units := utf16.Encode([]rune(text)); len(units) > maxEntry {
+			return string(utf16.Decode(units[:maxEntry-1])) + "…"
+		}
+	}
+	return text
+}
+
+func listingField(text string) string {
+	text = replaceHidden(text, func(out *strings.Builder, _ rune, continues bool) {
+		if !continues {
+			out.WriteByte(' ')
+		}
+	})
+	if !strings.ContainsAny(text, "<>") {
+		return text
+	}
+	if parts := strings.SplitN(text, "<", maxBrackets+2); len(parts) > maxBrackets+1 {
+		text = strings.Join(parts[:maxBrackets+1], "<") + "…"
+	}
+	return strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(text)
+}
+
+// agentEntry returns an agent's description as the model sees it. It keeps its lines and tabs.
+func agentEntry(text string) string {
+	text = replaceHidden(strings.ReplaceAll(text, "\r\n", "\n"), func(out *strings.Builder, r rune, _ bool) {
+		switch r {
+		case '\t':
+			out.WriteByte('\t')
+		case '\n', '\r', '\u0085', '\u2028', '\u2029':
+			out.WriteByte('\n')
+		}
+	})
+	return strings.ReplaceAll(text, "<", "&lt;")
+}
+
+// replaceHidden lets write stand in for each control or invisible character. It is
+// told whether the one before was hidden too. What holds an emoji together stays.
+func replaceHidden(text string, write func(out *strings.Builder, r rune, continues bool)) string {
+	if !strings.ContainsFunc(text, isHidden) {
+		return text
+	}
+	var out strings.Builder
+	continues, inEmoji := false, false
+	for _, r := range text {
+		joins := inEmoji && (r == '\u200d' || r == '\ufe0f')
+		hidden := isHidden(r) && !joins
+		if hidden {
+			write(&out, r, continues)
+		} else {
+			out.WriteRune(r)
+		}
+		continues, inEmoji = hidden, joins || unicode.In(r, unicode.So, unicode.Sk)
+	}
+	return out.String()
+}
+
+func isHidden(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Zl, unicode.Zp, unicode.Variation_Selector)
+}

@@ -1,0 +1,109 @@
+package codex
+
+import (
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/portable"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A command is skipped if the skill made of it would be larger, in bytes.
+const maxCommandSkill = 4000
+
+var commandFrontmatter = syntax.Dialect{
+	Fences: syntax.LineStart, RejectBOM: true, Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true,
+}
+
+// readCommands follows the install step that turns simple commands into skills.
+func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
+	first, uses := len(plug.Prompts), map[string]int{}
+	var fatal *diag.Finding
+	for _, found := range p.Files(places, ".md") {
+		command, front := p.Prompt(plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, commandFrontmatter)
+		if plug.Prompts = append(plug.Prompts, command); front == nil {
+			continue
+		}
+		if err := syntax.InvalidUTF8Error(front.Body.File.Span(0, front.Body.End)); err != nil && found.File.LinkBelow(plug.Dir) == nil {
+			fatal = p.Add(err.Finding(rule.FileEncoding)).So("none of the plugin's commands becomes a skill")
+		}
+		if migrate(p, command, found.Stem); command.Listed {
+			uses[command.Name]++
+		}
+	}
+	for _, command := range plug.Prompts[first:] {
+		if fatal != nil {
+			command.Lower(plugin.Dropped, fatal.Span.Path()+" is not UTF-8, which stops every command from becoming a skill")
+		} else if uses[command.Name] > 1 {
+			skip(p, command, "would share its name with another")
+		}
+	}
+}
+
+func migrate(p *read.Pass, command *plugin.Prompt, stem string) {
+	if value := command.Fields.Get("description"); value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {
+		command.Summary = strings.TrimSpace(serdeText(value))
+	}
+	words := strings.FieldsFunc(stem, func(r rune) bool { return !read.Made(string(r), "") })
+	name := strings.ToLower(strings.Join(append([]string{"source-command"}, words...), "-"))
+	body := strings.TrimSpace(command.Body.Text())
+	const wrapping = 134 // what Codex puts around its parts
+	size := wrapping + 2*len(name) + len(stem) + len(body) + len(command.Summary) + strings.Count(command.Summary, `"`) + strings.Count(command.Summary, `\`)
+	switch {
+	case path.Base(stem) == "README":
+		skip(p, command, "is a README")
+	case command.Summary == "":
+		skip(p, command, "has no description that can be read")
+	case len(name) > portable.MaxName:
+		skip(p, command, "has too long a name")
+	case size > maxCommandSkill:
+		skip(p, command, "is too long")
+	case hasPlaceholders(body):
+		skip(p, command, "has placeholders")
+	default:
+		command.Name = name
+		read.List(command, listedText(read.OneLine(command.Summary)))
+	}
+}
+
+// serdeText returns a scalar as Codex's parser prints it again.
+func serdeText(v *syntax.Value) string {
+	n, finite := v.Float()
+	if !finite || read.IsPaddedInteger(v) {
+		return v.Scalar()
+	}
+	text := syntax.NewNumber(n).Text
+	if isFloat := !strings.HasPrefix(v.Text, "0x") && strings.ContainsAny(v.Text, ".eE"); isFloat && !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+func skip(p *read.Pass, command *plugin.Prompt, why string) {
+	f := p.Report(rule.CommandSkipped, command.At, "only simple commands become skills, and this one %s", why)
+	read.Drop(&command.Component, f.As(diag.Note).Help("plugfest build turns any command into a skill"))
+}
+
+func hasPlaceholders(body string) bool {
+	if strings.Contains(body, write.AllArguments) || strings.Contains(body, "!`") || strings.Contains(body, "! `") ||
+		strings.Contains(body, "{{") && strings.Contains(body, "}}") {
+		return true
+	}
+	for word := range strings.FieldsSeq(body) {
+		if len(word) > 1 && word[0] == '@' {
+			return true
+		}
+		for i := 1; i < len(word); i++ {
+			if word[i-1] == '$' && word[i] >= '0' && word[i] <= '9' {
+				return true
+			}
+		}
+	}
+	return false
+}
