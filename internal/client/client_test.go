@@ -131,3 +131,18 @@ func TestComplainFindsTheFile(t *testing.T) {
 		t.Errorf("got %+v", seen.Problems)
 	}
 }
+
+func TestOnlyLocalEntriesAreInstalled(t *testing.T) {
+	for source, want := range map[string]bool{
+		`"./p"`:                              true,
+		`{"source": "local", "path": "./p"}`: true,
+		`{"source": "url", "url": "./"}`:     true,
+		`{"source": "url", "url": "https://example.invalid/p.git"}`: false,
+		`"https://example.invalid/p.git"`:                           false,
+		`{"source": "command", "command": "x"}`:                     false,
+	} {
+		if got := (entry{Source: json.RawMessage(source)}).isLocal(); got != want {
+			t.Errorf("%s: local is %t", source, got)
+		}
+	}
+}

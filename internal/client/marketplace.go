@@ -90,8 +90,8 @@ func (e entry) isLocal() bool {
 	if json.Unmarshal(e.Source, &path) == nil {
 		return !strings.Contains(path, "://")
 	}
-	var object struct{ Source string }
-	return json.Unmarshal(e.Source, &object) == nil && object.Source == "local"
+	var object struct{ Source, URL string }
+	return json.Unmarshal(e.Source, &object) == nil && (object.Source == "local" || object.URL == "." || strings.HasPrefix(object.URL, "./"))
 }
 
 // PluginName returns the name in the first of a folder's manifests, or else the folder's own.

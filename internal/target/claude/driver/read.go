@@ -100,18 +100,18 @@ func readSkills(seen *client.Observation, init event) {
 		}
 		item := client.Item{Kind: client.Skill, Plugin: plugin, Name: name}
 		item.Description, item.Listed = listed[id]
-		// init.skills lacks commands, but also skills whose frontmatter is broken.
-		if slices.Contains(init.SlashCommands, id) && !slices.Contains(init.Skills, id) && !isOnlySkill(dir, name) {
+		// init.skills lacks commands, but also skills whose frontmatter is broken; and it has those that a command hides.
+		if exists(dir, "commands", name+".md") ||
+			slices.Contains(init.SlashCommands, id) && !slices.Contains(init.Skills, id) && !exists(dir, "skills", name, "SKILL.md") {
 			item.Kind = client.Command
 		}
 		seen.Items = append(seen.Items, item)
 	}
 }
 
-func isOnlySkill(dir, name string) bool {
-	_, noSkill := os.Stat(filepath.Join(dir, "skills", name, "SKILL.md"))
-	_, noCommand := os.Stat(filepath.Join(dir, "commands", name+".md"))
-	return noSkill == nil && noCommand != nil
+func exists(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
 }
 
 // readAgents reads entries "- NAME: DESCRIPTION (Tools: ...)", which may span lines.
