@@ -8,7 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-// check reports the settings that a target has no use for.
+// check reports the settings that a target has no use for, or that do not fit the project.
 func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
 	for _, to := range l.configured {
 		raw := to.settings.Raw
@@ -44,6 +44,12 @@ func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
 		case root.Ignores(to.inProject):
 			findings = append(findings, diag.New(project.RuleInvalid, at, "git ignores the output, which users install from with this layout").As(diag.Warning).For(to.name, "").
 				Help("take it out of .gitignore, or choose another outDir"))
+		}
+	}
+	if l.config.Targets.Named != nil {
+		for _, plan := range l.leftovers() {
+			findings = append(findings, diag.New(project.RuleInvalid, l.config.Raw.KeyAt("targets"), "some earlier output is no longer built").As(diag.Warning).
+				For(plan.Target, "").Help("only the targets named here are built; name the others too, or run plugfest prune"))
 		}
 	}
 	return findings

@@ -44,11 +44,13 @@ func targetNames() (names []string) {
 const metadataKeys = "displayName description author owner homepage repository license logo keywords category tags"
 
 type converter struct {
-	root     *tree.Node
-	config   *syntax.Value
-	at       diag.Span
-	notes    []string
-	findings []*diag.Finding
+	root   *tree.Node
+	config *syntax.Value
+	at     diag.Span
+	notes  []string
+	// unshipped has a key for each kind that a source has, holding those of the targets that do not get it.
+	unshipped *syntax.Value
+	findings  []*diag.Finding
 }
 
 func (c *converter) note(format string, args ...any) {
@@ -92,6 +94,13 @@ func (c *converter) convert() *syntax.Value {
 	for _, m := range c.carry("targets.", c.config.Get("targets"), strings.Join(targetNames(), " "), "").Members {
 		targets.Set(m.Key, c.target(allDefaults()[slices.Index(targetNames(), m.Key)], m.Value))
 	}
+	for _, kind := range c.unshipped.Members {
+		var names []string
+		for _, m := range kind.Value.Members {
+			names = append(names, m.Key)
+		}
+		c.note("as before, no %s ship to %s; add %[1]s to a target's include to have them translated", kind.Key, strings.Join(names, ", "))
+	}
 	return out.Set("plugins", hoistPlugins(targets).OrNil()).Set("targets", targets)
 }
 
@@ -122,7 +131,7 @@ func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 	}
 	plugins := syntax.NewObject()
 	for _, m := range in.Get("plugins").Fields() {
-		plugin := c.plugin(where+"plugins."+m.Key+".", d, m.Key, m.Value, kinds)
+		plugin := c.plugin(where+"plugins."+m.Key+".", d, m.Value, kinds)
 		if d.titled && !plugin.Has("displayName") && !plugin.Get("metadata").Has("displayName") && !c.config.Get("metadata").Has("displayName") {
 			plugin.SetString("displayName", titleCase(m.Key))
 		}

@@ -47,7 +47,7 @@ func Convert(dir, configPath string, config *syntax.Value) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{root: root, config: config, at: diag.At(syntax.DisplayPath(configPath))}
+	c := &converter{root: root, config: config, unshipped: syntax.NewObject(), at: diag.At(syntax.DisplayPath(configPath))}
 	result := &Import{Dir: dir, YAML: c.convert().YAML()}
 	converted, findings := project.Parse(dir, diag.NewFile(syntax.DisplayPath(filepath.Join(dir, project.FileName)), result.YAML))
 	for _, target := range converted.Targets.Named {

@@ -30,7 +30,7 @@ type emitted struct {
 	metadata *syntax.Value
 }
 
-func (c *converter) plugin(where string, d defaults, name string, in *syntax.Value, defaultKinds []string) *syntax.Value {
+func (c *converter) plugin(where string, d defaults, in *syntax.Value, defaultKinds []string) *syntax.Value {
 	same := c.carry(where, in, "path version displayName description manifest entry clients updateCheck", "source from overrides include exclude components")
 	e := &emitted{converter: c, where: where, target: d.target, kinds: defaultKinds, named: syntax.NewObject(), replaced: syntax.NewObject()}
 	var include *syntax.Value
@@ -66,7 +66,7 @@ func (c *converter) plugin(where string, d defaults, name string, in *syntax.Val
 	out.Set("overrides", oneOrList(in.Get("overrides"), e.replaced.OrNil())).Set("metadata", e.metadata.OrNil())
 	out.Set("include", include).Set("exclude", syntax.NewStrings(e.exclude...).OrNil()).Set("mcpServers", e.servers)
 	if include == nil {
-		e.noteUnshipped(name)
+		e.noteUnshipped()
 	}
 	if d.pointsAtServers && slices.Contains(e.kinds, "mcp") && e.hasServers() {
 		out.Set("manifest", syntax.NewObject().SetString("mcpServers", "./"+mcpFile))
@@ -75,11 +75,11 @@ func (c *converter) plugin(where string, d defaults, name string, in *syntax.Val
 }
 
 // noteUnshipped points at content that pluginpack left out without being asked to.
-func (e *emitted) noteUnshipped(name string) {
+func (e *emitted) noteUnshipped() {
 	for _, folder := range e.folders {
 		for _, kind := range []string{"agents", "commands", "rules", "hooks"} {
 			if folder.Is(syntax.String) && e.root.Find(folder.Text).Child(kind).IsDir() && !slices.Contains(e.kinds, kind) && !slices.Contains(e.exclude, kind) {
-				e.note("as before, %s ships no %s to %s; add %[2]s to targets.%[3]s.include to have them translated", name, kind, e.target)
+				e.unshipped.Set(kind, e.unshipped.Get(kind).Clone().Set(e.target, syntax.NewBool(true)))
 			}
 		}
 	}

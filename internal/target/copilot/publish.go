@@ -14,8 +14,8 @@ func (Target) Install(r target.Release) target.Installation {
 }
 
 // UpdateAdvice implements target.Notifier.
-func (Target) UpdateAdvice(plugin string) string {
-	return "Update it with: copilot plugin update " + plugin
+func (Target) UpdateAdvice(string) string {
+	return "Update it with copilot plugin update."
 }
 
 // StartReply implements target.Notifier.
