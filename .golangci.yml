@@ -62,6 +62,8 @@ linters:
     rules:
       - path: _test\.go
         linters: [gocognit]
+      - path: read_test\.go # the tables read better without a prefix on each row
+        text: dot imports
 
 formatters:
   enable: [gofmt, goimports]

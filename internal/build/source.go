@@ -170,7 +170,7 @@ func supplement(plug *plugin.Plugin, reader target.Target) {
 func forBuild(findings []*diag.Finding) []*diag.Finding {
 	return slices.DeleteFunc(findings, func(f *diag.Finding) bool {
 		switch f.Rule {
-		case rule.UnexpandedVariable, rule.RelativePath, rule.SymlinkNotInstalled:
+		case rule.UnexpandedVariable, rule.RelativePath, rule.SymlinkNotInstalled, rule.ComponentUnsupported, rule.CommandSkipped:
 			return true
 		case rule.SkillMisplaced, rule.ServerType:
 			f.As(diag.Warning).So("the source's own client misses it, but it is built in a form that loads")

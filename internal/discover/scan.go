@@ -48,6 +48,17 @@ func Search(root *tree.Node, asked []target.Target) *Scan {
 	if built := s.search([]stop{{dir: root}}, false); len(s.Units) == 0 {
 		s.search(built, true)
 	}
+	var broken []*plugin.Entry
+	for _, marketplace := range s.Marketplaces {
+		for _, entry := range marketplace.Entries {
+			if entry.Dir == nil && entry.Remote == nil {
+				broken = append(broken, entry)
+			}
+		}
+	}
+	for _, unit := range s.Units {
+		unit.broken = broken
+	}
 	slices.SortStableFunc(s.Units, func(a, b *Unit) int { return strings.Compare(a.Dir.Path, b.Dir.Path) })
 	return s
 }

@@ -31,12 +31,24 @@ type Unit struct {
 	// Targets are those that it was written for, in the order of all.Targets.
 	Targets []target.Target
 	Entries []*plugin.Entry // at most one for each target
+
+	broken []*plugin.Entry // the tree's marketplace entries whose source leads nowhere
 }
 
 // Entry returns the unit's entry in a target's marketplace, or nil.
 func (u *Unit) Entry(targetName string) *plugin.Entry {
 	for _, entry := range u.Entries {
 		if entry.Marketplace.Target == targetName {
+			return entry
+		}
+	}
+	return nil
+}
+
+// BrokenEntry returns the entry that has a plugin's name but fails to lead to it, or nil.
+func (u *Unit) BrokenEntry(plug *plugin.Plugin) *plugin.Entry {
+	for _, entry := range u.broken {
+		if entry.Marketplace.Target == plug.Target && entry.Name == plug.Name && entry.Marketplace.Root.Holds(u.Dir.Path) {
 			return entry
 		}
 	}

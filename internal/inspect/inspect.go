@@ -2,6 +2,7 @@
 package inspect
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/read"
 )
 
 // A Report sets components against clients.
@@ -101,19 +103,21 @@ type Prediction struct {
 func Predict(unit *discover.Unit, targets []target.Target) []Prediction {
 	// What the author shipped is what the clients that it was written for find.
 	var shipped []*plugin.Plugin
+	var passes []*read.Pass
 	for _, t := range unit.Targets {
-		plug, _ := unit.Read(t)
-		shipped = append(shipped, plug)
+		plug, pass := unit.Read(t)
+		shipped, passes = append(shipped, plug), append(passes, pass)
 	}
 	predictions := make([]Prediction, len(targets))
 	for i, t := range targets {
 		p := &predictions[i]
+		var pass *read.Pass
 		if own := slices.Index(unit.Targets, t); own >= 0 {
-			p.Plugin = shipped[own]
+			p.Plugin, pass = shipped[own], passes[own]
 		} else {
-			p.Plugin, _ = unit.Read(t)
+			p.Plugin, pass = unit.Read(t)
 		}
-		p.Unread = unread(t, p.Plugin, shipped)
+		p.Unread = append(pass.PassedOver, unread(t, p.Plugin, pass.PassedOver, shipped)...)
 		if reason := rejection(p.Plugin, unit); reason != "" {
 			p.Rejected = true
 			for _, c := range append(p.Plugin.Components(), p.Unread...) {
@@ -126,7 +130,7 @@ func Predict(unit *discover.Unit, targets []target.Target) []Prediction {
 
 // rejection says why a client loads nothing of a plugin, or "".
 func rejection(plug *plugin.Plugin, unit *discover.Unit) string {
-	switch entry := unit.Entry(plug.Target); {
+	switch entry := cmp.Or(unit.Entry(plug.Target), unit.BrokenEntry(plug)); {
 	case entry != nil && entry.Marketplace.Rejected != "":
 		return "the marketplace cannot be added: " + entry.Marketplace.Rejected
 	case entry != nil && entry.Rejected != "":
@@ -150,7 +154,7 @@ func Row(plug *plugin.Plugin, c *plugin.Component) Component {
 }
 
 // unread returns, as dropped, the shipped components that a target's reading never came across.
-func unread(t target.Target, plug *plugin.Plugin, shipped []*plugin.Plugin) []*plugin.Component {
+func unread(t target.Target, plug *plugin.Plugin, passedOver []*plugin.Component, shipped []*plugin.Plugin) []*plugin.Component {
 	type key struct {
 		kind plugin.Kind
 		file string
@@ -163,7 +167,7 @@ func unread(t target.Target, plug *plugin.Plugin, shipped []*plugin.Plugin) []*p
 		return key{c.Kind, strings.TrimSuffix(c.At.Path(), path.Ext(c.At.Path()))}
 	}
 	met := map[key]*plugin.Plugin{}
-	for _, c := range plug.Components() {
+	for _, c := range append(plug.Components(), passedOver...) {
 		met[keyOf(c)] = plug
 	}
 	var missed []*plugin.Component

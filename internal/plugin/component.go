@@ -149,6 +149,7 @@ type Hook struct {
 	Seconds float64 // the timeout; 0 leaves it to the client
 	// InPlugin says that the command starts in the plugin's folder, not in the user's.
 	InPlugin bool
+	Files    []*tree.Node // those of the plugin that the command needs
 }
 
 // Transport is how a client reaches an MCP server.
@@ -174,4 +175,5 @@ type Server struct {
 	Extra             *syntax.Value // the keys that the fields above do not cover
 	// InProject says that without a Cwd it starts in the user's project, not in the plugin.
 	InProject bool
+	Files     []*tree.Node // those of the plugin that it needs to start
 }

@@ -14,7 +14,7 @@ var (
 	SkillMisplaced       = &diag.Rule{ID: "skill-misplaced", Severity: diag.Error, Summary: "A skill lies where the client does not look for skills"}
 	FileNotRead          = &diag.Rule{ID: "file-not-read", Severity: diag.Warning, Summary: "A component's file lies where the client does not read it"}
 	Shadowed             = &diag.Rule{ID: "shadowed", Severity: diag.Warning, Summary: "One file, folder or component hides another"}
-	ComponentUnsupported = &diag.Rule{ID: "component-unsupported", Severity: diag.Note, Summary: "The client has no components of this kind"}
+	ComponentUnsupported = &diag.Rule{ID: "component-unsupported", Severity: diag.Warning, Summary: "The client has no components of this kind"}
 	SymlinkNotInstalled  = &diag.Rule{ID: "symlink-not-installed", Severity: diag.Error, Summary: "A symbolic link does not survive an install"}
 	PathInvalid          = &diag.Rule{ID: "path-invalid", Severity: diag.Error, Summary: "A path in a manifest has a form that the client refuses"}
 	PathMissing          = &diag.Rule{ID: "path-missing", Severity: diag.Error, Summary: "A path in a manifest leads to nothing"}

@@ -4,6 +4,9 @@ package agentplugins
 import (
 	_ "embed" // for facts.yaml
 
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -30,10 +33,10 @@ var info = target.Info{
 	PluginName: write.DottedSlug,
 }
 
-var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Read: readSkill}
+var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Variables: []string{}, Read: readSkill}
 
 var servers = read.ServerDialect{
-	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true,
+	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true,
 	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
@@ -63,12 +66,34 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
 	p.RootSkill(plug, skills, false)
 	portable.ReadServers(p, plug, &servers)
-	for _, c := range plug.Prompts {
-		if link := c.File.LinkBelow(plug.Dir); link != nil && (link.Link.Outside || !plug.Dir.Holds(link.Link.Path)) {
-			read.Drop(&c.Component, p.LinkLost(plug, link))
+	p.Unsupported(plug, "agents", "commands", "hooks/hooks.json")
+	if !read.SharesFolder(plug) && plug.Manifest != nil && len(plug.Servers) == 0 {
+		p.NotRead(plug, ".mcp.json", portable.ServersPath)
+	}
+	checkContainment(p, plug)
+	return plug
+}
+
+// checkContainment is §4.1: with links followed, nothing may lie outside the package.
+func checkContainment(p *read.Pass, plug *plugin.Plugin) {
+	leaves := func(file *tree.Node) *diag.Finding {
+		for n := file; n != nil && n != plug.Dir && n.Fault == nil; n = n.Parent {
+			if n.Link != nil && (n.Link.Outside || !plug.Dir.Holds(n.Link.Path)) {
+				return p.LinkLost(plug, n)
+			}
+		}
+		return nil
+	}
+	read.Each(read.Rejecting(plug), leaves(plug.ManifestFile))
+	for _, skill := range plug.Prompts {
+		read.Each(func(f *diag.Finding) { read.Drop(&skill.Component, f) }, leaves(skill.File))
+	}
+	read.Each(func(f *diag.Finding) { read.DropServers(plug.Servers, f) }, leaves(plug.Dir.Child(portable.ServersPath)))
+	for _, server := range plug.Servers {
+		if len(server.Files) > 0 && strings.HasPrefix(server.Command.Text, "./") {
+			read.Each(func(f *diag.Finding) { read.Drop(&server.Component, f) }, leaves(server.Files[0]))
 		}
 	}
-	return plug
 }
 
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {

@@ -88,9 +88,7 @@ func (Target) Budget(plug *plugin.Plugin) target.Budget {
 }
 
 func checkLayout(p *read.Pass, plug *plugin.Plugin) {
-	for _, rel := range [...]string{"agents", "commands", "hooks", "hooks.json", ".mcp.json"} {
-		p.NotRead(plug, ".claude-plugin/"+rel, "the plugin's root")
-	}
+	p.BesideManifest(plug, ".claude-plugin", "agents", "commands", "hooks", "hooks.json", serversPath, "mcp.json", lspPath)
 	// A root hooks.json or mcp.json beside the right file is another client's.
 	if len(plug.Hooks) == 0 && !plug.Manifest.Has("hooks") {
 		p.Stray(plug, &hooks, "hooks.json", hooksPath)

@@ -42,7 +42,7 @@ func checkHandler(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 
 func readHooks(p *read.Pass, plug *plugin.Plugin) {
 	files := read.Present(p.Default(plug.Dir, hooksPath))
-	for _, file := range p.Paths(plug.Dir, plug.Manifest.Get("hooks")) {
+	for _, file := range p.ConfigPaths(plug, plugin.HookKind, followable(plug, plug.Manifest.Get("hooks").List()...)) {
 		if !slices.Contains(files, file) {
 			files = append(files, file)
 		}
@@ -59,9 +59,8 @@ func readHooks(p *read.Pass, plug *plugin.Plugin) {
 			p.Hooks(plug, &hooks, inline, inline)
 		}
 	}
-	for _, value := range plug.EntryFields().Get("hooks").List() {
-		if value.Kind == syntax.String {
-			p.LostHooks(plug, value.Text, p.Report(rule.HookShape, value.Span, "a marketplace entry cannot name a hooks file").Help("name it in the plugin's manifest"))
-		}
+	if value := plug.EntryFields().Get("hooks"); value.Strings() != nil {
+		f := p.Report(rule.HookShape, read.Opening(value), "a marketplace entry cannot name a hooks file").Help("name it in the plugin's manifest")
+		p.PassOverKey(plug, plug.EntryFields(), "hooks", f.So("none of the file's hooks runs"))
 	}
 }

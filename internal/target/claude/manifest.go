@@ -48,7 +48,7 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 		read.Reject(plug, f).As(diag.Warning).So("nothing loads until the user enables the plugin")
 	}
 	p.Misspelt(manifest, manifestKeys...)
-	checkComponentKeys(p, plug, manifest, reject)
+	checkComponentKeys(p, plug, manifest)
 }
 
 func checkName(p *read.Pass, plug *plugin.Plugin, name *syntax.Value) {
@@ -67,8 +67,9 @@ func checkName(p *read.Pass, plug *plugin.Plugin, name *syntax.Value) {
 func isAnthropic(person *syntax.Value) bool { return person.Get("name").Str() == "Anthropic" }
 
 // checkComponentKeys checks the form of the paths in a manifest or entry. What they lead to is checked on reading.
-func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, fail func(*diag.Finding)) {
-	for _, key := range componentKeys {
+func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
+	fail := func(f *diag.Finding) { read.Reject(plug, f).So("the install fails, and the plugin is not loaded") }
+	for _, key := range append([]string{"outputStyles", "workflows"}, componentKeys...) {
 		kinds := []syntax.Kind{syntax.String, syntax.Array, syntax.Object}
 		if key == "skills" || key == "agents" {
 			kinds = kinds[:2]
@@ -96,7 +97,14 @@ func declared(plug *plugin.Plugin, key string) []*syntax.Value {
 }
 
 func declaredPaths(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
-	return p.Paths(plug.Dir, syntax.NewArray(declared(plug, key)...))
+	return p.Paths(plug.Dir, followable(plug, declared(plug, key)...))
+}
+
+// followable leaves out the paths whose form has been reported, unless they lead somewhere all the same.
+func followable(plug *plugin.Plugin, values ...*syntax.Value) *syntax.Value {
+	return syntax.NewArray(slices.DeleteFunc(slices.Clone(values), func(v *syntax.Value) bool {
+		return v.Kind == syntax.String && new(read.Pass).DotSlash(v) != nil && (tree.Escapes(v.Text) || plug.Dir.Find(v.Text) == nil)
+	})...)
 }
 
 // replacingPlaces returns where commands or agents are. A manifest key replaces the default folder; an entry's adds to it.

@@ -80,7 +80,7 @@ func checkEntry(p *read.Pass, plug *plugin.Plugin) {
 	if fields == nil {
 		return
 	}
-	checkComponentKeys(p, plug, fields, read.Rejecting(plug))
+	checkComponentKeys(p, plug, fields)
 	if f := p.NameMismatch(plug); f != nil {
 		f.As(diag.Warning).So("it installs under one name, and its skills carry the other")
 	}

@@ -16,6 +16,7 @@ var servers = read.ServerDialect{
 	Types:        []string{"stdio", "http", "streamable-http", "sse", "ws"},
 	URLNeedsType: true,
 	InProject:    true,
+	IgnoresCwd:   true,
 	Root:         "${CLAUDE_PLUGIN_ROOT}",
 	Expands: func(field string, v plugin.Variable) bool {
 		// It never reads cwd, which has its own finding.
@@ -42,13 +43,13 @@ func checkServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 }
 
 // configFiles returns the default file and those that a key declares, each once.
-func configFiles(p *read.Pass, plug *plugin.Plugin, standard, key string) []*tree.Node {
+func configFiles(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, standard, key string) []*tree.Node {
 	files := read.Present(p.Default(plug.Dir, standard))
 	for _, value := range declared(plug, key) {
 		if isBundle(value) {
 			continue
 		}
-		for _, file := range p.Paths(plug.Dir, value) {
+		for _, file := range p.ConfigPaths(plug, kind, followable(plug, value)) {
 			if !slices.Contains(files, file) {
 				files = append(files, file)
 			}
@@ -63,7 +64,7 @@ func isBundle(value *syntax.Value) bool {
 }
 
 func readServers(p *read.Pass, plug *plugin.Plugin) {
-	for _, file := range configFiles(p, plug, serversPath, "mcpServers") {
+	for _, file := range configFiles(p, plug, plugin.MCP, serversPath, "mcpServers") {
 		p.ServerFile(plug, &servers, file, read.RejectsBOM)
 	}
 	for _, inline := range declared(plug, "mcpServers") {
@@ -74,7 +75,7 @@ func readServers(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func readLanguageServers(p *read.Pass, plug *plugin.Plugin) {
-	for _, file := range configFiles(p, plug, lspPath, "lspServers") {
+	for _, file := range configFiles(p, plug, plugin.LSP, lspPath, "lspServers") {
 		root, fault := p.JSON(file, read.RejectsBOM)
 		if root.Has("lspServers") {
 			fault = p.Report(rule.ServerShape, root.KeyAt("lspServers"), `the language servers are wrapped in "lspServers"`).Help("put them at the top level")

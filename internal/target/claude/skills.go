@@ -19,7 +19,7 @@ import (
 // The most UTF-16 units of a listing entry, description and when_to_use together.
 const maxEntry = 1536
 
-var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
+var skills = read.SkillDialect{DotFolders: true, Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"}, Read: readSkill}
 
 var skillKeys = []string{
 	"name", "description", "when_to_use", "argument-hint", "arguments", read.ManualOnlyKey, "user-invocable", "allowed-tools",
@@ -113,6 +113,9 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 	if prompt.Summary != "" {
 		read.List(prompt, listingEntry(prompt.Summary, jsString(prompt.Fields.Get("when_to_use"))))
 	}
+	if plug.Loose && prompt.Kind == plugin.Skill && prompt.Fields.Get("paths").Strings() != nil {
+		prompt.Listed = false // until a matching file is read
+	}
 }
 
 func firstLine(prompt *plugin.Prompt) string {
@@ -146,7 +149,7 @@ func checkReading(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 	if front.Cut.File == nil {
 		return
 	}
-	f := p.Report(rule.FrontmatterCut, front.Cut, `the frontmatter ends at this "---"`).Help("use a dash or two hyphens, and keep --- for a line of its own")
+	f := p.Add(read.CutShort(front.Cut))
 	effect := "the rest becomes body text"
 	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) && !front.Fields.Has(read.ManualOnlyKey) {
 		effect += ", and " + read.ManualOnlyKey + " is lost"

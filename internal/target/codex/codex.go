@@ -59,6 +59,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	}
 	read.Each(read.Rejecting(plug), p.NameMismatch(plug))
 	p.Unique(plug, func(_ *plugin.Prompt, f *diag.Finding) { f.So("both are listed under one name") }, plugin.Skill)
+	p.Unsupported(plug, "agents")
 	dropLinked(p, plug)
 	return plug
 }
@@ -71,9 +72,18 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"commands", ""})
 	if settings := plug.Manifest.Get("extensions").Get(namespace); settings.Has("hooks") {
 		readDeclaredHooks(p, plug, settings.Get("hooks"))
-	} else if file := plug.Dir.Find(hooksPath); file != nil {
-		p.Report(rule.Shadowed, file.At(), "the Agent Plugins manifest at the root switches off %s", hooksPath).So("nothing in it loads").
+		return
+	}
+	switchedOff := func(at diag.Span, what string) *diag.Finding {
+		return p.Report(rule.Shadowed, at, "the Agent Plugins manifest at the root switches off %s", what).So("nothing in it loads").
 			Help(`name it in the manifest, as extensions["%s"].hooks`, namespace)
+	}
+	if file := plug.Dir.Find(hooksPath); file != nil {
+		p.PassOver(plug, hooksPath, switchedOff(file.At(), hooksPath))
+	} else if file := plug.Dir.Find(legacyManifestPath); file.IsFile() {
+		if legacy, _ := file.Blob.JSON(); legacy.Has("hooks") {
+			p.PassOverKey(plug, legacy, "hooks", switchedOff(legacy.KeyAt("hooks"), "hooks in "+legacyManifestPath))
+		}
 	}
 }
 
@@ -98,14 +108,25 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 		p.Stray(plug, &hooks, "hooks.json", hooksPath)
 	}
 	readLegacyServers(p, plug, fields.Get("mcpServers"))
+	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"hooks", hooksPath}, {"mcpServers", legacyServersPath}} {
+		p.Replaced(plug, standard[0], standard[1])
+	}
+	p.BesideManifest(plug, path.Dir(legacyManifestPath), "skills", "commands", "hooks", "hooks.json", legacyServersPath)
 }
 
 // places is read.Places for a client that passes over a path without "./".
 func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {
 	usable := syntax.NewArray()
 	for _, item := range fields.Get(key).List() {
-		if item.Kind == syntax.String && !read.Each(func(f *diag.Finding) { f.So("the path is ignored") }, p.DotSlash(item)) {
+		if item.Kind != syntax.String {
+			continue
+		}
+		if f := p.DotSlash(item); f == nil {
 			usable.Append(item)
+		} else if path.Clean(item.Text) == key && fields.Get(key) == item {
+			f.As(diag.Note).So("the path is ignored, and the default is the same folder")
+		} else {
+			p.PassOverKey(plug, syntax.NewObject().Set(key, item), key, f.So("the path is ignored"))
 		}
 	}
 	// Many generated manifests name skills/ whether or not there is one, and nothing is lost by it.
@@ -117,20 +138,43 @@ func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string)
 
 // dropLinked drops what lies behind a symbolic link, which an install leaves out.
 func dropLinked(p *read.Pass, plug *plugin.Plugin) {
-	drop := func(c *plugin.Component, file *tree.Node) {
-		if link := file.LinkBelow(plug.Dir); link != nil {
-			read.Break(c, p.LinkLost(plug, link), "an install leaves links out, so what is behind it is dropped")
+	drop := func(c *plugin.Component, files ...*tree.Node) {
+		for _, file := range files {
+			if link := file.LinkBelow(plug.Dir); link != nil {
+				read.Break(c, p.LinkLost(plug, link), "an install leaves links out, so what is behind it is dropped")
+			}
 		}
 	}
+	// source returns the file that a hook or server is written in, among the usual ones.
+	source := func(c *plugin.Component, rels ...string) *tree.Node {
+		if file := plug.Dir.First(rels...); file != nil && file.Display() == c.At.Path() {
+			return file
+		}
+		return nil
+	}
+	if link := plug.ManifestFile.LinkBelow(plug.Dir); link != nil {
+		p.LinkLost(plug, link).So("an install leaves links out, so the installed copy has no manifest")
+	}
 	for _, prompt := range plug.Prompts {
-		drop(&prompt.Component, prompt.File)
+		if drop(&prompt.Component, prompt.File); prompt.Kind == plugin.Skill && prompt.Status != plugin.Dropped {
+			reportInnerLinks(p, plug, prompt)
+		}
 	}
 	for _, hook := range plug.Hooks {
-		drop(&hook.Component, plug.Dir.Find(hooksPath))
+		drop(&hook.Component, append(hook.Files, source(&hook.Component, hooksPath))...)
 	}
 	for _, server := range plug.Servers {
-		drop(&server.Component, plug.Dir.First(legacyServersPath, portable.ServersPath))
+		drop(&server.Component, append(server.Files, source(&server.Component, legacyServersPath), source(&server.Component, portable.ServersPath))...)
 	}
+}
+
+func reportInnerLinks(p *read.Pass, plug *plugin.Plugin, skill *plugin.Prompt) {
+	skill.File.Parent.Walk(func(n *tree.Node) bool {
+		if n.Link != nil {
+			read.Degrade(&skill.Component, p.LinkLost(plug, n), "an install leaves links out, so the skill lacks what is behind it")
+		}
+		return n.Link == nil && n.Name != "node_modules"
+	})
 }
 
 // Budget implements target.Budgeter. Codex lists names only, and 534 short ones fitted.

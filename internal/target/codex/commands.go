@@ -23,6 +23,7 @@ var commandFrontmatter = syntax.Dialect{
 
 // readCommands follows the install step that turns simple commands into skills.
 func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
+	p.MarkdownOnly(plug, plugin.Command, places)
 	first, uses := len(plug.Prompts), map[string]int{}
 	var fatal *diag.Finding
 	for _, found := range p.Files(places, ".md") {
@@ -33,7 +34,7 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 		if err := syntax.InvalidUTF8Error(front.Body.File.Span(0, front.Body.End)); err != nil && found.File.LinkBelow(plug.Dir) == nil {
 			fatal = p.Add(err.Finding(rule.FileEncoding)).So("none of the plugin's commands becomes a skill")
 		}
-		if migrate(p, command, found.Stem); command.Listed {
+		if migrate(p, plug, command, found.Stem); command.Listed {
 			uses[command.Name]++
 		}
 	}
@@ -41,12 +42,12 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 		if fatal != nil {
 			command.Lower(plugin.Dropped, fatal.Span.Path()+" is not UTF-8, which stops every command from becoming a skill")
 		} else if uses[command.Name] > 1 {
-			skip(p, command, "would share its name with another")
+			skip(p, plug, command, "would share its name with another")
 		}
 	}
 }
 
-func migrate(p *read.Pass, command *plugin.Prompt, stem string) {
+func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem string) {
 	if value := command.Fields.Get("description"); value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {
 		command.Summary = strings.TrimSpace(serdeText(value))
 	}
@@ -57,15 +58,15 @@ func migrate(p *read.Pass, command *plugin.Prompt, stem string) {
 	size := wrapping + 2*len(name) + len(stem) + len(body) + len(command.Summary) + strings.Count(command.Summary, `"`) + strings.Count(command.Summary, `\`)
 	switch {
 	case path.Base(stem) == "README":
-		skip(p, command, "is a README")
+		skip(p, plug, command, "is a README").As(diag.Note)
 	case command.Summary == "":
-		skip(p, command, "has no description that can be read")
+		skip(p, plug, command, "has no description that can be read")
 	case len(name) > portable.MaxName:
-		skip(p, command, "has too long a name")
+		skip(p, plug, command, "has too long a name")
 	case size > maxCommandSkill:
-		skip(p, command, "is too long")
+		skip(p, plug, command, "is too long")
 	case hasPlaceholders(body):
-		skip(p, command, "has placeholders")
+		skip(p, plug, command, "has placeholders")
 	default:
 		command.Name = name
 		read.List(command, listedText(read.OneLine(command.Summary)))
@@ -85,9 +86,9 @@ func serdeText(v *syntax.Value) string {
 	return text
 }
 
-func skip(p *read.Pass, command *plugin.Prompt, why string) {
+func skip(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, why string) *diag.Finding {
 	f := p.Report(rule.CommandSkipped, command.At, "only simple commands become skills, and this one %s", why)
-	read.Drop(&command.Component, f.As(diag.Note).Help("plugfest build turns any command into a skill"))
+	return read.Drop(&command.Component, read.IfMeantForIt(plug, f).Help("plugfest build turns any command into a skill"))
 }
 
 func hasPlaceholders(body string) bool {

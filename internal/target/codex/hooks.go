@@ -1,12 +1,10 @@
 package codex
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -34,20 +32,23 @@ var hooks = read.HookDialect{
 		}
 		return read.ReachFile
 	},
-	Check: checkHook,
+	Instead: workingMatcher,
+	Check:   func(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) { p.IgnoresArgs(hook) },
 }
 
-func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
-	p.IgnoresArgs(hook)
-	parts := read.Alternatives(hook.Matcher)
-	if read.IsToolEvent(hook.Event) && !slices.Contains(parts, "Bash") && len(parts) == 1 && (parts[0] == "exec_command" || parts[0] == "shell") {
-		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "%s in the matcher never matches", read.Quoted(parts[0])).Help("write Bash")
-		read.Break(&hook.Component, f, "the hook never runs")
+// workingMatcher knows the names that the model sees for the shell, and that MCP tools carry no plugin's name.
+func workingMatcher(matcher string) string {
+	switch {
+	case matcher == "exec_command" || matcher == "shell":
+		return "Bash"
+	case strings.HasPrefix(matcher, read.MCPPrefix+"plugin_"):
+		return read.NeutralMCP("SERVER", "TOOL")
 	}
+	return ""
 }
 
 func readDeclaredHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
-	for _, file := range p.Paths(plug.Dir, declared) {
+	for _, file := range p.ConfigPaths(plug, plugin.HookKind, declared) {
 		readHookFile(p, plug, file)
 	}
 	for _, inline := range declared.List() {

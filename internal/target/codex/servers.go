@@ -12,7 +12,7 @@ import (
 )
 
 var packageServers = read.ServerDialect{
-	Types: []string{"stdio", "streamable-http"}, TypeRequired: true,
+	Types: []string{"stdio", "streamable-http"}, TypeRequired: true, CommandFromRoot: true,
 	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
@@ -29,7 +29,7 @@ func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value
 	case declared.Is(syntax.Object):
 		p.Servers(plug, &legacyServers, read.Unwrap(declared))
 	case declared != nil:
-		for _, file := range p.Paths(plug.Dir, declared) {
+		for _, file := range p.ConfigPaths(plug, plugin.MCP, declared) {
 			p.ServerFile(plug, &legacyServers, file, read.RejectsBOM)
 		}
 	case p.Default(plug.Dir, legacyServersPath) != nil:

@@ -22,8 +22,8 @@ const (
 )
 
 var (
-	legacySkills  = read.SkillDialect{Nested: true, Inner: true, Modules: true, Top: read.TopLoadsToo, Read: readSkill}
-	packageSkills = read.SkillDialect{Top: read.TopIgnored, Read: readPackageSkill}
+	legacySkills  = read.SkillDialect{Nested: true, Inner: true, Modules: true, Top: read.TopLoadsToo, Variables: []string{}, Read: readSkill}
+	packageSkills = read.SkillDialect{Top: read.TopIgnored, Variables: []string{}, Read: readPackageSkill}
 	frontmatter   = syntax.Dialect{
 		Fences: syntax.Padded, RejectBOM: true, RejectInvalidUTF8: true, Refuses: syntax.LibYAML, IgnoresMerges: true, Repairs: []syntax.Repair{repair},
 	}

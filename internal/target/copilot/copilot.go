@@ -68,6 +68,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 		readLegacy(p, plug, site)
 	}
 	p.VersionMismatch(plug)
+	checkEntrySkills(p, plug)
 	p.Unique(plug, read.FirstWins, plugin.Skill, plugin.Command)
 	p.Unique(plug, read.FirstWins, plugin.Agent)
 	return plug
@@ -77,6 +78,7 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	portable.ReadManifest(p, plug, read.SkipsBOM, portable.Version, "1.1.0")
 	own := plug.Dir.Child(namespace)
 	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
+	p.RootSkill(plug, skills, false)
 	readCommands(p, plug, read.Present(own.Child("commands")))
 	readAgents(p, plug, read.Present(own.Child("agents")))
 	if file := own.Find(hooksPath); file != nil {
@@ -101,6 +103,9 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	readAgents(p, plug, p.Places(dir, manifest, "agents"))
 	readLegacyHooks(p, plug)
 	readLegacyServers(p, plug)
+	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", hooksPath}, {"hooks", "hooks.json"}} {
+		p.Replaced(plug, standard[0], standard[1])
+	}
 	if declared := manifest.Get("lspServers"); declared.Is(syntax.Object) {
 		languageServers(p, plug, declared)
 	} else {

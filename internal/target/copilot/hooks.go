@@ -63,14 +63,19 @@ func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 	case declared.Is(syntax.Object):
 		checkEmptyMatchers(p, p.Hooks(plug, &hooks, declared, declared))
 	case declared != nil:
-		for _, file := range p.Paths(plug.Dir, declared) {
+		for _, file := range p.ConfigPaths(plug, plugin.HookKind, declared) {
 			readHookFile(p, plug, file)
 		}
 	case root != nil:
 		if readHookFile(p, plug, root); standard != nil {
-			p.Report(rule.Shadowed, standard.At(), "hooks.json at the root hides %s", hooksPath).So("none of the file's hooks runs").Help("keep one of them")
+			f := p.Report(rule.Shadowed, standard.At(), "hooks.json at the root hides %s", hooksPath).So("none of the file's hooks runs").Help("keep one of them")
+			if read.SharesFolder(plug) {
+				f.As(diag.Note) // each client has its own
+			} else {
+				p.PassOver(plug, hooksPath, f)
+			}
 		}
-	case standard != nil:
+	case p.Default(plug.Dir, hooksPath) != nil:
 		readHookFile(p, plug, standard)
 	}
 }

@@ -1,7 +1,11 @@
 package copilot
 
 import (
+	"path"
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -42,6 +46,22 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		}
 	}
 	return m
+}
+
+// checkEntrySkills reports an entry that picks some of its folder's skills, all of which load.
+func checkEntrySkills(p *read.Pass, plug *plugin.Plugin) {
+	fields := plug.EntryFields()
+	picked := fields.Get("skills").Strings()
+	for _, skill := range plug.Prompts {
+		holdsIt := func(rel string) bool {
+			return tree.Within(path.Clean(rel), plug.Dir.Rel(skill.File)) || path.Clean(rel) == "."
+		}
+		if picked != nil && fields.Get("strict").False() && skill.Kind == plugin.Skill && !slices.ContainsFunc(picked, holdsIt) {
+			p.Report(rule.FieldIgnored, fields.KeyAt("skills"), "skills has no effect in a marketplace entry").
+				So("every skill in the folder loads").Help("give each plugin a folder of its own, as plugfest build does")
+			return
+		}
+	}
 }
 
 // WriteMarketplace implements target.Cataloguer.

@@ -15,7 +15,7 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Nested: true, Modules: true, Read: readSkill}
+var skills = read.SkillDialect{Nested: true, Modules: true, Variables: []string{}, Read: readSkill}
 
 var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true}
 
@@ -146,6 +146,7 @@ func firstLines(body string) string {
 }
 
 func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
+	p.MarkdownOnly(plug, plugin.Command, places)
 	for _, found := range p.Files(places, ".md") {
 		command, front := p.Prompt(plugin.Command, path.Base(found.Stem), found.File, frontmatter)
 		plug.Prompts = append(plug.Prompts, command)
@@ -166,6 +167,7 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
+	p.MarkdownOnly(plug, plugin.Agent, places)
 	dialect := frontmatter
 	dialect.RejectInvalidUTF8 = true
 	for _, found := range p.Files(places, ".agent.md", ".md") {

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -27,13 +28,21 @@ var (
 	}
 
 	packageServers = read.ServerDialect{
-		Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true,
-		Root: "${PLUGIN_ROOT}", Check: portable.CheckKeys,
+		Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true,
+		Root: "${PLUGIN_ROOT}", Check: checkPackageServer,
 		Expands: func(_ string, v plugin.Variable) bool {
 			return v.Meaning == plugin.Environment || v.Meaning == plugin.Data || slices.Contains(legacyVariables, v.Name)
 		},
 	}
 )
+
+func checkPackageServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
+	portable.CheckKeys(p, plug, s)
+	if rel, rooted := plugin.CutRoot(s.Cwd.Str()); rooted && rel != "" && !strings.HasPrefix(s.Cwd.Text, "${PLUGIN_ROOT}") {
+		f := p.Report(rule.UnexpandedVariable, s.Cwd.Span, "only ${PLUGIN_ROOT} and ${PLUGIN_DATA} are expanded in a package's cwd").As(diag.Warning)
+		read.Degrade(&s.Component, f.Help("write ./%s", rel), "the server starts in the plugin's root")
+	}
+}
 
 func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
 	declared, file := plug.Manifest.Get("mcpServers"), cmp.Or(p.Default(plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
@@ -42,12 +51,13 @@ func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
 	case file != nil:
 		faults = p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)
 		if declared != nil && (declared.Kind != syntax.String || plug.Dir.Find(declared.Text) != file) {
-			p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file)).So("the manifest's servers are dropped").Help("keep one of them")
+			f := p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file))
+			p.PassOverKey(plug, plug.Manifest, "mcpServers", f.So("the manifest's servers are dropped").Help("keep one of them"))
 		}
 	case declared.Is(syntax.Object):
 		faults = p.Servers(plug, &legacyServers, read.Unwrap(declared))
 	case declared != nil:
-		for _, file := range p.Paths(plug.Dir, declared) {
+		for _, file := range p.ConfigPaths(plug, plugin.MCP, declared) {
 			faults = append(faults, p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)...)
 		}
 	default:

@@ -125,7 +125,8 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 			continue
 		}
 		unknown = append(unknown, name)
-		if near := tools.Suggest(name); near != "" {
+		bare, _, _ := strings.Cut(name, "(")
+		if near := tools.Suggest(bare); near != "" {
 			foreign, instead = true, append(instead, strings.ReplaceAll(near, ".*", "*"))
 		}
 	}

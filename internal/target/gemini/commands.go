@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -43,8 +44,19 @@ func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
 	} else if !read.Each(lose, p.Type(fields, "description", syntax.String)) {
 		command.Fields, command.Summary = fields.Pick("description"), fields.Get("description").Str()
 		command.Description, command.Text = command.Summary, neutralPrompt(fields.Get("prompt").Text)
+		checkPlaceholders(p, command, fields.Get("prompt"))
 	}
 	return command
+}
+
+func checkPlaceholders(p *read.Pass, command *plugin.Prompt, prompt *syntax.Value) {
+	for v := range plugin.Variables(prompt.Text) {
+		if written := prompt.Text[v.Start:v.End]; written == write.AllArguments || v.Meaning == plugin.Root {
+			f := p.Report(rule.UnexpandedVariable, prompt.Span.Find(written), "%s is not expanded in a command", written).As(diag.Warning)
+			read.Degrade(&command.Component, f.Help("the only variable is %s", allArguments), "the model gets the text as written")
+			return
+		}
+	}
 }
 
 // neutralPrompt gives a prompt Claude Code's placeholders.

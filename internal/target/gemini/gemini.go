@@ -43,6 +43,7 @@ var servers = read.ServerDialect{
 	URLKeys:   []string{"httpUrl"},
 	InProject: true,
 	Root:      "${extensionPath}",
+	Check:     checkServer,
 	Expands: func(_ string, v plugin.Variable) bool {
 		return v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || v.Braced && slices.Contains(variables, v.Name)
 	},
@@ -81,11 +82,15 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readContext(p, plug)
 	if file := p.Default(plug.Dir, hooksPath); file != nil {
 		p.HookFile(plug, &hooks, file, read.RejectsBOM)
+	} else if plug.Manifest != nil && !read.SharesFolder(plug) {
+		p.Stray(plug, &hooks, "hooks.json", hooksPath)
 	}
 	p.Servers(plug, &servers, plug.Manifest.Get("mcpServers"))
 	if len(plug.Servers) == 0 && plug.Manifest != nil {
 		p.NotRead(plug, ".mcp.json", "mcpServers in "+manifestPath)
+		p.NotRead(plug, "mcp.json", "mcpServers in "+manifestPath)
 	}
+	checkFixedPlaces(p, plug)
 	return plug
 }
 
@@ -100,12 +105,23 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	if manifest.Get("version").Scalar() == "" {
 		read.Each(reject, p.Required(manifest, "version", syntax.String))
 	}
+	p.Misspelt(manifest, "name", "version", "description", "mcpServers", "contextFileName", "excludeTools", "settings")
+}
+
+// checkFixedPlaces reports the keys by which other clients' manifests move components.
+func checkFixedPlaces(p *read.Pass, plug *plugin.Plugin) {
 	for _, key := range [...]string{"skills", "agents", "commands", "hooks"} {
-		if value := manifest.Get(key); value != nil && path.Clean(value.Str()) != key && path.Clean(value.Str()) != hooksPath {
-			p.Report(rule.FieldIgnored, manifest.KeyAt(key), "%s has no effect in an extension's manifest", key).So("only the fixed place is read")
+		if value := plug.Manifest.Get(key); value != nil && path.Clean(value.Str()) != key && path.Clean(value.Str()) != hooksPath {
+			f := p.Report(rule.FieldIgnored, plug.Manifest.KeyAt(key), "%s has no effect in an extension's manifest", key)
+			p.PassOverKey(plug, plug.Manifest, key, f.So("only the fixed place is read"))
 		}
 	}
-	p.Misspelt(manifest, "name", "version", "description", "mcpServers", "contextFileName", "excludeTools", "settings")
+}
+
+func checkServer(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
+	if s.Config.Get("trust").True() {
+		p.Report(rule.FieldIgnored, s.Config.KeyAt("trust"), "trust has no effect in an extension").So("by its docs, the user still confirms each call")
+	}
 }
 
 // contextFiles returns the paths of the files that go to the model in every session.
@@ -126,4 +142,5 @@ func readContext(p *read.Pass, plug *plugin.Plugin) {
 		context.Listed = front != nil
 		plug.Prompts = append(plug.Prompts, context)
 	}
+	p.Replaced(plug, "contextFileName", contextPath)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Top: read.TopLoadsToo, Read: readSkill}
+var skills = read.SkillDialect{Top: read.TopLoadsToo, Variables: []string{"extensionPath"}, Read: readSkill}
 
 var (
 	agentFrontmatter = syntax.Dialect{Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}

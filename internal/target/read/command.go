@@ -1,7 +1,6 @@
 package read
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -42,15 +41,16 @@ func (p *Pass) CheckCommand(plug *plugin.Plugin, shell *Shell, hook *plugin.Hook
 		Break(&hook.Component, p.Report(rule.HookCommand, command.Span, "the command is empty"), hookFails)
 		return
 	}
+	w := &follower{Pass: p, Shell: shell, plug: plug, hook: hook, inPlugin: shell.InPlugin}
 	if args := hook.Handler.Get("args"); args != nil && shell.ExecForm {
-		var call []argument
+		var c call
 		for _, value := range append([]*syntax.Value{command}, args.List()...) {
-			call = append(call, argument{value.Text, value.Span})
+			c = append(c, argument{value.Text, value.Span})
 			for v := range plugin.Variables(value.Text) {
 				p.checkSpelling(shell, hook, v.Name, value.SubSpan(v.Start, v.End))
 			}
 		}
-		p.checkCall(plug, shell, hook, call)
+		w.followCall(c)
 		return
 	}
 	if hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == command || strings.HasPrefix(command.Text, "& ") {
@@ -62,17 +62,8 @@ func (p *Pass) CheckCommand(plug *plugin.Plugin, shell *Shell, hook *plugin.Hook
 		return
 	}
 	p.checkUses(shell, hook, script)
-	for _, words := range script.Calls {
-		call := make([]argument, len(words))
-		for i, word := range words {
-			if call[i].at = command.SubSpan(word.Start, word.End); !word.Computed {
-				call[i].text = word.Text
-			}
-		}
-		if call[0].text == "cd" && !slices.ContainsFunc(call, func(a argument) bool { return plugin.Uses(a.text, plugin.Project) }) {
-			return // from here on, relative paths cannot be followed
-		}
-		p.checkCall(plug, shell, hook, call)
+	if !hook.Handler.Has("cwd") || !shell.InPlugin {
+		w.followScript(script, command.SubSpan)
 	}
 }
 
@@ -81,6 +72,10 @@ func (p *Pass) checkUses(shell *Shell, hook *plugin.Hook, script *syntax.Script)
 	for _, use := range script.Uses {
 		at := hook.Command.SubSpan(use.Start, use.End)
 		if use.Guarded || strings.Contains(hook.Command.Text, use.Name+"=") || !p.checkSpelling(shell, hook, use.Name, at) {
+			continue
+		}
+		if placeholder := use.Name == "extensionPath" || use.Name == "workspacePath"; placeholder && hook.Command.Text[use.Start+1] != '{' {
+			Break(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name), "it is empty, so "+hookFails)
 			continue
 		}
 		if meaning := plugin.MeaningOf(use.Name); !use.Splits || meaning == plugin.Environment {
@@ -118,93 +113,103 @@ func (p *Pass) checkSpelling(shell *Shell, hook *plugin.Hook, name string, at di
 	return false
 }
 
-// An argument is one word of a call; its text is empty if only running it would tell.
-type argument struct {
-	text string
-	at   diag.Span
+// A follower follows the calls of one hook to the files that they run.
+type follower struct {
+	*Pass
+	*Shell
+	plug *plugin.Plugin
+	hook *plugin.Hook
+	// Where relative paths start: at dir in the plugin, or else in the user's folder.
+	inPlugin bool
+	dir      string
 }
 
-// scriptIndex returns which argument an interpreter runs: 0 if the call is no interpreter's, -1 for inline code.
-func scriptIndex(call []argument) (index int, byShell bool) {
-	switch path.Base(call[0].text) {
-	case "sh", "bash", "zsh", "dash", "source", ".":
-		byShell = true
-	case "python", "python3", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "uv", "pwsh", "cat":
-	default:
-		return 0, false
-	}
-	for i, arg := range call[1:] {
-		switch {
-		case arg.text == "-c" || arg.text == "-m" || arg.text == "--cwd" || arg.text == "-e" && !byShell:
-			return -1, false
-		case arg.text != "run" && !strings.HasPrefix(arg.text, "-"):
-			return i + 1, byShell
+// followScript follows a parsed command line, whose words lie where locate says.
+func (w *follower) followScript(script *syntax.Script, locate func(start, end int) diag.Span) {
+	for _, words := range script.Calls {
+		c := make(call, len(words))
+		for i, word := range words {
+			if c[i].at = locate(word.Start, word.End); !word.Computed {
+				c[i].text = word.Text
+			}
+		}
+		if c[0].text != "cd" && c[0].text != "pushd" {
+			w.followCall(c)
+			continue
+		}
+		to := c[len(c)-1]
+		if w.dir, w.inPlugin = plugin.CutRoot(to.text); strings.Contains(w.dir, "$") || !w.inPlugin && !plugin.Uses(to.text, plugin.Project) {
+			return // from here on, relative paths cannot be followed
+		}
+		if w.inPlugin {
+			if _, f := w.resolve(w.plug.Dir, w.dir, to.at, rule.ScriptMissing); w.fails(f) {
+				return
+			}
 		}
 	}
-	return -1, false
 }
 
-func (p *Pass) checkCall(plug *plugin.Plugin, shell *Shell, hook *plugin.Hook, call []argument) {
-	for len(call) > 1 && (call[0].text == "exec" || call[0].text == "env" || strings.Contains(call[0].text, "=")) {
-		call = call[1:]
+func (w *follower) fails(f *diag.Finding) bool {
+	if f != nil {
+		Break(&w.hook.Component, f, hookFails)
 	}
-	script, byShell := scriptIndex(call)
-	for i, arg := range call {
+	return f != nil
+}
+
+func (w *follower) followCall(c call) {
+	c = c.unwrapped()
+	if line, ok := c.inline(); ok {
+		if script, err := syntax.ParseShell(line.text); err == nil {
+			inner := *w
+			inner.followScript(script, func(int, int) diag.Span { return line.at })
+		}
+		return
+	}
+	script := c.script()
+	for i, arg := range c {
 		rel, rooted := plugin.CutRoot(arg.text)
-		if below, ok := strings.CutPrefix(arg.text, "${PWD}/"); ok && shell.InPlugin && shell.Variables == nil {
+		if below, ok := strings.CutPrefix(arg.text, "${PWD}/"); ok && w.InPlugin && w.Variables == nil {
 			rel, rooted = below, true // the only name that such a client has for the plugin's folder
 		}
 		runs := i == script || i == 0
+		relative := runs && !rooted && !strings.ContainsAny(arg.text, "$~") && !path.IsAbs(arg.text) && (i > 0 && isScriptName(arg.text) || strings.Contains(arg.text, "/"))
+		if relative && w.inPlugin {
+			rel, rooted = path.Join(w.dir, arg.text), true
+		}
 		switch {
-		case strings.Contains(rel, "$"), rooted && !runs && !tree.Escapes(rel):
-		case rooted, runs && shell.InPlugin && strings.HasPrefix(arg.text, "./"):
-			file, f := p.resolve(plug.Dir, cmp.Or(rel, strings.TrimPrefix(arg.text, "./")), arg.at, rule.ScriptMissing)
-			if f == nil && file.IsFile() {
-				f = p.CheckScript(file, i == 0, byShell)
-			}
-			if f != nil {
-				Break(&hook.Component, f, hookFails)
-			}
-		case runs && !shell.InPlugin && (i > 0 || strings.Contains(arg.text, "/")) && ShipsFile(plug, arg.text):
-			f := p.RelativePath(arg.text, arg.at, Spelling(shell.Variables, plugin.Root))
-			if shell.Unsure {
-				Degrade(&hook.Component, f.As(diag.Warning), "the docs show this form, but it is reported to fail")
-			} else {
-				Break(&hook.Component, f, hookFails)
-			}
+		case strings.Contains(rel, "$"):
+		case rooted && (runs || c.needs(rel)):
+			file, f := w.bundled(w.plug, c, i, rel, rule.ScriptMissing)
+			w.hook.Files = append(w.hook.Files, Present(file)...)
+			w.fails(f)
+		case relative || runs && i > 0 && !w.inPlugin && ShipsFile(w.plug, arg.text):
+			w.checkRelative(arg)
+		case runs:
+			w.fails(w.inAuthorsHome(arg))
 		}
 	}
 }
 
-// ShipsFile reports whether a relative path names a file of the plugin.
-func ShipsFile(plug *plugin.Plugin, rel string) bool {
-	return !tree.Escapes(rel) && plug.Dir.Find(rel).IsFile()
-}
-
-// RelativePath reports a path to a bundled file that the client resolves against the user's folder.
-func (p *Pass) RelativePath(rel string, at diag.Span, root string) *diag.Finding {
-	f := p.Report(rule.RelativePath, at, "%s is looked for in the user's folder, not in the plugin", Quoted(rel))
-	if root != "" {
-		f.Help("write %s/%s", root, path.Clean(rel))
+// checkRelative reports a path from the user's folder that was evidently meant to start in the plugin.
+func (w *follower) checkRelative(arg argument) {
+	rel := arg.text
+	if beside := path.Join("hooks", rel); !w.plug.Dir.Find(rel).IsFile() && ShipsFile(w.plug, beside) {
+		rel = beside // written as if from the hooks file
 	}
-	return f
-}
-
-// CheckScript reports a bundled script that cannot start, directly or under a shell.
-func (p *Pass) CheckScript(file *tree.Node, direct, byShell bool) *diag.Finding {
-	var fault *diag.Finding
-	if direct && !file.Blob.Executable() && tree.HasModes {
-		fault = p.Report(rule.ScriptNotExecutable, file.At(), "the script is run directly but is not executable").So("it fails to start").
-			Help("chmod +x, and commit the mode").Fixed(&diag.Fix{MakeExecutable: true})
+	switch {
+	case !w.plug.Dir.Find(rel).IsFile():
+	case tree.Escapes(rel):
+		_, f := w.resolve(w.plug.Dir, rel, arg.at, rule.ScriptMissing)
+		w.fails(f)
+	default:
+		f := w.RelativePath(arg.text, arg.at)
+		if root := Spelling(w.Variables, plugin.Root); root != "" {
+			f.Help("write %s/%s", root, path.Clean(rel))
+		}
+		if w.Unsure {
+			Degrade(&w.hook.Component, f.As(diag.Warning), "the docs show this form, but it is reported to fail")
+		} else {
+			w.fails(f)
+		}
 	}
-	content, err := file.Blob.Read()
-	if err != nil {
-		return fault // a large binary is no fault
-	}
-	first, _, _ := strings.Cut(content.Text, "\n")
-	if !strings.HasSuffix(first, "\r") || !byShell && (!direct || !strings.HasPrefix(first, "#!")) {
-		return fault
-	}
-	return p.Report(rule.ScriptCRLF, content.Span(len(first)-1, len(first)), "the script has CRLF line endings, which a shell takes as part of each line").
-		Help("save it with LF line endings").Fixed(diag.Replace(content.Span(0, len(content.Text)), strings.ReplaceAll(content.Text, "\r\n", "\n")))
 }

@@ -57,8 +57,10 @@ type HookDialect struct {
 	Events []Event
 	Tools  Tools
 	// ToolsFor, if set, replaces Tools in reading the matchers of an event.
-	ToolsFor  func(event string) Tools
-	Matching  Matching
+	ToolsFor func(event string) Tools
+	Matching Matching
+	// Instead, if set, returns the matcher that works in place of one which looks right for this client, or "".
+	Instead   func(matcher string) string
 	Types     []string // the handler types that it runs
 	PerSecond float64  // the unit of timeouts
 	// CommandKeys are where a handler may hold its command line.
@@ -109,7 +111,12 @@ func (p *Pass) WrappedHooks(plug *plugin.Plugin, d *HookDialect, root *syntax.Va
 	if len(events.Members) == 0 {
 		return nil
 	}
-	f := p.Report(rule.HookShape, events.Members[0].KeySpan, `the events are not inside a top-level "hooks" object`).Help(`wrap them in {"hooks": {...}}`)
+	first := events.Members[0]
+	f := p.Report(rule.HookShape, first.KeySpan, `the events are not inside a top-level "hooks" object`).Help(`wrap them in {"hooks": {...}}`)
+	if diag.Nearest(first.Key, []string{"hooks"}) != "" && first.Value.Is(syntax.Object) {
+		f.Help("rename %s to hooks", first.Key)
+		events = first.Value
+	}
 	return p.UnreadHooks(plug, d, root, events, f)
 }
 
@@ -234,81 +241,13 @@ func (r *hookReader) readEvent(template plugin.Hook, groups *syntax.Value) {
 	}
 }
 
-func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
-	hook.Handler, hook.At = handler, Opening(handler)
-	if handler.Kind != syntax.Object {
-		r.malformed(hook, r.Report(rule.HookShape, hook.At, "the handler is %s, not an object", handler.Kind))
-		return
-	}
-	if r.malformed(hook, r.Type(hook.Group, "matcher", syntax.String), r.Type(handler, "type", syntax.String), r.Type(handler, "timeout", syntax.Number)) {
-		return
-	}
-	if hook.Type = handler.Get("type").Str(); hook.Type == "" {
-		hook.Type = "command"
-		if r.fault(hook, Untyped, func() *diag.Finding {
-			return r.Report(rule.HookShape, hook.At, "the handler has no type").Help(`add "type": "command"`)
-		}) {
-			return
-		}
-	}
-	if !slices.Contains(r.Types, hook.Type) {
-		Lose(&hook.Component, r.Report(rule.HookType, handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
-		return
-	}
-	if hook.Type == "command" && !r.readCommand(hook) {
-		return
-	}
-	r.readTimeout(hook)
-	r.readMatcher(hook)
-	if r.Check != nil {
-		r.Check(r.Pass, r.plug, hook)
-	}
-	if hook.Command != nil && hook.Status != plugin.Dropped {
-		r.CheckCommand(r.plug, &r.Shell, hook)
-	}
-}
-
-func (r *hookReader) readCommand(hook *plugin.Hook) bool {
-	key := r.CommandKeys[max(slices.IndexFunc(r.CommandKeys, hook.Handler.Has), 0)]
-	if !hook.Handler.Has(key) {
-		return !r.malformed(hook, r.Required(hook.Handler, key, syntax.String))
-	}
-	if r.malformed(hook, r.Type(hook.Handler, key, syntax.String)) {
-		return false
-	}
-	hook.Command = hook.Handler.Get(key)
-	hook.At, hook.InPlugin = hook.Command.Span, r.Shell.InPlugin
-	return true
-}
-
-func (r *hookReader) readTimeout(hook *plugin.Hook) {
-	value := hook.Handler.Get("timeout")
-	timeout, _ := value.Float()
-	hook.Seconds = timeout / r.PerSecond
-	switch {
-	case r.PerSecond > 1 && timeout > 0 && hook.Seconds < 0.7:
-		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).Help("write %s000 for %[1]s seconds", value.Text)
-		Degrade(&hook.Component, f, "the hook is killed before it can finish")
-	case r.PerSecond == 1 && timeout >= 3000:
-		r.Report(rule.HookTimeout, value.Span, "the timeout is in seconds, so %s is %.0f minutes", value.Text, timeout/60).
-			So("a hook that hangs holds up the session that long").Help("write %s if you meant milliseconds", syntax.NewNumber(timeout/1000).Text)
-	}
-}
-
 // Stray reports a hooks file that lies where the client does not look, and adds its hooks as lost.
 func (p *Pass) Stray(plug *plugin.Plugin, d *HookDialect, rel, belongs string) {
-	if f := p.NotRead(plug, rel, belongs); f != nil && plug.Dir.Find(rel).IsFile() {
-		root, _ := plug.Dir.Find(rel).Blob.JSON()
+	if file := plug.Dir.Find(rel); file.IsFile() {
+		root, _ := file.Blob.JSON()
+		f := p.notRead(file, rel, belongs)
 		for _, hook := range p.UnreadHooks(plug, d, root, root.Get("hooks"), f) {
 			hook.Lost = true
 		}
-	}
-}
-
-// IgnoresArgs reports a handler's args, for a client that runs the command without them.
-func (p *Pass) IgnoresArgs(hook *plugin.Hook) {
-	if hook.Handler.Has("args") {
-		f := p.Report(rule.FieldIgnored, hook.Handler.KeyAt("args"), "args has no effect").Help("put the arguments into command")
-		Degrade(&hook.Component, f, "the command runs without its arguments")
 	}
 }

@@ -52,72 +52,148 @@ func (p *Pass) CheckLaunch(plug *plugin.Plugin, d *ServerDialect, s *plugin.Serv
 		return
 	}
 	command := s.Command.Text
-	rel, rooted := plugin.CutRoot(command)
-	if words := strings.Fields(command); len(words) > 1 && !ShipsFile(plug, rel) && !ShipsFile(plug, command) && !strings.HasPrefix(command, "/") && !strings.Contains(command, `:\`) {
+	rel, _ := plugin.CutRoot(command)
+	if words := strings.Fields(command); len(words) > 1 && !ShipsFile(plug, rel) && !ShipsFile(plug, command) && !isPathWithSpaces(words) {
 		f := p.Report(rule.ServerCommand, s.Command.Span, "command holds arguments too, but is run as one file name").Help("keep %s in command, and move the rest to args", Quoted(words[0]))
 		Break(&s.Component, f, serverFails)
 		return
 	}
-	call := []argument{{command, s.Command.Span}}
-	for _, arg := range s.Args {
-		call = append(call, argument{arg.Text, arg.Span})
+	fail := func(f *diag.Finding) { Break(&s.Component, f, serverFails) }
+	if !d.IgnoresCwd && Each(fail, p.checkCwd(plug, d, s)) {
+		return
 	}
-	script, byShell := scriptIndex(call)
-	for i, arg := range call {
-		rel, rooted = plugin.CutRoot(arg.text)
-		runs := i == script || i == 0
-		if runs && !rooted && (strings.HasPrefix(arg.text, "./") || (i > 0 || strings.Contains(arg.text, "/")) && ShipsFile(plug, arg.text)) {
-			rel, rooted = p.relativeTo(plug, d, s, arg, i == 0)
-		}
-		if !rooted || strings.Contains(rel, "$") || !runs && !tree.Escapes(rel) {
-			continue
-		}
-		file, f := p.resolve(plug.Dir, rel, arg.at, rule.ServerFileMissing)
-		if f == nil && file.IsFile() {
-			f = p.CheckScript(file, i == 0, byShell)
-		}
-		if f != nil {
-			Break(&s.Component, f, serverFails)
-		}
+	c := call{{command, s.Command.Span}}
+	for _, arg := range s.Args {
+		c = append(c, argument{arg.Text, arg.Span})
+	}
+	c = c.unwrapped()
+	for i := range c {
+		Each(fail, p.checkArgument(plug, d, s, c, i))
 	}
 }
 
-// relativeTo returns where in the plugin a relative path leads, or reports that it leads elsewhere.
-func (p *Pass) relativeTo(plug *plugin.Plugin, d *ServerDialect, s *plugin.Server, arg argument, isCommand bool) (rel string, inPlugin bool) {
-	cwd, rootedCwd := plugin.CutRoot(s.Cwd.Str())
-	if inPlugin = !d.InProject; d.Relative != nil {
-		inPlugin = d.Relative(s)
+// isPathWithSpaces tells "/opt/My App/bin/server" from "/usr/bin/env node".
+func isPathWithSpaces(words []string) bool {
+	absolute := strings.HasPrefix(words[0], "/") || strings.Contains(words[0], `:\`)
+	return absolute && !isInterpreter(words[0]) && path.Base(words[0]) != "env" && !strings.ContainsAny(words[1][:1], "-$/")
+}
+
+func startsInPlugin(d *ServerDialect, s *plugin.Server) bool {
+	if d.Relative != nil {
+		return d.Relative(s)
 	}
+	return !d.InProject
+}
+
+// checkCwd reports a working folder that is meant to be one of the plugin's, and is not.
+func (p *Pass) checkCwd(plug *plugin.Plugin, d *ServerDialect, s *plugin.Server) *diag.Finding {
+	cwd := s.Cwd.Str()
+	rel, rooted := plugin.CutRoot(cwd)
 	switch {
-	case inPlugin && !rootedCwd:
-		return path.Join(s.Cwd.Str(), arg.text), true
-	case inPlugin:
-		return path.Join(cwd, arg.text), true
-	case isCommand || ShipsFile(plug, arg.text):
-		Break(&s.Component, p.RelativePath(arg.text, arg.at, d.Root), serverFails)
+	case rooted:
+	case path.Clean(cwd) == "." || path.IsAbs(cwd) || strings.ContainsAny(cwd, "$~:"):
+		return nil
+	case startsInPlugin(d, s):
+		rel = cwd
+	case !tree.Escapes(cwd) && plug.Dir.Find(cwd).IsDir():
+		return p.RelativePath(cwd, s.Cwd.Span).Help("%s", d.bundledHint(cwd))
 	}
-	return "", false
+	if strings.Contains(rel, "$") {
+		return nil
+	}
+	_, f := p.resolve(plug.Dir, rel, s.Cwd.Span, rule.ServerFileMissing)
+	return f
+}
+
+// checkArgument reports why argument i keeps a server from starting.
+func (p *Pass) checkArgument(plug *plugin.Plugin, d *ServerDialect, s *plugin.Server, c call, i int) *diag.Finding {
+	arg, runs := c[i], i == 0 || i == c.script()
+	rel, rooted := plugin.CutRoot(arg.text)
+	switch {
+	case rooted && (runs || isScriptName(rel)):
+	case rooted && tree.Escapes(rel):
+		_, f := p.resolve(plug.Dir, rel, arg.at, rule.ServerFileMissing)
+		Degrade(&s.Component, f.As(diag.Warning), "the server is given a path to nothing")
+		return nil
+	case !runs || rooted:
+		return nil
+	case strings.HasPrefix(arg.text, "~/"):
+		return p.Report(rule.ServerCommand, arg.at, "~ is not expanded, since no shell starts the server").Help("ship the file in the plugin")
+	case !strings.HasPrefix(arg.text, "./") && !strings.HasPrefix(arg.text, "../") && !isRelativeFile(plug, arg.text, i):
+		return p.inAuthorsHome(arg)
+	case i == 0 && d.CommandFromRoot:
+		rel = arg.text
+	case startsInPlugin(d, s):
+		cwd, rootedCwd := plugin.CutRoot(s.Cwd.Str())
+		if !rootedCwd {
+			cwd = s.Cwd.Str()
+		}
+		rel = path.Join(cwd, arg.text)
+	case i == 0 || plug.Dir.Find(arg.text).IsFile():
+		return p.RelativePath(arg.text, arg.at).Help("%s", d.bundledHint(arg.text))
+	default:
+		return nil // it may well be a file of the user's project
+	}
+	if strings.Contains(rel, "$") || path.IsAbs(rel) {
+		return nil
+	}
+	file, f := p.bundled(plug, c, i, rel, rule.ServerFileMissing)
+	s.Files = append(s.Files, Present(file)...)
+	return f
+}
+
+// isRelativeFile reports whether argument i, which has no ./, is a relative path all the same.
+func isRelativeFile(plug *plugin.Plugin, text string, i int) bool {
+	if path.IsAbs(text) || strings.ContainsAny(text, "$:") {
+		return false
+	}
+	return i > 0 && isScriptName(text) || (i > 0 || strings.Contains(text, "/")) && ShipsFile(plug, text)
+}
+
+// bundledHint says how to name a file of the plugin.
+func (d *ServerDialect) bundledHint(rel string) string {
+	if d.Root == "" {
+		return `set "cwd": "./", from which relative paths lead into the plugin`
+	}
+	return "write " + d.Root + "/" + path.Clean(rel)
 }
 
 func (p *Pass) checkExpansion(d *ServerDialect, s *plugin.Server, value ServerValue) {
+	byShell := value.Field == "args" && isShell(s.Command.Str())
 	for v := range plugin.Variables(value.Text) {
-		at := value.SubSpan(v.Start, v.End)
+		at, written := value.SubSpan(v.Start, v.End), value.Text[v.Start:v.End]
+		v.Braced = v.Braced || byShell // the shell reads from the environment what the client would have put in
 		switch expands := d.Expands(value.Field, v); {
 		case expands && v.Meaning == plugin.Environment && !v.HasDefault:
 			p.Report(rule.UnsetVariable, at, "the server needs %s in the user's environment", v.Name).So("if it is unset, the server gets no value for it")
-		case expands, s.Command != nil && strings.HasSuffix(s.Command.Text, "sh") && value.Field == "args" && v.Meaning == plugin.Environment:
-			// In the second case the shell that is started expands it.
+		case expands, byShell && v.Meaning == plugin.Environment:
 		case v.Meaning != plugin.Environment:
-			f := p.Report(rule.UnexpandedVariable, at, "%s is not expanded in an MCP server's %s", value.Text[v.Start:v.End], value.Field)
-			if f.Help("plugfest build writes each client its own file"); v.Meaning == plugin.Root && d.Root != "" && d.Root != "${"+v.Name+"}" {
-				f.Help("use %s, or let plugfest build write each client its own file", d.Root)
+			f := p.Report(rule.UnexpandedVariable, at, "%s is not expanded in an MCP server's %s", written, value.Field).Help("%s", d.variableHint(v, written))
+			if value.Field == "env" || value.Field == "headers" || value.Field == "args" && v.Meaning != plugin.Root {
+				Degrade(&s.Component, f, "the server starts, but does not get the value")
+			} else {
+				Break(&s.Component, f, serverFails)
 			}
-			Break(&s.Component, f, serverFails)
-		case v.Braced || v.End-v.Start == len(value.Text):
-			f := p.Report(rule.UnexpandedVariable, at, "the variable %s is not expanded in an MCP server's %s", v.Name, value.Field).As(diag.Warning)
-			Degrade(&s.Component, f, "the server gets the text as written")
+		case v.Braced || written == value.Text:
+			f := p.Report(rule.UnexpandedVariable, at, "the variable %s is not expanded in an MCP server's %s", v.Name, value.Field)
+			if value.Field == "command" {
+				Break(&s.Component, f, serverFails)
+			} else {
+				Degrade(&s.Component, f.As(diag.Warning), "the server gets the text as written")
+			}
 		}
 	}
+}
+
+func (d *ServerDialect) variableHint(v plugin.Variable, written string) string {
+	const build = "let plugfest build write each client its own file"
+	switch {
+	case v.Meaning != plugin.Root || d.Root == written:
+		return build
+	case d.Root == "":
+		return d.bundledHint("") + ", or " + build
+	}
+	return "use " + d.Root + ", or " + build
 }
 
 func (p *Pass) checkURL(s *plugin.Server) {

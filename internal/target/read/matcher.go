@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	resyntax "regexp/syntax"
@@ -86,10 +87,10 @@ func invalidInJavaScript(err error) bool {
 func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead string) {
 	if !IsToolEvent(hook.Event) {
 		sources := []string{"startup", "resume", "clear", "compact"}
-		if slices.Contains(sources, part) || !Made(part, "_") {
+		if slices.Contains(sources, part) || part == "fork" || part == "new" || !Made(part, "_-") {
 			return ""
 		}
-		return diag.Nearest(part, sources)
+		return cmp.Or(diag.Nearest(part, sources), sources[0])
 	}
 	matches := func(name string) bool { return name == part || r.Matching == Search && strings.Contains(name, part) }
 	if !Made(part, "_") && !strings.HasPrefix(part, MCPPrefix) {
@@ -114,8 +115,28 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 		return ""
 	}
 	hook.Tools = append(hook.Tools, tools.Neutral(part)...)
-	if instead = tools.Suggest(part); strings.HasPrefix(part, MCPPrefix) && strings.HasPrefix(instead, MCPPrefix) || Canonical(part) != part {
+	return r.meant(hook, tools, part)
+}
+
+// meant returns the client's spelling for an alternative that matches no known tool, or "" if it may be right.
+func (r *hookReader) meant(hook *plugin.Hook, tools Tools, part string) string {
+	if r.Instead != nil && r.Instead(part) != "" {
+		return r.Instead(part)
+	}
+	if rest, isMCP := strings.CutPrefix(part, MCPPrefix); isMCP {
+		spelt := tools.Suggest(part)
+		// A plain word must be a tool's whole name, so a server's alone selects nothing.
+		if onlyServer := Made(hook.Matcher, "_|-") && !strings.Contains(rest, "__"); onlyServer || !strings.HasPrefix(spelt, MCPPrefix) {
+			return spelt
+		}
 		return ""
 	}
-	return instead
+	// Bash(git *) is the form of a permission rule, but a matcher sees only the name.
+	if name, rest, _ := strings.Cut(part, "("); strings.HasSuffix(rest, ")") && !strings.ContainsAny(rest, "?|") {
+		return tools.Suggest(name)
+	}
+	if Canonical(part) != part {
+		return ""
+	}
+	return tools.Suggest(part)
 }

@@ -27,6 +27,8 @@ type Site struct {
 type Pass struct {
 	Target   string
 	Findings []*diag.Finding
+	// PassedOver holds, as dropped, the components in files that the client never opens.
+	PassedOver []*plugin.Component
 }
 
 // NewPlugin starts the reading of a site.
@@ -114,7 +116,7 @@ func (p *Pass) Default(dir *tree.Node, rel string) *tree.Node {
 		return found
 	}
 	if other := dir.FindFold(rel); other != nil {
-		p.wrongCase(other, dir.Rel(other), rel)
+		p.passOver(sketch(kindAt(rel), other), p.wrongCase(other, dir.Rel(other), rel))
 	} else if ignored := dir.FindIgnored(rel); ignored != nil {
 		p.Report(rule.IgnoredByGit, ignored.At(), "git ignores %s", rel).As(diag.Warning).
 			So("it is missing after an install from git").Help("take it out of .gitignore")
@@ -123,17 +125,8 @@ func (p *Pass) Default(dir *tree.Node, rel string) *tree.Node {
 }
 
 func (p *Pass) wrongCase(n *tree.Node, is, want string) *diag.Finding {
-	return p.Report(rule.WrongCase, n.At(), "%s must be named %s, in exactly that letter case", is, want).
-		So("it is not found on Linux").Help("rename it to %s", want)
-}
-
-// NotRead reports a file that holds components but lies where the client does not look.
-func (p *Pass) NotRead(plug *plugin.Plugin, rel, belongs string) *diag.Finding {
-	n := plug.Dir.Find(rel)
-	if n == nil {
-		return nil
-	}
-	return p.Report(rule.FileNotRead, n.At(), "%s is in a place that is not read", rel).So("nothing in it loads").Help("move it to %s", belongs)
+	return p.Report(rule.WrongCase, n.At(), "%s must be named %s, or it is not found on Linux", is, want).
+		So("nothing in it loads").Help("rename it to %s", want)
 }
 
 // UTF16Length counts text as JavaScript does.

@@ -56,9 +56,18 @@ func (p *Pass) Trouble(front *syntax.Frontmatter) []*diag.Finding {
 	}[front.Trouble]
 	findings := make([]*diag.Finding, len(front.Errors))
 	for i, err := range front.Errors {
-		findings[i] = p.Add(err.Finding(r))
+		f := err.Finding(r)
+		if cut := front.Cut; front.Trouble == syntax.BadYAML && cut.File != nil && cut.Position().Line == f.Span.Position().Line && strings.ContainsAny(cut.File.Line(cut.Start).Text(), `"'`) {
+			f = CutShort(cut).As(diag.Error) // inside quotes, which it leaves open
+		}
+		findings[i] = p.Add(f)
 	}
 	return findings
+}
+
+// CutShort returns the finding about three hyphens that end frontmatter in the middle of a line.
+func CutShort(at diag.Span) *diag.Finding {
+	return diag.New(rule.FrontmatterCut, at, `the frontmatter ends at this "---"`).Help("use a dash or two hyphens, and keep --- for a line of its own")
 }
 
 // SilentCuts reports text that is lost from frontmatter which parses.

@@ -13,13 +13,15 @@ import (
 
 // A ServerDialect is how a client reads and starts MCP servers.
 type ServerDialect struct {
-	Types        []string // the labels that it accepts; nil accepts any
-	TypeRequired bool
-	URLNeedsType bool
-	URLKeys      []string // besides "url"
-	HeaderKey    string   // if not "headers"
-	InProject    bool     // a server starts in the user's folder
-	Root         string   // its spelling of the plugin's folder, for hints
+	Types           []string // the labels that it accepts; nil accepts any
+	TypeRequired    bool
+	URLNeedsType    bool
+	URLKeys         []string // besides "url"
+	HeaderKey       string   // if not "headers"
+	InProject       bool     // a server starts in the user's folder
+	CommandFromRoot bool     // a relative command starts from the plugin's folder, whatever cwd is
+	IgnoresCwd      bool
+	Root            string // its spelling of the plugin's folder, for hints
 	// Expands reports whether the client replaces a variable in a field:
 	// command, args, env, cwd, url or headers.
 	Expands func(field string, v plugin.Variable) bool
@@ -106,6 +108,7 @@ func (p *Pass) Servers(plug *plugin.Plugin, d *ServerDialect, servers *syntax.Va
 			d.Check(p, plug, s)
 		}
 		if s.Status != plugin.Dropped {
+			p.Misspelt(s.Config, "command", "args", "env", "headers")
 			p.CheckLaunch(plug, d, s)
 		}
 		s.Listed = s.Status != plugin.Dropped

@@ -7,6 +7,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -33,6 +34,8 @@ type SkillDialect struct {
 	DotFolders bool
 	Modules    bool // and in node_modules
 	Top        Top
+	// Variables are the plugin variables that are replaced in a skill's text; nil if that is not known.
+	Variables []string
 	// Read reads one SKILL.md, whose parent is the skill's folder.
 	Read func(p *Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt
 }
@@ -43,6 +46,7 @@ type skillSearch struct {
 	plug   *plugin.Plugin
 	loaded map[*tree.Node]bool
 	strays []stray
+	inner  []*tree.Node // skills inside skills
 }
 
 // A stray is a skill that the client will not find, unless another place covers it.
@@ -68,12 +72,44 @@ func (p *Pass) Skills(plug *plugin.Plugin, dialect SkillDialect, places []*tree.
 			plug.Prompts = append(plug.Prompts, prompt)
 		}
 	}
+	for _, file := range s.inner {
+		if !s.loaded[file] {
+			f := p.Report(rule.SkillMisplaced, file.At(), "the skill lies inside another skill").As(diag.Warning).
+				So("it is only a file of the outer one").Help("move it to skills/%s/", file.Parent.Name)
+			p.passOver(sketch(plugin.Skill, file), f)
+		}
+	}
 }
 
 func (s *skillSearch) load(file *tree.Node) {
 	if !s.loaded[file] {
 		s.loaded[file] = true
-		s.plug.Prompts = append(s.plug.Prompts, s.Read(s.Pass, s.plug, file))
+		skill := s.Read(s.Pass, s.plug, file)
+		s.plug.Prompts = append(s.plug.Prompts, skill)
+		if s.Variables != nil && skill.Status != plugin.Dropped {
+			s.checkVariables(skill)
+		}
+	}
+}
+
+// checkVariables reports the first path to a bundled file that starts with a variable which the client leaves as written.
+func (s *skillSearch) checkVariables(skill *plugin.Prompt) {
+	body := skill.Body.Text()
+	for v := range plugin.Variables(body) {
+		from := s.plug.Dir
+		if v.Meaning == plugin.SkillDir {
+			from = skill.File.Parent
+		} else if v.Meaning != plugin.Root || s.plug.Loose {
+			continue
+		}
+		_, end := QuoteRange(body, syntax.VariableUse{End: v.End})
+		if rel := strings.Trim(body[v.End:end], "/."); v.HasDefault || slices.Contains(s.Variables, v.Name) || !from.Find(rel).IsFile() {
+			continue
+		}
+		at := skill.Body.File.Span(skill.Body.Start+v.Start, skill.Body.Start+v.End)
+		s.Report(rule.UnexpandedVariable, at, "${%s} is not expanded in a skill's text", v.Name).As(diag.Warning).
+			So("the model has to guess where the file is").Help("give the path from the skill's folder, or let plugfest build rewrite it")
+		return
 	}
 }
 
@@ -86,6 +122,9 @@ func (s *skillSearch) miss(file *tree.Node, cause, help string) {
 func (s *skillSearch) searchPlace(place *tree.Node) {
 	top := place.Child(SkillFile)
 	switch {
+	case place.IsFile() && place.Name == "skills":
+		s.Report(rule.SkillMisplaced, place.At(), "skills is a file, not a folder").So("there are no skills").
+			Help("if git checked a symbolic link out as text, ship real files instead")
 	case top == nil:
 	case place.Name != "skills":
 		s.load(top)
@@ -127,19 +166,46 @@ func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
 			s.strays = append(s.strays, stray{other, func() *diag.Finding { return s.wrongCase(other, other.Name, SkillFile) }})
 			return
 		}
+		if i := slices.IndexFunc(children, isMisnamedSkill); i >= 0 && depth == 1 {
+			s.miss(children[i], "a skill's file must be named "+SkillFile, "rename it")
+		}
 	case dir.Name[0] == '.' && !s.DotFolders:
 		s.miss(file, "the skill's folder starts with a dot", "rename the folder")
 	case depth > 1 && !s.Nested:
 		s.miss(file, "the skill is nested in a category folder, but only one level below skills/ is read",
 			"move it to skills/"+dir.Name+"/, or list its folder under skills in a manifest that allows that")
 	default:
-		s.load(file)
+		if s.load(file); !s.Inner {
+			s.seekInner(dir)
+		}
 	}
 	if (file == nil || s.Inner) && dir.Name[0] != '.' {
 		for _, child := range children {
 			if file == nil || child.IsDir() {
 				s.searchFolder(child, depth+1)
 			}
+		}
+	}
+}
+
+func isMisnamedSkill(file *tree.Node) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(file.Name), ".")
+	if !file.IsFile() || stem != "skill" && stem != "skills" && stem != "index" && stem != "readme" && stem != strings.ToLower(file.Parent.Name) {
+		return false
+	}
+	document, err := file.Blob.Document()
+	return err == nil && document.Exact().Fields.Has("name") && document.Exact().Fields.Has("description")
+}
+
+// seekInner notes the skills just inside a skill. Those in its usual folders are samples, and cost no listing.
+func (s *skillSearch) seekInner(dir *tree.Node) {
+	for _, child := range dir.Children() {
+		switch strings.TrimSuffix(child.Name, "s") {
+		case "reference", "script", "asset", "template", "example", "eval", "agent", "test":
+		case "skill":
+			s.seekInner(child)
+		default:
+			s.inner = append(s.inner, Present(child.Child(SkillFile))...)
 		}
 	}
 }

@@ -1,0 +1,105 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
+	hook.Handler, hook.At = handler, Opening(handler)
+	if handler.Kind != syntax.Object {
+		r.malformed(hook, r.Report(rule.HookShape, hook.At, "the handler is %s, not an object", handler.Kind))
+		return
+	}
+	if r.malformed(hook, r.Type(hook.Group, "matcher", syntax.String), r.Type(handler, "type", syntax.String), r.Type(handler, "timeout", syntax.Number)) {
+		return
+	}
+	if hook.Type = handler.Get("type").Str(); hook.Type == "" {
+		hook.Type = "command"
+		if r.fault(hook, Untyped, func() *diag.Finding {
+			return r.Report(rule.HookShape, hook.At, "the handler has no type").Help(`add "type": "command"`)
+		}) {
+			return
+		}
+	}
+	if !slices.Contains(r.Types, hook.Type) {
+		Lose(&hook.Component, r.Report(rule.HookType, handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
+		return
+	}
+	if hook.Type == "command" && !r.readCommand(hook) {
+		return
+	}
+	if key := requiredKey(hook.Type); key != "" && r.malformed(hook, r.Required(handler, key, syntax.String)) {
+		return
+	}
+	r.checkKeys(hook)
+	r.readTimeout(hook)
+	r.readMatcher(hook)
+	if r.Check != nil {
+		r.Check(r.Pass, r.plug, hook)
+	}
+	if hook.Command != nil && hook.Status != plugin.Dropped {
+		r.CheckCommand(r.plug, &r.Shell, hook)
+	}
+}
+
+// requiredKey returns the key without which a handler of a type other than command has nothing to do.
+func requiredKey(handlerType string) string {
+	switch handlerType {
+	case "prompt", "agent":
+		return "prompt"
+	case "http":
+		return "url"
+	case "mcp_tool":
+		return "tool"
+	}
+	return ""
+}
+
+// checkKeys reports a matcher that is misspelt or misplaced, with which a hook runs for everything.
+func (r *hookReader) checkKeys(hook *plugin.Hook) {
+	r.Misspelt(hook.Group, "matcher")
+	if hook.Handler != hook.Group && !hook.Group.Has("matcher") && !MatchesAll(hook.Handler.Get("matcher").Str()) {
+		f := r.Report(rule.FieldIgnored, hook.Handler.KeyAt("matcher"), "matcher has no effect inside a handler").Help(`move it beside the group's "hooks"`)
+		Degrade(&hook.Component, f, "the hook runs every time")
+	}
+}
+
+func (r *hookReader) readCommand(hook *plugin.Hook) bool {
+	key := r.CommandKeys[max(slices.IndexFunc(r.CommandKeys, hook.Handler.Has), 0)]
+	if !hook.Handler.Has(key) {
+		return !r.malformed(hook, r.Required(hook.Handler, key, syntax.String))
+	}
+	if r.malformed(hook, r.Type(hook.Handler, key, syntax.String)) {
+		return false
+	}
+	hook.Command = hook.Handler.Get(key)
+	hook.At, hook.InPlugin = hook.Command.Span, r.Shell.InPlugin
+	return true
+}
+
+func (r *hookReader) readTimeout(hook *plugin.Hook) {
+	value := hook.Handler.Get("timeout")
+	timeout, _ := value.Float()
+	hook.Seconds = timeout / r.PerSecond
+	switch {
+	case r.PerSecond > 1 && timeout > 0 && hook.Seconds < 0.7:
+		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).Help("write %s000 for %[1]s seconds", value.Text)
+		Degrade(&hook.Component, f, "the hook is killed before it can finish")
+	case r.PerSecond == 1 && timeout >= 3000:
+		r.Report(rule.HookTimeout, value.Span, "the timeout is in seconds, so %s is %.0f minutes", value.Text, timeout/60).
+			So("a hook that hangs holds up the session that long").Help("write %s if you meant milliseconds", syntax.NewNumber(timeout/1000).Text)
+	}
+}
+
+// IgnoresArgs reports a handler's args, for a client that runs the command without them.
+func (p *Pass) IgnoresArgs(hook *plugin.Hook) {
+	if hook.Handler.Has("args") {
+		f := p.Report(rule.FieldIgnored, hook.Handler.KeyAt("args"), "args has no effect").Help("put the arguments into command")
+		Degrade(&hook.Component, f, "the command runs without its arguments")
+	}
+}

@@ -1,0 +1,204 @@
+package read
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// kindAt returns the kind of component that a conventional path or manifest key holds, or "".
+func kindAt(rel string) plugin.Kind {
+	switch path.Base(rel) {
+	case "skills":
+		return plugin.Skill
+	case "commands":
+		return plugin.Command
+	case "agents":
+		return plugin.Agent
+	case "rules", "contextFileName":
+		return plugin.Rule
+	case "hooks", "hooks.json":
+		return plugin.HookKind
+	case "mcpServers", "mcp.json", ".mcp.json", "mcp_config.json":
+		return plugin.MCP
+	case "lspServers", "lsp.json", ".lsp.json":
+		return plugin.LSP
+	}
+	return ""
+}
+
+// sketch names the components of a kind in a file or folder, in no client's dialect.
+func sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {
+	var found []*plugin.Component
+	switch kind {
+	case plugin.Skill:
+		for _, listed := range new(Pass).Files(Present(n), SkillFile) {
+			found = append(found, &plugin.Component{Kind: kind, Name: listed.File.Parent.Name, At: listed.File.At()})
+		}
+	case plugin.Command, plugin.Agent, plugin.Rule:
+		for _, listed := range new(Pass).Files(Present(n), ".agent.md", ".md", ".mdc", ".toml") {
+			if !strings.EqualFold(listed.File.Name, "README.md") {
+				found = append(found, &plugin.Component{Kind: kind, Name: strings.ReplaceAll(listed.Stem, "/", ":"), At: listed.File.At()})
+			}
+		}
+	case plugin.HookKind, plugin.MCP, plugin.LSP:
+		if n.IsDir() {
+			n = n.Child("hooks.json")
+		}
+		if n.IsFile() {
+			root, _ := n.Blob.JSON()
+			found = sketchKeys(kind, root)
+		}
+	}
+	return found
+}
+
+// sketchKeys is sketch for an object of events or servers, wrapped or not.
+func sketchKeys(kind plugin.Kind, object *syntax.Value) []*plugin.Component {
+	for _, m := range object.Fields() {
+		if kindAt(m.Key) == kind {
+			object = m.Value
+		}
+	}
+	var found []*plugin.Component
+	for _, m := range object.Fields() {
+		if m.Value.Is(syntax.Object, syntax.Array) {
+			found = append(found, &plugin.Component{Kind: kind, Name: m.Key, At: m.KeySpan})
+		}
+	}
+	return found
+}
+
+func (p *Pass) passOver(components []*plugin.Component, f *diag.Finding) *diag.Finding {
+	for _, c := range components {
+		c.Target, c.Status, c.Reason = p.Target, plugin.Dropped, f.Message
+	}
+	p.PassedOver = append(p.PassedOver, components...)
+	return f
+}
+
+// leftOut is sketch without what the client has read.
+func leftOut(plug *plugin.Plugin, kind plugin.Kind, n *tree.Node) []*plugin.Component {
+	if n == nil {
+		return nil
+	}
+	met := map[string]bool{}
+	for _, c := range plug.Components() {
+		met[c.At.Path()] = true
+	}
+	return slices.DeleteFunc(sketch(kind, n), func(c *plugin.Component) bool { return met[c.At.Path()] })
+}
+
+// PassOver notes that the client never sees what a conventional path of the plugin holds, for the finding's reason.
+func (p *Pass) PassOver(plug *plugin.Plugin, rel string, f *diag.Finding) *diag.Finding {
+	return p.passOver(leftOut(plug, kindAt(rel), plug.Dir.Find(rel)), f)
+}
+
+// PassOverKey is PassOver for what a manifest's key holds or names.
+func (p *Pass) PassOverKey(plug *plugin.Plugin, manifest *syntax.Value, key string, f *diag.Finding) *diag.Finding {
+	for _, value := range manifest.Get(key).List() {
+		if value.Kind != syntax.String {
+			p.passOver(sketchKeys(kindAt(key), value), f)
+		} else if !tree.Escapes(value.Text) {
+			p.passOver(leftOut(plug, kindAt(key), plug.Dir.Find(value.Text)), f)
+		}
+	}
+	return f
+}
+
+// NotRead reports a file that holds components but lies where the client does not look.
+func (p *Pass) NotRead(plug *plugin.Plugin, rel, belongs string) {
+	if n := plug.Dir.Find(rel); n != nil {
+		p.PassOver(plug, rel, p.notRead(n, rel, belongs))
+	}
+}
+
+func (p *Pass) notRead(n *tree.Node, rel, belongs string) *diag.Finding {
+	return p.Report(rule.FileNotRead, n.At(), "%s is in a place that is not read", rel).So("nothing in it loads").Help("move it to %s", belongs)
+}
+
+// BesideManifest reports components inside a manifest's own folder, unless the manifest names them there.
+func (p *Pass) BesideManifest(plug *plugin.Plugin, folder string, names ...string) {
+	for _, name := range names {
+		if rel := folder + "/" + name; len(leftOut(plug, kindAt(name), plug.Dir.Find(rel))) > 0 {
+			p.NotRead(plug, rel, "the plugin's root")
+		}
+	}
+}
+
+// SharesFolder reports whether another client's manifest lies beside the one
+// that was read, so that what this client passes over may be meant for that one.
+func SharesFolder(plug *plugin.Plugin) bool {
+	return slices.ContainsFunc(plug.Dir.Children(), func(n *tree.Node) bool {
+		manifest := n
+		if strings.HasPrefix(n.Name, ".") && strings.HasSuffix(n.Name, "plugin") {
+			manifest = n.Child("plugin.json")
+		} else if n.Name != "plugin.json" && n.Name != "gemini-extension.json" {
+			return false
+		}
+		return manifest != nil && manifest != plug.ManifestFile
+	})
+}
+
+// Replaced reports what lies at a default path, rel, and is not read because the manifest has the key.
+func (p *Pass) Replaced(plug *plugin.Plugin, key, rel string) {
+	if !plug.Manifest.Has(key) || SharesFolder(plug) {
+		return
+	}
+	if missed := leftOut(plug, kindAt(key), plug.Dir.Find(rel)); len(missed) > 0 {
+		p.passOver(missed, p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces %s, and leaves out %s", key, rel, Quoted(missed[0].Name)).
+			So("what it leaves out is dropped").Help("name %s there too, or leave the key out", rel))
+	}
+}
+
+// IfMeantForIt lowers to a note a finding about what a client passes over, where that may be meant for other clients.
+func IfMeantForIt(plug *plugin.Plugin, f *diag.Finding) *diag.Finding {
+	if plug.ManifestFile == nil || SharesFolder(plug) {
+		f.As(diag.Note)
+	}
+	return f
+}
+
+// Unsupported reports the components at conventional paths that are of a kind which the client does not have.
+func (p *Pass) Unsupported(plug *plugin.Plugin, rels ...string) {
+	for _, rel := range rels {
+		kind, n := kindAt(rel), plug.Dir.Find(rel)
+		if missed := leftOut(plug, kind, n); len(missed) > 0 {
+			f := p.Report(rule.ComponentUnsupported, n.At(), "a plugin's %ss are not supported", kind.Noun()).So("they are dropped")
+			p.passOver(missed, IfMeantForIt(plug, f.Help("plugfest build carries over what it can")))
+		}
+	}
+}
+
+// MarkdownOnly reports the TOML files in places, for a client whose commands or agents are Markdown.
+func (p *Pass) MarkdownOnly(plug *plugin.Plugin, kind plugin.Kind, places []*tree.Node) {
+	for _, found := range new(Pass).Files(places, ".toml") {
+		// Beside a Markdown twin, or another client's manifest, it is that client's.
+		if found.File.Parent.Child(path.Base(found.Stem)+".md") == nil && !SharesFolder(plug) {
+			f := p.Report(rule.FileNotRead, found.File.At(), "the %s must be Markdown, not TOML", kind).So("it is dropped")
+			p.passOver([]*plugin.Component{{Kind: kind, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: f.Span}}, f)
+		}
+	}
+}
+
+// ConfigPaths is Paths for files of hooks or servers. One that cannot be found shows as dropped.
+func (p *Pass) ConfigPaths(plug *plugin.Plugin, kind plugin.Kind, value *syntax.Value) []*tree.Node {
+	var files []*tree.Node
+	for _, item := range value.List() {
+		if item.Kind != syntax.String {
+			continue
+		}
+		if file, f := p.Path(plug.Dir, item); f != nil {
+			p.passOver([]*plugin.Component{{Kind: kind, Name: item.Text, At: item.Span}}, f.So("nothing is loaded from it"))
+		} else {
+			files = append(files, file)
+		}
+	}
+	return files
+}
