@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -178,5 +179,26 @@ func TestValidateOfficial(t *testing.T) {
 	official := slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule != "official-validator" })
 	if len(official) != 2 || official[0].Line != 3 || official[0].Targets[0] != "claude" || !strings.Contains(official[1].Message, "GONE.md") {
 		t.Errorf("got %+v", official)
+	}
+}
+
+func TestAgentTagsArePredictedAsClaudeEscapesThem(t *testing.T) {
+	t.Parallel()
+	archive := "-- .claude-plugin/plugin.json --\n{\"name\": \"p\"}\n"
+	descriptions := []string{
+		"<example><commentary>a < b</commentary> List<String></example>", "<example>open", "</example><example>",
+		"<example><commentary></example></commentary>", `<example id="1">x</example>`, "1<2 < 3 <=4 <$5 <= $6 <-7 <.8 <",
+	}
+	for i, description := range descriptions {
+		archive += fmt.Sprintf("-- agents/a%d.md --\n---\ndescription: |-\n  %s\n---\n", i, description)
+	}
+	report := runProbe(t, 0, clienttest.Write(t, archive), pinned(t, "claude")...)
+	if len(report.Components) != len(descriptions) {
+		t.Fatalf("got %+v", report.Components)
+	}
+	for _, c := range report.Components {
+		if c.Mismatch != "" {
+			t.Errorf("the model gets %q, which was %s", c.Description, c.Mismatch)
+		}
 	}
 }

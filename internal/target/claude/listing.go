@@ -100,7 +100,53 @@ func agentEntry(text string) string {
 			out.WriteByte('\n')
 		}
 	})
-	return strings.ReplaceAll(text, "<", "&lt;")
+	return escapeAgentTags(text)
+}
+
+// escapeAgentTags escapes each "<", except before an amount and in example tags that pair up.
+func escapeAgentTags(text string) string {
+	parts := strings.Split(text, "<")
+	paired := examplesPairUp(parts[1:])
+	for i, part := range parts[1:] {
+		if startsAmount(part) || paired && exampleTag(part) != "" {
+			parts[i+1] = "<" + part
+		} else {
+			parts[i+1] = "&lt;" + part
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+func startsAmount(text string) bool {
+	for _, optional := range [...]string{"=", " ", "$"} {
+		text = strings.TrimPrefix(text, optional)
+	}
+	return text != "" && '0' <= text[0] && text[0] <= '9'
+}
+
+// exampleTag returns the tag that the text after a "<" begins with, if it is one of an example.
+func exampleTag(text string) string {
+	tag, _, closed := strings.Cut(text, ">")
+	if name := strings.TrimPrefix(tag, "/"); closed && (name == "example" || name == "commentary") {
+		return tag
+	}
+	return ""
+}
+
+func examplesPairUp(parts []string) bool {
+	var open []string
+	for _, part := range parts {
+		switch name, closes := strings.CutPrefix(exampleTag(part), "/"); {
+		case name == "":
+		case !closes:
+			open = append(open, name)
+		case len(open) == 0 || open[len(open)-1] != name:
+			return false
+		default:
+			open = open[:len(open)-1]
+		}
+	}
+	return len(open) == 0
 }
 
 // replaceHidden lets write stand in for each control or invisible character. It is
