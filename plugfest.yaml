@@ -7,6 +7,7 @@ contracts:
   contract-diff: {schema: schemas/reports/contract-diff.schema.json, export: go run ./internal/contract/reportschema contract/diff.Report}
   contract-gen: {schema: schemas/reports/contract-gen.schema.json, export: go run ./internal/contract/reportschema contract/gen.Report}
   diff: {schema: schemas/reports/diff.schema.json, export: go run ./internal/contract/reportschema build.DiffReport}
+  eval: {schema: schemas/reports/eval.schema.json, export: go run ./internal/contract/reportschema eval.Report}
   host-conform: {schema: schemas/reports/host-conform.schema.json, export: go run ./internal/contract/reportschema clowder/conform.Report}
   import: {schema: schemas/reports/import.schema.json, export: go run ./internal/contract/reportschema cli.importReport}
   init: {schema: schemas/reports/init.schema.json, export: go run ./internal/contract/reportschema cli.initReport}

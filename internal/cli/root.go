@@ -66,6 +66,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.validateCommand(),
 		a.inspectCommand(),
 		a.probeCommand(),
+		a.evalCommand(),
 		a.diffCommand(),
 		a.pruneCommand(),
 		a.cleanCommand(),

@@ -1,0 +1,136 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+var (
+	// ErrEnough is the cause with which a driver cancels a trial that has had its turns.
+	ErrEnough = errors.New("the trial has had its turns")
+	// ErrUnauthorized marks a failure that another try cannot mend.
+	ErrUnauthorized = errors.New("the key or login was refused")
+)
+
+// An Evaluator is a Driver whose client shows reliably which skills a model loads.
+type Evaluator interface {
+	Driver
+	EvalInfo() EvalInfo
+	// PluginHome returns where a plugin must be for Try to load it: a path with slashes, below the home.
+	PluginHome(name string) string
+	// Try puts the prompt to the user's model, with read-only tools and no hooks
+	// or servers. An error means that the transcript says nothing of the model's choice.
+	Try(ctx context.Context, t *Trial) (Transcript, error)
+}
+
+// EvalInfo says what a client needs to reach a real model.
+type EvalInfo struct {
+	// Keys are the variables of which one must be set, unless the user's login is used.
+	Keys []string
+	// Variables are those that it is given, if the user has set them. A final * matches any ending.
+	Variables []string
+	TellsCost bool
+}
+
+// A Trial is one prompt for a real model, in a box that holds the skills under test.
+type Trial struct {
+	Box     *sandbox.Box
+	Program string
+	Account *Account
+	Cache   string // where the client may keep what it unpacks of itself
+
+	Plugins []Plugin
+	Skills  []string // the full path of each SKILL.md
+
+	Prompt  string
+	Model   string // "" leaves it to the client
+	Turns   int    // how many messages the model may send
+	Timeout time.Duration
+}
+
+// A Transcript is what a model did in a trial.
+type Transcript struct {
+	Loads []Load
+	Model string  // if the client tells
+	Cost  float64 // in US dollars, if the client tells
+}
+
+// A Load is a skill that the model asked for and got.
+type Load struct {
+	Turn int    // which of the model's messages asked, from 1
+	Name string // as the model spelt it
+	Dir  string // the skill's folder, if the client tells
+}
+
+// WriteHome writes a file under the client's home. The name has slashes.
+func (t *Trial) WriteHome(name, text string) error {
+	return writeFile(filepath.Join(t.Box.Home, filepath.FromSlash(name)), []byte(text))
+}
+
+// Disabled returns those of a client's built-in skills that can be switched
+// off by name: all but the namesakes of a skill under test.
+func (t *Trial) Disabled(builtIn ...string) *syntax.Value {
+	return syntax.NewStrings(slices.DeleteFunc(builtIn, func(name string) bool {
+		return slices.ContainsFunc(t.Skills, func(file string) bool { return filepath.Base(filepath.Dir(file)) == name })
+	})...)
+}
+
+// Exec runs the client with the prompt on standard input. It calls onLine, if
+// that is set, for each line of output as it comes.
+func (t *Trial) Exec(ctx context.Context, args, env []string, onLine func(string)) (sandbox.Result, error) {
+	command := sandbox.Command{
+		Path: t.Program, Args: args, Env: slices.Concat(t.Account.env, env), Stdin: strings.NewReader(t.Prompt), Timeout: t.Timeout,
+	}
+	if t.Model != "" {
+		command.Args = append(slices.Clip(args), "--model="+t.Model)
+	}
+	if onLine != nil {
+		command.Watch = &lineWriter{onLine: onLine}
+	}
+	out, err := t.Box.Run(ctx, command)
+	if errors.Is(err, ErrEnough) {
+		err = nil
+	}
+	return out, err
+}
+
+// Unfinished explains a run whose output lacks the client's closing event.
+func (t *Trial) Unfinished(out sandbox.Result) error {
+	// Secrets go first, since Explain may cut one in half. Events explain nothing.
+	out.Stdout, out.Stderr = nil, []byte(t.Account.Redact(string(out.Stderr)))
+	return ModelFailure("the client ended without a result: " + Explain(out))
+}
+
+// ModelFailure turns a client's complaint into an error, which is an
+// ErrUnauthorized if the complaint is about the key or the login.
+func ModelFailure(message string) error {
+	if regexp.MustCompile(`(?i)\b401\b|unauthorized|not logged in|invalid api key|api key not valid|no authentication`).MatchString(message) {
+		return fmt.Errorf("%w: %s", ErrUnauthorized, message)
+	}
+	return errors.New(message)
+}
+
+type lineWriter struct {
+	onLine  func(string)
+	pending []byte
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		if w.pending = append(w.pending, piece...); piece[len(piece)-1] == '\n' {
+			w.onLine(string(w.pending))
+			w.pending = w.pending[:0]
+		}
+	}
+	return len(p), nil
+}

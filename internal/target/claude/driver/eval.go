@@ -1,0 +1,110 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+)
+
+const (
+	evalTools = "Read,Glob,Grep,Skill"
+	// A skill can bring hooks and shell commands of its own, whatever the tools are.
+	evalSettings = `{"disableAllHooks":true,"disableSkillShellExecution":true,"disableBundledSkills":true,` +
+		`"enabledPlugins":{"cc-plugin-plugin-authoring@builtin":false}}`
+)
+
+// EvalInfo names the variables of Anthropic's API, and of the clouds that resell it.
+func (Driver) EvalInfo() client.EvalInfo {
+	return client.EvalInfo{
+		Keys: []string{
+			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
+			"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+		},
+		Variables: []string{"ANTHROPIC_*", "AWS_*", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS"},
+		TellsCost: true,
+	}
+}
+
+// PluginHome can be anywhere, since each plugin is named on the command line.
+func (Driver) PluginHome(name string) string { return "plugins/" + name }
+
+// Try runs one prompt. A load is a call of the Skill tool whose result is no error.
+func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, error) {
+	args := []string{
+		"--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--max-turns", strconv.Itoa(t.Turns),
+		"--tools", evalTools, "--allowedTools", evalTools, "--strict-mcp-config", "--settings", evalSettings,
+		"--setting-sources", "project", // with the user's own home, this keeps their skills and plugins out
+	}
+	for _, plugin := range t.Plugins {
+		args = append(args, "--plugin-dir", plugin.Dir)
+	}
+	env := []string{
+		"CLAUDE_CODE_TMPDIR=" + t.Box.Temp, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
+	}
+	if account := t.Account; account.Login {
+		// The sign-in may be in the system's keychain, which only the real home reaches.
+		env = append(env, "HOME="+account.Home, "USERPROFILE="+account.Home)
+		dir := account.Folder("CLAUDE_CONFIG_DIR", ".claude")
+		if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
+			env = append(env, "CLAUDE_CONFIG_DIR="+dir)
+		}
+		account.ReadLogin(filepath.Join(dir, ".credentials.json"))
+	}
+	out, err := t.Exec(ctx, args, env, nil)
+	transcript, result := readTranscript(string(out.Stdout))
+	switch {
+	case err != nil:
+	case result == nil:
+		err = t.Unfinished(out)
+	case result.Subtype == "error_max_turns":
+	case result.Subtype != "success" || result.IsError: // a failed request ends in a "success" too
+		err = client.ModelFailure(cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype))
+	}
+	return transcript, err
+}
+
+type evalEvent struct {
+	Type, Subtype, Model string
+	Message              struct {
+		ID      string
+		Content []struct {
+			Type, ID, Name string
+			Input          struct{ Skill string }
+			CallID         string `json:"tool_use_id"`
+			IsError        bool   `json:"is_error"`
+		}
+	}
+	Result  string
+	Errors  []string
+	IsError bool    `json:"is_error"`
+	Cost    float64 `json:"total_cost_usd"`
+}
+
+// readTranscript counts turns by message id: each block of a message is an event of its own.
+func readTranscript(stdout string) (transcript client.Transcript, result *evalEvent) {
+	turns, calls := map[string]int{}, map[string]client.Load{}
+	for event := range client.Events[evalEvent](stdout) {
+		switch event.Type {
+		case "system":
+			transcript.Model = cmp.Or(transcript.Model, event.Model)
+		case "result":
+			result, transcript.Cost = &event, event.Cost
+		case "assistant":
+			turns[event.Message.ID] = cmp.Or(turns[event.Message.ID], len(turns)+1)
+		}
+		for _, block := range event.Message.Content {
+			if block.Type == "tool_use" && block.Name == "Skill" {
+				calls[block.ID] = client.Load{Turn: turns[event.Message.ID], Name: block.Input.Skill}
+			} else if load, ok := calls[block.CallID]; ok && block.Type == "tool_result" && !block.IsError {
+				transcript.Loads = append(transcript.Loads, load)
+			}
+		}
+	}
+	return transcript, result
+}

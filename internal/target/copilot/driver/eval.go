@@ -1,0 +1,133 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+const providerURL = "COPILOT_PROVIDER_BASE_URL"
+
+// EvalInfo names the variables of GitHub's service, and of a provider of the user's own, which may need no key.
+func (Driver) EvalInfo() client.EvalInfo {
+	return client.EvalInfo{
+		Keys:      []string{"COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", providerURL},
+		Variables: []string{"COPILOT_PROVIDER_*", "COPILOT_MODEL", "COPILOT_GH_HOST", "GH_HOST"},
+	}
+}
+
+// PluginHome can be anywhere, since each plugin is named on the command line.
+func (Driver) PluginHome(name string) string { return "plugins/" + name }
+
+// Try runs one prompt. A load is a call of the skill tool that succeeds.
+// Copilot has no limit on turns, so it is ended after the last one.
+func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, error) {
+	env := []string{"COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME=" + t.Cache}
+	if t.Account.Get(providerURL) != "" {
+		env = append(env, "COPILOT_OFFLINE=true")
+	}
+	settings := syntax.NewObject().Set("disableAllHooks", syntax.NewBool(true)).
+		Set("disabledSkills", t.Disabled("customize-cloud-agent", "discover-resources", "github-pr-media"))
+	err := t.WriteHome(".copilot/settings.json", settings.JSON())
+	if t.Account.Login && err == nil {
+		env, err = signIn(t, env)
+	}
+	if err != nil {
+		return client.Transcript{}, err
+	}
+	args := []string{
+		"--output-format", "json", "--available-tools=skill,view,glob,grep,rg", "--allow-all-tools", "--allow-all-paths",
+		"--disable-builtin-mcps", "--no-custom-instructions", "--log-level", "none",
+	}
+	for _, plugin := range t.Plugins {
+		args = append(args, "--plugin-dir", plugin.Dir)
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	reader := &evalReader{turns: t.Turns, calls: map[string]client.Load{}}
+	out, err := t.Exec(ctx, args, env, func(line string) {
+		if reader.read(line); reader.done {
+			stop(client.ErrEnough)
+		}
+	})
+	if err == nil && !reader.done {
+		err = t.Unfinished(out)
+	}
+	return reader.Transcript, cmp.Or(err, reader.err)
+}
+
+// signIn tells the throwaway home who is signed in, so that Copilot asks the
+// keyring. The user's own file cannot be linked: it lists their plugins too.
+func signIn(t *client.Trial, env []string) ([]string, error) {
+	account := t.Account
+	config := account.ReadLogin(filepath.Join(account.Folder("COPILOT_HOME", ".copilot"), "config.json"))
+	user := config.Get("lastLoggedInUser")
+	if token := config.Get("copilotTokens").Get(user.Get("host").Str() + ":" + user.Get("login").Str()).Str(); token != "" {
+		env = append(env, "COPILOT_GITHUB_TOKEN="+token) // on a machine without a keyring
+	}
+	return append(env, "GH_CONFIG_DIR="+account.Folder("GH_CONFIG_DIR", ".config/gh")), errors.Join(
+		t.WriteHome(".copilot/config.json", config.Pick("lastLoggedInUser", "loggedInUsers").JSON()),
+		t.LinkLogin(filepath.Join(account.Home, "Library", "Keychains"), "Library/Keychains"),
+	)
+}
+
+type evalEvent struct {
+	Type string
+	Data struct {
+		Model, ToolCallID, ToolName string
+		Arguments                   struct{ Skill string }
+		Success                     bool
+		StatusCode                  int
+		Message, ErrorMessage       string
+	}
+}
+
+// An evalReader follows the events until the model has had its turns, or has failed.
+type evalReader struct {
+	client.Transcript
+	turns int
+	calls map[string]client.Load
+
+	turn     int
+	answered bool // the model has sent this turn's message
+	done     bool
+	err      error
+}
+
+func (r *evalReader) read(line string) {
+	if r.done {
+		return
+	}
+	for event := range client.Events[evalEvent](line) {
+		switch data := event.Data; event.Type {
+		case "assistant.turn_start":
+			r.turn, r.answered = r.turn+1, false
+		case "assistant.message":
+			r.answered, r.Model = true, cmp.Or(r.Model, data.Model)
+		case "tool.execution_start":
+			if data.ToolName == "skill" {
+				r.calls[data.ToolCallID] = client.Load{Turn: r.turn, Name: data.Arguments.Skill}
+			}
+		case "tool.execution_complete":
+			if load, ok := r.calls[data.ToolCallID]; ok && data.Success {
+				r.Loads = append(r.Loads, load)
+			}
+		case "assistant.turn_end": // a turn whose request failed ends too
+			r.done = r.answered && r.turn >= r.turns
+		case "result":
+			r.done = r.answered
+		case "model.call_failure": // left alone, Copilot would try these again for minutes
+			if data.StatusCode == http.StatusTooManyRequests || data.StatusCode >= http.StatusInternalServerError {
+				r.done, r.err = true, client.ModelFailure(fmt.Sprint(data.StatusCode, " ", data.ErrorMessage))
+			}
+		case "session.error":
+			r.done, r.err = true, client.ModelFailure(data.Message)
+		}
+	}
+}
