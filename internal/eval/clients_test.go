@@ -1,6 +1,9 @@
 package eval_test
 
 import (
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -136,4 +139,23 @@ func TestLoginReachesTheClient(t *testing.T) {
 			w.has(o.Cases[0].Errors[0], test.want)
 		})
 	}
+}
+
+// Codex's default model gets no shell tool, but writes JavaScript that calls one.
+func TestCodexInCodeMode(t *testing.T) {
+	const dir = ".agents/skills"
+	w := newWorld(t, "codex", skillFile(dir, "alpha")+skillFile(dir, "beta")+cases(dir, "> ignored", "+ ignored"))
+	w.handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		turn := strings.Count(string(body), `"type":"custom_tool_call_output"`)
+		item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"ok"}]}`
+		if order := []string{"beta", "alpha"}; turn < len(order) {
+			code := fmt.Sprintf(`text((await tools.exec_command({cmd: "cd .codex/skills/%s && sed -n 1,99p *.md"})).output)`, order[turn])
+			item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d","name":"exec","input":%q}`, turn, code)
+		}
+		rw.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprintf(rw, "data: {\"type\":\"response.output_item.done\",\"item\":%s}\n\n", item)
+		fmt.Fprint(rw, "data: {\"type\":\"response.completed\",\"response\":{\"id\":\"r\"}}\n\n")
+	})
+	w.want(w.eval(1, "--runs", "1", "--model", ""), "passed 1/1", "failed 0/1 [[beta]]")
 }

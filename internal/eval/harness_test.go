@@ -45,6 +45,7 @@ type world struct {
 	box     *sandbox.Box
 	server  *sandbox.Server
 	model   *stubmodel.Server
+	handler http.Handler // the model, unless a test replaces it
 	env     []string
 
 	mu    sync.Mutex
@@ -60,6 +61,7 @@ func newWorld(t *testing.T, name, archive string) *world {
 		t.Fatal(err)
 	}
 	w.model = stubmodel.New(w.play)
+	w.handler = w.model
 	if w.server, err = w.box.Serve(w); err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +94,7 @@ func (w *world) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(rw, `{"type":"error","error":{"type":"authentication_error","code":401,"message":"the key %s is wrong"}}`, madeUpKey)
 		return
 	}
-	w.model.ServeHTTP(rw, r)
+	w.handler.ServeHTTP(rw, r)
 }
 
 // play acts out the prompt. In "PLAY a+b>c|429 END" the model's first run loads
@@ -197,11 +199,11 @@ func (w *world) want(o outcome, want ...string) {
 	w.Helper()
 	var got []string
 	for _, c := range o.Cases {
-		line := fmt.Sprintf("%s %d/%d", c.Status, c.Hits, c.Runs)
+		words := []string{fmt.Sprintf("%s %d/%d", c.Status, c.Hits, c.Runs)}
 		for _, miss := range c.Instead {
-			line += fmt.Sprint(" ", miss.Turns)
+			words = append(words, fmt.Sprint(miss.Turns))
 		}
-		got = append(got, line)
+		got = append(got, strings.Join(words, " "))
 	}
 	if !slices.Equal(got, want) {
 		w.Errorf("got\n  %s\nwant\n  %s\n%s", strings.Join(got, "\n  "), strings.Join(want, "\n  "), o.stdout)

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -57,7 +60,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	case result == nil:
 		err = t.Unfinished(out)
 	case result.Status != "success" && result.Error.Type != "FatalTurnLimitedError":
-		err = client.ModelFailure(cmp.Or(result.Error.Message, "the run ended in an error"))
+		status := client.Between(string(out.Stderr), "\n  status: ", "\n") // the event leaves it out
+		err = client.ModelFailure(status + " " + cmp.Or(result.Error.Message, "the run ended in an error"))
 	}
 	return transcript, err
 }
@@ -84,6 +88,7 @@ type evalEvent struct {
 	CallID                      string `json:"tool_id"`
 	Parameters                  struct{ Name string }
 	Error                       struct{ Type, Message string }
+	Stats                       struct{ Models map[string]struct{} }
 }
 
 // readTranscript starts a turn at the first call after a result: Gemini prints
@@ -108,7 +113,8 @@ func readTranscript(stdout string) (transcript client.Transcript, result *evalEv
 				transcript.Loads = append(transcript.Loads, load)
 			}
 		case "result":
-			result = &event
+			// These are the models that answered, where the first event may give an alias.
+			result, transcript.Model = &event, cmp.Or(strings.Join(slices.Sorted(maps.Keys(event.Stats.Models)), ", "), transcript.Model)
 		}
 	}
 	return transcript, result
