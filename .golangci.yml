@@ -48,15 +48,123 @@ linters:
           files: ["!$test", "!**/cmd/**"]
           deny:
             - { pkg: github.com/plugfest/plugfest/internal/cli$, desc: nothing but main imports cli }
-        diag-at-the-bottom:
-          files: ["**/internal/diag/*.go"]
+        # Imports point down: each layer lists all of ours that it may import.
+        bottom:
+          list-mode: lax
+          files: ["!$test", "**/internal/diag/*.go", "**/internal/ignore/*.go", "**/internal/parallel/*.go", "**/internal/output/*.go", "**/internal/sandbox/*.go", "**/internal/stubmodel/*.go"]
+          deny: &ours
+            - { pkg: github.com/plugfest/plugfest, desc: "imports point down; see docs/architecture.md" }
+        syntax:
+          list-mode: lax
+          files: ["!$test", "**/internal/syntax/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+          deny: *ours
+        tree:
+          list-mode: lax
+          files: ["!$test", "**/internal/tree/*.go", "**/internal/rule/*.go", "**/internal/fact/*.go", "**/internal/updatecheck/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/ignore
+            - github.com/plugfest/plugfest/internal/syntax
+          deny: *ours
+        plugin:
+          list-mode: lax
+          files: ["!$test", "**/internal/plugin/*.go", "**/internal/watch/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/syntax
+            - github.com/plugfest/plugfest/internal/tree
+          deny: *ours
+        client:
+          list-mode: lax
+          files: ["!$test", "**/internal/client/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/sandbox
+            - github.com/plugfest/plugfest/internal/stubmodel
+            - github.com/plugfest/plugfest/internal/syntax
+          deny: *ours
+        project:
+          list-mode: lax
+          files: ["!$test", "**/internal/project/*.go", "**/internal/scaffold/*.go", "**/internal/pluginpack/**"]
+          allow:
+            - github.com/plugfest/plugfest/internal/contract/version
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/output
+            - github.com/plugfest/plugfest/internal/pluginpack
+            - github.com/plugfest/plugfest/internal/project
+            - github.com/plugfest/plugfest/internal/syntax
+            - github.com/plugfest/plugfest/internal/tree
+          deny: *ours
+        target-kits:
+          list-mode: lax
+          files: ["!$test", "**/internal/target/read/*.go", "**/internal/target/write/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/plugin
+            - github.com/plugfest/plugfest/internal/rule
+            - github.com/plugfest/plugfest/internal/syntax
+            - github.com/plugfest/plugfest/internal/target/read
+            - github.com/plugfest/plugfest/internal/tree
+          deny: *ours
+        targets:
+          list-mode: lax
+          files: ["!$test", "**/internal/target/*.go", "**/internal/target/**"]
+          allow:
+            - github.com/plugfest/plugfest/internal/client$
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/fact
+            - github.com/plugfest/plugfest/internal/plugin
+            - github.com/plugfest/plugfest/internal/rule
+            - github.com/plugfest/plugfest/internal/sandbox
+            - github.com/plugfest/plugfest/internal/stubmodel
+            - github.com/plugfest/plugfest/internal/syntax
+            - github.com/plugfest/plugfest/internal/target
+            - github.com/plugfest/plugfest/internal/tree
+          deny: *ours
+        discover:
+          list-mode: lax
+          files: ["!$test", "**/internal/discover/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/output
+            - github.com/plugfest/plugfest/internal/parallel
+            - github.com/plugfest/plugfest/internal/plugin
+            - github.com/plugfest/plugfest/internal/rule
+            - github.com/plugfest/plugfest/internal/syntax
+            - github.com/plugfest/plugfest/internal/target$
+            - github.com/plugfest/plugfest/internal/target/all
+            - github.com/plugfest/plugfest/internal/target/read
+            - github.com/plugfest/plugfest/internal/tree
+          deny: *ours
+        contract:
+          list-mode: lax
+          files: ["!$test", "**/internal/contract/**"]
+          allow:
+            - github.com/plugfest/plugfest/internal/contract
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/syntax
+          deny: *ours
+        host:
+          list-mode: lax
+          files: ["!$test", "**/internal/clowder/**", "**/host/*.go", "**/host/clowder/*.go"]
+          allow:
+            - github.com/plugfest/plugfest/host
+            - github.com/plugfest/plugfest/internal/clowder
+            - github.com/plugfest/plugfest/internal/diag
+            - github.com/plugfest/plugfest/internal/syntax
+          deny: *ours
+        no-target-by-name:
+          files: ["!$test", "!**/internal/target/**"]
           deny:
-            - { pkg: github.com/plugfest/plugfest, desc: diag imports nothing of ours }
-        hosts-know-no-targets:
-          files: ["**/internal/contract/**", "**/internal/clowder/**", "**/host/*.go"]
-          deny:
-            - { pkg: github.com/plugfest/plugfest/internal/target, desc: contracts and hosts know nothing of targets }
-            - { pkg: github.com/plugfest/plugfest/internal/plugin, desc: contracts and hosts know nothing of targets }
+            - { pkg: github.com/plugfest/plugfest/internal/target/agentplugins, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/antigravity, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/claude, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/codex, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/copilot, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/cursor, desc: go through target.Target }
+            - { pkg: github.com/plugfest/plugfest/internal/target/gemini, desc: go through target.Target }
   exclusions:
     presets: [std-error-handling]
     rules:

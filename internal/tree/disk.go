@@ -46,6 +46,7 @@ type place struct {
 	above   *place
 	depth   int
 	ignores *ignore.Stack
+	matched bool // an ignore pattern matches it, and so all that is in it
 }
 
 // Open returns the tree of a folder on disk. Nothing is read until it is asked for.
@@ -121,14 +122,15 @@ func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
 		}
 		n := &nodes[i]
 		*n = Node{Name: entry.name, Path: join(dir.Path, entry.name), Parent: dir, origin: dir.origin}
-		n.Ignored = dir.Ignored || ignores != nil && d.git.ignores(ignores, n.Path, entry.mode.IsDir())
+		matched := at.matched || ignores != nil && ignores.Ignored(d.git.path(n.Path), entry.mode.IsDir())
+		n.Ignored = matched && !d.git.forced()[n.Path]
 		if mode&fs.ModeSymlink != 0 {
 			path, mode, n.Fault = d.resolve(n, path, at)
 		}
 		switch {
 		case n.Fault != nil:
 		case mode.IsDir():
-			d.makeFolder(n, &place{path, at, at.depth + 1, ignores})
+			d.makeFolder(n, &place{path, at, at.depth + 1, ignores, matched})
 		case mode.IsRegular():
 			n.Blob = &Blob{Display: n.origin.displayOf(n.Path), Disk: path}
 			if edited := d.overlay[path]; edited != nil {

@@ -61,10 +61,6 @@ func (r *repository) push(ignores *ignore.Stack, dir, file string) *ignore.Stack
 	return ignores.Push(dir, []byte(patterns.Text))
 }
 
-func (r *repository) ignores(ignores *ignore.Stack, rel string, isDir bool) bool {
-	return ignores.Ignored(r.path(rel), isDir) && !r.forced()[rel]
-}
-
 func forcedFiles(root string) map[string]bool {
 	// A repository's own configuration could name a monitor program for git to start.
 	git := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")

@@ -164,7 +164,8 @@ func (p *Pass) Closed(object *syntax.Value, known ...string) []*diag.Finding {
 // Misspelt reports each unknown key that is a near miss of a known key which the object lacks.
 func (p *Pass) Misspelt(object *syntax.Value, known ...string) {
 	for _, m := range object.Fields() {
-		if slices.Contains(known, m.Key) {
+		// A short word, such as mode beside model, is more often a key of its own.
+		if slices.Contains(known, m.Key) || len(m.Key) < 5 && m.Key == strings.ToLower(m.Key) && !slices.Contains(known, m.Key+"s") {
 			continue
 		}
 		if near := diag.Nearest(m.Key, known); near != "" && !object.Has(near) && !p.reportedAt(m.KeySpan) {

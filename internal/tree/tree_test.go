@@ -1,0 +1,79 @@
+package tree
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/testenv"
+)
+
+func create(t *testing.T, dir string, files map[string]string) {
+	t.Helper()
+	for rel, text := range files {
+		path := filepath.Join(dir, rel)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func visible(t *testing.T, dir string) []string {
+	t.Helper()
+	root, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var paths []string
+	root.Walk(func(n *Node) bool {
+		if !n.IsDir() {
+			paths = append(paths, n.Path)
+		}
+		return true
+	})
+	return paths
+}
+
+func TestWhatGitIgnoresIsHidden(t *testing.T) {
+	dir := t.TempDir()
+	create(t, dir, map[string]string{
+		".gitignore": "*.log\ndist/\n", "p/.gitignore": "!keep.log\n",
+		"p/a.log": "", "p/keep.log": "", "p/dist/forced.js": "", "p/dist/other.js": "", "dist/out/a.log": "",
+	})
+	for _, args := range [][]string{{"init", "-q"}, {"add", "--force", "p/dist/forced.js"}} {
+		if out, err := exec.CommandContext(t.Context(), testenv.Tool(t, "git"), append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+	if got, want := visible(t, filepath.Join(dir, "p")), []string{".gitignore", "dist/forced.js", "keep.log"}; !slices.Equal(got, want) {
+		t.Errorf("below the repository's top: got %q, want %q", got, want)
+	}
+	if got, want := visible(t, filepath.Join(dir, "dist")), []string{"out/a.log"}; !slices.Equal(got, want) {
+		t.Errorf("an ignored folder that is asked for: got %q, want %q", got, want)
+	}
+}
+
+func TestLinks(t *testing.T) {
+	dir := t.TempDir()
+	create(t, dir, map[string]string{"root/a/file": "text", "root/b/file": "", "secret": "", "shared.md": ""})
+	for link, to := range map[string]string{"a/b": "../b", "b/a": "../a", "same": "a/file", "gone": "nothing", "secret": "../secret", "shared.md": "../shared.md"} {
+		if err := os.Symlink(to, filepath.Join(dir, "root", link)); err != nil {
+			t.Skip("this system makes no symbolic links:", err)
+		}
+	}
+	root, err := Open(filepath.Join(dir, "root"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for rel, want := range map[string]error{"a/b/file": nil, "a/b/a": ErrLinkLoop, "gone": ErrLinkDangling, "secret": ErrLinkOutside, "shared.md": nil} {
+		if got := root.Find(rel).Fault; !errors.Is(got, want) {
+			t.Errorf("%s: got %v, want %v", rel, got, want)
+		}
+	}
+	if same := root.Find("same"); same.Blob.Text() != "text" || same.Link.Path != "a/file" || !root.Find("shared.md").Link.Outside {
+		t.Errorf("got %+v", same.Link)
+	}
+}
