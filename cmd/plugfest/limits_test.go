@@ -20,11 +20,11 @@ import (
 const goodSkill = "---\nname: good\ndescription: Is fine.\n---\n"
 
 func aliasBomb() string {
-	text := "---\ndescription: x\na0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	lines := []string{"---", "description: x", "a0: &a0 [x, x, x, x, x, x, x, x, x]"}
 	for i := 1; i < 12; i++ {
-		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		lines = append(lines, fmt.Sprintf("a%d: &a%[1]d [%s]", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9)))
 	}
-	return text + "---\n"
+	return strings.Join(lines, "\n") + "\n---\n"
 }
 
 func TestPastALimitOneFileIsRefusedAndTheOthersAreHandled(t *testing.T) {

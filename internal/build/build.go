@@ -105,6 +105,9 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	if len(built) == 0 && len(pairs) > 0 {
 		return
 	}
+	if to.Info().SharedNames {
+		r.Findings = append(r.Findings, clashes(built)...)
+	}
 	if r.addCatalogues(source, to, &plan, built); !r.addRepositoryFiles(source, to, &plan) {
 		return
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A pair is one plugin, built for one target.
@@ -160,4 +161,25 @@ func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
 		f.Message += ", in the built " + strings.TrimPrefix(rel, "/")
 	}
 	return f
+}
+
+// clashes reports the skills and agents that two plugins of a target would install under one name.
+func clashes(built []*pair) []*diag.Finding {
+	var findings []*diag.Finding
+	first := map[string]*pair{}
+	for _, p := range built {
+		for _, outcome := range p.outcomes {
+			c := outcome.Component
+			if !tree.Within("skills", outcome.Path) && !tree.Within("agents", outcome.Path) {
+				continue
+			}
+			if other, taken := first[outcome.Path]; !taken {
+				first[outcome.Path] = p
+			} else if other != p {
+				findings = append(findings, diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name)).
+					For(p.target, "with both plugins installed, only one of the two loads").Help("rename one of them"))
+			}
+		}
+	}
+	return findings
 }

@@ -57,7 +57,7 @@ func TestMaskSecrets(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	keys := []string{"allowed-tools", "description", "model"}
-	for word, want := range map[string]string{"allowed_tools": "allowed-tools", "allowedTools": "allowed-tools", "descriptoin": "description", "tags": ""} {
+	for word, want := range map[string]string{"allowed_tools": "allowed-tools", "allowedTools": "allowed-tools", "dscription": "description", "tags": ""} {
 		if got := Nearest(word, keys); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)
 		}

@@ -111,14 +111,14 @@ func (f *Finding) Consequences() []string {
 
 // Sentence joins cause, consequences and hint, for formats with one text field.
 func (f *Finding) Sentence() string {
-	text := f.Message
+	parts := []string{f.Message}
 	for _, line := range f.Consequences() {
-		text += "; in " + line
+		parts = append(parts, "in "+line)
 	}
 	if f.Hint != "" {
-		text += "; " + f.Hint
+		parts = append(parts, f.Hint)
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // Merge sorts findings and joins those that report one mistake for several

@@ -46,7 +46,8 @@ func Locate(name string, overlay tree.Overlay) (Place, error) {
 			break
 		}
 		dir, rel = filepath.Join(dir, ".."), path.Join(root.Name, rel)
-		if root, err = tree.OpenWith(dir, overlay); err != nil || root.Find(rel) == nil {
+		// A folder above that cannot be opened is nobody's home.
+		if root, _ = tree.OpenWith(dir, overlay); root.Find(rel) == nil {
 			break
 		}
 		if first, _, _ := strings.Cut(rel, "/"); !info.IsDir() && first != "skills" && isComponentFolder(first) && nearest.Root.Child(read.SkillFile) == nil {

@@ -138,7 +138,7 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 		err.Fix = requote(raw, text)
 	case len(e) > 1 && strings.Trim(rest, "|>+-0123456789") == "" && rest != "":
 		return nil // a block scalar with uneven indentation
-	case strings.Contains("[]{}&*!|>%@`,", first) || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "? "):
+	case strings.ContainsAny(first, "[]{}&*!|>%@`,") || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "? "):
 		err.Message = fmt.Sprintf("invalid YAML: %s is unquoted and starts with %q", key, first)
 		if (first == "[" || first == "{") && key != "description" && key != "argument-hint" && key != "when_to_use" {
 			err.Fix = nil // more likely a broken list than text

@@ -45,7 +45,7 @@ func parseLinks(body diag.Span, wanted func(path string) bool) []Link {
 		}
 	}
 	// The visitor returns no error, so neither does the walk.
-	_ = ast.Walk(markdownParser().ParseStringSource(body.Text()), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdownParser().ParseStringSource(body.Text()), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
 		case *ast.Link:
 			add(node.Destination)

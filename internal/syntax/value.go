@@ -79,7 +79,7 @@ func (v *Value) Fields() []Member {
 // Member returns the last member with the key, as JavaScript reads JSON, or nil.
 func (v *Value) Member(key string) *Member {
 	members := v.Fields()
-	for i := len(members) - 1; i >= 0; i-- {
+	for i := range slices.Backward(members) {
 		if members[i].Key == key {
 			return &members[i]
 		}

@@ -40,6 +40,9 @@ type Info struct {
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string
 
+	// SharedNames says that the skills and agents of all installed plugins go by bare names.
+	SharedNames bool
+
 	PluginRoot string // the folder of the built plugins in its output
 	// HasFormats and HasClients say that it takes the settings format and clients.
 	HasFormats, HasClients bool

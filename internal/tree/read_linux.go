@@ -30,7 +30,7 @@ func readRegular(path string) (string, fileInfo, error) {
 	if err != nil {
 		return "", fileInfo{}, err
 	}
-	defer syscall.Close(fd) //nolint:errcheck // nothing was written
+	defer syscall.Close(fd)
 	var stat syscall.Stat_t
 	if err := syscall.Fstat(fd, &stat); err != nil {
 		return "", fileInfo{}, err
@@ -72,7 +72,7 @@ func readFolder(path string) ([]dirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.Close(fd) //nolint:errcheck // nothing was written
+	defer syscall.Close(fd)
 	buffer := direntBuffers.Get().(*[16 << 10]byte)
 	defer direntBuffers.Put(buffer)
 	var entries []dirEntry

@@ -98,11 +98,12 @@ func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server
 				continue
 			}
 			f := p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key)
-			if use.Required {
+			switch {
+			case use.Required:
 				read.Degrade(&server.Component, f.As(diag.Note), "until the user sets it, the server is missing, with no error")
-			} else if !use.Sensitive {
+			case !use.Sensitive:
 				f.So("until the user sets it, the server gets an empty string").Help("give it a default, or make it required")
-			} else {
+			default:
 				f.As(diag.Note).So("until the user sets it, the server gets an empty string")
 			}
 		}

@@ -30,11 +30,12 @@ var evidence string
 
 var info = target.Info{
 	Name: "gemini", Title: "Gemini", Measured: "0.72.0", Evidence: evidence,
-	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
-	Manifests:  []string{manifestPath},
-	Skills:     &skills,
-	Loose:      []string{".gemini/skills", ".agents/skills"},
-	PluginName: extensionName,
+	Kinds:       []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
+	Manifests:   []string{manifestPath},
+	Skills:      &skills,
+	Loose:       []string{".gemini/skills", ".agents/skills"},
+	SharedNames: true,
+	PluginName:  extensionName,
 }
 
 var variables = []string{"extensionPath", "workspacePath"}

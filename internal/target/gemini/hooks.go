@@ -47,13 +47,13 @@ func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 
 func hookStyle() *write.HookStyle {
 	// The guard sees Claude Code's names for the event and the tool.
-	input := `s/"hook_event_name": ?"BeforeTool"/"hook_event_name":"PreToolUse"/`
+	input := []string{`s/"hook_event_name": ?"BeforeTool"/"hook_event_name":"PreToolUse"/`}
 	for _, tool := range tools.Table {
-		input += fmt.Sprintf("\n"+`s/"tool_name": ?"%s"/"tool_name":"%s"/`, tool.Native[0], tool.Neutral)
+		input = append(input, fmt.Sprintf(`s/"tool_name": ?"%s"/"tool_name":"%s"/`, tool.Native[0], tool.Neutral))
 	}
 	return &write.HookStyle{
 		Dialect: &hooks, Path: hooksPath,
-		Guard: &write.Guard{Input: input, Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
+		Guard: &write.Guard{Input: strings.Join(input, "\n"), Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
 		StartMatchers: func(sources []string) []string {
 			if known := slices.DeleteFunc(sources, func(source string) bool { return !slices.Contains(startSources, source) }); len(known) > 0 {
 				return known

@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -16,7 +17,7 @@ import (
 var (
 	bodyStyle  = write.BodyStyle{Variables: []string{"extensionPath"}}
 	skillStyle = write.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
-	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle}
+	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle, Escape: escapeInputs}
 )
 
 // Write implements target.Target.
@@ -103,4 +104,16 @@ func condition(prompt *plugin.Prompt) string {
 	default:
 		return ""
 	}
+}
+
+// escapeInputs respells each ${word} of an agent's text. Gemini's shipped code takes
+// it for an input of the agent, and refuses to start an agent that lacks one.
+func escapeInputs(body string) string {
+	return plugin.Expand(body, func(v plugin.Variable) (string, bool) {
+		isInput := body[v.Start:v.End] == "${"+v.Name+"}" && !slices.Contains(variables, v.Name)
+		if v.Name == strings.ToUpper(v.Name) {
+			return "${" + v.Name + ":-}", isInput // the same to a shell
+		}
+		return "${ " + v.Name + " }", isInput // the same to JavaScript
+	})
 }

@@ -20,6 +20,8 @@ type AgentStyle struct {
 	// Tools is the target's vocabulary; nil if an agent's tools cannot be limited by name.
 	Tools *read.Tools
 	Body  BodyStyle
+	// Escape, if set, keeps the client from taking plain text in the body for a placeholder.
+	Escape func(body string) string
 	// Finish, if set, adds the target's own keys.
 	Finish func(o *Output, agent *plugin.Prompt, fields *syntax.Value)
 }
@@ -42,7 +44,11 @@ func (o *Output) Agents(style *AgentStyle) {
 			style.Finish(o, agent, fields)
 		}
 		o.ReportFields(agent, honoured...)
-		o.PutPrompt(rel, agent, fields, o.Body(agent, rel, style.Body))
+		body := o.Body(agent, rel, style.Body)
+		if style.Escape != nil {
+			body = style.Escape(body)
+		}
+		o.PutPrompt(rel, agent, fields, body)
 	}
 }
 
