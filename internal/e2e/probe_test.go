@@ -48,7 +48,7 @@ description: Loads.
     {"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/start.sh\""}
   ]}],
   "PreToolUse": [
-    {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo never >&2; exit 2"}]},
+    {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo $HOME >&2; exit 2"}]},
     {"matcher": "Write", "hooks": [{"type": "command", "command": "true"}]}
   ]
 }}
@@ -65,7 +65,7 @@ func TestProbeReportsWhatOnlyAClientShows(t *testing.T) {
 		{"fine", probe.Loaded, ""},
 		{"SessionStart", probe.Loaded, ""},
 		{"SessionStart", probe.Dropped, "exited with 127"},
-		{"PreToolUse", probe.Degraded, "blocked a harmless turn: never"},
+		{"PreToolUse", probe.Dropped, "exited with 2: /sandbox/my home"},
 		{"PreToolUse", probe.Unverified, "nothing in the turn sets it off"},
 		{"db", probe.Dropped, "no database"},
 	}
@@ -74,7 +74,7 @@ func TestProbeReportsWhatOnlyAClientShows(t *testing.T) {
 	}
 	for i, got := range report.Components {
 		w := want[i%len(want)]
-		if wrong := w.status == probe.Dropped || w.status == probe.Degraded; got.Name != w.name || got.Status != w.status ||
+		if wrong := w.status == probe.Dropped; got.Name != w.name || got.Status != w.status ||
 			!strings.Contains(got.Reason, w.reason) || (got.Mismatch != "") != wrong {
 			t.Errorf("got %+v, want %+v", got, w)
 		}

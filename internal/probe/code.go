@@ -11,11 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
-const (
-	notRun = "not run without --run"
-	// blockingExit is how a hook refuses, in every client.
-	blockingExit = 2
-)
+const notRun = "not run without --run"
 
 func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
 	row := predict(plug, &hook.Component)
@@ -44,9 +40,8 @@ func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
 		return row.degraded("it was ended before it finished: " + output)
 	case run.exit == 0:
 		return row.loaded()
-	case run.exit == blockingExit && hook.Status != plugin.Dropped:
-		return row.degraded("it blocked a harmless turn: " + output)
 	}
+	// Exit 2 is no better: it blocks a harmless turn, and is also what sh and python give for a missing script.
 	return row.dropped(fmt.Sprintf("it exited with %d: %s", run.exit, output), "")
 }
 

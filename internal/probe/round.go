@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -80,13 +81,18 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 	if err != nil {
 		return err
 	}
+	// The box has a new name in each run, and is gone by the time anyone reads of it.
+	stable := strings.NewReplacer(s.Box.Root, "/sandbox").Replace
 	verdicts := &judge{seen: seen, options: s.Options, tracer: tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
 	for _, plug := range plugins {
-		j.rows = append(j.rows, verdicts.components(plug, j.unread(plug))...)
+		for _, row := range verdicts.components(plug, j.unread(plug)) {
+			row.Reason = stable(row.Reason)
+			j.rows = append(j.rows, row)
+		}
 	}
 	j.rows = append(j.rows, verdicts.surprises()...)
 	for _, p := range seen.Problems {
-		j.problems = append(j.problems, Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: p.Message})
+		j.problems = append(j.problems, Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: stable(p.Message)})
 	}
 	return nil
 }
