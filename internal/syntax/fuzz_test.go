@@ -70,7 +70,7 @@ func FuzzFrontmatter(f *testing.F) {
 func checkFrontmatter(t *testing.T, text string) {
 	document := ParseDocument(diag.NewFile("f", text))
 	quoteAll := func(line string) string { return strings.Replace(line, ": ", `: "`, 1) + `"` }
-	for _, dialect := range []Dialect{{}, {Fences: Anywhere, Repair: quoteAll}, {Fences: LineStart, RejectBOM: true, RejectInvalidUTF8: true}} {
+	for _, dialect := range []Dialect{{}, {Fences: Anywhere, Repairs: []Repair{EachLine(quoteAll)}}, {Fences: LineStart, RejectBOM: true, RejectInvalidUTF8: true}} {
 		front := document.Read(dialect)
 		if (front.Fields == nil) != (front.Trouble != NoTrouble) || front.Trouble != NoTrouble && len(front.Errors) == 0 {
 			t.Fatalf("fields %v with trouble %d and errors %v", front.Fields, front.Trouble, front.Errors)

@@ -14,25 +14,25 @@ type Mark uint16
 
 // The marks, which form a set.
 const (
-	Merged     Mark = 1 << iota // it comes from a << key
-	Unindented                  // quotes or brackets go on in a line that is no deeper than their key
-	WrongTag                    // it does not fit its standard tag, as in !!int text
-	LocalTag                    // it has a tag such as !mine
-	BareTag                     // it has the tag !
-	OddAnchor                   // its anchor has more than letters, digits, - and _, as in &amp;
-	TabLine                     // a blank line beside it holds a tab
-	TabInBlock                  // the same, where that line is in a block scalar or above the first key
-	Repeats                     // it is an inner object in which a key occurs twice
+	Merged      Mark = 1 << iota // it comes from a << key
+	Unindented                   // quotes or brackets go on in a line that is no deeper than their key
+	WrongTag                     // it does not fit its standard tag, as in !!int text
+	LocalTag                     // it has a tag such as !mine
+	BareTag                      // it has the tag !
+	OddAnchor                    // its anchor has more than letters, digits, - and _, as in &amp;
+	TabAfterEnd                  // a blank line after one of its quoted or bracketed values holds a tab
+	TabLine                      // any other of its blank lines does
+	Repeats                      // it is an inner object in which a key occurs twice
 )
 
 // LibYAML is what the parser of the Rust clients refuses, whatever it is asked to make of a text.
-const LibYAML = OddAnchor | TabLine | TabInBlock
+const LibYAML = OddAnchor | TabAfterEnd | TabLine
 
 func (m Mark) describe(v *Value) *Error {
 	switch {
 	case m&Unindented != 0:
 		return &Error{Span: v.Span, Message: "invalid YAML: the value goes on in a line that is not indented", Hint: "indent its further lines"}
-	case m&(TabLine|TabInBlock) != 0:
+	case m&(TabAfterEnd|TabLine) != 0:
 		return &Error{Span: v.Span, Message: "invalid YAML: a blank line holds a tab", Hint: "remove the tab"}
 	case m&Repeats != 0:
 		repeat := v.Repeats()[0]
@@ -88,8 +88,8 @@ func applyTag(value *Value, tag string) {
 	}
 }
 
-// markLayout marks the values of a block mapping by the lines that they take.
-func (s *yamlSource) markLayout(mapping *yaml.Node, items []*Value) {
+// markLayout marks the values of a block mapping by the lines that they take, and returns the mapping's own marks.
+func (s *yamlSource) markLayout(mapping *yaml.Node, items []*Value) (marks Mark) {
 	for i := 1; i < len(items); i += 2 {
 		node, value := mapping.Content[i], items[i]
 		if node.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle|yaml.FlowStyle) != 0 {
@@ -104,12 +104,16 @@ func (s *yamlSource) markLayout(mapping *yaml.Node, items []*Value) {
 		after := s.text[min(value.Span.End, len(s.text)):]
 		_, gap, _ := strings.Cut(after[:len(after)-len(strings.TrimLeft(after, " \t\r\n"))], "\n")
 		for line := range strings.Lines(gap) {
-			// Deep enough, it is part of a plain value.
-			if tab := strings.IndexByte(line, '\t'); tab >= 0 && !isBlockScalar(node) && (!value.Plain || value.Text == "" || tab < mapping.Column) {
-				value.Marks |= TabLine
+			switch tab := strings.IndexByte(line, '\t'); {
+			case tab < 0 || isBlockScalar(node):
+			case !value.Plain:
+				marks |= TabAfterEnd
+			case value.Text == "" || tab < mapping.Column: // any deeper, it is a part of the value
+				marks |= TabLine
 			}
 		}
 	}
+	return marks
 }
 
 // markAnchor marks a value by the name of its anchor.
@@ -125,7 +129,7 @@ func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 	if err != nil && !err.Limit && strings.Contains(block.Text(), "\t") {
 		if again, stillWrong := parseRewritten(block, rewrite.then(emptyBlankLines)); stillWrong == nil {
 			value, err = again, nil
-			value.Marks |= TabInBlock
+			value.Marks |= TabLine
 		}
 	}
 	if err != nil {
@@ -135,7 +139,7 @@ func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 		if strings.HasPrefix(line.Text(), "...") {
 			return nil, &Error{Span: line, Message: "invalid YAML: more than one document"}
 		} else if strings.HasPrefix(strings.TrimLeft(line.Text(), " "), "\t") {
-			value.Marks |= TabInBlock
+			value.Marks |= TabLine
 		}
 	}
 	return value, nil

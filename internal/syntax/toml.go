@@ -20,7 +20,7 @@ func ParseFlatTOML(f *diag.File) (*Value, *Error) {
 	}
 	start := afterBOM(f)
 	var table map[string]any
-	if err := toml.Unmarshal([]byte(f.Text[start:]), &table); err != nil {
+	if err := toml.Unmarshal([]byte(Lossy(f.Text[start:])), &table); err != nil {
 		at := f.Span(0, 0)
 		if decode := (&toml.DecodeError{}); errors.As(err, &decode) {
 			row, _ := decode.Position()

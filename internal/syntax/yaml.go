@@ -182,7 +182,7 @@ func (c *yamlConverter) collection(node *yaml.Node, at diag.Span, depth int) (*V
 	}
 	if node.Kind == yaml.MappingNode {
 		if node.Style&yaml.FlowStyle == 0 {
-			c.source.markLayout(node, value.Items)
+			value.Marks = c.source.markLayout(node, value.Items)
 		}
 		value.Kind, value.Members, value.Items = Object, pairUp(value.Items), nil
 		if value.Repeats() != nil && depth > 1 {

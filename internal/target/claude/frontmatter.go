@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -9,7 +10,7 @@ import (
 )
 
 var frontmatter = syntax.Dialect{
-	Fences: syntax.Anywhere, Refuses: syntax.Unindented | syntax.TabLine, Repairs: []syntax.Repair{allowCommas, repairLF, repairCRLF},
+	Fences: syntax.Anywhere, Refuses: syntax.Unindented | syntax.TabAfterEnd, Repairs: []syntax.Repair{allowCommas, repairLF, repairCRLF},
 }
 
 // allowCommas makes up for our parser: Claude's lets a plain value start with a comma.
@@ -32,10 +33,10 @@ func allowCommas(lines []string) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-// withCRLF returns a value as Claude's parser has it, to which a CRLF between quotes is two line breaks.
+// withCRLF returns a value as Claude's parser has it, which does not fold a CRLF between quotes into a space.
 func withCRLF(v *syntax.Value) *syntax.Value {
 	if raw := v.At().Text(); strings.Contains(raw, "\r\n") && (raw[0] == '"' || raw[0] == '\'') {
-		return cmp.Or(syntax.YAMLValue(strings.ReplaceAll(raw, "\r\n", "\n\n")), v)
+		return cmp.Or(syntax.YAMLValue(regexp.MustCompile(`(\r\n[ \t]*)+`).ReplaceAllString(raw, "\n$0")), v)
 	}
 	return v
 }
@@ -104,4 +105,14 @@ func isProse(value string) bool {
 		}
 	}
 	return !strings.Contains(value, " #")
+}
+
+// whenToUse returns that field. Claude's parser ends a block scalar with a line break even where a --- cut it short.
+func whenToUse(fields *syntax.Value) string {
+	value := fields.Get("when_to_use")
+	header, _, _ := strings.Cut(value.At().Text(), "\n")
+	if text := value.Str(); text != "" && strings.IndexAny(header, "|>") == 0 && value.Span.Text() != text && !strings.Contains(header, "-") && !strings.HasSuffix(text, "\n") {
+		return text + "\n"
+	}
+	return jsString(value)
 }

@@ -111,7 +111,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 		prompt.Summary = firstLine(prompt)
 	}
 	if prompt.Summary != "" {
-		read.List(prompt, listingEntry(prompt.Summary, jsString(prompt.Fields.Get("when_to_use"))))
+		read.List(prompt, listingEntry(prompt.Summary, whenToUse(prompt.Fields)))
 	}
 	if plug.Loose && prompt.Kind == plugin.Skill && prompt.Fields.Get("paths").Strings() != nil {
 		prompt.Listed = false // until a matching file is read
@@ -193,7 +193,7 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 			f.Help("quote the value: from # on it is a YAML comment")
 		}
 	}
-	if when := jsString(prompt.Fields.Get("when_to_use")); when != "" {
+	if when := whenToUse(prompt.Fields); when != "" {
 		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + whenSeparator + when
 	}
 	if len(prompt.Summary) > maxEntry && read.UTF16Length(prompt.Summary) > maxEntry && !prompt.ManualOnly {

@@ -75,6 +75,9 @@ func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem str
 
 // serdeText returns a scalar as Codex's parser prints it again.
 func serdeText(v *syntax.Value) string {
+	if read.IsBinaryInteger(v) {
+		v = &syntax.Value{Kind: syntax.Number, Text: v.Text}
+	}
 	n, finite := v.Float()
 	if !finite || read.IsPaddedInteger(v) {
 		return v.Scalar()

@@ -84,6 +84,12 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	if !ok {
 		return skill
 	}
+	// A description of the wrong type sets off the repair too.
+	if value := skill.Fields.Get("description"); value.Is(syntax.Object, syntax.Array) {
+		if raw := value.Span.Text(); strings.IndexAny(raw, "[{") == 0 && strings.Contains(raw, ": ") && !strings.Contains(raw, "\n") {
+			skill.Fields = skill.Fields.Clone().Set("description", &syntax.Value{Kind: syntax.String, Text: raw, Span: value.Span})
+		}
+	}
 	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
 	read.Each(drop, p.Repeated(fields, func(key string) bool { return key == "name" || key == "description" || key == "metadata" })...)
 	read.Each(drop, p.Type(fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), p.Type(fields, "metadata", syntax.Object, syntax.Null),
