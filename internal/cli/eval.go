@@ -177,6 +177,9 @@ func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
 	}
 	f.Timeout = f.clients.timeout
 	f.Warn = func(message string) { fmt.Fprintln(a.stderr, "warning:", diag.Safe(message)) }
+	if suite.Uncomposed(config) {
+		f.Warn("the partials and overrides of " + project.FileName + " are not applied; to measure what ships, build it and name the built folder")
+	}
 	if f.progress || a.progress {
 		f.Progress = func(c eval.Case, done, total int) { fmt.Fprintf(a.stderr, "[%d/%d] %s\n", done, total, c) }
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestScoringInEachClient(t *testing.T) {
@@ -65,9 +66,14 @@ func (w *world) offersOnlyTheSkills() {
 func TestHang(t *testing.T) {
 	eachClient(t, func(t *testing.T, name string) {
 		w := newWorld(t, name, kit("- hang"))
-		o := w.eval(3, "--retries", "0", "--timeout", "4s")
-		w.want(o, "error 0/0")
-		w.has(o.stdout, "timed out after 4s")
+		// On a busy machine the time can run out before the client has asked anything.
+		for timeout := 3 * time.Second; len(w.model.Requests()) == 0; timeout *= 2 {
+			o := w.eval(3, "--retries", "0", "--timeout", timeout.String())
+			w.want(o, "error 0/0")
+			if w.has(o.stdout, "timed out after"); t.Failed() {
+				return
+			}
+		}
 	})
 }
 

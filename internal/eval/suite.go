@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/eval/evalfile"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -105,6 +107,13 @@ func Load(selection Selection) (*Suite, error) {
 
 // Empty reports whether there is no case to run.
 func (s *Suite) Empty() bool { return len(s.cases) == 0 }
+
+// Uncomposed reports whether the skills lie where a configuration may change them as it builds them.
+func (s *Suite) Uncomposed(config *project.Config) bool {
+	here, _ := os.Stat(s.root)
+	there, _ := os.Stat(cmp.Or(config.Dir, "."))
+	return (config.Partials != "" || len(config.AllPlugins()) > 0) && os.SameFile(here, there)
+}
 
 func (s *Suite) addUnit(unit *discover.Unit) {
 	readers := []target.Target{unit.Source()}
