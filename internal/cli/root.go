@@ -67,6 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.inspectCommand(),
 		a.probeCommand(),
 		a.evalCommand(),
+		a.explainCommand(),
 		a.diffCommand(),
 		a.pruneCommand(),
 		a.cleanCommand(),

@@ -79,7 +79,12 @@ func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value)
 		}
 		for _, item := range fields.Get(key).List() {
 			switch {
+			case !item.Is(syntax.String) && (len(kinds) == 2 || !item.Is(syntax.Object)):
+				fail(p.Report(rule.FieldType, read.Opening(item), "%s holds %s", key, item.Kind).Help("each item must be a path"))
 			case item.Kind != syntax.String, read.IsURL(item.Text), read.Each(fail, p.DotSlash(item)):
+			case strings.HasPrefix(item.Text, "../"):
+				_, outside := p.Path(plug.Dir, item)
+				read.Each(fail, outside)
 			case key == "agents" && !strings.HasSuffix(item.Text, ".md"):
 				fail(p.Report(rule.PathInvalid, item.Span, "agents names %s, but must list .md files", read.Quoted(item.Text)).
 					Help("list each file, or leave the key out to load all of agents/"))
@@ -103,7 +108,7 @@ func declaredPaths(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
 // followable leaves out the paths whose form has been reported, unless they lead somewhere all the same.
 func followable(plug *plugin.Plugin, values ...*syntax.Value) *syntax.Value {
 	return syntax.NewArray(slices.DeleteFunc(slices.Clone(values), func(v *syntax.Value) bool {
-		return v.Kind == syntax.String && new(read.Pass).DotSlash(v) != nil && (tree.Escapes(v.Text) || plug.Dir.Find(v.Text) == nil)
+		return v.Kind == syntax.String && !strings.HasPrefix(v.Text, "./") && (tree.Escapes(v.Text) || plug.Dir.Find(v.Text) == nil)
 	})...)
 }
 

@@ -97,6 +97,8 @@ func TestManifest(t *testing.T) {
 	key(`"commands": ["more/a.md"]`, "skill s dropped; command a dropped", "error path-invalid")
 	key(`"commands": "${CLAUDE_PLUGIN_ROOT}/more"`, "skill s dropped", "error path-invalid")
 	key(`"skills": "/opt/skills"`, "skill s dropped", "error path-invalid")
+	key(`"commands": ["../x"]`, "skill s dropped", "error path-outside-plugin")
+	key(`"skills": [1]`, "skill s dropped", "error field-type")
 	key(`"outputStyles": "more"`, "skill s dropped", "error path-invalid")
 	key(`"mcpServers": "./absent.json"`, "skill s listed; mcp ./absent.json dropped", "error path-missing")
 	key(`"userConfig": {"k": {"type": "string", "title": "K", "description": "d", "colour": 1}}`, "skill s dropped", "error field-unknown")

@@ -76,7 +76,7 @@ func TestCommandsAndAgents(t *testing.T) {
 	agent("description: d\ntools: Read, Grep, Bash, Nope\nmodel: sonnet\ncolor: red", "agent a listed", "")
 
 	command := table.File("commands/c.md", "%s")
-	command(Prompt("other")+"$ARGUMENTS", "command c listed", "")
+	command(Prompt("other")+"$ARGUMENTS", "command other listed", "")
 	command("Body.", "command c listed", "")
 	command("---\ndescription: d\nargument-hint: [a]\n---\n", "command c dropped", "error field-type")
 	command("---\ndescription: d\nargument-hint: [a] [b]\n---\n", "command c dropped", "error frontmatter-yaml")
