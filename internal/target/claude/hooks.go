@@ -25,12 +25,21 @@ var hooks = read.HookDialect{
 	CommandKeys: []string{"command"},
 	Shell:       read.Shell{Variables: variables, ExecForm: true},
 	Reach: func(event string, _ read.HookFault) read.Reach {
-		if event == "PreToolUse" { // it will not run a plugin without its guard
+		if event == "PreToolUse" || event == "PermissionRequest" { // it will not run a plugin without its guard
 			return read.ReachPlugin
 		}
 		return read.ReachEntry
 	},
+	Shape: handlerShape,
 	Check: checkHandler,
+}
+
+func handlerShape(p *read.Pass, handler *syntax.Value) []*diag.Finding {
+	faults := []*diag.Finding{p.Type(handler, "async", syntax.Bool)}
+	if timeout, ok := handler.Get("timeout").Float(); ok && timeout <= 0 {
+		faults = append(faults, p.Report(rule.HookShape, handler.Get("timeout").Span, "timeout must be more than 0").Help("leave it out, for the default"))
+	}
+	return faults
 }
 
 func checkHandler(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
@@ -43,7 +52,7 @@ func checkHandler(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 func readHooks(p *read.Pass, plug *plugin.Plugin) {
 	files := read.Present(p.Default(plug.Dir, hooksPath))
 	for _, file := range p.ConfigPaths(plug, plugin.HookKind, followable(plug, plug.Manifest.Get("hooks").List()...)) {
-		if !slices.Contains(files, file) {
+		if !slices.Contains(files, file) && !file.IsDir() {
 			files = append(files, file)
 		}
 	}

@@ -85,6 +85,8 @@ func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value)
 			case strings.HasPrefix(item.Text, "../"):
 				_, outside := p.Path(plug.Dir, item)
 				read.Each(fail, outside)
+			case (key == "hooks" || key == "mcpServers") && !strings.HasSuffix(item.Text, ".json") && !isBundle(item):
+				fail(p.Report(rule.PathInvalid, item.Span, "%s names %s, but must name a .json file", key, read.Quoted(item.Text)))
 			case key == "agents" && !strings.HasSuffix(item.Text, ".md"):
 				fail(p.Report(rule.PathInvalid, item.Span, "agents names %s, but must list .md files", read.Quoted(item.Text)).
 					Help("list each file, or leave the key out to load all of agents/"))

@@ -50,7 +50,7 @@ func configFiles(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, standard, 
 			continue
 		}
 		for _, file := range p.ConfigPaths(plug, kind, followable(plug, value)) {
-			if !slices.Contains(files, file) {
+			if !slices.Contains(files, file) && (kind == plugin.LSP || !file.IsDir()) {
 				files = append(files, file)
 			}
 		}

@@ -27,7 +27,13 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 		}
 	}
 	if !slices.Contains(r.Types, hook.Type) {
-		Lose(&hook.Component, r.Report(rule.HookType, handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
+		f := Lose(&hook.Component, r.Report(rule.HookType, handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
+		if r.Reach != nil && r.Reach(hook.Event, Malformed) == ReachPlugin {
+			Reject(r.plug, f)
+		}
+		return
+	}
+	if r.Shape != nil && r.malformed(hook, r.Shape(r.Pass, handler)...) {
 		return
 	}
 	if hook.Type == "command" && !r.readCommand(hook) {

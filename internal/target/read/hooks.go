@@ -68,6 +68,8 @@ type HookDialect struct {
 	Shell       Shell
 	// Reach may be nil, if every fault loses just its entry.
 	Reach func(event string, fault HookFault) Reach
+	// Shape, if set, returns the further faults for which the client takes a handler to be malformed.
+	Shape func(p *Pass, handler *syntax.Value) []*diag.Finding
 	// Check, if set, applies the client's own rules to a well-formed hook.
 	Check func(p *Pass, plug *plugin.Plugin, hook *plugin.Hook)
 }
