@@ -51,7 +51,7 @@ func (r Rule) Write(w io.Writer, palette diag.Palette) {
 	}
 	fmt.Fprintf(w, "\n%s\n", palette.Bold("Evidence:"))
 	if len(r.Evidence) == 0 {
-		fmt.Fprintln(w, "  The rule makes no claim about a client; the reason says what it rests on.")
+		fmt.Fprintln(w, "  No measurement or document is on file for this rule.")
 	}
 	for _, e := range r.Evidence {
 		writeWrapped(w, "  ", e.Target+": "+e.Claim)
