@@ -184,15 +184,15 @@ func TestValidateOfficial(t *testing.T) {
 
 func TestAgentTagsArePredictedAsClaudeEscapesThem(t *testing.T) {
 	t.Parallel()
-	archive := "-- .claude-plugin/plugin.json --\n{\"name\": \"p\"}\n"
+	archive := []byte("-- .claude-plugin/plugin.json --\n{\"name\": \"p\"}\n")
 	descriptions := []string{
 		"<example><commentary>a < b</commentary> List<String></example>", "<example>open", "</example><example>",
 		"<example><commentary></example></commentary>", `<example id="1">x</example>`, "1<2 < 3 <=4 <$5 <= $6 <-7 <.8 <",
 	}
 	for i, description := range descriptions {
-		archive += fmt.Sprintf("-- agents/a%d.md --\n---\ndescription: |-\n  %s\n---\n", i, description)
+		archive = fmt.Appendf(archive, "-- agents/a%d.md --\n---\ndescription: |-\n  %s\n---\n", i, description)
 	}
-	report := runProbe(t, 0, clienttest.Write(t, archive), pinned(t, "claude")...)
+	report := runProbe(t, 0, clienttest.Write(t, string(archive)), pinned(t, "claude")...)
 	if len(report.Components) != len(descriptions) {
 		t.Fatalf("got %+v", report.Components)
 	}
