@@ -19,6 +19,7 @@ type File struct {
 
 	once       sync.Once
 	lineStarts []int
+	ascii      bool // so columns need no counting
 }
 
 // NewFile returns a file with the given display path and content.
@@ -80,13 +81,20 @@ func (f *File) Position(offset int) Position {
 		return Position{1, 1}
 	}
 	line, start := f.lineOf(offset)
-	return Position{line, utf8.RuneCountInString(f.Text[min(start, offset):offset]) + 1}
+	before := f.Text[min(start, offset):offset]
+	if f.ascii {
+		return Position{line, len(before) + 1}
+	}
+	return Position{line, utf8.RuneCountInString(before) + 1}
 }
 
 // Line returns the line that holds offset, without its line ending.
 func (f *File) Line(offset int) Span {
-	_, start := f.lineOf(offset)
-	text, _, _ := strings.Cut(f.Text[start:], "\n")
+	line, start := f.lineOf(offset)
+	text := f.Text[start:]
+	if line < len(f.lineStarts) {
+		text = f.Text[start : f.lineStarts[line]-1]
+	}
 	return f.Span(start, start+len(strings.TrimSuffix(text, "\r")))
 }
 
@@ -97,6 +105,7 @@ func (f *File) lineOf(offset int) (line, start int) {
 }
 
 func (f *File) indexLines() {
+	f.ascii = utf8.RuneCountInString(f.Text) == len(f.Text)
 	start := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
 	for {
 		f.lineStarts = append(f.lineStarts, start)

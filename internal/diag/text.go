@@ -12,6 +12,7 @@ import (
 const (
 	excerptBefore = 50
 	excerptLength = 110
+	secretReach   = 600
 )
 
 // A TextWriter prints findings for a person.
@@ -80,6 +81,8 @@ func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
 // excerpt cuts the span's first line to a window around the span.
 func excerpt(s Span) (before, marked, after string) {
 	line := s.File.Line(s.Start)
+	// Of a very long line, only as much is searched for secrets as could reach what is shown.
+	line.Start, line.End = max(line.Start, s.Start-secretReach), min(line.End, s.Start+secretReach)
 	text := MaskSecrets(line.Text())
 	start := min(max(s.Start-line.Start, 0), len(text))
 	end := min(max(s.End-line.Start, start), len(text))

@@ -109,11 +109,15 @@ func Merge(base, over *Value) *Value {
 		return over
 	}
 	merged := base.Clone()
+	index := make(map[string]int, len(merged.Members))
+	for i, m := range merged.Members {
+		index[m.Key] = i
+	}
 	for _, m := range over.Members {
-		if held := merged.Member(m.Key); held != nil {
-			*held = Member{m.Key, m.KeySpan, Merge(held.Value, m.Value)}
+		if i, held := index[m.Key]; held {
+			merged.Members[i] = Member{m.Key, m.KeySpan, Merge(merged.Members[i].Value, m.Value)}
 		} else {
-			merged.Members = append(merged.Members, m)
+			index[m.Key], merged.Members = len(merged.Members), append(merged.Members, m)
 		}
 	}
 	return merged

@@ -82,9 +82,7 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 		o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").So("a command takes it for a file to include")
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else Gemini would run what follows
-	for _, inline := range write.InlineCommands(body) {
-		body = strings.Replace(body, inline, "!{"+strings.Trim(inline[1:], "`")+"}", 1)
-	}
+	body = write.ReplaceInlineCommands(body, func(command string) string { return "!{" + command + "}" })
 	if spelt := write.SpellOutPositions(prompt, body); spelt != body {
 		o.Weaken(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").So("the model is given them all, and told which is which")
 		body = "<argument N> below stands for the Nth word of: " + allArguments + "\n" + spelt

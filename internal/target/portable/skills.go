@@ -77,15 +77,16 @@ func TrimSkill(o *write.Output, prompt *plugin.Prompt, fields *syntax.Value) {
 	kept.SetString("license", fields.Get("license").Scalar())
 	kept.SetString("compatibility", diag.Clip(fields.Get("compatibility").Scalar(), maxCompatibility))
 	kept.SetString("allowed-tools", strings.Join(read.ToolNames(fields.Get("allowed-tools")), " "))
-	metadata := syntax.NewObject()
-	for _, m := range fields.Get("metadata").Fields() {
-		metadata.Set(m.Key, flat(m.Value))
-	}
+	metadata := fields.Get("metadata").Clone()
 	for _, m := range fields.Members {
-		if !slices.Contains([]string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}, m.Key) && !metadata.Has(m.Key) {
-			metadata.Set(m.Key, flat(m.Value))
+		if !slices.Contains([]string{"name", "description", "license", "compatibility", "allowed-tools", "metadata"}, m.Key) {
+			metadata.Members = append(metadata.Members, m)
 			o.Record(&prompt.Component, write.Translated)
 		}
+	}
+	metadata = syntax.Merge(metadata.Clone(), fields.Get("metadata").Clone()) // the author's own keys win
+	for i, m := range metadata.Members {
+		metadata.Members[i].Value = flat(m.Value)
 	}
 	fields.Members = kept.Set("metadata", metadata.OrNil()).Members
 }

@@ -120,8 +120,8 @@ func (p *Pass) Strings(object *syntax.Value, key string, container syntax.Kind) 
 		return f
 	}
 	for _, m := range value.Members {
-		if f := p.Type(value, m.Key, syntax.String); f != nil {
-			return f
+		if m.Value.Kind != syntax.String && value.Get(m.Key) == m.Value {
+			return p.Type(value, m.Key, syntax.String)
 		}
 	}
 	for _, item := range value.Items {

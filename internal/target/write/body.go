@@ -81,11 +81,8 @@ func (o *Output) bodyVariable(prompt *plugin.Prompt, rel string, style BodyStyle
 // leadsToFile tells a use of the root variable from prose about it, by whether the plugin has what follows.
 func (o *Output) leadsToFile(after string) bool {
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(after, `"`), "/")
-	end := 0
-	for end < len(rest) && read.Made(rest[end:end+1], "._-") {
-		end++
-	}
-	return ok && o.Source.Dir.Child(strings.TrimRight(rest[:end], ".")) != nil
+	first, _, _ := strings.Cut(leadingPath(rest), "/")
+	return ok && o.Source.Dir.Child(strings.TrimRight(first, ".")) != nil
 }
 
 // relink keeps the links of a prompt that moves pointing at the same files.
@@ -112,8 +109,8 @@ const AllArguments = "$ARGUMENTS"
 
 // SpellOutArguments puts words in place of argument placeholders, for a target that fills in none.
 func (o *Output) SpellOutArguments(prompt *plugin.Prompt, body string) string {
-	if commands := InlineCommands(body); commands != nil {
-		o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find(commands[0]), "commands in a prompt's text are not run beforehand").So("the model is asked to run them")
+	if ReplaceInlineCommands(body, func(string) string { return "" }) != body {
+		o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find("!`"), "commands in a prompt's text are not run beforehand").So("the model is asked to run them")
 		body = "\n> Where this file has a shell command in backticks after an exclamation mark, run it and use its output.\n" + body
 	}
 	spelt := strings.ReplaceAll(SpellOutPositions(prompt, body), AllArguments, "<arguments>")
@@ -138,6 +135,9 @@ func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 			fenced = !fenced
 		}
 		for n := 0; n <= 9 && strings.Contains(line, "$"); n++ {
+			if !strings.ContainsRune(line, rune('0'+n)) {
+				continue
+			}
 			line = strings.ReplaceAll(line, fmt.Sprintf("%s[%d]", AllArguments, n), fmt.Sprintf("<argument %d>", n+1))
 			if declared || !fenced && n <= 2 {
 				line = replacePosition(line, fmt.Sprint("$", n), fmt.Sprintf("<argument %d>", n+first))
@@ -160,20 +160,20 @@ func replacePosition(text, placeholder, word string) string {
 	return strings.Join(parts, "")
 }
 
-// InlineCommands returns each !`command` of a body, which Claude Code runs before it sends the prompt.
-func InlineCommands(body string) []string {
-	var found []string
+// ReplaceInlineCommands replaces each !`command` of a body, which Claude Code runs before it sends the prompt.
+func ReplaceInlineCommands(body string, replace func(command string) string) string {
+	var edits []diag.Edit
 	for at := 0; ; {
 		i := strings.Index(body[at:], "!`")
 		if i < 0 {
-			return found
+			return diag.Apply(body, edits)
 		}
 		start := at + i
 		at = start + 2
 		end := strings.IndexAny(body[at:], "`\n")
 		if end > 0 && body[at+end] == '`' && (start == 0 || strings.IndexByte(" \t\n", body[start-1]) >= 0) {
 			at += end + 1
-			found = append(found, body[start:at])
+			edits = append(edits, diag.Edit{Span: diag.Span{Start: start, End: at}, Text: replace(body[start+2 : at-1])})
 		}
 	}
 }

@@ -12,9 +12,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 )
 
-// scriptVariables are the plugin variables that a script may read from its environment.
-var scriptVariables = [...]string{"CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}
-
 // command translates another client's hook into one shell command line.
 func (o *Output) command(style *HookStyle, hook *plugin.Hook) string {
 	shell, command := &style.Dialect.Shell, hook.Command.Text
@@ -26,8 +23,8 @@ func (o *Output) command(style *HookStyle, hook *plugin.Hook) string {
 	if hook.Event == "PreToolUse" && style.Guard != nil {
 		command = o.guarded(style, hook, command)
 	}
-	for _, name := range scriptVariables {
-		if meaning := plugin.MeaningOf(name); !slices.Contains(shell.Variables, name) && o.Source.CodeMentions(name) {
+	for _, name := range o.Source.scriptVariables() {
+		if meaning := plugin.MeaningOf(name); !slices.Contains(shell.Variables, name) {
 			command = "export " + name + `="` + o.shellVariable(shell, meaning) + `"; ` + command
 			usesData = usesData || meaning == plugin.Data
 		}

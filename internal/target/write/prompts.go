@@ -84,7 +84,7 @@ func (o *Output) SourcePath(prompt *plugin.Prompt) string {
 // KeepReferred puts a prompt's original file back if another file refers to it
 // by path. It is for a target that would not load the file from there.
 func (o *Output) KeepReferred(prompt *plugin.Prompt) {
-	if rel := o.SourcePath(prompt); rel != "" && o.Files[rel] == nil && o.Source.Files[rel] != nil && o.Source.referred(rel) {
+	if rel := o.SourcePath(prompt); rel != "" && o.Files[rel] == nil && o.Source.Files[rel] != nil && o.Source.references()[rel] {
 		o.Files[rel] = o.Source.Files[rel]
 	}
 }

@@ -172,7 +172,7 @@ func Uses(s *plugin.Server, meaning plugin.Meaning) bool {
 // for it by Claude Code's name, for a target that does not set that.
 func (o *Output) ExportRoot(l *Launch) {
 	const name = "CLAUDE_PLUGIN_ROOT"
-	if env := l.Fields.Get("env"); l.Transport == plugin.Stdio && l.Target != o.Target && !env.Has(name) && Uses(l.Server, plugin.Root) && o.Source.CodeMentions(name) {
+	if env := l.Fields.Get("env"); l.Transport == plugin.Stdio && l.Target != o.Target && !env.Has(name) && Uses(l.Server, plugin.Root) && slices.Contains(o.Source.scriptVariables(), name) {
 		l.Fields.Set("env", env.Clone().SetString(name, rootVariable))
 	}
 }

@@ -91,7 +91,7 @@ func (o *Output) moveResources(skill *plugin.Prompt, dir string) {
 		return
 	}
 	// Hooks and servers may run scripts from the old place.
-	keepOld := from == "" && (len(o.Source.Hooks)+len(o.Source.Servers) > 0 || o.Source.Manifest != nil) || from != "" && o.Source.referred(from+"/")
+	keepOld := from == "" && (len(o.Source.Hooks)+len(o.Source.Servers) > 0 || o.Source.Manifest != nil) || from != "" && o.Source.references()[from]
 	skill.File.Parent.Walk(func(n *tree.Node) bool {
 		if n.IsDir() {
 			return !o.isSkillFolder(n)

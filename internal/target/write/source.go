@@ -4,11 +4,13 @@ import (
 	"net/mail"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -23,18 +25,16 @@ type Source struct {
 	// Meta holds its metadata under Claude Code's keys, each of the right type.
 	Meta *syntax.Value
 
-	mu       sync.Mutex
-	mentions map[mention]bool
-}
-
-type mention struct {
-	text     string
-	codeOnly bool
+	// Each of these searches all the files, so it is worked out once, and only if asked for.
+	references      func() map[string]bool
+	scriptVariables func() []string
 }
 
 // NewSource prepares a plugin for writing.
 func NewSource(plug *plugin.Plugin, files tree.Files) *Source {
-	return &Source{Plugin: plug, Files: files, Meta: Metadata(syntax.Merge(plug.EntryFields(), plug.Manifest)), mentions: map[mention]bool{}}
+	s := &Source{Plugin: plug, Files: files, Meta: Metadata(syntax.Merge(plug.EntryFields(), plug.Manifest))}
+	s.references, s.scriptVariables = sync.OnceValue(s.findReferences), sync.OnceValue(s.findScriptVariables)
+	return s
 }
 
 // Metadata picks what describes a plugin from a manifest or entry of any client.
@@ -73,33 +73,49 @@ func Person(value *syntax.Value) *syntax.Value {
 	return person.SetString("url", value.Get("url").Str())
 }
 
-// Mentions reports whether any file has the text.
-func (s *Source) Mentions(text string) bool { return s.search(mention{text, false}) }
-
-// CodeMentions is Mentions for the files that are not prose or configuration.
-func (s *Source) CodeMentions(text string) bool { return s.search(mention{text, true}) }
-
-func (s *Source) search(m mention) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	found, known := s.mentions[m]
-	if known {
-		return found
-	}
+// texts yields the files that are small enough to search.
+func (s *Source) texts(yield func(rel, text string) bool) {
 	for rel, blob := range s.Files {
-		if ending := path.Ext(rel); m.codeOnly && (ending == ".md" || ending == ".json" || ending == ".mdc") {
-			continue
-		}
-		if size, _, _ := blob.Stat(); size <= maxSearchedSize && strings.Contains(blob.Text(), m.text) {
-			found = true
-			break
+		if size, _, _ := blob.Stat(); size <= maxSearchedSize && !yield(rel, blob.Text()) {
+			return
 		}
 	}
-	s.mentions[m] = found
+}
+
+// findScriptVariables returns the plugin variables that a script may read from its environment.
+func (s *Source) findScriptVariables() []string {
+	return slices.DeleteFunc([]string{"CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}, func(name string) bool {
+		for rel, text := range s.texts {
+			if ending := path.Ext(rel); ending != ".md" && ending != ".json" && ending != ".mdc" && strings.Contains(text, name) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// findReferences returns the paths, and the folders above them, that some file
+// reaches through a variable or from a sibling folder.
+func (s *Source) findReferences() map[string]bool {
+	found := map[string]bool{}
+	for _, text := range s.texts {
+		for _, lead := range [...]string{"}/", "_ROOT/", "../"} {
+			for _, rest, ok := strings.Cut(text, lead); ok; _, rest, ok = strings.Cut(rest, lead) {
+				rel := strings.TrimRight(leadingPath(rest), "./")
+				for ; rel != "" && rel != "." && rel != "/" && !found[rel]; rel = path.Dir(rel) {
+					found[rel] = true
+				}
+			}
+		}
+	}
 	return found
 }
 
-// referred reports whether a file reaches a path of the plugin through a variable or from a sibling folder.
-func (s *Source) referred(rel string) bool {
-	return s.Mentions("}/"+rel) || s.Mentions("_ROOT/"+rel) || s.Mentions("../"+rel)
+// leadingPath returns the plain path with which a text starts.
+func leadingPath(text string) string {
+	end := 0
+	for end < min(len(text), 256) && read.Made(text[end:end+1], "/._-") {
+		end++
+	}
+	return text[:end]
 }
