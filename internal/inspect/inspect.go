@@ -173,7 +173,7 @@ func unread(t target.Target, plug *plugin.Plugin, passedOver []*plugin.Component
 	var missed []*plugin.Component
 	for _, other := range shipped {
 		for _, c := range other.Components() {
-			if by := met[keyOf(c)]; other == plug || by != nil && by != other {
+			if by := met[keyOf(c)]; other == plug || by != nil && by != other || len(shipped) > 1 && isContextFile(c) {
 				continue
 			}
 			met[keyOf(c)] = other
@@ -185,4 +185,10 @@ func unread(t target.Target, plug *plugin.Plugin, passedOver []*plugin.Component
 		}
 	}
 	return missed
+}
+
+// isContextFile reports whether a rule is one client's own file of instructions, such as GEMINI.md.
+// In a plugin that has manifests for several clients, it was not meant for the others.
+func isContextFile(c *plugin.Component) bool {
+	return c.Kind == plugin.Rule && path.Base(path.Dir(c.At.Path())) != "rules" && c.Name == strings.ToUpper(c.Name)
 }
