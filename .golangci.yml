@@ -110,7 +110,7 @@ linters:
           deny: *ours
         targets:
           list-mode: lax
-          files: ["!$test", "**/internal/target/*.go", "**/internal/target/**"]
+          files: ["!$test", "!**/targettest/*.go", "**/internal/target/*.go", "**/internal/target/**"]
           allow:
             - github.com/plugfest/plugfest/internal/client$
             - github.com/plugfest/plugfest/internal/diag

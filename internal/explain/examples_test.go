@@ -31,7 +31,7 @@ func TestExamples(t *testing.T) {
 			if r.Reason == "" {
 				t.Error("there is no reason")
 			}
-			args := append(strings.Fields(r.Example.Command)[1:], "--format", "json")
+			args := strings.Fields(r.Example.Command + " --format json")[1:]
 			if r.ID == rule.OfficialValidator.ID {
 				args = append(args, "--client", "claude="+testenv.Client(t, "claude"))
 			}

@@ -78,7 +78,7 @@ func Find(id string) (*diag.Rule, error) {
 	if containing == nil {
 		return nil, fmt.Errorf("there is no rule %q; plugfest explain lists them", id)
 	}
-	return nil, fmt.Errorf("there is no rule %q; did you mean %s?", id, strings.Join(containing, " or ")) //nolint:revive,staticcheck // it is a question
+	return nil, fmt.Errorf("there is no rule %q; did you mean %s?", id, strings.Join(containing, " or "))
 }
 
 // Explain returns the report for some rules.

@@ -200,7 +200,7 @@ func TestMarketplace(t *testing.T) {
 	const path = ".claude-plugin/marketplace.json"
 	table := For(t, "claude", Files{"q/" + manifestPath: `{"name": "q", "version": "1.0.0"}`, "q/skills/s/SKILL.md": Prompt("s")})
 	name := table.File(path, `{"name": "%s", "owner": {"name": "o"}, "plugins": [{"name": "q", "source": "./q"}]}`)
-	for _, reserved := range strings.Fields("builtin skills-dir agent-skills claude-plugins-official claude-code-plugins healthcare life-sciences") {
+	for reserved := range strings.FieldsSeq("builtin skills-dir agent-skills claude-plugins-official claude-code-plugins healthcare life-sciences") {
 		name(reserved, "skill s dropped", "error name-reserved")
 	}
 	name("github", "skill s listed", "")

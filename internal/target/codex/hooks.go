@@ -5,6 +5,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -23,6 +24,7 @@ var hooks = read.HookDialect{
 		MCP: func(server, tool string) string { return read.NeutralMCP(strings.ReplaceAll(server, "-", "_"), tool) },
 	},
 	Types:       []string{"command"},
+	Skips:       []string{"prompt", "agent", "mcp_tool", "http"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
 	Shell:       read.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
@@ -31,6 +33,13 @@ var hooks = read.HookDialect{
 			return read.ReachEntry
 		}
 		return read.ReachFile
+	},
+	NullIsAbsent: true,
+	Shape: func(p *read.Pass, handler *syntax.Value) []*diag.Finding {
+		if timeout := handler.Get("timeout"); timeout != nil && strings.ContainsAny(timeout.Text, "-.eE") {
+			return []*diag.Finding{p.Report(rule.HookShape, timeout.Span, "timeout is not a whole number of seconds")}
+		}
+		return nil
 	},
 	Instead: workingMatcher,
 	Check:   func(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) { p.IgnoresArgs(hook) },

@@ -233,7 +233,7 @@ func TestPackageServers(t *testing.T) {
 func TestHooks(t *testing.T) {
 	table := For(t, "codex", legacy)
 	file := table.File("hooks/hooks.json", "%s")
-	for _, event := range strings.Fields("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse Stop SessionEnd PreCompact SubagentStart SubagentStop") {
+	for event := range strings.FieldsSeq("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse Stop SessionEnd PreCompact SubagentStart SubagentStop") {
 		file(HooksFile(event), "hook "+event+" loaded", "")
 	}
 	for _, event := range []string{"Notification", "PostToolUseFailure", "BeforeTool"} {
@@ -252,6 +252,9 @@ func TestHooks(t *testing.T) {
 	beside(`{"matcher": "(", "hooks": [{"type": "command", "command": "true"}]}`, "hook PreToolUse dropped; hook Stop loaded", "error hook-matcher")
 	beside(`{"hooks": [{"command": "true"}]}`, "hook PreToolUse dropped; hook Stop dropped", "error hook-shape")
 	beside(`{"hooks": [{"type": "prompt", "prompt": "x"}]}`, "hook PreToolUse dropped; hook Stop loaded", "warning hook-type")
+	beside(`{"hooks": [{"type": "script", "command": "true"}]}`, "hook PreToolUse dropped; hook Stop dropped", "error hook-type")
+	beside(`{"hooks": [{"type": "command", "command": "true", "timeout": 2.5}]}`, "hook PreToolUse dropped; hook Stop dropped", "error hook-shape")
+	beside(`{"matcher": null, "hooks": [{"type": "command", "command": "true"}]}`, "hook PreToolUse loaded; hook Stop loaded", "")
 	beside(`{"type": "command", "command": "true"}`, "hook PreToolUse dropped; hook Stop loaded", "error hook-shape")
 	handler := table.File("hooks/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", %s}]}]}}`)
 	handler(`"command": "echo", "args": ["a"]`, "hook Stop degraded", "warning field-ignored")

@@ -26,6 +26,7 @@ var hooks = read.HookDialect{
 	Tools:       read.Tools{Table: agentTools.Table, MCP: tools.MCP},
 	Matching:    read.WholeName,
 	Types:       []string{"command", "http"},
+	Skips:       []string{"prompt"},
 	PerSecond:   1,
 	CommandKeys: []string{"command", "bash", "powershell", "exec"},
 	Shell: read.Shell{InPlugin: true, Variables: []string{
@@ -39,10 +40,13 @@ var hooks = read.HookDialect{
 		return read.Tools{Table: slices.Concat(agentTools.Table, tools.Table), MCP: tools.MCP}
 	},
 	Reach: func(_ string, fault read.HookFault) read.Reach {
-		if fault == read.Malformed {
-			return read.ReachEntry
+		switch fault {
+		case read.Ungrouped, read.Untyped:
+			return read.ReachNothing
+		case read.Malformed:
+			return read.ReachFile
 		}
-		return read.ReachNothing
+		return read.ReachEntry
 	},
 	Check: func(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 		if seconds, ok := hook.Handler.Get("timeoutSec").Float(); ok {

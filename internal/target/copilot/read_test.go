@@ -234,14 +234,14 @@ func TestPackageServers(t *testing.T) {
 func TestHooks(t *testing.T) {
 	table := For(t, "copilot", legacy)
 	file := table.File("hooks/hooks.json", "%s")
-	for _, event := range strings.Fields("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Stop SessionEnd") {
+	for event := range strings.FieldsSeq("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Stop SessionEnd") {
 		file(HooksFile(event), "hook "+event+" loaded", "")
 	}
-	for _, event := range strings.Fields("sessionStart userPromptSubmitted preToolUse permissionRequest postToolUse postToolUseFailure agentStop sessionEnd") {
+	for event := range strings.FieldsSeq("sessionStart userPromptSubmitted preToolUse permissionRequest postToolUse postToolUseFailure agentStop sessionEnd") {
 		file(`{"version": 1, "hooks": {"`+event+`": [{"type": "command", "bash": "true"}]}}`, "hook "+event+" loaded", "")
 	}
 	matcher := table.File("hooks/hooks.json", `{"hooks": {"PreToolUse": [{"matcher": "%s", "hooks": [{"type": "command", "command": "true"}]}]}}`)
-	for _, fine := range strings.Fields("Bash bash Write create Read view Edit s-t Ba.* *") {
+	for fine := range strings.FieldsSeq("Bash bash Write create Read view Edit s-t Ba.* *") {
 		matcher(fine, "hook PreToolUse loaded", "")
 	}
 	matcher("mcp__.*", "hook PreToolUse dropped", "warning hook-matcher")
@@ -257,10 +257,16 @@ func TestHooks(t *testing.T) {
 	beside(`"SessionStart": [{"matcher": "startup", "hooks": [{"command": "true", "colour": 1}]}]`, "hook SessionStart loaded; hook Stop loaded", "")
 	beside(`"SessionStart": [{"command": "true"}]`, "hook SessionStart loaded; hook Stop loaded", "")
 	beside(`"PreToolUse": [{"hooks": [{"type": "prompt", "prompt": "x"}]}]`, "hook PreToolUse dropped; hook Stop loaded", "warning hook-type")
+	beside(`"SessionStart": [{"hooks": [{"type": "command"}]}]`, "hook SessionStart dropped; hook Stop dropped", "error hook-shape")
+	beside(`"SessionStart": [{"hooks": [{"command": "true", "timeout": "5"}]}]`, "hook SessionStart dropped; hook Stop dropped", "error hook-shape")
+	beside(`"SessionStart": [{"hooks": [{"type": "script", "command": "true"}]}]`, "hook SessionStart dropped; hook Stop dropped", "error hook-type")
+	beside(`"PreToolUse": [{"hooks": [{"type": "mcp_tool", "tool": "t"}]}]`, "hook PreToolUse dropped; hook Stop dropped", "error hook-type")
+	beside(`"PreToolUse": [{"matcher": ["Bash"], "hooks": [{"command": "true"}]}]`, "hook PreToolUse dropped; hook Stop loaded", "error hook-shape")
+	beside(`"PreToolUse": {}`, "hook PreToolUse dropped; hook Stop loaded", "error hook-shape")
 	beside(`"Nope": []`, "hook Nope dropped; hook Stop loaded", "warning hook-event")
 	handler := table.File("hooks/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", %s}]}]}}`)
 	handler(`"command": "echo", "args": ["a"]`, "hook Stop degraded", "warning field-ignored")
-	for _, name := range strings.Fields("PLUGIN_ROOT CLAUDE_PLUGIN_ROOT COPILOT_PLUGIN_ROOT CLAUDE_PLUGIN_DATA COPILOT_PLUGIN_DATA CLAUDE_PROJECT_DIR COPILOT_PROJECT_DIR") {
+	for name := range strings.FieldsSeq("PLUGIN_ROOT CLAUDE_PLUGIN_ROOT COPILOT_PLUGIN_ROOT CLAUDE_PLUGIN_DATA COPILOT_PLUGIN_DATA CLAUDE_PROJECT_DIR COPILOT_PROJECT_DIR") {
 		handler(`"command": "ls \"${`+name+`}\""`, "hook Stop loaded", "")
 	}
 	handler(`"command": "ls \"${PLUGIN_DATA}\""`, "hook Stop dropped", "error unexpanded-variable")

@@ -51,10 +51,10 @@ var hooks = read.HookDialect{
 	CommandKeys: []string{"command"},
 	Shell:       read.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
 	Reach: func(_ string, fault read.HookFault) read.Reach {
-		if fault == read.Malformed {
-			return read.ReachEntry
+		if fault == read.Ungrouped || fault == read.Untyped {
+			return read.ReachNothing
 		}
-		return read.ReachNothing
+		return read.ReachEntry
 	},
 	Check: selectImpliedTools,
 }

@@ -145,7 +145,7 @@ func TestServers(t *testing.T) {
 func TestHooks(t *testing.T) {
 	table := For(t, "gemini", extension)
 	file := table.File("hooks/hooks.json", "%s")
-	for _, event := range strings.Fields("SessionStart BeforeAgent PreCompress BeforeModel BeforeToolSelection AfterModel BeforeTool AfterTool AfterAgent SessionEnd Notification") {
+	for event := range strings.FieldsSeq("SessionStart BeforeAgent PreCompress BeforeModel BeforeToolSelection AfterModel BeforeTool AfterTool AfterAgent SessionEnd Notification") {
 		file(HooksFile(event), "hook "+event+" loaded", "")
 	}
 	beside := table.File("hooks/hooks.json", `{"colour": 1, "hooks": {%s, "AfterAgent": [{"hooks": [{"type": "command", "command": "true"}]}]}}`)

@@ -15,7 +15,11 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 		r.malformed(hook, r.Report(rule.HookShape, hook.At, "the handler is %s, not an object", handler.Kind))
 		return
 	}
-	if r.malformed(hook, r.Type(hook.Group, "matcher", syntax.String), r.Type(handler, "type", syntax.String), r.Type(handler, "timeout", syntax.Number)) {
+	if matcher := hook.Group.Get("matcher"); !matcher.Is(syntax.Missing, syntax.String) && (matcher.Kind != syntax.Null || !r.NullIsAbsent) &&
+		r.fault(hook, BadMatcher, func() *diag.Finding { return r.Type(hook.Group, "matcher", syntax.String) }) {
+		return
+	}
+	if r.malformed(hook, r.Type(handler, "type", syntax.String), r.Type(handler, "timeout", syntax.Number)) {
 		return
 	}
 	if hook.Type = handler.Get("type").Str(); hook.Type == "" {
@@ -27,10 +31,7 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 		}
 	}
 	if !slices.Contains(r.Types, hook.Type) {
-		f := Lose(&hook.Component, r.Report(rule.HookType, handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
-		if r.Reach != nil && r.Reach(hook.Event, Malformed) == ReachPlugin {
-			Reject(r.plug, f)
-		}
+		r.unknownType(hook)
 		return
 	}
 	if r.Shape != nil && r.malformed(hook, r.Shape(r.Pass, handler)...) {
@@ -50,6 +51,14 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	}
 	if hook.Command != nil && hook.Status != plugin.Dropped {
 		r.CheckCommand(r.plug, &r.Shell, hook)
+	}
+}
+
+// unknownType drops a handler that the client does not run.
+func (r *hookReader) unknownType(hook *plugin.Hook) {
+	f := Lose(&hook.Component, r.Report(rule.HookType, hook.Handler.Get("type").Span, "handlers of type %s are not run", Quoted(hook.Type)))
+	if !slices.Contains(r.Skips, hook.Type) && r.reach(hook, Malformed) != ReachEntry {
+		r.spread(f.As(diag.Error), r.reach(hook, Malformed))
 	}
 }
 

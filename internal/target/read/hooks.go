@@ -36,9 +36,11 @@ type HookFault int
 
 // The faults.
 const (
-	Ungrouped HookFault = iota // a handler that is not inside a group's hooks list
-	Untyped                    // a handler without a type
-	Malformed                  // anything else
+	Ungrouped  HookFault = iota // a handler that is not inside a group's hooks list
+	Untyped                     // a handler without a type
+	NotAList                    // an event that holds no list of groups
+	BadMatcher                  // a matcher that is no string
+	Malformed                   // anything else
 )
 
 // Reach is how far a fault reaches.
@@ -62,10 +64,12 @@ type HookDialect struct {
 	// Instead, if set, returns the matcher that works in place of one which looks right for this client, or "".
 	Instead   func(matcher string) string
 	Types     []string // the handler types that it runs
+	Skips     []string // those that it knows and passes over; any other makes a handler malformed
 	PerSecond float64  // the unit of timeouts
 	// CommandKeys are where a handler may hold its command line.
-	CommandKeys []string
-	Shell       Shell
+	CommandKeys  []string
+	Shell        Shell
+	NullIsAbsent bool // a matcher of null is the same as none
 	// Reach may be nil, if every fault loses just its entry.
 	Reach func(event string, fault HookFault) Reach
 	// Shape, if set, returns the further faults for which the client takes a handler to be malformed.
@@ -196,23 +200,30 @@ func (r *hookReader) unknownEvent(hook *plugin.Hook) {
 
 // fault applies a fault as far as it reaches, and reports whether the entry is lost.
 func (r *hookReader) fault(hook *plugin.Hook, fault HookFault, report func() *diag.Finding) bool {
-	reach := ReachEntry
-	if r.Reach != nil {
-		reach = r.Reach(hook.Event, fault)
-	}
+	reach := r.reach(hook, fault)
 	if reach == ReachNothing {
 		return false
 	}
 	f := report()
 	f.Rule = rule.HookShape
-	Lose(&hook.Component, f)
+	r.spread(Lose(&hook.Component, f), reach)
+	return true
+}
+
+func (r *hookReader) reach(hook *plugin.Hook, fault HookFault) Reach {
+	if r.Reach == nil {
+		return ReachEntry
+	}
+	return r.Reach(hook.Event, fault)
+}
+
+func (r *hookReader) spread(f *diag.Finding, reach Reach) {
 	switch reach {
 	case ReachFile:
 		r.fileFault = f
 	case ReachPlugin:
 		Reject(r.plug, f)
 	}
-	return true
 }
 
 func (r *hookReader) malformed(hook *plugin.Hook, findings ...*diag.Finding) bool {
@@ -221,7 +232,9 @@ func (r *hookReader) malformed(hook *plugin.Hook, findings ...*diag.Finding) boo
 
 func (r *hookReader) readEvent(template plugin.Hook, groups *syntax.Value) {
 	if groups.Kind != syntax.Array {
-		r.malformed(r.add(template), r.Report(rule.HookShape, Opening(groups), "%s holds %s, not a list", template.Name, groups.Kind).Help("put it in [ ]"))
+		r.fault(r.add(template), NotAList, func() *diag.Finding {
+			return r.Report(rule.HookShape, Opening(groups), "%s holds %s, not a list", template.Name, groups.Kind).Help("put it in [ ]")
+		})
 		return
 	}
 	for _, group := range groups.Items {
