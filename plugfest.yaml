@@ -9,6 +9,7 @@ contracts:
   diff: {schema: schemas/reports/diff.schema.json, export: go run ./internal/contract/reportschema build.DiffReport}
   eval: {schema: schemas/reports/eval.schema.json, export: go run ./internal/contract/reportschema eval.Report}
   explain: {schema: schemas/reports/explain.schema.json, export: go run ./internal/contract/reportschema explain.Report}
+  evidence: {schema: schemas/reports/evidence.schema.json, export: go run ./internal/contract/reportschema evidence.Report}
   host-conform: {schema: schemas/reports/host-conform.schema.json, export: go run ./internal/contract/reportschema clowder/conform.Report}
   import: {schema: schemas/reports/import.schema.json, export: go run ./internal/contract/reportschema cli.importReport}
   init: {schema: schemas/reports/init.schema.json, export: go run ./internal/contract/reportschema cli.initReport}

@@ -175,7 +175,14 @@ func (r *Result) locate(rel release, repository string) (where target.Release, n
 
 func install(name string, client target.Target, where target.Release, note string) Install {
 	how, info := client.Install(where), client.Info()
-	result := Install{Target: name, Client: info.Name, Commands: []string{}, URL: how.URL, Notes: []string{}, Evidence: Evidence{how.Docs, how.Checked, info.Measured}}
+	result := Install{Target: name, Client: info.Name, Commands: []string{}, URL: how.URL, Notes: []string{}}
+	// The facts are built in, and a test sees to it that they parse and that one is about this.
+	facts, _ := target.Facts([]target.Target{client})
+	for _, f := range facts {
+		if slices.Contains(f.Dialect, "install") {
+			result.Evidence = Evidence{f.URL, f.Date, f.Measured}
+		}
+	}
 	for _, command := range how.Commands {
 		words := make([]string, len(command))
 		for i, word := range command {

@@ -73,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.cleanCommand(),
 		a.packCommand(),
 		a.installInfoCommand(),
+		a.evidenceCommand(),
 		a.initCommand(),
 		a.importCommand(),
 		a.hostCommand(),

@@ -25,8 +25,6 @@ type Installation struct {
 	Commands [][]string
 	URL      string // for a client that is given an address in its settings
 	Note     string
-	// Docs is the vendor's page that says so, and Checked the day it was read.
-	Docs, Checked string
 }
 
 // A Notifier is a target whose start hook can reach the user or the model.

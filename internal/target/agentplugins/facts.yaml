@@ -9,7 +9,7 @@
 - id: containment
   claim: With links followed, every path of a package must stay under its root (§4.1).
   <<: *spec
-  rules: [path-outside-plugin, symlink-not-installed]
+  rules: [path-outside-plugin, path-missing, ignored-by-git, symlink-not-installed]
 - id: components
   claim: The format has skills and MCP servers only, at skills/ and mcp.json. Anything else belongs under a client's own namespace (§6.1, §8).
   <<: *spec
@@ -21,7 +21,7 @@
 - id: server-shape
   claim: mcp.json has exactly $schema and mcpServers. Each server has a type of stdio, streamable-http or sse and only the keys of that type, or it is skipped (§7.2.1).
   <<: *spec
-  rules: [server-shape, server-type, field-unknown, server-unsupported]
+  rules: [server-shape, server-type, field-unknown, server-unsupported, server-differs]
   dialect: [mcp:shape, mcp:types]
 - id: server-command
   claim: A server's command is one word, either a bare name or a path that starts with ./. Its folder is the plugin's unless cwd, in one of three fixed forms, says otherwise (§7.2.1).
@@ -45,7 +45,7 @@
 - id: skill-format
   claim: By the Agent Skills spec, a skill is a folder with a SKILL.md, which is YAML frontmatter and then Markdown.
   <<: &skills {url: "https://agentskills.io/specification", date: 2026-12-25}
-  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, value-cut, file-encoding, duplicate-key, skill-file-missing]
+  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, frontmatter-cut, value-cut, file-encoding, duplicate-key, skill-file-missing]
 - id: skill-name
   claim: A skill's name is required, has 1 to 64 lower-case letters, digits and single hyphens, and equals the name of its folder.
   <<: *skills

@@ -8,6 +8,5 @@ import (
 func (Target) Install(target.Release) target.Installation {
 	return target.Installation{
 		Note: "The specification defines no marketplace and no install command: each client installs a package in its own way.",
-		Docs: "https://agent-plugins.org/specification", Checked: "2026-10-21",
 	}
 }

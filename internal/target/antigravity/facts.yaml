@@ -1,1 +1,70 @@
-[]
+- id: install
+  claim: agy plugin install takes a folder or a GitHub URL.
+  url: https://antigravity.google/docs/plugins?tab=cli
+  date: 2026-10-21
+  rules: [remote-source-dropped]
+  dialect: [install]
+
+- id: manifest
+  claim: plugin.json lies at the root or in .antigravity-plugin/. Its keys are closed, its name is kebab-case, and disabled switches the plugin off.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [manifest-missing, invalid-json, byte-order-mark, field-missing, field-type, field-value, field-unknown, field-misspelt, field-dropped, name-invalid, renamed, plugin-disabled, wrong-case, shadowed]
+
+- id: catalogue
+  claim: Google's marketplace also demands displayName, description, version, logo and author.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [catalogue-demand]
+
+- id: places
+  claim: Skills are at skills/NAME/SKILL.md or in folders that the manifest adds, beside agents/, rules/, hooks.json and mcp_config.json. The docs have no commands.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [skill-misplaced, file-not-read, path-invalid, path-missing, path-outside-plugin, ignored-by-git, symlink-not-installed, component-unsupported, component-dropped, becomes-skill]
+
+- id: skills
+  claim: A skill needs frontmatter with its folder's name and a description of up to 1024 characters. disable-model-invocation is honoured.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, frontmatter-cut, value-cut, file-encoding, duplicate-key, duplicate-name, name-mismatch, description-missing, description-too-long, description-shortened, restriction-lost]
+
+- id: agents
+  claim: An agent needs a name and a description. Its model is inherit, flash_lite, flash or pro, and its tools go by Antigravity's names.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [unknown-model, unknown-tool, field-ignored]
+
+- id: rules
+  claim: A rule is Markdown with a trigger of always_on, model_decision, glob or manual. globs is one string.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [field-value, field-type]
+
+- id: hook-shape
+  claim: Each top-level key of hooks.json names a set of hooks. The tool events hold groups, the others bare handlers, and timeouts are in seconds.
+  url: https://antigravity.google/docs/hooks
+  date: 2026-12-25
+  rules: [hook-shape, hook-type, hook-timeout, hook-command, hook-event]
+  dialect: [hook:shape, hook:timeout, event:SessionStart, event:PreToolUse, event:PostToolUse, event:Stop, event:PreInvocation, event:PostInvocation]
+
+- id: hook-tools
+  claim: A matcher selects among Antigravity's own tool names. Pairing them with Claude Code's is plugfest's choice.
+  url: https://antigravity.google/docs/hooks
+  date: 2026-12-25
+  rules: [hook-matcher]
+  dialect: [hook:matcher, tool:run_command, tool:view_file, tool:write_to_file, tool:replace_file_content, tool:multi_replace_file_content, tool:grep_search, tool:find_by_name, tool:read_url_content, tool:search_web, tool:invoke_subagent]
+
+- id: hook-process
+  claim: "A hook starts in the plugin's folder and has no root variable. Its exit code is ignored: only a decision of deny blocks a call, and injectSteps adds context."
+  url: https://antigravity.google/docs/hooks
+  date: 2026-12-25
+  rules: [hook-differs, script-missing, script-not-executable, script-crlf, unquoted-variable, relative-path]
+  dialect: [hook:root, hook:blocking, hook:start]
+
+- id: servers
+  claim: mcp_config.json needs the mcpServers wrapper, and a remote server has url or serverUrl. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
+  url: https://antigravity.google/docs/build-plugins
+  date: 2026-12-25
+  rules: [server-shape, server-type, server-command, server-url, server-file-missing, server-unsupported, server-differs, unexpanded-variable, unset-variable, variable-lost]
+  dialect: [mcp:shape, mcp:types, mcp:remote, mcp:variables, mcp:cwd]

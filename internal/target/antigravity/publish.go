@@ -9,7 +9,6 @@ import (
 func (Target) Install(r target.Release) target.Installation {
 	how := target.Installation{
 		Commands: r.FromFolders("agy plugin install"),
-		Docs:     "https://antigravity.google/docs/plugins?tab=cli", Checked: "2026-10-21",
 	}
 	if r.Remote && len(how.Commands) > 1 {
 		how.Note = "The docs give no way to name a folder in a repository, so agy plugin install " + syntax.QuoteShell(r.Address) + " would need the plugin at its top."

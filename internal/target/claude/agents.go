@@ -70,6 +70,10 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Pro
 	agent.Tools, agent.Disallowed = tools.Limit(agent.Fields.Get("tools")), read.ToolNames(agent.Fields.Get("disallowedTools"))
 	agent.Model = modelSize(agent.Fields.Get("model").Str())
 	read.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
+	if strings.ContainsAny(agent.Name, "\r\n") {
+		agent.Listed = false
+		read.Degrade(&agent.Component, p.BadName(agent.Fields.Get("name"), "a name of one line"), "the model is never told of it")
+	}
 	return agent
 }
 

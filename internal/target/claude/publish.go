@@ -10,7 +10,6 @@ func (Target) Install(r target.Release) target.Installation {
 	return target.Installation{
 		Commands: r.FromMarketplace("claude plugin marketplace add", "claude plugin install"),
 		Note:     "Inside a session, /plugin marketplace add and /plugin install do the same; the second first asks for a scope.",
-		Docs:     "https://code.claude.com/docs/en/plugins/cli-reference", Checked: "2026-10-21",
 	}
 }
 

@@ -10,7 +10,6 @@ func (Target) Install(r target.Release) target.Installation {
 	return target.Installation{
 		Commands: r.FromMarketplace("codex plugin marketplace add", "codex plugin add"),
 		Note:     "Codex skips a plugin's hooks until the user has trusted them.",
-		Docs:     "https://learn.chatgpt.com/codex/developer-commands", Checked: "2026-10-21",
 	}
 }
 

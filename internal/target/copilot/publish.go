@@ -9,7 +9,6 @@ import (
 func (Target) Install(r target.Release) target.Installation {
 	return target.Installation{
 		Commands: r.FromMarketplace("copilot plugin marketplace add", "copilot plugin install"),
-		Docs:     "https://docs.github.com/en/copilot/how-tos/copilot-cli/customize-copilot/plugins-finding-installing", Checked: "2026-10-21",
 	}
 }
 

@@ -1,1 +1,84 @@
-[]
+- id: install
+  claim: Cursor has no install command. A team imports a repository's URL as a marketplace in the dashboard.
+  url: https://cursor.com/docs/plugins
+  date: 2026-10-21
+  dialect: [install]
+
+- id: manifest
+  claim: Cursor's schema for .cursor-plugin/plugin.json is closed, and needs a name of lower-case letters, digits, dots and hyphens.
+  url: https://github.com/cursor/plugins/tree/195d9359bdc2890f83745df69927528ad4538406/schemas
+  date: 2026-12-25
+  rules: [manifest-missing, invalid-json, byte-order-mark, field-missing, field-type, field-value, field-unknown, field-misspelt, field-dropped, name-invalid, renamed, duplicate-key, wrong-case]
+
+- id: marketplace
+  claim: A marketplace has a name and up to 500 entries, each with a name and a source. The docs also ask for an owner, and the manifest wins where it and its entry differ.
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [source-invalid, source-missing, marketplace-missing, marketplace-empty, remote-source-dropped, catalogue-demand, name-mismatch, version-mismatch, duplicate-name]
+
+- id: places
+  claim: Skills are at skills/*/SKILL.md, beside rules/, agents/, commands/, hooks/hooks.json and mcp.json. A path or glob in the manifest replaces the default place.
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [skill-misplaced, file-not-read, shadowed, path-invalid, path-missing, path-outside-plugin, ignored-by-git, symlink-not-installed, component-unsupported, component-dropped]
+
+- id: frontmatter
+  claim: Skills and agents have YAML frontmatter with a name and a description. A rule's has description, alwaysApply and globs.
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, frontmatter-cut, value-cut, file-encoding, description-missing, description-too-long, description-shortened, field-ignored, restriction-lost, manual-only-lost]
+
+- id: packages
+  claim: Cursor also loads an Agent Plugins package, with its skills and MCP servers.
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [server-type, server-url]
+
+- id: hook-shape
+  claim: A hooks file has version 1 and a flat list of handlers for each event. A handler is a command or a prompt, with a matcher and a timeout in seconds.
+  url: https://cursor.com/docs/hooks
+  date: 2026-12-25
+  rules: [hook-shape, hook-type, hook-timeout, hook-command]
+  dialect: [hook:shape, hook:timeout]
+
+- id: hook-events
+  claim: Cursor's events are camelCase, and include some that are about one tool.
+  url: https://cursor.com/docs/hooks
+  date: 2026-12-25
+  rules: [hook-event]
+  dialect: [event:sessionStart, event:sessionEnd, event:beforeSubmitPrompt, event:preToolUse, event:postToolUse, event:postToolUseFailure, event:stop, event:subagentStart, event:subagentStop, event:preCompact, event:beforeShellExecution, event:afterShellExecution, event:beforeMCPExecution, event:afterMCPExecution, event:beforeReadFile, event:afterFileEdit, event:afterAgentResponse, event:afterAgentThought, event:beforeTabFileRead, event:afterTabFileEdit, event:workspaceOpen]
+
+- id: hook-tools
+  claim: To a matcher, Bash is Shell and Edit is Write. Read, Grep and Task keep their names. Exit 2 blocks a call.
+  url: https://cursor.com/docs/reference/third-party-hooks
+  date: 2026-12-25
+  rules: [hook-matcher, hook-differs]
+  dialect: [hook:matcher, hook:blocking, tool:Shell, tool:Read, tool:Write, tool:Grep, tool:Task]
+
+- id: hook-root
+  claim: A plugin's hook does not start in the plugin, and reaches its script through ${CURSOR_PLUGIN_ROOT}.
+  url: https://github.com/cursor/plugins/pull/315
+  date: 2026-12-25
+  rules: [relative-path, script-missing, script-not-executable, script-crlf, unquoted-variable]
+  dialect: [hook:root]
+
+- id: hook-start-output
+  claim: A start hook can give the model additional_context, and has no message for the user.
+  url: https://cursor.com/docs/hooks
+  date: 2026-12-25
+  rules: [hook-differs]
+  dialect: [hook:start]
+
+- id: server-variables
+  claim: "${CURSOR_PLUGIN_ROOT} and ${CLAUDE_PLUGIN_ROOT} expand in a server's command, args, env and cwd. ${PLUGIN_ROOT} does not, and there is no data variable."
+  url: https://cursor.com/docs/reference/plugins#mcp-servers
+  date: 2026-10-21
+  rules: [unexpanded-variable, unset-variable, variable-lost, server-unsupported, server-differs, server-file-missing]
+  dialect: [mcp:variables, mcp:cwd]
+
+- id: server-shape
+  claim: A server's transport follows from its command or url, so it needs no type.
+  url: https://cursor.com/docs/reference/plugins#mcp-servers
+  date: 2026-10-21
+  rules: [server-shape, server-command]
+  dialect: [mcp:shape, mcp:types, mcp:remote]

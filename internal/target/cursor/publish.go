@@ -9,7 +9,6 @@ import (
 func (Target) Install(r target.Release) target.Installation {
 	how := target.Installation{
 		Note: "Cursor has no install command. To try a plugin, copy its folder from " + r.Address + " into ~/.cursor/plugins/local/.",
-		Docs: "https://cursor.com/docs/plugins", Checked: "2026-10-21",
 	}
 	if r.Remote {
 		how.URL, how.Note = r.Address, "In the Cursor dashboard, open Plugins & MCPs, then Team Marketplaces, and paste the URL into Import from Repo."

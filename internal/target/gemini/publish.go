@@ -5,12 +5,11 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 )
 
-// Install implements target.Target. No page was read for it: the evidence is the client itself.
+// Install implements target.Target.
 func (Target) Install(r target.Release) target.Installation {
 	return target.Installation{
 		Commands: r.FromFolders("gemini extensions install"),
 		Note:     "Gemini has no marketplace. From a git URL it installs only an extension at the top of the repository.",
-		Checked:  "2026-12-25",
 	}
 }
 

@@ -127,9 +127,7 @@ func readAgents(seen *client.Observation, init event) {
 		}
 		return longest
 	}
-	for _, record := range client.Records(listing, func(line string) bool {
-		return idOf(line) != "" || slices.ContainsFunc(init.Agents, func(id string) bool { return strings.HasPrefix("- "+id, line) })
-	}) {
+	for _, record := range client.Records(listing, func(line string) bool { return idOf(line) != "" }) {
 		id := idOf(record)
 		text := strings.TrimPrefix(record, "- "+id+": ")
 		if end := strings.LastIndex(text, " (Tools: "); end >= 0 {

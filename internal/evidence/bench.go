@@ -1,0 +1,153 @@
+package evidence
+
+import (
+	_ "embed" // for the server
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+//go:embed server.sh
+var serverScript string
+
+// Every client with marketplaces reads this one.
+const marketplacePath = ".claude-plugin/marketplace.json"
+
+// A bench lays one client's trials out as plugins, so that one turn shows them all.
+type bench struct {
+	dir      string
+	manifest string // where the client finds one
+}
+
+// A trialPlugin is the files of one trial, or of all that can share a plugin.
+type trialPlugin struct {
+	name         string
+	facts        []*Fact
+	files, links map[string]string
+}
+
+func (p *trialPlugin) hasMarketplace() bool { return p.files[marketplacePath] != "" }
+
+// control names the skill that shows whether the plugin loaded at all.
+func (p *trialPlugin) control() string { return p.name + "-control" }
+
+func (b bench) marks() string { return filepath.Join(b.dir, "marks") }
+
+// expand fills in the placeholders of a trial's text.
+func (b bench) expand(p *trialPlugin, text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	text = regexp.MustCompile(`@\d+\*.@`).ReplaceAllStringFunc(text, func(match string) string {
+		digits, character, _ := strings.Cut(strings.Trim(match, "@"), "*")
+		count, _ := strconv.Atoi(digits) // the pattern has seen to that
+		return strings.Repeat(character, count)
+	})
+	return strings.NewReplacer(
+		"@PLUGIN@", p.name, "@MARKS@", filepath.ToSlash(b.marks()), "@SERVER@", filepath.ToSlash(filepath.Join(b.dir, "server.sh")), "@LATIN1@", "\xe9",
+	).Replace(text)
+}
+
+// group puts the facts' trials into plugins. The first is the one that they share.
+func group(facts []*Fact) ([]*trialPlugin, error) {
+	newPlugin := func(name string) *trialPlugin {
+		return &trialPlugin{name: name, files: map[string]string{}, links: map[string]string{}}
+	}
+	plugins := []*trialPlugin{newPlugin("trial")}
+	for _, f := range facts {
+		p := plugins[0]
+		if f.trial.Alone {
+			p = newPlugin("trial-" + f.ID)
+			plugins = append(plugins, p)
+		}
+		p.facts = append(p.facts, f)
+		for name, text := range f.trial.Files {
+			if held, taken := p.files[name]; taken {
+				if text = joinJSON(held, text); text == "" {
+					return nil, fmt.Errorf("the trial of %s/%s has %s, as another does", f.Target, f.ID, name)
+				}
+			}
+			p.files[name] = text
+		}
+		for name, destination := range f.trial.Links {
+			p.links[name] = destination
+		}
+	}
+	return plugins, nil
+}
+
+// joinJSON makes one file of two trials' hooks or servers. It returns "" if they are not JSON.
+func joinJSON(first, second string) string {
+	a, _ := syntax.ParseJSON(diag.NewFile("", first))
+	b, _ := syntax.ParseJSON(diag.NewFile("", second))
+	if a == nil || b == nil {
+		return ""
+	}
+	return join(a, b).JSON()
+}
+
+func join(a, b *syntax.Value) *syntax.Value {
+	if a.Is(syntax.Array) {
+		return syntax.NewArray(append(a.Items, b.Items...)...)
+	}
+	if !a.Is(syntax.Object) {
+		return b
+	}
+	joined := a.Clone()
+	for _, m := range b.Members {
+		joined.Set(m.Key, join(a.Get(m.Key), m.Value))
+	}
+	return joined
+}
+
+// write puts the plugins on disk, and returns the folders to install: one
+// marketplace of most of them, and each that is about a marketplace of its own.
+func (b bench) write(plugins []*trialPlugin) (sources []string, err error) {
+	common, entries := filepath.Join(b.dir, "plugins"), syntax.NewArray()
+	sources, err = []string{common}, os.MkdirAll(b.marks(), 0o750)
+	for _, p := range plugins {
+		dir := filepath.Join(common, p.name)
+		if p.hasMarketplace() {
+			dir = filepath.Join(b.dir, p.name)
+			sources = append(sources, dir)
+		} else {
+			entries.Append(syntax.NewObject().SetString("name", p.name).SetString("source", "./"+p.name))
+		}
+		err = errors.Join(err, b.writePlugin(p, dir))
+	}
+	marketplace := syntax.NewObject().SetString("name", "trials").Set("owner", syntax.NewObject().SetString("name", "plugfest")).Set("plugins", entries)
+	return sources, errors.Join(err, writeFile(common, marketplacePath, marketplace.JSON()), writeFile(b.dir, "server.sh", b.expand(plugins[0], serverScript)))
+}
+
+func (b bench) writePlugin(p *trialPlugin, dir string) error {
+	err := errors.Join(
+		writeFile(dir, b.manifest, b.expand(p, `{"name": "@PLUGIN@", "version": "1.0.0"}`)),
+		writeFile(dir, path.Join("skills", p.control(), "SKILL.md"), "---\nname: "+p.control()+"\ndescription: Shows that the plugin loaded.\n---\n"),
+		writeFile(dir, "server.sh", b.expand(p, serverScript)),
+	)
+	for name, text := range p.files {
+		err = errors.Join(err, writeFile(dir, name, b.expand(p, text)))
+	}
+	for name, destination := range p.links {
+		link := filepath.Join(dir, filepath.FromSlash(name))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(link), 0o750), os.Symlink(destination, link))
+	}
+	return err
+}
+
+// writeFile makes a file executable if it starts with #!.
+func writeFile(dir, name, text string) error {
+	file, mode := filepath.Join(dir, filepath.FromSlash(name)), os.FileMode(0o600)
+	if strings.HasPrefix(text, "#!") {
+		mode = 0o700
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o750), os.WriteFile(file, []byte(text), mode))
+}

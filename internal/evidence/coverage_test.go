@@ -1,0 +1,219 @@
+package evidence
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plugfest/plugfest/internal/fact"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+)
+
+// These rules are about plugfest's own limits and output, and claim nothing of a client.
+var ownRules = []string{"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded"}
+
+func factsOf(t *testing.T, targets ...target.Target) []*fact.Fact {
+	t.Helper()
+	facts, err := target.Facts(targets)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return facts
+}
+
+// declarations returns the top-level declarations of packages, tests aside, by name.
+func declarations(t *testing.T, dirs ...string) map[string][]ast.Node {
+	named := map[string][]ast.Node{}
+	for _, dir := range dirs {
+		names, _ := filepath.Glob(filepath.Join("..", dir, "*.go"))
+		if len(names) == 0 {
+			t.Fatalf("no source in %s", dir)
+		}
+		for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+			if err != nil {
+				t.Fatal(err)
+			}
+			ast.Inspect(file, func(n ast.Node) bool {
+				switch n := n.(type) {
+				case *ast.FuncDecl:
+					named[n.Name.Name] = append(named[n.Name.Name], n.Body)
+					return false
+				case *ast.ValueSpec:
+					named[n.Names[0].Name] = append(named[n.Names[0].Name], n)
+					return false
+				}
+				return true
+			})
+		}
+	}
+	return named
+}
+
+// texts returns the strings that are written in a piece of source.
+func texts(node ast.Node) (found []string) {
+	ast.Inspect(node, func(n ast.Node) bool {
+		if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			text, _ := strconv.Unquote(literal.Value)
+			found = append(found, text)
+		}
+		return true
+	})
+	return found
+}
+
+// reachableRules returns the ids of the rules that a target's code names, or that the
+// shared code which it calls does. Calls are followed by name, so it errs towards too many.
+func reachableRules(own, shared, rules map[string][]ast.Node) []string {
+	ids, visited := map[string]bool{}, map[string]bool{}
+	var visit func(ast.Node) bool
+	follow := func(name string) {
+		if !visited[name] {
+			visited[name] = true
+			for _, body := range shared[name] {
+				ast.Inspect(body, visit)
+			}
+		}
+	}
+	visit = func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if pkg, ok := n.X.(*ast.Ident); ok && pkg.Name == "rule" && rules[n.Sel.Name] != nil {
+				ids[texts(rules[n.Sel.Name][0])[0]] = true
+			} else if ok && (pkg.Name == "portable" || pkg.Name == "read" || pkg.Name == "write") {
+				follow(n.Sel.Name)
+			}
+		case *ast.CallExpr:
+			if name, ok := n.Fun.(*ast.Ident); ok {
+				follow(name.Name)
+			} else if method, ok := n.Fun.(*ast.SelectorExpr); ok && !isPackage(method.X) {
+				follow(method.Sel.Name)
+			}
+		}
+		return true
+	}
+	for _, nodes := range own {
+		for _, node := range nodes {
+			ast.Inspect(node, visit)
+		}
+	}
+	return slices.Sorted(maps.Keys(ids))
+}
+
+func isPackage(x ast.Expr) bool {
+	name, ok := x.(*ast.Ident)
+	return ok && slices.Contains([]string{"strings", "slices", "syntax", "diag", "path", "plugin", "tree"}, name.Name)
+}
+
+// dialectEntries returns what a target's tables declare.
+func dialectEntries(own map[string][]ast.Node) []string {
+	entries := []string{"install"}
+	add := func(prefix string, names ...string) {
+		for _, name := range names {
+			entries = append(entries, prefix+":"+name)
+		}
+	}
+	visit := func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			switch n.Sel.Name {
+			case "ServerDialect":
+				add("mcp", "shape", "types", "remote", "variables", "cwd")
+			case "HookDialect":
+				add("hook", "shape", "matcher", "timeout", "root", "blocking", "start")
+			}
+		case *ast.CallExpr:
+			if function, ok := n.Fun.(*ast.SelectorExpr); ok && function.Sel.Name == "SameEvents" {
+				add("event", texts(n)...)
+			}
+		case *ast.KeyValueExpr:
+			_, isList := n.Value.(*ast.CompositeLit)
+			if key, ok := n.Key.(*ast.Ident); ok && key.Name == "Native" && isList {
+				add("tool", texts(n.Value)...)
+			} else if ok && key.Name == "Native" {
+				add("event", texts(n.Value)...)
+			}
+		}
+		return true
+	}
+	for _, nodes := range own {
+		for _, node := range nodes {
+			ast.Inspect(node, visit)
+		}
+	}
+	slices.Sort(entries)
+	return slices.Compact(entries)
+}
+
+func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
+	shared, rules := declarations(t, "target/read", "target/write", "target/portable"), declarations(t, "rule")
+	for _, tg := range all.Targets() {
+		name, facts := tg.Info().Name, factsOf(t, tg)
+		own := declarations(t, "target/"+strings.ReplaceAll(name, "-", ""))
+		reachable := reachableRules(own, shared, rules)
+		if !slices.Contains(reachable, rule.FrontmatterYAML.ID) {
+			t.Errorf("%s: the search no longer reaches the shared readers", name)
+		}
+		if bare := slices.DeleteFunc(reachable, func(id string) bool { return slices.Contains(ownRules, id) || len(fact.ForRule(facts, id)) > 0 }); len(bare) > 0 {
+			t.Errorf("%s: no fact is behind the rules %v", name, bare)
+		}
+		entries, backed := dialectEntries(own), []string{}
+		for _, f := range facts {
+			backed = append(backed, f.Dialect...)
+		}
+		for _, entry := range slices.Concat(entries, backed) {
+			if !slices.Contains(backed, entry) {
+				t.Errorf("%s: no fact is behind %s", name, entry)
+			} else if !slices.Contains(entries, entry) {
+				t.Errorf("%s: a fact names %s, which the target does not have", name, entry)
+			}
+		}
+	}
+}
+
+func TestFactsAndRulesNameEachOther(t *testing.T) {
+	facts, known := factsOf(t, all.Targets()...), map[string]bool{}
+	for _, r := range rule.All() {
+		if known[r.ID] = true; slices.Contains(ownRules, r.ID) == (len(fact.ForRule(facts, r.ID)) > 0) {
+			t.Errorf("%s must have a fact or be one of ownRules, and not both", r.ID)
+		}
+	}
+	for _, f := range facts {
+		for _, id := range f.Rules {
+			if !known[id] {
+				t.Errorf("%s/%s names the rule %s, which does not exist", f.Target, f.ID, id)
+			}
+		}
+	}
+}
+
+func TestFactsAreComplete(t *testing.T) {
+	seen := map[string]bool{}
+	for _, f := range factsOf(t, all.Targets()...) {
+		id := f.Target + "/" + f.ID
+		_, badDate := time.Parse(time.DateOnly, f.Date)
+		for fault, has := range map[string]bool{
+			"occurs twice":                       seen[id],
+			"has no claim":                       f.Claim == "",
+			"has no valid date":                  badDate != nil,
+			"has neither a URL nor a version":    !strings.HasPrefix(f.URL, "https://") && f.Measured == "",
+			"is not from the pinned version":     f.Measured != "" && f.Measured != all.Named(f.Target).Info().Measured,
+			"has nothing that rests on it":       len(f.Rules)+len(f.Dialect) == 0,
+			"has a trial that expects no result": f.Trial != nil && len(f.Trial.Expect) == 0,
+		} {
+			if has {
+				t.Errorf("%s %s", id, fault)
+			}
+		}
+		seen[id] = true
+	}
+}

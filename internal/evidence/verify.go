@@ -1,0 +1,161 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/parallel"
+	"github.com/plugfest/plugfest/internal/target"
+)
+
+const absent = "absent"
+
+// VerifyOptions say which clients to run, and how.
+type VerifyOptions struct {
+	Clients client.Selection
+	Session client.Options
+	// Required says that the targets were asked for by name, so that none may be skipped.
+	Required bool
+	// Starting, if set, is told of each client as it starts, from any goroutine.
+	Starting func(name, version string, trials int)
+}
+
+// Verify runs the facts' trials in the targets' clients. Where one fails, the others' results are kept.
+func (r *Report) Verify(ctx context.Context, targets []target.Target, opts VerifyOptions) error {
+	opts.Session.RunCode = true // the hooks and servers are our own
+	type run struct {
+		Client
+		err error
+	}
+	var errs []error
+	ran := false
+	for _, done := range parallel.Map(targets, func(t target.Target) run {
+		c := Client{Target: t.Info().Name}
+		version, err := r.verifyTarget(ctx, t, opts)
+		if c.Version = version; err != nil {
+			c.Skipped = err.Error()
+		}
+		return run{c, err}
+	}) {
+		r.Clients, ran = append(r.Clients, done.Client), ran || done.err == nil
+		if opts.Required || !errors.Is(done.err, client.ErrNotInstalled) && !errors.Is(done.err, errNoClient) {
+			errs = append(errs, done.err)
+		}
+	}
+	if err := errors.Join(errs...); err != nil || ran {
+		return err
+	}
+	return errors.New("no client is installed, so nothing was verified")
+}
+
+var errNoClient = errors.New("has no client that plugfest can run")
+
+func (r *Report) verifyTarget(ctx context.Context, t target.Target, opts VerifyOptions) (version string, err error) {
+	drivable, ok := t.(target.Drivable)
+	if !ok {
+		return "", fmt.Errorf("%s %w", t.Info().Name, errNoClient)
+	}
+	var facts []*Fact
+	for i := range r.Facts {
+		if f := &r.Facts[i]; f.Target == t.Info().Name && f.trial != nil {
+			facts = append(facts, f)
+		}
+	}
+	s, err := opts.Clients.Open(ctx, drivable.Driver(), opts.Session)
+	if err != nil {
+		return "", err
+	}
+	if opts.Starting != nil {
+		opts.Starting(t.Info().Name, s.Version, len(facts))
+	}
+	b := bench{dir: filepath.Join(s.Box.Root, "trials"), manifest: t.Info().Manifests[0]}
+	if _, hasMarketplaces := t.(target.Cataloguer); hasMarketplaces {
+		b.manifest = ".claude-plugin/plugin.json" // each such client reads it
+	}
+	return s.Version, errors.Join(b.run(ctx, s, facts), s.Close())
+}
+
+func (b bench) run(ctx context.Context, s *client.Session, facts []*Fact) error {
+	plugins, err := group(facts)
+	if err != nil {
+		return err
+	}
+	sources, err := b.write(plugins)
+	for _, dir := range sources {
+		if err == nil {
+			err = s.Install(ctx, client.Source{Dir: dir})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	turn := client.Turn{Actions: []client.Action{client.Shell("echo plugfest")}} // to set off tool hooks
+	for _, p := range plugins {
+		for _, f := range p.facts {
+			if f.trial.Shell != "" {
+				turn.Actions = append(turn.Actions, client.Shell(b.expand(p, f.trial.Shell)))
+			}
+		}
+	}
+	seen, err := s.Run(ctx, turn)
+	if err != nil {
+		return err
+	}
+	for _, p := range plugins {
+		for _, f := range p.facts {
+			b.judge(f, p, seen)
+		}
+	}
+	return nil
+}
+
+func (b bench) judge(f *Fact, p *trialPlugin, seen *client.Observation) {
+	// That something is absent proves nothing if the whole plugin is.
+	expect := map[string]string{"plugin": "loaded"}
+	maps.Copy(expect, f.trial.Expect)
+	f.Result = Holds
+	for _, subject := range slices.Sorted(maps.Keys(expect)) {
+		if want, got := b.expand(p, expect[subject]), b.observe(b.expand(p, subject), p, seen); got != want {
+			f.Result, f.Changes = Changed, append(f.Changes, Change{subject, want, got})
+		}
+	}
+}
+
+// observe returns the outcome of a subject such as "skill greet".
+func (b bench) observe(subject string, p *trialPlugin, seen *client.Observation) string {
+	orAbsent := func(outcome string, found bool) string {
+		if found {
+			return outcome
+		}
+		return absent
+	}
+	switch kind, name, _ := strings.Cut(subject, " "); kind {
+	case "plugin":
+		return orAbsent("loaded", slices.ContainsFunc(seen.Items, func(item client.Item) bool { return item.Name == p.control() }))
+	case "skill", "command", "agent":
+		item, found := seen.Find(client.Kind(kind), p.name, name)
+		if item.Listed {
+			return "listed: " + item.Description
+		}
+		return orAbsent("hidden", found)
+	case "server":
+		server, found := seen.Server(p.name, name)
+		return orAbsent(string(server.Status), found)
+	case "mark":
+		text, err := os.ReadFile(filepath.Join(b.marks(), name))
+		return orAbsent(strings.TrimSpace(string(text)), err == nil)
+	case "text":
+		return orAbsent("sent", strings.Contains(seen.Offer().Text()+strings.Join(seen.Results, "\n"), name))
+	case "tool":
+		_, found := seen.Offer().Tool(name)
+		return orAbsent("offered", found)
+	}
+	return "not a subject that can be observed"
+}
