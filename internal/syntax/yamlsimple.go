@@ -62,7 +62,8 @@ func (p *simpleParser) object(indent int) *Value {
 	for p.indent == indent {
 		line := p.line
 		key, rest, found := strings.Cut(line.Text(), ":")
-		if !found || !isSimpleKey(key) || rest != "" && rest[0] != ' ' {
+		// A repeat in an inner object needs the full parser's mark.
+		if !found || !isSimpleKey(key) || rest != "" && rest[0] != ' ' || indent > 0 && object.Has(key) {
 			return nil
 		}
 		p.advance()

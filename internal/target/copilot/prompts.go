@@ -15,7 +15,7 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Nested: true, Modules: true, Variables: []string{}, Read: readSkill}
+var skills = read.SkillDialect{Nested: true, AnyDepth: true, Modules: true, Variables: []string{}, Read: readSkill}
 
 var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true}
 
@@ -99,7 +99,10 @@ func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatte
 	p.SilentCuts(prompt, front)
 	readName(p, prompt)
 	read.Each(drop, p.Repeated(fields, read.AnyKey)...)
-	read.Each(drop, needsString(p, fields, "description"), needsString(p, fields, "argument-hint"), p.Type(fields, read.ManualOnlyKey, syntax.Bool))
+	read.Each(drop, needsString(p, fields, "description"), p.Type(fields, read.ManualOnlyKey, syntax.Bool))
+	if !fields.Get("argument-hint").Is(syntax.Null) {
+		read.Each(drop, needsString(p, fields, "argument-hint"))
+	}
 	if !fields.Get("allowed-tools").Is(syntax.Array) {
 		read.Each(drop, p.Type(fields, "allowed-tools", syntax.String, syntax.Array))
 	} else {
@@ -122,13 +125,23 @@ func readName(p *read.Pass, prompt *plugin.Prompt) {
 	}
 	name := prompt.Name
 	if prompt.Fields.Has("name") {
+		// A command's file must have a good name even so.
+		if prompt.Kind == plugin.Command && !allowName(p, prompt, name, prompt.At) {
+			return
+		}
 		name = strings.TrimSpace(prompt.Fields.Get("name").Text)
 	}
-	if len(name) > portable.MaxName || !read.Made(name, "-_.: ") || !read.Made(name[:1], "") {
-		f := p.Report(rule.NameInvalid, prompt.FieldAt("name"), "the name %s is not allowed", read.Quoted(name))
-		read.Drop(&prompt.Component, f.Help("use at most %d ASCII letters, digits and hyphens, and start with a letter or digit", portable.MaxName))
-	}
+	allowName(p, prompt, name, prompt.FieldAt("name"))
 	prompt.Name = cmp.Or(strings.ReplaceAll(read.OneLine(name), " ", "-"), prompt.Name)
+}
+
+func allowName(p *read.Pass, prompt *plugin.Prompt, name string, at diag.Span) bool {
+	if len(name) <= portable.MaxName && read.Made(name, "-_.: ") && read.Made(name[:1], "") {
+		return true
+	}
+	f := p.Report(rule.NameInvalid, at, "the name %s is not allowed", read.Quoted(name))
+	read.Drop(&prompt.Component, f.Help("use at most %d ASCII letters, digits and hyphens, and start with a letter or digit", portable.MaxName))
+	return false
 }
 
 // firstLines stands in for a description: three lines that are neither blank nor headings.

@@ -14,7 +14,7 @@ import (
 // SkillFile is the name of a skill's main file.
 const SkillFile = "SKILL.md"
 
-// How far below skills/ the clients that recurse are followed, and misplaced skills are sought.
+// How far below skills/ most clients that recurse are followed, and misplaced skills are sought.
 const maxSkillDepth = 6
 
 // Top says what a SKILL.md directly in a skills folder does.
@@ -32,6 +32,7 @@ type SkillDialect struct {
 	Nested     bool // it looks in folders that group skills
 	Inner      bool // and inside skills too
 	DotFolders bool
+	AnyDepth   bool // however deep they are
 	Modules    bool // and in node_modules
 	Top        Top
 	// Variables are the plugin variables that are replaced in a skill's text; nil if that is not known.
@@ -155,7 +156,7 @@ func looksLikeSkill(file *tree.Node) bool {
 }
 
 func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
-	if depth > maxSkillDepth || dir.IsFile() || dir.Name == "node_modules" && !s.Modules {
+	if depth > maxSkillDepth && !s.AnyDepth || dir.IsFile() || dir.Name == "node_modules" && !s.Modules {
 		return
 	}
 	children := s.Folder(dir)
