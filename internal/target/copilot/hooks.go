@@ -29,7 +29,7 @@ var hooks = read.HookDialect{
 	Skips:       []string{"prompt"},
 	PerSecond:   1,
 	CommandKeys: []string{"command", "bash", "powershell", "exec"},
-	Shell: read.Shell{InPlugin: true, Variables: []string{
+	Shell: read.Shell{InPlugin: true, SetsModes: true, Variables: []string{
 		"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "COPILOT_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR",
 	}},
 	// Under Claude Code's event names either spelling of a tool matches; under its own, only its own.

@@ -20,6 +20,8 @@ type Shell struct {
 	Variables []string
 	InPlugin  bool // the command starts in the plugin's folder
 	ExecForm  bool // a handler with args runs without a shell
+	// SetsModes says that the client makes a script executable before it runs it.
+	SetsModes bool
 	// Unsure says that the vendor's docs and reports disagree about relative paths.
 	Unsure bool
 }
@@ -181,7 +183,11 @@ func (w *follower) followCall(c call) {
 		case rooted && (runs || c.needs(rel)):
 			file, f := w.bundled(w.plug, c, i, rel, rule.ScriptMissing)
 			w.hook.Files = append(w.hook.Files, Present(file)...)
-			w.fails(f)
+			if f != nil && f.Rule == rule.ScriptNotExecutable && w.SetsModes {
+				f.As(diag.Note).So("it runs all the same, but fails in other clients")
+			} else {
+				w.fails(f)
+			}
 		case relative || runs && i > 0 && !w.inPlugin && ShipsFile(w.plug, arg.text):
 			w.checkRelative(arg)
 		case runs:

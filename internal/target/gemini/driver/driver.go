@@ -4,9 +4,11 @@ package driver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
@@ -44,7 +46,7 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"GOOGLE_GEMINI_BASE_URL=" + s.ModelURL(),
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"GEMINI_CLI_NO_RELAUNCH=true",
-	}, s.WriteHome(".gemini/settings.json", fmt.Appendf(nil, settings, s.Options.RunCode))
+	}, writeSettings(s, s.Options.RunCode)
 }
 
 // Install installs an extension, or each one in a folder, from a repository of its own.
@@ -124,10 +126,38 @@ func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, 
 	readStderr(seen)
 	readSkills(seen)
 	readAgents(seen)
+	if err == nil && turn.Prompt == "" && turn.Slash == nil && strings.Contains(seen.Offer().Text(), "<hook_context>") {
+		err = loadCommands(ctx, s, seen, prompt)
+	}
 	if err == nil && strings.HasPrefix(prompt, "/") {
 		readCommands(seen)
 	}
 	return err
+}
+
+// loadCommands makes Gemini read the command files after all. A start hook's context is
+// put before the prompt, which then begins with no slash, so this run has no hooks.
+func loadCommands(ctx context.Context, s *client.Session, seen *client.Observation, prompt string) error {
+	if !slices.ContainsFunc(seen.Plugins, func(p client.Plugin) bool {
+		_, err := os.Stat(filepath.Join(p.Dir, "commands"))
+		return err == nil
+	}) {
+		return nil
+	}
+	if err := writeSettings(s, false); err != nil {
+		return err
+	}
+	out, err := s.Exec(ctx, "--debug", "--model", "gemini-2.5-flash", "--allowed-mcp-server-names", "plugfest-none", "--prompt="+prompt)
+	for line := range strings.Lines(string(out.Stderr)) {
+		if strings.HasPrefix(line, "[FileCommandLoader] ") {
+			seen.Complain("stderr", "", line)
+		}
+	}
+	return errors.Join(err, writeSettings(s, s.Options.RunCode))
+}
+
+func writeSettings(s *client.Session, hooks bool) error {
+	return s.WriteHome(".gemini/settings.json", fmt.Appendf(nil, settings, hooks))
 }
 
 // Validate runs "gemini extensions validate", which checks little beyond the manifest.
