@@ -25,13 +25,20 @@ var hooks = read.HookDialect{
 		{Native: "AfterModel"},
 		{Native: "BeforeToolSelection"},
 	},
-	Tools:       tools,
-	Matching:    read.Search,
-	Types:       []string{"command"},
-	PerSecond:   1000,
-	CommandKeys: []string{"command"},
-	Shell:       read.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
-	Check:       checkHook,
+	Tools:        tools,
+	Matching:     read.Search,
+	Types:        []string{"command"},
+	PerSecond:    1000,
+	CommandKeys:  []string{"command"},
+	Shell:        read.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
+	NullIsAbsent: true,
+	Reach: func(_ string, fault read.HookFault) read.Reach {
+		if fault == read.BadMatcher {
+			return read.ReachEvent
+		}
+		return read.ReachEntry
+	},
+	Check: checkHook,
 }
 
 var startSources = []string{"startup", "resume", "clear"}

@@ -157,6 +157,9 @@ func TestHooks(t *testing.T) {
 	beside(`"BeforeTool": [{"hooks": [{"command": "true"}]}]`, oneLost, "error hook-shape")
 	beside(`"BeforeTool": [{"hooks": [{"type": "prompt", "prompt": "x"}]}]`, oneLost, "warning hook-type")
 	beside(`"BeforeTool": [{"type": "command", "command": "true"}]`, oneLost, "error hook-shape")
+	beside(`"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}, {"matcher": ["startup"], "hooks": [{"type": "command", "command": "ls"}]}]`,
+		"hook SessionStart dropped; hook SessionStart dropped; hook AfterAgent loaded", "error hook-shape")
+	beside(`"SessionStart": [{"matcher": null, "hooks": [{"type": "command", "command": "true"}]}]`, "hook SessionStart loaded; hook AfterAgent loaded", "")
 	matcher := func(event string) func(text, shows, finds string) {
 		return table.File("hooks/hooks.json", `{"hooks": {"`+event+`": [{"matcher": "%s", "hooks": [{"type": "command", "command": "true"}]}]}}`)
 	}

@@ -50,6 +50,7 @@ type Reach int
 const (
 	ReachEntry Reach = iota
 	ReachNothing
+	ReachEvent
 	ReachFile
 	ReachPlugin
 )
@@ -154,9 +155,10 @@ func (p *Pass) LostHooks(plug *plugin.Plugin, name string, f *diag.Finding) {
 type hookReader struct {
 	*Pass
 	*HookDialect
-	plug      *plugin.Plugin
-	hooks     []*plugin.Hook
-	fileFault *diag.Finding
+	plug       *plugin.Plugin
+	hooks      []*plugin.Hook
+	fileFault  *diag.Finding
+	eventFault *diag.Finding // in the event that is being read
 }
 
 // Hooks adds the hooks of an object of events to a plugin, and returns them.
@@ -166,7 +168,12 @@ func (p *Pass) Hooks(plug *plugin.Plugin, d *HookDialect, root, events *syntax.V
 		template := plugin.Hook{Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: m.Key, At: m.KeySpan}, Root: root}
 		if i := slices.IndexFunc(d.Events, func(e Event) bool { return e.Native == m.Key }); i >= 0 {
 			template.Event = d.Events[i].Neutral
-			r.readEvent(template, m.Value)
+			first := len(r.hooks)
+			if r.readEvent(template, m.Value); r.eventFault != nil {
+				DropHooks(r.hooks[first:], r.eventFault)
+				r.eventFault.So("none of the event's hooks runs")
+				r.eventFault = nil
+			}
 		} else {
 			r.unknownEvent(r.add(template))
 		}
@@ -219,6 +226,8 @@ func (r *hookReader) reach(hook *plugin.Hook, fault HookFault) Reach {
 
 func (r *hookReader) spread(f *diag.Finding, reach Reach) {
 	switch reach {
+	case ReachEvent:
+		r.eventFault = f
 	case ReachFile:
 		r.fileFault = f
 	case ReachPlugin:
