@@ -91,6 +91,7 @@ func TestCommandsAndAgents(t *testing.T) {
 	}
 	table.Row("TOML", Files{"commands/c.toml": `prompt = "x"`}, "command c dropped", "warning file-not-read")
 	table.Row("agents", Files{"agents/a.md": Prompt("a"), "agents/b.toml": ""}, "agent a dropped; agent b dropped", "warning component-unsupported")
+	table.Row("also a skill", Files{"agents/a.md": Prompt("a"), "skills/a/SKILL.md": Prompt("a")}, "skill a listed", "")
 	table.Row("meant for another client", Files{".claude-plugin/plugin.json": `{"name": "p"}`, "agents/a.md": Prompt("a"), "commands/c.md": "Body."},
 		"agent a dropped; command c dropped", "note component-unsupported; note command-skipped")
 }

@@ -169,7 +169,11 @@ func IfMeantForIt(plug *plugin.Plugin, f *diag.Finding) *diag.Finding {
 func (p *Pass) Unsupported(plug *plugin.Plugin, rels ...string) {
 	for _, rel := range rels {
 		kind, n := kindAt(rel), plug.Dir.Find(rel)
-		if missed := leftOut(plug, kind, n); len(missed) > 0 {
+		// A build keeps the file of an agent that it made a skill of, if other text refers to it.
+		missed := slices.DeleteFunc(leftOut(plug, kind, n), func(c *plugin.Component) bool {
+			return slices.ContainsFunc(plug.Prompts, func(skill *plugin.Prompt) bool { return skill.Name == c.Name })
+		})
+		if len(missed) > 0 {
 			f := p.Report(rule.ComponentUnsupported, n.At(), "a plugin's %ss are not supported", kind.Noun()).So("they are dropped")
 			p.passOver(missed, IfMeantForIt(plug, f.Help("plugfest build carries over what it can")))
 		}
