@@ -91,3 +91,30 @@ func deadLinks(s *skill, plug *plugin.Plugin) []*diag.Finding {
 	}
 	return findings
 }
+
+// checkRootedPaths reports scripts that a prompt reaches through a variable and the plugin lacks.
+// Only a path into a folder that is there counts, since any other may be an example.
+func checkRootedPaths(plug *plugin.Plugin) []*diag.Finding {
+	var findings []*diag.Finding
+	for _, prompt := range plug.Prompts {
+		body := prompt.Body.Text()
+		if plug.Loose || !strings.Contains(body, "}/") {
+			continue
+		}
+		for v := range plugin.Variables(body) {
+			from := plug.Dir
+			if v.Meaning == plugin.SkillDir {
+				from = prompt.File.Parent
+			} else if v.Meaning != plugin.Root {
+				continue
+			}
+			_, end := read.QuoteRange(body, syntax.VariableUse{End: v.End})
+			rel := strings.TrimRight(body[v.End:end], ".")
+			if folder := from.Find(path.Dir(rel)); folder.IsDir() && folder != from && path.Ext(rel) != "" && from.Find(rel) == nil {
+				at := prompt.Body.File.Span(prompt.Body.Start+v.Start, prompt.Body.Start+v.End+len(rel))
+				findings = append(findings, diag.New(rule.DeadLink, at, "%s does not exist", read.Quoted(rel[1:])).For(plug.Target, "the model is sent to a file that is not there"))
+			}
+		}
+	}
+	return findings
+}

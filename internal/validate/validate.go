@@ -204,7 +204,7 @@ func (c *checker) checkUnit(unit *discover.Unit) outcome {
 		one.some = one.some || c.covers(plug)
 	}
 	skills := skillsOf(readings)
-	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
+	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings), checkRootedPaths(readings[0]))
 	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {
 		one.findings = append(one.findings, checkStrict(skills, one.Targets, c.settings.ListingBudget)...)

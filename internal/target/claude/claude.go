@@ -61,6 +61,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readLanguageServers(p, plug)
 
 	checkOptionUses(p, plug)
+	checkHabits(p, plug)
 	checkLayout(p, plug)
 	return plug
 }

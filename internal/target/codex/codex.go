@@ -60,6 +60,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	read.Each(read.Rejecting(plug), p.NameMismatch(plug))
 	p.Unique(plug, func(_ *plugin.Prompt, f *diag.Finding) { f.So("both are listed under one name") }, plugin.Skill)
 	p.Unsupported(plug, "agents")
+	checkInterface(p, plug)
 	dropLinked(p, plug)
 	return plug
 }

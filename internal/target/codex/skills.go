@@ -97,7 +97,7 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	if skill.Name = cmp.Or(asWritten(fields.Get("name")), skill.Name); utf8.RuneCountInString(skill.Name) > portable.MaxName {
 		drop(p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(skill.Name)).Help("use at most %d characters", portable.MaxName))
 	}
-	skill.ManualOnly = forbidsImplicit(file.Parent)
+	readPolicy(p, skill)
 	p.Describe(skill, syntax.String, syntax.Number, syntax.Bool)
 	whole := asWritten(fields.Get("description"))
 	if skill.Description = listedText(whole); skill.Description != whole {
@@ -133,7 +133,22 @@ func policy(blob *tree.Blob) *syntax.Value {
 	return value
 }
 
-func forbidsImplicit(dir *tree.Node) bool {
-	file := dir.Find(policyPath)
-	return file != nil && policy(file.Blob).Get("policy").Get("allow_implicit_invocation").False()
+// readPolicy takes the switch that makes a skill manual-only, and reports one that is meant to and does not.
+func readPolicy(p *read.Pass, skill *plugin.Prompt) {
+	const key, effect = "allow_implicit_invocation", "the model is still offered the skill"
+	node := skill.File.Parent.Find(policyPath)
+	if !node.IsFile() {
+		return
+	}
+	file, err := node.Blob.Read()
+	if err != nil {
+		return
+	}
+	settings, fault := syntax.ParseYAML(file)
+	switch skill.ManualOnly = settings.Get("policy").Get(key).False(); {
+	case fault != nil && strings.Contains(file.Text, key):
+		read.Degrade(&skill.Component, p.Add(fault.Finding(rule.ManualOnlyLost)), "the file is ignored, and "+effect)
+	case settings.Get(key).False() && !skill.ManualOnly:
+		read.Degrade(&skill.Component, p.Report(rule.ManualOnlyLost, settings.KeyAt(key), "%s is not under policy", key).Help("indent it below a line policy:"), effect)
+	}
 }

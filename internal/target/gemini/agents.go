@@ -82,6 +82,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	read.Each(drop, p.OneOf(fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), p.Type(fields, "mcp_servers", syntax.Object),
 		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), p.Type(fields, "temperature", syntax.Number))
 	checkTools(p, agent)
+	checkInputs(p, agent)
 	if value := fields.Get("description"); value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
 		drop(p.MissingDescription(agent))
 	} else if agent.Summary = value.Scalar(); !read.Each(read.Losing(&agent.Component), needsString(p, fields, "description")) {
@@ -138,5 +139,21 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 	f := read.Drop(&agent.Component, p.Report(rule.UnknownTool, value.Span, "Gemini has no tool named %s", diag.Clip(strings.Join(unknown, ", "), 200)))
 	if foreign || value.Kind != syntax.Array {
 		f.As(diag.Error).Help("give a list of Gemini's names, such as [%s]", cmp.Or(strings.Join(instead, ", "), "read_file"))
+	}
+}
+
+// isInput reports whether Gemini takes a variable in an agent's text for one of the agent's inputs.
+func isInput(body string, v plugin.Variable) bool {
+	return body[v.Start:v.End] == "${"+v.Name+"}" && v.Name != "query" && !slices.Contains(variables, v.Name)
+}
+
+func checkInputs(p *read.Pass, agent *plugin.Prompt) {
+	body := agent.Body.Text()
+	for v := range plugin.Variables(body) {
+		if isInput(body, v) {
+			f := p.Report(rule.UnexpandedVariable, agent.Body.Find(body[v.Start:v.End]), "${%s} is taken for an input of the agent", v.Name).As(diag.Warning)
+			read.Degrade(&agent.Component, f.Help("write $%s, or put spaces inside the braces", v.Name), "by its shipped code, the agent fails when it is started")
+			return
+		}
 	}
 }

@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -110,10 +109,9 @@ func condition(prompt *plugin.Prompt) string {
 // it for an input of the agent, and refuses to start an agent that lacks one.
 func escapeInputs(body string) string {
 	return plugin.Expand(body, func(v plugin.Variable) (string, bool) {
-		isInput := body[v.Start:v.End] == "${"+v.Name+"}" && !slices.Contains(variables, v.Name)
 		if v.Name == strings.ToUpper(v.Name) {
-			return "${" + v.Name + ":-}", isInput // the same to a shell
+			return "${" + v.Name + ":-}", isInput(body, v) // the same to a shell
 		}
-		return "${ " + v.Name + " }", isInput // the same to JavaScript
+		return "${ " + v.Name + " }", isInput(body, v) // the same to JavaScript
 	})
 }

@@ -64,6 +64,7 @@ func (p *Pass) CheckCommand(plug *plugin.Plugin, shell *Shell, hook *plugin.Hook
 		return
 	}
 	p.checkUses(shell, hook, script)
+	p.checkRootSpelling(hook, script)
 	if !hook.Handler.Has("cwd") || !shell.InPlugin {
 		w.followScript(script, command.SubSpan)
 	}
@@ -90,6 +91,23 @@ func (p *Pass) checkUses(shell *Shell, hook *plugin.Hook, script *syntax.Script)
 		start, end := QuoteRange(hook.Command.Text, use)
 		at = hook.Command.SubSpan(start, end)
 		unquoted.Fix.Edits = append(unquoted.Fix.Edits, diag.Edit{Span: at, Text: `\"` + at.Text() + `\"`})
+	}
+}
+
+// checkRootSpelling reports two ways of writing a bundled path that look right, and reach no file.
+func (p *Pass) checkRootSpelling(hook *plugin.Hook, script *syntax.Script) {
+	for _, word := range slices.Concat(script.Calls...) {
+		raw, at := hook.Command.Text[word.Start:word.End], hook.Command.SubSpan(word.Start, word.End)
+		for v := range plugin.Variables(raw) {
+			switch rest := raw[v.End:]; {
+			case v.Meaning != plugin.Root:
+			case !v.Braced && strings.HasPrefix(raw, "'$") && !strings.Contains(raw, " "):
+				Break(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is not expanded in single quotes", v.Name).Help("use double quotes"), hookFails)
+			case len(rest) > 1 && rest[0] == '\\' && Made(rest[1:2], "."):
+				f := p.Report(rule.HookCommand, at, "the path has backslashes").As(diag.Warning).Help("use forward slashes, which Windows takes too")
+				Degrade(&hook.Component, f, hookFails+" on macOS and Linux")
+			}
+		}
 	}
 }
 
