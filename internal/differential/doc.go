@@ -2,5 +2,5 @@
 // generated skills, commands and agents. It has only tests.
 //
 //	go test ./internal/differential                      a quick slice
-//	go test ./internal/differential -cases 2000 -seed 7  as many as you like
+//	go test ./internal/differential -cases 2000 -seed 7  more, or others
 package differential

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 const (
@@ -154,6 +155,21 @@ func TestCodexCommandsFallTogether(t *testing.T) {
 	} {
 		if got := fmt.Sprint(predict(t, "codex", "a", sample{files: files})); got != fmt.Sprint([]string{dropped, dropped}) {
 			t.Errorf("%s: got %s", about, got)
+		}
+	}
+}
+
+func TestOnlyCopilotRunsAScriptThatIsNotExecutable(t *testing.T) {
+	if !tree.HasModes {
+		t.Skip("needs file modes")
+	}
+	hooked := sample{files: map[string]string{
+		"hooks/hooks.json": `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "\"${CLAUDE_PLUGIN_ROOT}/run.sh\""}]}]}}`,
+		"run.sh":           "#!/bin/sh\n",
+	}}
+	for _, client := range []string{"claude", "codex", "copilot"} {
+		if got := predict(t, client, "", hooked); len(got) != 1 || (got[0] == dropped) == (client == "copilot") {
+			t.Errorf("%s: got %q", client, got)
 		}
 	}
 }

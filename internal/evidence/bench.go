@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the server
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -77,9 +78,7 @@ func group(facts []*Fact) ([]*trialPlugin, error) {
 			}
 			p.files[name] = text
 		}
-		for name, destination := range f.trial.Links {
-			p.links[name] = destination
-		}
+		maps.Copy(p.links, f.trial.Links)
 	}
 	return plugins, nil
 }
