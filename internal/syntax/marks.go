@@ -20,7 +20,7 @@ const (
 	LocalTag                     // it has a tag such as !mine
 	BareTag                      // it has the tag !
 	OddAnchor                    // its anchor has more than letters, digits, - and _, as in &amp;
-	TabAfterEnd                  // a blank line after one of its quoted or bracketed values holds a tab
+	TabAfterEnd                  // a blank line after one of its quoted, bracketed or empty block values holds a tab
 	TabLine                      // any other of its blank lines does
 	Repeats                      // it is an inner object in which a key occurs twice
 )
@@ -101,16 +101,28 @@ func (s *yamlSource) markLayout(mapping *yaml.Node, items []*Value) (marks Mark)
 				}
 			}
 		}
-		after := s.text[min(value.Span.End, len(s.text)):]
-		_, gap, _ := strings.Cut(after[:len(after)-len(strings.TrimLeft(after, " \t\r\n"))], "\n")
-		for line := range strings.Lines(gap) {
-			switch tab := strings.IndexByte(line, '\t'); {
-			case tab < 0 || isBlockScalar(node):
-			case !value.Plain:
-				marks |= TabAfterEnd
-			case value.Text == "" || tab < mapping.Column: // any deeper, it is a part of the value
-				marks |= TabLine
-			}
+		if !isBlockScalar(node) {
+			marks |= tabsAfter(value, s.text[min(value.Span.End, len(s.text)):], mapping.Column)
+		}
+	}
+	return marks
+}
+
+// tabsAfter looks for tabs in the blank lines between a value and the next key, which is at column.
+func tabsAfter(value *Value, after string, column int) (marks Mark) {
+	rest, after, _ := strings.Cut(after, "\n")
+	commented := strings.Contains(rest, "#")
+	for line := range strings.Lines(after) {
+		switch text, tab := strings.TrimSpace(line), strings.IndexByte(line, '\t'); {
+		case strings.HasPrefix(text, "#"):
+			commented = true
+		case text != "":
+			return marks
+		case tab < 0:
+		case !value.Plain && !commented:
+			marks |= TabAfterEnd
+		case commented || value.Text == "" || tab < column: // any deeper, it is a part of the value
+			marks |= TabLine
 		}
 	}
 	return marks
@@ -129,7 +141,9 @@ func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 	if err != nil && !err.Limit && strings.Contains(block.Text(), "\t") {
 		if again, stillWrong := parseRewritten(block, rewrite.then(emptyBlankLines)); stillWrong == nil {
 			value, err = again, nil
-			value.Marks |= TabLine
+			if value.Marks |= TabLine; slices.ContainsFunc(value.Members, isEmptyBlock) {
+				value.Marks |= TabAfterEnd
+			}
 		}
 	}
 	if err != nil {
@@ -143,6 +157,10 @@ func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 		}
 	}
 	return value, nil
+}
+
+func isEmptyBlock(m Member) bool {
+	return m.Value.Text == "" && strings.IndexAny(m.Value.Span.Text(), "|>") == 0
 }
 
 func emptyBlankLines(lines []string) {

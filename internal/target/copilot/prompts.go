@@ -167,7 +167,7 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 		case front == nil:
 		case front.Trouble == syntax.NoTrouble:
 			readInvocable(p, command, front)
-		case strings.HasPrefix(front.Body.File.Text, "---"):
+		case strings.HasPrefix(strings.TrimSpace(front.Body.File.Text), "---"):
 			read.Each(read.Losing(&command.Component), p.Trouble(front)...)
 		default: // all of the file is its text
 			command.Body = front.Body.File.Span(0, front.Body.End)
