@@ -335,7 +335,7 @@
   url: https://github.com/github/docs/blob/05da5bc3/content/copilot/reference/hooks-reference.md
   date: 2026-12-25
   rules: [hook-event, hook-matcher]
-  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
+  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:ask_user, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
 
 - id: tool-names
   claim: The model is offered bash, view, create, edit, grep, glob, task and skill. Under Claude Code's event names, a matcher may use Read, Write and Edit too.
@@ -353,12 +353,6 @@
       tool glob: offered
       tool task: offered
       tool skill: offered
-
-- id: tool-ask-user
-  claim: The tool that asks the user a question is ask_user, which --no-ask-user switches off.
-  measured: 1.0.102
-  date: 2026-12-25
-  dialect: [tool:ask_user]
 
 - id: hook-matchers
   claim: A matcher is a regular expression over the whole name. Under PreToolUse either spelling of a tool matches.
