@@ -81,6 +81,26 @@ func TestProbeReportsWhatOnlyAClientShows(t *testing.T) {
 	}
 }
 
+func TestProbeDoesNotPassAPluginThatOnlyLoadsWithoutItsHooks(t *testing.T) {
+	t.Parallel()
+	dir := clienttest.Write(t, `-- .claude-plugin/marketplace.json --
+{"name": "market", "owner": {"name": "x"}, "plugins": [{"name": "a", "source": "./a"}, {"name": "b", "source": "./b"}]}
+-- a/hooks/hooks.json --
+{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}
+-- a/skills/lost/SKILL.md --
+---
+description: Goes down with the guard.
+---
+-- b/skills/fine/SKILL.md --
+---
+description: Loads.
+---
+`)
+	if got := runProbe(t, 0, dir, pinned(t, "claude")...).Components[0]; got.Name != "lost" || got.Status != probe.Unverified || got.Mismatch != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestProbeReportsFaultsOfPackaging(t *testing.T) {
 	t.Parallel()
 	// Git rewrites the first skill as it checks it out, and the second plugin needs one that is nowhere.

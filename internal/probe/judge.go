@@ -25,6 +25,10 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 	var rows []Component
 	items := j.match(plug)
 	for _, prompt := range plug.Prompts {
+		if !j.options.RunCode && rejectedForCode(plug) {
+			rows = append(rows, predict(plug, &prompt.Component).unverified("a hook or server is predicted to stop the plugin from loading, and was taken out; --run leaves it in"))
+			continue
+		}
 		rows = append(rows, j.prompt(plug, prompt, items[prompt]))
 	}
 	for _, hook := range plug.Hooks {
@@ -41,6 +45,13 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 		}
 	}
 	return rows
+}
+
+// rejectedForCode reports whether the fault that loses the whole plugin is in a hook or a server.
+func rejectedForCode(plug *plugin.Plugin) bool {
+	return plug.Rejected != "" && slices.ContainsFunc(plug.Components()[len(plug.Prompts):], func(c *plugin.Component) bool {
+		return c.Lost && strings.HasSuffix(c.Reason, plug.Rejected)
+	})
 }
 
 func isNamed(plug *plugin.Plugin, name string) bool {

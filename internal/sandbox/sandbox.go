@@ -145,5 +145,9 @@ func (s *Server) accept(listener net.Listener) {
 
 // Close stops the server and drops its connections.
 func (s *Server) Close() error {
-	return s.http.Close()
+	// A command's listener may be closing at the same moment.
+	if err := s.http.Close(); !errors.Is(err, net.ErrClosed) {
+		return err
+	}
+	return nil
 }

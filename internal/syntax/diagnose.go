@@ -69,7 +69,10 @@ func diagnoseEntries(all []entry, block string) []*Error {
 	for i, e := range all {
 		key, rest, isKey := splitKey(e[0].Text())
 		if !isKey {
-			// What follows a stray line is too unclear to judge, or to mend.
+			// What follows a stray line is too unclear to judge, or to mend. The value above it is the same mistake.
+			if last := len(errs) - 1; last >= 0 && errs[last].Span.Start >= all[i-1][0].Start && !strings.Contains(e[0].Text(), ":") {
+				errs = errs[:last]
+			}
 			return append(withoutFixes(errs), strayLine(e[0], i > 0))
 		}
 		if alias, ok := strings.CutPrefix(rest, "*"); ok && strings.Contains(block, "&"+alias) || ValidYAML(e.span().Text()) {

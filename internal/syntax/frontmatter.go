@@ -78,6 +78,9 @@ func ParseDocument(f *diag.File) *Document {
 // Exact returns the reading of the zero Dialect.
 func (d *Document) Exact() *Frontmatter { return &d.exact }
 
+// Uniform reports whether every dialect reads the frontmatter as Exact does.
+func (d *Document) Uniform() bool { return d.uniform }
+
 // Read returns a dialect's reading, which must not be changed.
 func (d *Document) Read(dialect Dialect) *Frontmatter {
 	if d.uniform || d.exact.Trouble == PastLimit {
@@ -243,6 +246,10 @@ func (d *Document) unopened(front Frontmatter) Frontmatter {
 	end, isFence := fenceLine(f.Text, at)
 	if key, _, _ := strings.Cut(f.Text[end:], ":"); !isFence || !isSimpleKey(key) {
 		return front.troubled(Absent, &Error{Span: f.Line(start), Message: "the file has no frontmatter", Hint: "start it with a name and a description between two lines of ---"})
+	}
+	if line := f.Line(at); at == start {
+		blanks := f.Span(at+len(fence), line.End)
+		return front.troubled(BadFence, &Error{Span: line, Message: "blanks follow the opening ---", Hint: "remove them", Fix: diag.Replace(blanks, "")})
 	}
 	err := &Error{Span: f.Span(at, at+len(fence)), Message: "the opening --- is not at the start of the first line, so the frontmatter is read as text", Hint: "remove what comes before it"}
 	if len(rest) == len(afterBlanks) {

@@ -329,6 +329,18 @@
       plugin: absent
       skill sourced: absent
 
+- id: marketplace-reserved
+  claim: The marketplace name openai-curated is reserved, and adding another marketplace of that name fails.
+  measured: 0.177.3
+  date: 2026-12-25
+  rules: [name-reserved]
+  trial:
+    alone: true
+    files:
+      .claude-plugin/marketplace.json: '{"name": "openai-curated", "owner": {"name": "a"}, "plugins": [{"name": "@PLUGIN@", "source": "./"}]}'
+    expect:
+      plugin: absent
+
 - id: marketplace-policy
   claim: "policy.installation: NOT_AVAILABLE blocks the install, and an unknown word there voids the file."
   measured: 0.177.3

@@ -14,7 +14,10 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-const marketplacePath = ".agents/plugins/marketplace.json"
+const (
+	marketplacePath = ".agents/plugins/marketplace.json"
+	reservedName    = "openai-curated"
+)
 
 // MarketplaceFiles implements target.Cataloguer.
 func (Target) MarketplaceFiles() (reads, own []string) {
@@ -27,6 +30,10 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	m := p.Marketplace(root, file, read.RejectsBOM)
 	if m.Name != "" && !read.Made(m.Name, "_-") {
 		read.Voiding(m)(p.BadName(m.Fields.Get("name"), "letters, digits, underscores and hyphens"))
+	}
+	if m.Name == reservedName {
+		p.Report(rule.NameReserved, m.Fields.Get("name").Span, "the name %q is reserved", reservedName).As(diag.Warning).
+			So("it can be added only from OpenAI's own repository").Help("anywhere else, choose another name")
 	}
 	var incomplete []*plugin.Entry
 	for _, entry := range m.Entries {

@@ -123,7 +123,7 @@ func GitURL(remote *plugin.Remote) string {
 // GitSource spells a remote in git as the url or git-subdir source that several clients share.
 // It returns nil for any other remote.
 func GitSource(remote *plugin.Remote) *syntax.Value {
-	if remote.Package != "" || remote.Archive {
+	if GitURL(remote) == "" || remote.Archive {
 		return nil
 	}
 	kind := "url"

@@ -99,7 +99,7 @@ func (o *Output) PutPrompt(rel string, prompt *plugin.Prompt, fields *syntax.Val
 	if prompt.File != nil && prompt.Text == "" {
 		document, _ := prompt.File.Blob.Document() // it was read without error, or the prompt would be lost
 		exact := document.Exact()
-		if exact.Fields.Equal(fields) && body == exact.Body.Text() && !strings.Contains(exact.Block.Text(), "---") && !strings.HasPrefix(document.File.Text, diag.BOM) {
+		if document.Uniform() && exact.Fields.Equal(fields) && body == exact.Body.Text() {
 			o.KeepPrompt(rel, prompt)
 			return
 		}
