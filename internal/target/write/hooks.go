@@ -96,7 +96,10 @@ func (o *Output) ownReplaces(key string, source, own []*plugin.Component) bool {
 	if len(own) == 0 {
 		return o.Own.Manifest.Get(key).Is(syntax.Object, syntax.Array)
 	}
-	return !slices.ContainsFunc(source, func(c *plugin.Component) bool { return c.At.Path() == own[0].At.Path() })
+	// In a file that both read, an entry that only this target understands was written for it.
+	return slices.ContainsFunc(own, func(theirs *plugin.Component) bool {
+		return !theirs.Lost && !slices.ContainsFunc(source, func(c *plugin.Component) bool { return !c.Lost && c.At.Path() == theirs.At.Path() && c.Name == theirs.Name })
+	})
 }
 
 // keepOwn puts back the files of components that the author wrote for this target.
