@@ -37,7 +37,7 @@ esac`,
 		{"codex/plugins/p", "hooks/hooks.json", `^REASON`, "", 2},
 		{"gemini/p", "hooks/hooks.json", `^REASON`, `{"tool_name":"run_shell_command"}`, 2},
 		{"copilot/plugins/p", "hooks/hooks.json", `"permissionDecision":"deny","permissionDecisionReason":"REASON`, `{"tool_name":"Write","tool_input":{"path":"a"}}`, 0},
-		{"antigravity/p", "hooks.json", `^\{"decision":"deny","reason":"REASON`, "", 0},
+		{"antigravity/p", "hooks.json", `^\{"decision":"deny","reason":"REASON`, `{"toolCall":{"args":{"CommandLine":"a \"b\""},"name":"run_command"}}`, 0},
 	} {
 		root := filepath.Join(out, c.folder)
 		line, err := strconv.Unquote(regexp.MustCompile(`"command": (".*")`).FindStringSubmatch(readFile(t, root, c.file))[1])

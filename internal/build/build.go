@@ -2,6 +2,8 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/parallel"
@@ -78,7 +80,9 @@ func (r *Result) translate(source *source) {
 		}
 	}
 	for _, f := range source.plugins {
-		r.Plugins += min(len(f.variants), 1)
+		if slices.ContainsFunc(f.variants, func(p *sourcePlugin) bool { return !p.failed }) {
+			r.Plugins++
+		}
 		for _, variant := range f.variants {
 			r.Findings = append(r.Findings, variant.findings...)
 		}

@@ -62,6 +62,12 @@
   rules: [hook-differs, script-missing, script-not-executable, script-crlf, unquoted-variable, relative-path]
   dialect: [hook:root, hook:blocking, hook:start]
 
+- id: hook-decision
+  claim: A pre-tool hook must answer with a decision, and allow leaves the call to the user's policy. A shell call's line is in toolCall.args.CommandLine. This is a third party's reading of the docs, with a run of agy 1.1.2.
+  url: https://docs.rs/safe-chains/latest/safe_chains/targets/agy/index.html
+  date: 2026-12-25
+  dialect: [hook:blocking]
+
 - id: servers
   claim: mcp_config.json needs the mcpServers wrapper, and a remote server has url or serverUrl. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
   url: https://antigravity.google/docs/build-plugins

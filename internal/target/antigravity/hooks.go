@@ -55,15 +55,31 @@ func readHooks(p *read.Pass, plug *plugin.Plugin) {
 	}
 }
 
+// guardInput adds Claude Code's keys for a shell call and for a file's path, beside Antigravity's own.
+const guardInput = `/"name": ?"run_command"/s/^\{(.*"CommandLine": ?` + jsonString + `)/{"tool_name":"Bash","tool_input":{"command":\2},\1/
+/"name": ?"write_to_file"/s/^\{(.*"TargetFile": ?` + jsonString + `)/{"tool_name":"Write","tool_input":{"file_path":\2},\1/
+/"name": ?"(multi_)?replace_file_content"/s/^\{(.*"TargetFile": ?` + jsonString + `)/{"tool_name":"Edit","tool_input":{"file_path":\2},\1/`
+
+const jsonString = `("([^"\\]|\\.)*")`
+
 var hookStyle = write.HookStyle{
 	Dialect: &hooks, Path: hooksPath,
 	// Antigravity ignores exit codes, and blocks only on a decision.
-	Guard: &write.Guard{Refusals: "deny|ask", Deny: `printf '{"decision":"deny","reason":"%s"}\n' "$reason"`, Allow: `printf '{}\n'`},
-	Flat:  func(event string) bool { return !read.IsToolEvent(event) },
+	Guard: &write.Guard{
+		Input:    guardInput,
+		Refusals: "deny|ask",
+		Deny:     `printf '{"decision":"deny","reason":"%s"}\n' "$reason"`,
+		// A decision is required, and this one leaves the call to the user's own policy.
+		Allow: `printf '{"decision":"allow"}\n'`,
+	},
+	Flat: func(event string) bool { return !read.IsToolEvent(event) },
 	File: func(o *write.Output, events *syntax.Value) *syntax.Value {
 		return syntax.NewObject().Set(o.Name+"-hooks", events)
 	},
 	Differs: func(hook *plugin.Hook) string {
+		if hook.Event == "PreToolUse" {
+			return "by its docs, tool_input holds only a shell call's command or an edit's file_path, and the script starts in the plugin's folder"
+		}
 		if read.IsToolEvent(hook.Event) {
 			return "by its docs, the payload has toolCall.name and toolCall.args, not tool_name and tool_input, and the script starts in the plugin's folder"
 		}

@@ -98,7 +98,9 @@ func (o *Output) ownReplaces(key string, source, own []*plugin.Component) bool {
 	}
 	// In a file that both read, an entry that only this target understands was written for it.
 	return slices.ContainsFunc(own, func(theirs *plugin.Component) bool {
-		return !theirs.Lost && !slices.ContainsFunc(source, func(c *plugin.Component) bool { return !c.Lost && c.At.Path() == theirs.At.Path() && c.Name == theirs.Name })
+		return !theirs.Lost && !slices.ContainsFunc(source, func(c *plugin.Component) bool {
+			return !c.Lost && c.At.Path() == theirs.At.Path() && c.Name == theirs.Name
+		})
 	})
 }
 
