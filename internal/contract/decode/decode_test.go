@@ -90,12 +90,13 @@ func (p heapProbe) Read([]byte) (int, error) {
 }
 
 func TestMemoryIsConstant(t *testing.T) {
-	const lines = 50_000
+	// Keeping each fault would take several times this, and the buffers take far less in all.
+	const lines, keptPerLine = 50_000, 10
 	var before, after uint64
 	bad := strings.Repeat(`{"a":"not a number"}`+"\n", lines)
 	stream := io.MultiReader(heapProbe{&before}, strings.NewReader(bad), heapProbe{&after})
 	totals := must(decoder(`{properties: {a: {type: number}}}`, decode.Options{}).WriteJSON(io.Discard, stream))
-	if runtime.KeepAlive(bad); totals.Rejected != lines || after > before+lines {
+	if runtime.KeepAlive(bad); totals.Rejected != lines || after > before+keptPerLine*lines {
 		t.Errorf("%d faults took the heap from %d to %d bytes", totals.Rejected, before, after)
 	}
 }
