@@ -27,7 +27,7 @@ func main() {
 	flag.StringVar(&s.claude, "claude", "", "the pinned Claude Code, by its full path")
 	flag.StringVar(&s.corpus, "corpus", "", "an archive of the wshobson/agents repository")
 	flag.IntVar(&s.runs, "runs", 11, "runs of each command; the median counts")
-	flag.BoolVar(&s.large, "large", false, "also measure ten times each size, and a 2 GB asset")
+	flag.BoolVar(&s.large, "large", false, "also measure ten times each size, and a 2 GB asset; this takes many minutes")
 	flag.StringVar(&s.plugfest, "inside", "", "used by the benchmark itself: the binary to measure, from inside the sandbox")
 	flag.Parse()
 	run := startInSandbox

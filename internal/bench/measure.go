@@ -14,7 +14,7 @@ func measureAll(s settings) error {
 	steps := []func() error{s.againstClaude, func() error { return s.validateMany(1000) }, func() error { return s.buildMany(100) }}
 	if s.large {
 		few := s
-		few.runs = 3
+		few.runs = 1
 		steps = append(steps, func() error { return few.validateMany(10_000) }, func() error { return few.buildMany(1000) }, s.largeAsset)
 	}
 	for _, step := range steps {
