@@ -39,3 +39,12 @@ func TestLinksInTheDocsLeadToFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReadmesFirstCommandsWorkInAClone(t *testing.T) {
+	t.Chdir(testenv.ModuleRoot(t))
+	for _, args := range [][]string{{"validate"}, {"build", "--dry-run", "--out-dir", t.TempDir()}} {
+		if r := runJSON(t, args...); r.exit != 0 {
+			t.Errorf("%v: exit %d, %+v", args, r.exit, r.errors())
+		}
+	}
+}

@@ -123,3 +123,15 @@ func TestFixKeepsTheMeaningAndEveryOtherByte(t *testing.T) {
 		}
 	}
 }
+
+// Package project cannot import the targets, so it lists their names itself.
+func TestTheConfigurationKnowsEveryTarget(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"plugfest.yaml":     "targets: [" + strings.Join(all.Names(), ", ") + "]\n",
+		"skills/s/SKILL.md": "---\nname: s\ndescription: Does a thing.\n---\n",
+	})
+	if r := runJSON(t, "build", dir, "--dry-run"); r.exit != 0 {
+		t.Errorf("%+v", r.errors())
+	}
+}

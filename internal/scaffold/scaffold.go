@@ -14,8 +14,9 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
+// The skill is not stored as SKILL.md, or validate and build would take it for one of this repository.
 var (
-	//go:embed files/SKILL.md
+	//go:embed files/skill.txt
 	skill string
 	//go:embed files/evals.json
 	evals string
