@@ -51,7 +51,7 @@ linters:
         # Imports point down: each layer lists all of ours that it may import.
         bottom:
           list-mode: lax
-          files: ["!$test", "**/internal/diag/*.go", "**/internal/ignore/*.go", "**/internal/parallel/*.go", "**/internal/output/*.go", "**/internal/sandbox/*.go", "**/internal/stubmodel/*.go"]
+          files: ["!$test", "**/internal/diag/*.go", "**/internal/tree/ignore/*.go", "**/internal/parallel/*.go", "**/internal/output/*.go", "**/internal/client/sandbox/*.go", "**/internal/client/stubmodel/*.go"]
           deny: &ours
             - { pkg: github.com/plugfest/plugfest, desc: "imports point down; see docs/architecture.md" }
         syntax:
@@ -62,15 +62,15 @@ linters:
           deny: *ours
         tree:
           list-mode: lax
-          files: ["!$test", "**/internal/tree/*.go", "**/internal/rule/*.go", "**/internal/fact/*.go", "**/internal/updatecheck/*.go"]
+          files: ["!$test", "**/internal/tree/*.go", "**/internal/rule/*.go", "**/internal/target/fact/*.go", "**/internal/build/updatecheck/*.go"]
           allow:
             - github.com/plugfest/plugfest/internal/diag
-            - github.com/plugfest/plugfest/internal/ignore
+            - github.com/plugfest/plugfest/internal/tree/ignore
             - github.com/plugfest/plugfest/internal/syntax
           deny: *ours
         plugin:
           list-mode: lax
-          files: ["!$test", "**/internal/plugin/*.go", "**/internal/watch/*.go"]
+          files: ["!$test", "**/internal/plugin/*.go", "**/internal/build/watch/*.go"]
           allow:
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/syntax
@@ -81,18 +81,18 @@ linters:
           files: ["!$test", "**/internal/client/*.go"]
           allow:
             - github.com/plugfest/plugfest/internal/diag
-            - github.com/plugfest/plugfest/internal/sandbox
-            - github.com/plugfest/plugfest/internal/stubmodel
+            - github.com/plugfest/plugfest/internal/client/sandbox
+            - github.com/plugfest/plugfest/internal/client/stubmodel
             - github.com/plugfest/plugfest/internal/syntax
           deny: *ours
         project:
           list-mode: lax
-          files: ["!$test", "**/internal/project/*.go", "**/internal/scaffold/*.go", "**/internal/pluginpack/**"]
+          files: ["!$test", "**/internal/project/*.go", "**/internal/project/scaffold/*.go", "**/internal/project/pluginpack/**"]
           allow:
             - github.com/plugfest/plugfest/internal/contract/version
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/output
-            - github.com/plugfest/plugfest/internal/pluginpack
+            - github.com/plugfest/plugfest/internal/project/pluginpack
             - github.com/plugfest/plugfest/internal/project
             - github.com/plugfest/plugfest/internal/syntax
             - github.com/plugfest/plugfest/internal/tree
@@ -114,11 +114,11 @@ linters:
           allow:
             - github.com/plugfest/plugfest/internal/client$
             - github.com/plugfest/plugfest/internal/diag
-            - github.com/plugfest/plugfest/internal/fact
+            - github.com/plugfest/plugfest/internal/target/fact
             - github.com/plugfest/plugfest/internal/plugin
             - github.com/plugfest/plugfest/internal/rule
-            - github.com/plugfest/plugfest/internal/sandbox
-            - github.com/plugfest/plugfest/internal/stubmodel
+            - github.com/plugfest/plugfest/internal/client/sandbox
+            - github.com/plugfest/plugfest/internal/client/stubmodel
             - github.com/plugfest/plugfest/internal/syntax
             - github.com/plugfest/plugfest/internal/target
             - github.com/plugfest/plugfest/internal/tree

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // installTarball packs what pack.mjs takes, installs it offline with an empty cache, and returns the command.

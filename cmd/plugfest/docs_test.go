@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/cli"
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 const goodSkill = "---\nname: good\ndescription: Is fine.\n---\n"

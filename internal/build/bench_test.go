@@ -4,8 +4,8 @@ import (
 	"io"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/bench/sample"
 	"github.com/plugfest/plugfest/internal/cli"
+	"github.com/plugfest/plugfest/internal/dev/bench/sample"
 )
 
 // BenchmarkBuild100Plugins builds 100 plugins of 10 skills for all targets.

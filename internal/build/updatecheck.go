@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/build/updatecheck"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/write"
-	"github.com/plugfest/plugfest/internal/updatecheck"
 )
 
 // addUpdateCheck puts the script into a plugin and asks its writer for the hook.

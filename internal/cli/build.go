@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
+	"github.com/plugfest/plugfest/internal/build/watch"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
-	"github.com/plugfest/plugfest/internal/watch"
 )
 
 // How many findings of one rule a build shows before it only counts them.

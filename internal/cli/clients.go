@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/project"
-	"github.com/plugfest/plugfest/internal/sandbox"
 )
 
 // clientFlags are the flags of every command that runs a real client.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/pluginpack"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/pluginpack"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/scaffold"
+	"github.com/plugfest/plugfest/internal/project/scaffold"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 

@@ -12,7 +12,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // Info describes a client.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 )
 
 // keepRun saves one run of the client. Its environment is left out, since it may hold a key.

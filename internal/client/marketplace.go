@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 )
 
 // maxManifest is the size of the largest file that is parsed.

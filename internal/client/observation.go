@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // An Observation is what one turn showed of the installed plugins. What the

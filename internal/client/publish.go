@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 )
 
 // A Source is a folder to install. It is copied, and never changed.

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // ErrNoRequest says that a turn ended without the client asking the model anything.

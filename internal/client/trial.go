@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 

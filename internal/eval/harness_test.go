@@ -17,9 +17,9 @@ import (
 	"github.com/plugfest/plugfest/internal/cli"
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 	"github.com/plugfest/plugfest/internal/eval"
-	"github.com/plugfest/plugfest/internal/sandbox"
-	"github.com/plugfest/plugfest/internal/stubmodel"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/sandbox"
 )
 
 const (

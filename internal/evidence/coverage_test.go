@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
 // These rules are about plugfest's own limits and output, and claim nothing of a client.

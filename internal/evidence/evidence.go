@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/fact"
+	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
 // DefaultMaxAgeDays is the age past which a date is stale.

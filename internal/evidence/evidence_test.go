@@ -9,9 +9,9 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
-	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
 func TestCheckJudgesDates(t *testing.T) {

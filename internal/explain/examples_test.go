@@ -12,11 +12,11 @@ import (
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/cli"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/explain"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/targettest"
-	"github.com/plugfest/plugfest/internal/testenv"
 	"github.com/plugfest/plugfest/internal/validate"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/fact"
 	"github.com/plugfest/plugfest/internal/validate"
 )
 

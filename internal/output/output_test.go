@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func TestUnchangedOutputIsNotTouched(t *testing.T) {

@@ -5,8 +5,8 @@ package target
 
 import (
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/fact"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target/fact"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"

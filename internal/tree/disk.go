@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/ignore"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree/ignore"
 )
 
 // Links to folders multiply: twenty folders with two links each hold a million paths.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plugfest/plugfest/internal/ignore"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/tree/ignore"
 )
 
 // A repository places a tree in the git work tree around it. Outside git, the

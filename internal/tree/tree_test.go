@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func create(t *testing.T, dir string, files map[string]string) {

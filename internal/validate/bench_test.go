@@ -3,7 +3,7 @@ package validate
 import (
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/bench/sample"
+	"github.com/plugfest/plugfest/internal/dev/bench/sample"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
 

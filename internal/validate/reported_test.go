@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/target/targettest"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 // mustSay gives, for each fault that authors reported, the words for its cause, its effect and its cure.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // variants calls visit with every document that differs from value in one place.

@@ -11,9 +11,9 @@ import (
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 // A mutant is the real host with one guard broken: before a request of one

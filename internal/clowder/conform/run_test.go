@@ -7,9 +7,9 @@ import (
 
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 func runAll(t *testing.T, paths ...string) Report {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 var printed = [][2]string{

@@ -10,9 +10,9 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/decode"
 	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 func must[T any](value T, err error) T {

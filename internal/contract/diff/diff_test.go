@@ -11,8 +11,8 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/contract/version"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 func must[T any](value T, err error) T {

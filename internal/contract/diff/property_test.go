@@ -17,9 +17,9 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/decode"
 	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/version"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 type object = map[string]any

@@ -14,7 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/gen"
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 	"github.com/plugfest/plugfest/internal/contract/schema"
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // A bench is a folder in which one language's generated code is built with its driver.

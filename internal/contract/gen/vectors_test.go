@@ -14,7 +14,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/decode"
 	"github.com/plugfest/plugfest/internal/contract/schema"
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func must[T any](value T, err error) T {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/project"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 // TestEveryReportIsAContract finds each versioned struct that is given to diag.WriteJSON.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/target/targettest"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 // faulty lists, by the rule that reports them, the cases in which something broke or was lost. The others must be quiet.

@@ -16,11 +16,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
-	"github.com/plugfest/plugfest/internal/testenv"
 	"github.com/plugfest/plugfest/internal/validate"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/sandbox"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // Driver implements client.Driver and client.Validator.

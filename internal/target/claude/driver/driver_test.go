@@ -10,7 +10,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 //go:embed testdata/demo.txtar

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/sandbox"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // The model's name is unknown to Codex on purpose: with a known one, it holds

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // serverLog is what a turn said about MCP servers.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/stubmodel"
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 // readSkills reads the listing, which is XML in looks only: nothing is escaped.

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plugfest/plugfest/internal/build/updatecheck"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/testenv"
-	"github.com/plugfest/plugfest/internal/updatecheck"
 )
 
 // Names and addresses must stay text in the shell and in JSON.

@@ -5,11 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func example(t *testing.T) string {
@@ -23,10 +22,14 @@ func TestScriptsTypeCheck(t *testing.T) {
 		testenv.Missing(t, "needs TypeScript, which .ci/run installs")
 	}
 	modules := filepath.Join(tools, "node_modules")
-	scripts, _ := filepath.Glob(filepath.Join(example(t), "*", "*.mjs"))
-	importer, _ := filepath.Glob("../pluginpack/node/*.mjs")
-	npmPackage, _ := filepath.Glob("../../packaging/npm/*.mjs")
-	scripts = slices.Concat(scripts, importer, npmPackage, []string{"../../examples/clowder-echo/echo.mjs"})
+	var scripts []string
+	for _, pattern := range []string{"examples/*/*.mjs", "examples/*/*/*.mjs", "internal/project/pluginpack/node/*.mjs", "packaging/npm/*.mjs"} {
+		found, _ := filepath.Glob(filepath.Join(testenv.ModuleRoot(t), pattern))
+		if len(found) == 0 {
+			t.Fatalf("no script matches %s", pattern)
+		}
+		scripts = append(scripts, found...)
+	}
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // TestMain lets the test binary play the program in the box.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/pluginpack/typescript"
+	"github.com/plugfest/plugfest/internal/project/pluginpack/typescript"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 

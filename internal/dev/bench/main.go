@@ -1,7 +1,7 @@
 // Command bench measures plugfest side by side with what it is held to, and prints the ratios.
 // Run it from the checkout, on Linux:
 //
-//	go run ./internal/bench -claude PATH -corpus PATH/wshobson-agents.tar.gz
+//	go run ./internal/dev/bench -claude PATH -corpus PATH/wshobson-agents.tar.gz
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 
-	"github.com/plugfest/plugfest/internal/sandbox"
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 )
 
 type settings struct {

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/plugfest/plugfest/internal/bench/sample"
+	"github.com/plugfest/plugfest/internal/dev/bench/sample"
 )
 
 func measureAll(s settings) error {

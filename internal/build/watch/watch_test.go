@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/watch"
+	"github.com/plugfest/plugfest/internal/build/watch"
 )
 
 func TestRunsOnlyForSourceChanges(t *testing.T) {

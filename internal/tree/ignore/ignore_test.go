@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/ignore"
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
+	"github.com/plugfest/plugfest/internal/tree/ignore"
 )
 
 // ignoredInWalk answers as a walk would: nothing under an ignored folder is seen.

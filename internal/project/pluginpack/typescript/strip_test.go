@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plugfest/plugfest/internal/pluginpack/typescript"
+	"github.com/plugfest/plugfest/internal/project/pluginpack/typescript"
 )
 
 // Whatever stands between « and » is to go.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
-	"github.com/plugfest/plugfest/internal/testenv"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func TestExampleGuardsAndServesInEveryClient(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/target/all"
-	"github.com/plugfest/plugfest/internal/testenv"
 )
 
 // oneRepository builds a plugin whose skill differs in each client, and whose
