@@ -51,7 +51,7 @@ linters:
         # Imports point down: each layer lists all of ours that it may import.
         bottom:
           list-mode: lax
-          files: ["!$test", "**/internal/diag/*.go", "**/internal/tree/ignore/*.go", "**/internal/parallel/*.go", "**/internal/output/*.go", "**/internal/client/sandbox/*.go", "**/internal/client/stubmodel/*.go"]
+          files: ["!$test", "**/internal/atomicfile/*.go", "**/internal/diag/*.go", "**/internal/tree/ignore/*.go", "**/internal/parallel/*.go", "**/internal/output/*.go", "**/internal/client/sandbox/*.go", "**/internal/client/stubmodel/*.go"]
           deny: &ours
             - { pkg: github.com/plugfest/plugfest, desc: "imports point down; see docs/architecture.md" }
         syntax:
@@ -89,6 +89,7 @@ linters:
           list-mode: lax
           files: ["!$test", "**/internal/project/*.go", "**/internal/project/scaffold/*.go", "**/internal/project/pluginpack/**"]
           allow:
+            - github.com/plugfest/plugfest/internal/atomicfile
             - github.com/plugfest/plugfest/internal/contract/version
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/output
@@ -142,6 +143,7 @@ linters:
           list-mode: lax
           files: ["!$test", "**/internal/contract/**"]
           allow:
+            - github.com/plugfest/plugfest/internal/atomicfile
             - github.com/plugfest/plugfest/internal/contract
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/syntax

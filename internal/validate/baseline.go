@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -66,7 +67,7 @@ func (r *Result) WriteBaseline(path string) error {
 	if err := diag.WriteJSON(&data, file); err != nil {
 		return err
 	}
-	return replaceFile(path, data.String(), 0o644)
+	return atomicfile.Write(path, data.Bytes(), 0o644)
 }
 
 // ApplyBaseline removes the findings that a baseline knows, and returns how many.

@@ -1,9 +1,7 @@
 package validate
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -113,21 +112,5 @@ func (c *Change) Write() error {
 	if c.After == c.Before {
 		return os.Chmod(c.disk, mode)
 	}
-	return replaceFile(c.disk, c.After, mode)
-}
-
-// replaceFile writes beside the file and renames, so that a full disk loses nothing.
-func replaceFile(name, text string, mode fs.FileMode) error {
-	temp, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+".*")
-	if err != nil {
-		return fmt.Errorf("write %s: %w", name, err)
-	}
-	_, err = temp.WriteString(text)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), name)
-	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("write %s: %w", name, err), os.Remove(temp.Name()))
-	}
-	return nil
+	return atomicfile.Write(c.disk, []byte(c.After), mode)
 }

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -61,16 +61,7 @@ func (f File) Write() error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".plugfest-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.WriteString(f.Text)
-	if err := cmp.Or(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return atomicfile.Write(path, []byte(f.Text), 0o644)
 }
 
 // generatedFrom returns the module that the header of a generated file names.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
@@ -107,12 +108,5 @@ func (im *Import) Write(ctx context.Context) error {
 			im.NotCarried = append(im.NotCarried, fmt.Sprintf("the record of %s names %q, which is not a path in its output", r.target, path))
 		}
 	}
-	// Renaming leaves no half-written file, and replaces a link instead of following it.
-	path := filepath.Join(im.Dir, project.FileName)
-	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, []byte(im.YAML), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return atomicfile.Write(filepath.Join(im.Dir, project.FileName), []byte(im.YAML), 0o644)
 }
