@@ -6,6 +6,7 @@ package decode
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,9 +36,9 @@ type Decoder struct {
 
 // New returns a decoder, or an error if the type uses something that cannot be checked.
 func New(doc *schema.Document, options Options) (*Decoder, error) {
-	entry := doc.Definition(options.Type)
-	if root := doc.Root(); entry == nil && (options.Type == "" || options.Type == root.Note("title").Str()) && !root.Unconstrained() {
-		entry = root
+	entry := doc.Find(cmp.Or(options.Type, schema.RootName))
+	if entry == doc.Root() && options.Type != schema.RootName && entry.Unconstrained() {
+		entry = nil
 	}
 	if entry == nil {
 		return nil, noSuchType(doc, options.Type)

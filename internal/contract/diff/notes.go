@@ -60,7 +60,8 @@ func (c *context) class(keyword string) Class {
 	case "default":
 		return DefaultChanged
 	}
-	if slices.Contains(c.documentation, keyword) {
+	describesAPI := c.next.DescribesAPI && slices.Contains([]string{"openapi", "asyncapi", "openrpc", "info", "tags"}, keyword)
+	if describesAPI || slices.Contains(c.documentation, keyword) {
 		return DocumentationChanged
 	}
 	return VendorKeywordChanged

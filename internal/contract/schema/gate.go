@@ -18,6 +18,9 @@ func (l *loader) findVersion(root *syntax.Value, options Options) *syntax.Value 
 	if i := slices.IndexFunc(versionNames(), root.Has); pointer == "" && i >= 0 {
 		pointer = "/" + versionNames()[i]
 	}
+	if pointer == "" && l.doc.DescribesAPI {
+		return l.findAPIVersion(root)
+	}
 	if pointer == "" {
 		return nil
 	}
@@ -34,6 +37,16 @@ func (l *loader) findVersion(root *syntax.Value, options Options) *syntax.Value 
 		if l.doc.Version = &parsed; err != nil {
 			l.errs.Add(l.doc.VersionAt, "%v", err)
 		}
+	}
+	return declared
+}
+
+// findAPIVersion reads info.version. That may be any text, so one that is no version is not a fault.
+func (l *loader) findAPIVersion(root *syntax.Value) *syntax.Value {
+	declared := root.Get("info").Get("version")
+	parsed, err := version.Parse(declared.Scalar())
+	if err == nil && l.doc.Version == nil {
+		l.doc.Version, l.doc.VersionAt = &parsed, Place{declared.Span, "#/info/version"}
 	}
 	return declared
 }
@@ -68,6 +81,8 @@ func (l *loader) findGates(shapes []*Shape, options Options) {
 		switch f := carrier(s, names[max(used, 0)]); {
 		case marked >= 0:
 			s.Gate = carrier(s, s.Fields[marked].Name)
+		case l.doc.DescribesAPI && options.VersionField == "":
+			// Such a version is the document's, and a field of that name is most likely something else's.
 		case f != nil && (f.Pinned || options.VersionField != "" || !parts[s]):
 			s.Gate = f
 		case f != nil && f.Required:

@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/pattern"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -14,18 +15,9 @@ import (
 func (k keyword) structural() bool {
 	switch k.name {
 	case "$defs", "definitions":
-		for _, m := range k.members() {
-			in := *k.node.scope
-			name := in.prefix + m.name
-			in.prefix = name + "."
-			n := k.parse(m.value, m.place(), &in)
-			k.byPointer[pointerKey{in.file, m.place().Path}] = n
-			if in.file == k.source.Name {
-				k.define(name, n)
-			} else {
-				n.foreignName = name
-			}
-		}
+		k.definitions("", false)
+	case "components":
+		return k.components()
 	case "$schema", "$anchor", "$dynamicAnchor":
 	default:
 		return false
@@ -74,6 +66,13 @@ func (k keyword) types() {
 
 func (k keyword) limit() bool {
 	limit := Limit{Keyword: k.name, Place: k.place()}
+	if k.node.scope.openAPI30 && strings.HasPrefix(k.name, "exclusiveM") && k.value.Kind == syntax.Bool {
+		// There the keyword is a switch on the bound beside it.
+		k.value = k.exclusiveBound()
+		if k.value == nil {
+			return true
+		}
+	}
 	switch k.name {
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
 		k.count(0)
@@ -102,6 +101,14 @@ func (k keyword) limit() bool {
 	}
 	k.node.limits = append(k.node.limits, limit)
 	return true
+}
+
+// exclusiveBound returns the bound that a boolean exclusiveMinimum or exclusiveMaximum turns exclusive, or nil.
+func (k keyword) exclusiveBound() *syntax.Value {
+	if k.value.False() {
+		return nil
+	}
+	return k.node.value.Get(strings.ToLower(strings.TrimPrefix(k.name, "exclusive")))
 }
 
 func (k keyword) applicator() bool {

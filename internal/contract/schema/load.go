@@ -33,6 +33,7 @@ func Load(source Source, options Options) (*Document, error) {
 		roots: map[string]*node{}, resources: map[string]*node{}, definitions: map[string]*node{},
 		byValue: map[*syntax.Value]*node{}, byPointer: map[pointerKey]*node{}, patterns: map[string]compiled{},
 	}
+	l.doc.DescribesAPI = isAPIDescription(root)
 	l.versionValue = l.findVersion(root, options)
 	l.define(RootName, l.file(source.Name, root))
 	for ; len(l.references) > 0; l.references = l.references[1:] {
@@ -68,10 +69,14 @@ type loader struct {
 
 // scope is what a schema inherits from those around it.
 type scope struct {
-	file   string
-	base   *url.URL
-	draft7 bool
-	prefix string // of the names of definitions
+	file      string
+	base      *url.URL
+	draft7    bool
+	openAPI30 bool
+
+	prefix      string // of the names of definitions
+	shortPrefix string // the same, without the names of groups
+	grouped     bool   // inside a group of definitions, or OpenAPI's components
 }
 
 type pointerKey struct{ file, path string }
@@ -104,6 +109,7 @@ func (l *loader) file(name string, root *syntax.Value) *node {
 			l.errs.Add(place.child("$schema", dialect.Span), "%s is not supported: use draft 2020-12 or draft-07", Canonical(dialect))
 		}
 	}
+	in.openAPI30 = strings.HasPrefix(root.Get("openapi").Scalar(), "3.0")
 	n := l.parse(root, place, in)
 	l.resources[in.base.String()], l.roots[name] = n, n
 	return n

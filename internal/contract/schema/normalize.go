@@ -47,9 +47,10 @@ func normalize(l *loader, options Options) error {
 	z := &normalizer{loader: l, shapes: make(map[string]*Shape, len(l.all)/2), defs: map[*node]*Definition{}, onlyOne: map[Types]*node{}}
 	for _, name := range slices.Sorted(maps.Keys(l.definitions)) {
 		n := l.definitions[name]
-		z.defs[n] = &Definition{name, z.schema(n.place, nil, n)}
+		z.defs[n] = &Definition{Name: name, Schema: z.schema(n.place, nil, n)}
 		l.doc.Definitions = append(l.doc.Definitions, z.defs[n])
 	}
+	shorten(z.defs)
 	limit := 50_000 + 4*len(l.all)
 	var shapes []*Shape
 	for ; len(z.queue) > 0; z.queue = z.queue[1:] {

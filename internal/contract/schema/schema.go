@@ -29,11 +29,18 @@ type Document struct {
 	Definitions []*Definition    // by name, so the root is first
 	// Files holds the schema and the files that it refers to, by path from the schema's folder.
 	Files map[string]*syntax.Value
+	// DescribesAPI means that the root is an OpenAPI document or one of its kin, and no schema.
+	DescribesAPI bool
 }
 
 // Definition is an entry point: a named schema, or the root.
 type Definition struct {
+	// Name is unique in the document. Dots join it to the names of the definitions and groups around it.
 	Name string
+	// Short is Name without its groups, where no other definition would have that name too.
+	Short string
+	// Grouped means that it stands in a group inside $defs, or under OpenAPI's components/schemas.
+	Grouped bool
 	*Schema
 }
 
@@ -47,6 +54,23 @@ func (d *Document) Definition(name string) *Definition {
 		return nil
 	}
 	return d.Definitions[i]
+}
+
+// Find returns the definition that a user means by a name, or nil. That may be its full or
+// short name, the JSON pointer to it, or the title of the root.
+func (d *Document) Find(name string) *Definition {
+	if def := d.Definition(name); def != nil {
+		return def
+	}
+	for _, def := range d.Definitions {
+		if def.Short == name || def.Place.Path == name {
+			return def
+		}
+	}
+	if name != "" && d.Root().Note("title").Str() == name {
+		return d.Root()
+	}
+	return nil
 }
 
 // Schema is one place in a document where a value is described.
