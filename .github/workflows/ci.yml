@@ -28,7 +28,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/plugfest-ci
-          key: tools-${{ runner.os }}-${{ hashFiles('.ci/**') }}
+          key: tools-${{ runner.os }}-${{ hashFiles('.ci/**', 'internal/target/*/driver/driver.go') }}
       - name: Let the sandbox make its namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

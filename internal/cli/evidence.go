@@ -30,7 +30,8 @@ func (a *app) evidenceCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "evidence [PATH...]",
 		Short: "List the facts that plugfest rests on, check their age, or measure them again",
-		Long: "Evidence lists each claim about a client with its URL or measured version, and its date.\n" +
+		Long: "Evidence lists each claim about a client with its URL or measured version, and its date,\n" +
+			"and then the rules that are only assumed to hold for a client.\n" +
 			"--check judges those dates, and the Verified-at lines of each SOURCE.md under PATH. It uses no network.\n" +
 			"--verify runs each measured fact's tiny plugin in the installed client, against a stub model.",
 		Example: "  plugfest evidence --target codex\n  plugfest evidence --check vendor/schemas\n  plugfest evidence --verify --target claude",
@@ -69,6 +70,10 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 		return errFindings
 	}
 	report := evidence.List(facts)
+	report.Assumptions, err = target.Assumptions(targets, all.Targets())
+	if err != nil {
+		return err
+	}
 	calendar := evidence.Calendar{Now: time.Now(), MaxAgeDays: cmp.Or(f.maxAge, config.Evidence.MaxAgeDays, evidence.DefaultMaxAgeDays)}
 	if f.check {
 		err = report.Check(calendar, paths)

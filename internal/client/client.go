@@ -19,7 +19,7 @@ import (
 type Info struct {
 	Name     string // of its target, and of its program
 	Package  string // on npm
-	Measured string // the version that its target was measured with
+	Measured string // the pinned version, which its target was measured with; no other file states it
 
 	// FlatNames says that components of different plugins can hide one another.
 	FlatNames bool

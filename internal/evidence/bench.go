@@ -14,18 +14,16 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
 //go:embed server.sh
 var serverScript string
 
-// Every client with marketplaces reads this one.
-const marketplacePath = ".claude-plugin/marketplace.json"
-
 // A bench lays one client's trials out as plugins, so that one turn shows them all.
 type bench struct {
-	dir      string
-	manifest string // where the client finds one
+	dir    string
+	layout fact.Layout
 }
 
 // A trialPlugin is the files of one trial, or of all that can share a plugin.
@@ -34,8 +32,6 @@ type trialPlugin struct {
 	facts        []*Fact
 	files, links map[string]string
 }
-
-func (p *trialPlugin) hasMarketplace() bool { return p.files[marketplacePath] != "" }
 
 // control names the skill that shows whether the plugin loaded at all.
 func (p *trialPlugin) control() string { return p.name + "-control" }
@@ -114,7 +110,7 @@ func (b bench) write(plugins []*trialPlugin) (sources []string, err error) {
 	sources, err = []string{common}, os.MkdirAll(b.marks(), 0o750)
 	for _, p := range plugins {
 		dir := filepath.Join(common, p.name)
-		if p.hasMarketplace() {
+		if p.files[b.layout.Marketplace] != "" {
 			dir = filepath.Join(b.dir, p.name)
 			sources = append(sources, dir)
 		} else {
@@ -122,13 +118,17 @@ func (b bench) write(plugins []*trialPlugin) (sources []string, err error) {
 		}
 		err = errors.Join(err, b.writePlugin(p, dir))
 	}
-	marketplace := syntax.NewObject().SetString("name", "trials").Set("owner", syntax.NewObject().SetString("name", "plugfest")).Set("plugins", entries)
-	return sources, errors.Join(err, writeFile(common, marketplacePath, marketplace.JSON()), writeFile(b.dir, "server.sh", b.expand(plugins[0], serverScript)))
+	if b.layout.Marketplace != "" {
+		owner := syntax.NewObject().SetString("name", "plugfest")
+		marketplace := syntax.NewObject().SetString("name", "trials").Set("owner", owner).Set("plugins", entries)
+		err = errors.Join(err, writeFile(common, b.layout.Marketplace, marketplace.JSON()))
+	}
+	return sources, errors.Join(err, writeFile(b.dir, "server.sh", b.expand(plugins[0], serverScript)))
 }
 
 func (b bench) writePlugin(p *trialPlugin, dir string) error {
 	err := errors.Join(
-		writeFile(dir, b.manifest, b.expand(p, `{"name": "@PLUGIN@", "version": "1.0.0"}`)),
+		writeFile(dir, b.layout.Manifest, b.expand(p, `{"name": "@PLUGIN@", "version": "1.0.0"}`)),
 		writeFile(dir, path.Join("skills", p.control(), "SKILL.md"), "---\nname: "+p.control()+"\ndescription: Shows that the plugin loaded.\n---\n"),
 		writeFile(dir, "server.sh", b.expand(p, serverScript)),
 	)

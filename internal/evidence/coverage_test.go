@@ -18,8 +18,8 @@ import (
 	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
-// These rules are about plugfest's own limits and output, and claim nothing of a client.
-var ownRules = []string{"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded"}
+// These rules are about plugfest's own limits, profiles and output, and claim nothing of a client.
+var ownRules = []string{"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded", "invocation-undeclared"}
 
 func factsOf(t *testing.T, targets ...target.Target) []*fact.Fact {
 	t.Helper()
@@ -28,6 +28,20 @@ func factsOf(t *testing.T, targets ...target.Target) []*fact.Fact {
 		t.Fatal(err)
 	}
 	return facts
+}
+
+// assumedBy returns the ids of the rules that the targets only assume.
+func assumedBy(t *testing.T, targets ...target.Target) []string {
+	t.Helper()
+	var ids []string
+	for _, tg := range targets {
+		file, err := target.EvidenceOf(tg)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ids = append(ids, file.Assumed...)
+	}
+	return ids
 }
 
 // declarations returns the top-level declarations of packages, tests aside, by name.
@@ -163,8 +177,16 @@ func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
 		if !slices.Contains(reachable, rule.FrontmatterYAML.ID) {
 			t.Errorf("%s: the search no longer reaches the shared readers", name)
 		}
-		if bare := slices.DeleteFunc(reachable, func(id string) bool { return slices.Contains(ownRules, id) || len(fact.ForRule(facts, id)) > 0 }); len(bare) > 0 {
-			t.Errorf("%s: no fact is behind the rules %v", name, bare)
+		assumed := assumedBy(t, tg)
+		for _, id := range reachable {
+			if !slices.Contains(ownRules, id) && !slices.Contains(assumed, id) && len(fact.ForRule(facts, id)) == 0 {
+				t.Errorf("%s: name %s in a fact that speaks of it, or list it under assumed", name, id)
+			}
+		}
+		for _, id := range assumed {
+			if len(fact.ForRule(facts, id)) > 0 {
+				t.Errorf("%s: %s has a fact, so take it out of assumed", name, id)
+			}
 		}
 		entries, backed := dialectEntries(own), []string{}
 		for _, f := range facts {
@@ -181,10 +203,18 @@ func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
 }
 
 func TestFactsAndRulesNameEachOther(t *testing.T) {
-	facts, known := factsOf(t, all.Targets()...), map[string]bool{}
+	facts, assumed := factsOf(t, all.Targets()...), assumedBy(t, all.Targets()...)
+	known := map[string]bool{}
 	for _, r := range rule.All() {
-		if known[r.ID] = true; slices.Contains(ownRules, r.ID) == (len(fact.ForRule(facts, r.ID)) > 0) {
-			t.Errorf("%s must have a fact or be one of ownRules, and not both", r.ID)
+		known[r.ID] = true
+		aboutClients := len(fact.ForRule(facts, r.ID)) > 0 || slices.Contains(assumed, r.ID)
+		if aboutClients == slices.Contains(ownRules, r.ID) {
+			t.Errorf("%s must either rest on a fact or an assumption, or be one of ownRules", r.ID)
+		}
+	}
+	for _, id := range assumed {
+		if !known[id] {
+			t.Errorf("the rule %s is assumed, but does not exist", id)
 		}
 	}
 	for _, f := range facts {
@@ -206,7 +236,6 @@ func TestFactsAreComplete(t *testing.T) {
 			"has no claim":                       f.Claim == "",
 			"has no valid date":                  badDate != nil,
 			"has neither a URL nor a version":    !strings.HasPrefix(f.URL, "https://") && f.Measured == "",
-			"is not from the pinned version":     f.Measured != "" && f.Measured != all.Named(f.Target).Info().Measured,
 			"has nothing that rests on it":       len(f.Rules)+len(f.Dialect) == 0,
 			"has a trial that expects no result": f.Trial != nil && len(f.Trial.Expect) == 0,
 		} {

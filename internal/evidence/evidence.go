@@ -18,6 +18,8 @@ type Report struct {
 	Facts   []Fact   `json:"facts"`
 	Sources []Source `json:"sources"`
 	Clients []Client `json:"clients"`
+	// Assumptions are the rules that hold for a target with no fact of its own behind them.
+	Assumptions []fact.Assumption `json:"assumptions,omitzero"`
 }
 
 // A Fact is one claim and its evidence.
@@ -89,7 +91,7 @@ const (
 
 // List starts a report, in which nothing is judged yet.
 func List(facts []*fact.Fact) *Report {
-	report := &Report{Version: "1.0.0", Facts: []Fact{}, Sources: []Source{}, Clients: []Client{}}
+	report := &Report{Version: "1.1.0", Facts: []Fact{}, Sources: []Source{}, Clients: []Client{}, Assumptions: []fact.Assumption{}}
 	for _, f := range facts {
 		report.Facts = append(report.Facts, Fact{
 			Target: f.Target, ID: f.ID, Claim: f.Claim, URL: f.URL, Measured: f.Measured, Date: f.Date,

@@ -58,7 +58,7 @@ func TestVerifyInThePinnedClients(t *testing.T) {
 				}},
 			))
 			err := report.Verify(t.Context(), []target.Target{tg}, VerifyOptions{
-				Clients: client.Selection{name: {Path: program, Pin: tg.Info().Measured}},
+				Clients: client.Selection{name: {Path: program, Pin: target.Pin(tg)}},
 				Session: client.Options{Cache: filepath.Join(filepath.Dir(program), "..", ".cache")},
 			})
 			if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 )
 
-// WriteList prints every fact with its evidence.
+// WriteList prints every fact with its evidence, and then what is only assumed.
 func (r *Report) WriteList(w io.Writer, palette diag.Palette) {
 	for _, f := range r.Facts {
 		source := f.URL
@@ -17,7 +17,10 @@ func (r *Report) WriteList(w io.Writer, palette diag.Palette) {
 		}
 		fmt.Fprintf(w, "%s  %s\n  %s\n", palette.Bold(f.Target+"/"+f.ID), palette.Dim(f.Date+"  "+source), f.Claim)
 	}
-	fmt.Fprintf(w, "\n%s\n", diag.Plural(len(r.Facts), "fact"))
+	for _, a := range r.Assumptions {
+		fmt.Fprintf(w, "%s  %s\n", palette.Bold(a.Target+": "+a.Rule), palette.Dim(a.Basis()))
+	}
+	fmt.Fprintf(w, "\n%s, %s\n", diag.Plural(len(r.Facts), "fact"), diag.Plural(len(r.Assumptions), "assumption"))
 }
 
 // WriteDates prints the dates that are not fresh, and a count.

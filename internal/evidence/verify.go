@@ -62,6 +62,10 @@ func (r *Report) verifyTarget(ctx context.Context, t target.Target, opts VerifyO
 	if !ok {
 		return "", fmt.Errorf("%s %w", t.Info().Name, errNoClient)
 	}
+	file, err := target.EvidenceOf(t)
+	if err != nil {
+		return "", err
+	}
 	var facts []*Fact
 	for i := range r.Facts {
 		if f := &r.Facts[i]; f.Target == t.Info().Name && f.trial != nil {
@@ -75,10 +79,7 @@ func (r *Report) verifyTarget(ctx context.Context, t target.Target, opts VerifyO
 	if opts.Starting != nil {
 		opts.Starting(t.Info().Name, s.Version, len(facts))
 	}
-	b := bench{dir: filepath.Join(s.Box.Root, "trials"), manifest: t.Info().Manifests[0]}
-	if _, hasMarketplaces := t.(target.Cataloguer); hasMarketplaces {
-		b.manifest = ".claude-plugin/plugin.json" // each such client reads it
-	}
+	b := bench{dir: filepath.Join(s.Box.Root, "trials"), layout: file.Trials}
 	return s.Version, errors.Join(b.run(ctx, s, facts), s.Close())
 }
 

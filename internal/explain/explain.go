@@ -37,6 +37,8 @@ type Rule struct {
 	Reason   string     `json:"reason"`
 	Example  Example    `json:"example"`
 	Evidence []Evidence `json:"evidence"`
+	// Assumed lists the targets for which the rule holds with no evidence of their own.
+	Assumed []string `json:"assumed,omitzero"`
 }
 
 // An Example is a command, an input on which it reports the rule, and a near miss on which it does not.
@@ -87,13 +89,22 @@ func Explain(rules ...*diag.Rule) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Version: "1.0.0", Rules: make([]Rule, len(rules))}
+	assumptions, err := target.Assumptions(all.Targets(), all.Targets())
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Version: "1.1.0", Rules: make([]Rule, len(rules))}
 	for i, r := range rules {
 		if report.Rules[i], err = load(r); err != nil {
 			return Report{}, err
 		}
 		for _, f := range fact.ForRule(facts, r.ID) {
 			report.Rules[i].Evidence = append(report.Rules[i].Evidence, Evidence{f.Target, f.Claim, f.Source(), f.Date})
+		}
+		for _, a := range assumptions {
+			if a.Rule == r.ID {
+				report.Rules[i].Assumed = append(report.Rules[i].Assumed, a.Target)
+			}
 		}
 	}
 	return report, nil
@@ -117,5 +128,8 @@ func load(r *diag.Rule) (Rule, error) {
 			example.Common = append(example.Common, File{file.Name, string(file.Data)})
 		}
 	}
-	return Rule{r.ID, r.Severity.String(), r.Summary, strings.Join(strings.Fields(reason), " "), example, []Evidence{}}, nil
+	return Rule{
+		ID: r.ID, Severity: r.Severity.String(), Summary: r.Summary, Reason: strings.Join(strings.Fields(reason), " "),
+		Example: example, Evidence: []Evidence{}, Assumed: []string{},
+	}, nil
 }

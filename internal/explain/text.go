@@ -57,6 +57,13 @@ func (r Rule) Write(w io.Writer, palette diag.Palette) {
 		writeWrapped(w, "  ", e.Target+": "+e.Claim)
 		fmt.Fprintf(w, "    %s\n", palette.Dim(e.Source+", "+e.Date))
 	}
+	if len(r.Assumed) > 0 {
+		basis := "assumed, as in the other clients"
+		if len(r.Evidence) == 0 {
+			basis = "assumed"
+		}
+		writeWrapped(w, "  ", strings.Join(r.Assumed, ", ")+": "+basis+".")
+	}
 }
 
 func writeWrapped(w io.Writer, indent, text string) {

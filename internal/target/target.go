@@ -6,7 +6,6 @@ package target
 import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/target/fact"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -29,9 +28,7 @@ type Target interface {
 type Info struct {
 	Name  string // on the command line
 	Title string // in a sentence
-	// Measured is the client version that the reader was held against; "" if it follows documents only.
-	Measured string
-	// Evidence is the text of its facts.yaml, which Facts parses.
+	// Evidence is the text of its facts.yaml, which EvidenceOf parses.
 	Evidence string
 
 	Kinds     []plugin.Kind // the components that the client has
@@ -97,17 +94,4 @@ func Names(targets []Target) []string {
 		names[i] = t.Info().Name
 	}
 	return names
-}
-
-// Facts returns the evidence for what the targets do.
-func Facts(targets []Target) ([]*fact.Fact, error) {
-	var facts []*fact.Fact
-	for _, t := range targets {
-		own, err := fact.Parse(t.Info().Name, t.Info().Evidence)
-		if err != nil {
-			return nil, err
-		}
-		facts = append(facts, own...)
-	}
-	return facts, nil
 }

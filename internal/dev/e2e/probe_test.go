@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/probe"
+	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
 
@@ -27,7 +28,7 @@ func TestProbeShowsTheBuiltExampleLoaded(t *testing.T) {
 		}
 	}
 	for _, c := range report.Clients {
-		if want := all.Named(c.Target).Info().Measured; c.Version != want {
+		if want := target.Pin(all.Named(c.Target)); c.Version != want {
 			t.Errorf("%s is at %s, and its reader was measured with %s", c.Target, c.Version, want)
 		}
 	}

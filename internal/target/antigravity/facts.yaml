@@ -1,3 +1,38 @@
+assumed:
+- byte-order-mark
+- duplicate-key
+- duplicate-name
+- field-ignored
+- field-misspelt
+- file-encoding
+- frontmatter-cut
+- frontmatter-fence
+- frontmatter-yaml
+- hook-command
+- hook-type
+- ignored-by-git
+- invalid-json
+- path-invalid
+- path-missing
+- path-outside-plugin
+- restriction-lost
+- script-crlf
+- script-missing
+- script-not-executable
+- server-command
+- server-differs
+- server-file-missing
+- server-type
+- server-unsupported
+- server-url
+- shadowed
+- symlink-not-installed
+- unquoted-variable
+- unset-variable
+- value-cut
+- wrong-case
+
+facts:
 - id: install
   claim: agy plugin install takes a folder or a GitHub URL.
   url: https://antigravity.google/docs/plugins?tab=cli
@@ -9,7 +44,7 @@
   claim: plugin.json lies at the root or in .antigravity-plugin/. Its keys are closed, its name is kebab-case, and disabled switches the plugin off.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
-  rules: [manifest-missing, invalid-json, byte-order-mark, field-missing, field-type, field-value, field-unknown, field-misspelt, field-dropped, name-invalid, renamed, plugin-disabled, wrong-case, shadowed]
+  rules: [manifest-missing, field-unknown, field-dropped, name-invalid, renamed, plugin-disabled]
 
 - id: catalogue
   claim: Google's marketplace also demands displayName, description, version, logo and author.
@@ -21,19 +56,19 @@
   claim: Skills are at skills/NAME/SKILL.md or in folders that the manifest adds, beside agents/, rules/, hooks.json and mcp_config.json. The docs have no commands.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
-  rules: [skill-misplaced, file-not-read, path-invalid, path-missing, path-outside-plugin, ignored-by-git, symlink-not-installed, component-unsupported, component-dropped, becomes-skill]
+  rules: [skill-misplaced, file-not-read, component-unsupported, component-dropped, becomes-skill]
 
 - id: skills
   claim: A skill needs frontmatter with its folder's name and a description of up to 1024 characters. disable-model-invocation is honoured.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
-  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, frontmatter-cut, value-cut, file-encoding, duplicate-key, duplicate-name, name-mismatch, description-missing, description-too-long, description-shortened, restriction-lost]
+  rules: [frontmatter-missing, name-mismatch, description-missing, description-too-long, description-shortened]
 
 - id: agents
   claim: An agent needs a name and a description. Its model is inherit, flash_lite, flash or pro, and its tools go by Antigravity's names.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
-  rules: [unknown-model, unknown-tool, field-ignored]
+  rules: [unknown-model, unknown-tool, field-missing]
 
 - id: rules
   claim: A rule is Markdown with a trigger of always_on, model_decision, glob or manual. globs is one string.
@@ -45,7 +80,7 @@
   claim: Each top-level key of hooks.json names a set of hooks. The tool events hold groups, the others bare handlers, and timeouts are in seconds.
   url: https://antigravity.google/docs/hooks
   date: 2026-12-25
-  rules: [hook-shape, hook-type, hook-timeout, hook-command, hook-event]
+  rules: [hook-shape, hook-timeout, hook-event]
   dialect: [hook:shape, hook:timeout, event:SessionStart, event:PreToolUse, event:PostToolUse, event:Stop, event:PreInvocation, event:PostInvocation]
 
 - id: hook-tools
@@ -59,7 +94,7 @@
   claim: "A hook starts in the plugin's folder and has no root variable. Its exit code is ignored: only a decision of deny blocks a call, and injectSteps adds context."
   url: https://antigravity.google/docs/hooks
   date: 2026-12-25
-  rules: [hook-differs, script-missing, script-not-executable, script-crlf, unquoted-variable, relative-path]
+  rules: [hook-differs, relative-path]
   dialect: [hook:root, hook:blocking, hook:start]
 
 - id: hook-decision
@@ -72,5 +107,5 @@
   claim: mcp_config.json needs the mcpServers wrapper, and a remote server has url or serverUrl. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
-  rules: [server-shape, server-type, server-command, server-url, server-file-missing, server-unsupported, server-differs, unexpanded-variable, unset-variable, variable-lost]
+  rules: [server-shape, unexpanded-variable, variable-lost]
   dialect: [mcp:shape, mcp:types, mcp:remote, mcp:variables, mcp:cwd]

@@ -27,7 +27,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "claude", Title: "Claude Code", Measured: "2.1.358", Evidence: evidence,
+	Name: "claude", Title: "Claude Code", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

@@ -1,7 +1,28 @@
+trials:
+  manifest: .claude-plugin/plugin.json
+  marketplace: .claude-plugin/marketplace.json
+
+assumed:
+- dead-link
+- field-dropped
+- literal-secret
+- manifest-missing
+- marketplace-empty
+- marketplace-missing
+- option-undeclared
+- option-withheld
+- path-outside-plugin
+- remote-source-dropped
+- restriction-lost
+- server-file-missing
+- server-unsupported
+- server-url
+
+facts:
 - id: install
   claim: claude plugin marketplace add REPOSITORY and then claude plugin install NAME@MARKETPLACE install a plugin.
   url: https://code.claude.com/docs/en/plugins/cli-reference
-  measured: 2.1.358
+  measured: true
   date: 2026-10-21
   dialect: [install]
   trial:
@@ -10,7 +31,7 @@
 
 - id: skill-fence
   claim: A skill whose opening --- is not on the first line, or that has no frontmatter, is never told to the model.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-fence, frontmatter-missing]
   trial:
@@ -23,7 +44,7 @@
 
 - id: skill-bom
   claim: A byte order mark before a skill's frontmatter does no harm.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [byte-order-mark]
   trial:
@@ -34,7 +55,7 @@
 
 - id: skill-comment
   claim: "An unquoted description is cut at a space and #, with no message."
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [value-cut]
   trial:
@@ -45,7 +66,7 @@
 
 - id: skill-yaml
   claim: Invalid YAML gets a second try with one-line values quoted. If that fails too, every field is lost and the model is not told of the skill.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-yaml]
   trial:
@@ -58,7 +79,7 @@
 
 - id: skill-repeated-key
   claim: Of a repeated key, the last value wins.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [duplicate-key]
   trial:
@@ -69,7 +90,7 @@
 
 - id: skill-file-name
   claim: A skill's file must be named SKILL.md in exactly that letter case.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [wrong-case, skill-file-missing]
   trial:
@@ -80,7 +101,7 @@
 
 - id: skill-unknown-key
   claim: A key that the client does not know, such as a misspelt switch, is ignored with no message.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [field-misspelt]
   trial:
@@ -91,9 +112,9 @@
 
 - id: git-install
   claim: An install from git has only what is committed, and a link that leaves the repository leads nowhere.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [ignored-by-git, path-outside-plugin, symlink-leaves-source, symlink-not-installed, dead-link]
+  rules: [ignored-by-git, symlink-leaves-source, symlink-not-installed]
   trial:
     files:
       skills/ignored/SKILL.md: "---\nname: ignored\ndescription: Text.\n---\nBody.\n"
@@ -103,7 +124,7 @@
 
 - id: hook-scripts
   claim: A hook's command goes to a shell, so a script that is missing, is not executable or has CRLF line endings fails, and a path with a space needs quotes.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [script-missing, script-not-executable, script-crlf, unquoted-variable, hook-command]
   dialect: [hook:root]
@@ -120,7 +141,7 @@
 
 - id: skill-crlf-repair
   claim: "With CRLF line endings the second try is stricter: it gives up on a value that holds a comment."
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-yaml]
   trial:
@@ -131,7 +152,7 @@
 
 - id: skill-hyphens
   claim: The frontmatter ends at the next --- anywhere, so later keys are lost, disable-model-invocation among them.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-cut, manual-only-lost]
   trial:
@@ -142,7 +163,7 @@
 
 - id: skill-encoding
   claim: Files are read as UTF-8, and a bad byte becomes U+FFFD.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [file-encoding]
   trial:
@@ -153,7 +174,7 @@
 
 - id: skill-description
   claim: A plugin's skill whose description is missing or is a list is never told to the model.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [description-missing, field-type]
   trial:
@@ -166,7 +187,7 @@
 
 - id: skill-length
   claim: description and when_to_use together are cut at 1536 UTF-16 units.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [description-too-long, description-shortened]
   trial:
@@ -177,9 +198,9 @@
 
 - id: skill-switches
   claim: "disable-model-invocation takes true, yes, on or 1, and any other word counts as false. With user-invocable: false as well, nobody can invoke the skill."
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [field-value, skill-unreachable, invocation-undeclared]
+  rules: [field-value, skill-unreachable]
   trial:
     files:
       skills/manual/SKILL.md: "---\nname: manual\ndescription: Text.\ndisable-model-invocation: yes\n---\nBody.\n"
@@ -192,7 +213,7 @@
 
 - id: skill-places
   claim: Only the folders directly in skills/ are read, and a skill is named after its folder.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [skill-misplaced, renamed]
   trial:
@@ -205,7 +226,7 @@
 
 - id: command-wins
   claim: A command hides a skill of the same name. A TOML command is not read.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [shadowed, file-not-read, duplicate-name]
   trial:
@@ -219,7 +240,7 @@
 
 - id: linked-prompts
   claim: An installed agent or command that is a symbolic link is passed over.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [symlink-not-installed]
   trial:
@@ -234,9 +255,9 @@
 
 - id: agent-fields
   claim: An agent's tools and model are taken as written, and allowed-tools is no limit. Without a description it gets a generic one.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [unknown-tool, unknown-model, field-ignored, field-dropped]
+  rules: [unknown-tool, unknown-model, field-ignored]
   dialect: [tool:Read, tool:Write, tool:Edit, tool:Grep, tool:Glob, tool:WebFetch, tool:WebSearch, tool:Agent, tool:Task, tool:Skill, tool:TodoWrite, tool:AskUserQuestion]
   trial:
     files:
@@ -250,7 +271,7 @@
 
 - id: no-rules
   claim: A plugin has no rules, and its CLAUDE.md never reaches the model.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [component-unsupported, component-dropped, becomes-skill, file-not-read]
   trial:
@@ -263,13 +284,13 @@
 
 - id: listing-budget
   claim: The listing of skills takes about 30,000 characters with the default model. Past that, later skills keep only their names.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [listing-budget]
 
 - id: manifest-json
   claim: A manifest that is not JSON stops the plugin.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [invalid-json]
   trial:
@@ -281,7 +302,7 @@
 
 - id: manifest-name
   claim: A manifest with no name, or with a space in it, stops the plugin.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [name-invalid, field-missing]
   trial:
@@ -293,7 +314,7 @@
 
 - id: manifest-path-form
   claim: A path in the manifest must start with ./, or the plugin is not loaded.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [path-invalid]
   trial:
@@ -305,7 +326,7 @@
 
 - id: manifest-paths
   claim: commands in the manifest replaces the default folder, and a path that leads to nothing loses only itself.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [path-missing, shadowed]
   trial:
@@ -320,7 +341,7 @@
 
 - id: disabled
   claim: "defaultEnabled: false leaves an installed plugin switched off."
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [plugin-disabled]
   trial:
@@ -332,7 +353,7 @@
 
 - id: dependencies
   claim: A plugin that depends on an absent one is not loaded.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [dependency-unsatisfied]
   trial:
@@ -344,7 +365,7 @@
 
 - id: option-shape
   claim: An option with an unknown key stops the plugin.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [field-unknown]
   trial:
@@ -356,9 +377,9 @@
 
 - id: options
   claim: A server that needs a required option which is unset is left out, and a hook in shell form that uses an option is refused.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [option-unset, option-undeclared, option-withheld]
+  rules: [option-unset]
   trial:
     alone: true
     files:
@@ -371,7 +392,7 @@
 
 - id: marketplace-reserved
   claim: Some marketplace names, such as agent-skills, are reserved, and adding one fails.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [name-reserved]
   trial:
@@ -383,9 +404,9 @@
 
 - id: marketplace-source
   claim: An entry whose source lacks ./ or names no folder cannot be installed.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [source-invalid, source-missing, marketplace-missing, marketplace-empty, manifest-missing, remote-source-dropped]
+  rules: [source-invalid, source-missing]
   trial:
     alone: true
     files:
@@ -395,7 +416,7 @@
 
 - id: marketplace-entry
   claim: Where an entry and its plugin.json differ in name or version, plugin.json wins.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [name-mismatch, version-mismatch]
   trial:
@@ -407,13 +428,13 @@
 
 - id: validator
   claim: claude plugin validate checks manifests and frontmatter. Its directory profile also demands a README and a licence.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [official-validator, catalogue-demand, literal-secret, server-url]
+  rules: [official-validator, catalogue-demand]
 
 - id: hook-events
   claim: Hooks are groups of handlers under each event in hooks/hooks.json. A turn with one shell call fires SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, PostToolBatch, Stop, SessionEnd.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-event, hook-shape]
   dialect: [hook:shape, event:SessionStart, event:UserPromptSubmit, event:PreToolUse, event:PostToolUse, event:PostToolBatch, event:Stop, event:SessionEnd]
@@ -431,14 +452,14 @@
 
 - id: hook-other-events
   claim: claude plugin validate accepts 26 further events, which a short turn does not set off.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-event]
   dialect: [event:Setup, event:UserPromptExpansion, event:PostToolUseFailure, event:PermissionRequest, event:PermissionDenied, event:Notification, event:MessageDisplay, event:StopFailure, event:SubagentStart, event:SubagentStop, event:PreCompact, event:PostCompact, event:TeammateIdle, event:TaskCreated, event:TaskCompleted, event:Elicitation, event:ElicitationResult, event:ConfigChange, event:WorktreeCreate, event:WorktreeRemove, event:InstructionsLoaded, event:CwdChanged, event:FileChanged, event:DirectoryAdded, event:PreModelSwitch, event:PostModelSwitch]
 
 - id: hook-matchers
   claim: A matcher is a tool's whole name in its own letter case, or a regular expression.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher]
   dialect: [hook:matcher, tool:Bash]
@@ -453,7 +474,7 @@
 
 - id: hook-timeout
   claim: A hook's timeout is in seconds.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-timeout]
   dialect: [hook:timeout]
@@ -465,9 +486,9 @@
 
 - id: hook-blocks
   claim: Exit 2 before a tool blocks the call, and the model gets the error output.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [hook-differs, restriction-lost]
+  rules: [hook-differs]
   dialect: [hook:blocking]
   trial:
     files:
@@ -479,7 +500,7 @@
 
 - id: hook-start-output
   claim: Of a start hook's output, additionalContext reaches the model and systemMessage does not.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [hook:start]
@@ -492,7 +513,7 @@
 
 - id: hook-types
   claim: A handler without a type is dropped, and one under PreToolUse stops the whole plugin.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [hook-shape, hook-type]
   trial:
@@ -504,7 +525,7 @@
 
 - id: server-variables
   claim: "A server's args expand ${CLAUDE_PLUGIN_ROOT} and ${VAR:-default}. ${PLUGIN_ROOT} and unset variables stay as written."
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [unexpanded-variable, unset-variable, variable-lost]
   dialect: [mcp:variables]
@@ -517,9 +538,9 @@
 
 - id: server-folder
   claim: A server starts in the user's folder, and cwd is ignored.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
-  rules: [relative-path, server-file-missing, field-ignored, server-differs, server-unsupported]
+  rules: [relative-path, field-ignored, server-differs]
   dialect: [mcp:cwd]
   trial:
     files:
@@ -529,7 +550,7 @@
 
 - id: server-shape
   claim: A server with a url and no type, with the type local, or with a number in env is dropped alone. Arguments inside command make it fail.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [server-shape, server-type, server-command]
   dialect: [mcp:shape, mcp:types, mcp:remote]
@@ -544,7 +565,7 @@
 
 - id: server-twins
   claim: Of two servers with the same command line, the second is dropped with no message.
-  measured: 2.1.358
+  measured: true
   date: 2026-12-25
   rules: [duplicate-server]
   trial:

@@ -30,7 +30,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "codex", Title: "Codex", Measured: "0.177.3", Evidence: evidence,
+	Name: "codex", Title: "Codex", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{legacyManifestPath},
 	Skills:     &legacySkills,

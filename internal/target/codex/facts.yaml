@@ -1,7 +1,30 @@
+trials:
+  manifest: .claude-plugin/plugin.json
+  marketplace: .claude-plugin/marketplace.json
+
+assumed:
+- dead-link
+- field-dropped
+- field-missing
+- frontmatter-cut
+- literal-secret
+- manifest-missing
+- marketplace-empty
+- marketplace-missing
+- path-missing
+- path-outside-plugin
+- server-command
+- server-file-missing
+- server-url
+- source-missing
+- unset-variable
+- version-mismatch
+
+facts:
 - id: install
   claim: codex plugin marketplace add REPOSITORY and then codex plugin add NAME@MARKETPLACE install a plugin.
   url: https://learn.chatgpt.com/codex/developer-commands
-  measured: 0.177.3
+  measured: true
   date: 2026-10-21
   dialect: [install]
   trial:
@@ -10,9 +33,9 @@
 
 - id: skill-fence
   claim: A skill whose opening --- is not on the first line, or that has no frontmatter, is dropped.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [frontmatter-fence, frontmatter-missing, frontmatter-cut]
+  rules: [frontmatter-fence, frontmatter-missing]
   trial:
     files:
       skills/late/SKILL.md: "\n---\nname: late\ndescription: Text.\n---\nBody.\n"
@@ -23,7 +46,7 @@
 
 - id: skill-bom
   claim: A byte order mark before a skill's frontmatter drops the skill.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [byte-order-mark]
   trial:
@@ -34,7 +57,7 @@
 
 - id: skill-comment
   claim: "An unquoted description is cut at a space and #, with no message."
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [value-cut]
   trial:
@@ -45,7 +68,7 @@
 
 - id: skill-yaml
   claim: Invalid YAML gets a second try with one-line values that hold a colon quoted. If that fails too, the skill is dropped.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-yaml]
   trial:
@@ -58,7 +81,7 @@
 
 - id: skill-repeated-key
   claim: A repeated name, description or metadata drops the skill.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [duplicate-key]
   trial:
@@ -69,7 +92,7 @@
 
 - id: skill-file-name
   claim: A skill's file must be named SKILL.md in exactly that letter case.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [wrong-case, skill-file-missing]
   trial:
@@ -80,7 +103,7 @@
 
 - id: skill-unknown-key
   claim: A key that the client does not know, such as a misspelt switch, is ignored with no message.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [field-misspelt]
   trial:
@@ -91,9 +114,9 @@
 
 - id: git-install
   claim: An install from git has only what is committed, and a link that leaves the repository leads nowhere.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [ignored-by-git, path-outside-plugin, symlink-leaves-source, symlink-not-installed, dead-link]
+  rules: [ignored-by-git, symlink-leaves-source, symlink-not-installed]
   trial:
     files:
       skills/ignored/SKILL.md: "---\nname: ignored\ndescription: Text.\n---\nBody.\n"
@@ -103,7 +126,7 @@
 
 - id: hook-scripts
   claim: A hook's command goes to a shell, so a script that is missing, is not executable or has CRLF line endings fails, and a path with a space needs quotes.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [script-missing, script-not-executable, script-crlf, unquoted-variable, hook-command]
   dialect: [hook:root]
@@ -120,7 +143,7 @@
 
 - id: skill-encoding
   claim: A skill that is not UTF-8 is dropped.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [file-encoding]
   trial:
@@ -131,9 +154,9 @@
 
 - id: skill-fields
   claim: A skill is dropped without a description, with text as its metadata, or with a name of over 64 characters.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [description-missing, field-type, field-missing, name-invalid, renamed]
+  rules: [description-missing, field-type, name-invalid, renamed]
   trial:
     files:
       skills/mute/SKILL.md: "---\nname: mute\nlicense: MIT\n---\nBody.\n"
@@ -146,7 +169,7 @@
 
 - id: skill-length
   claim: Where descriptions are sent at all, one of over 1024 characters is cut.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [description-too-long, description-shortened]
   trial:
@@ -157,9 +180,9 @@
 
 - id: skill-manual
   claim: "disable-model-invocation is ignored. policy.allow_implicit_invocation: false in the skill's agents/openai.yaml hides it."
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [manual-only-lost, restriction-lost, field-dropped]
+  rules: [manual-only-lost, restriction-lost]
   trial:
     files:
       skills/manual/SKILL.md: "---\nname: manual\ndescription: Text.\ndisable-model-invocation: true\n---\nBody.\n"
@@ -171,7 +194,7 @@
 
 - id: skill-places
   claim: The legacy layout finds nested skills, but none in a folder that starts with a dot. Two skills of one name are both listed.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [skill-misplaced, duplicate-name]
   trial:
@@ -184,7 +207,7 @@
 
 - id: links
   claim: An install leaves symbolic links out, even those inside the plugin.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [symlink-not-installed]
   trial:
@@ -197,7 +220,7 @@
 
 - id: commands
   claim: An install turns a simple command into the skill source-command-NAME, and skips one with placeholders.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [command-skipped, variable-lost]
   trial:
@@ -210,7 +233,7 @@
 
 - id: commands-encoding
   claim: One command that is not UTF-8 stops every command of the plugin from becoming a skill.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [file-encoding]
   trial:
@@ -223,7 +246,7 @@
 
 - id: no-agents
   claim: Agents and rules never reach the model.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [component-unsupported, component-dropped, becomes-skill]
   trial:
@@ -234,19 +257,19 @@
 
 - id: listing-budget
   claim: With the default budget, 534 of 600 short skills were listed and the rest left out.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [listing-budget]
 
 - id: package-cuts
   claim: A package's skill is cut at about 8,000 characters when it is invoked. The legacy layout sends it whole.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [skill-body-cut, layout-chosen]
 
 - id: manifest-json
   claim: A manifest with a trailing comma or a byte order mark cannot be installed.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [invalid-json, byte-order-mark]
   trial:
@@ -258,9 +281,9 @@
 
 - id: manifest-name
   claim: A manifest whose name is not that of its marketplace entry cannot be installed.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [name-mismatch, version-mismatch]
+  rules: [name-mismatch]
   trial:
     alone: true
     files:
@@ -270,9 +293,9 @@
 
 - id: manifest-paths
   claim: A path in a legacy manifest replaces the default folder, and one without ./ is ignored.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [path-invalid, path-missing]
+  rules: [path-invalid, shadowed]
   trial:
     alone: true
     files:
@@ -283,9 +306,9 @@
 
 - id: package-layout
   claim: An Agent Plugins manifest switches off .mcp.json, commands, nested skills and any hooks that it does not name.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [shadowed, file-not-read, layout-chosen, manifest-missing]
+  rules: [shadowed, file-not-read, layout-chosen]
   trial:
     alone: true
     files:
@@ -300,9 +323,9 @@
 
 - id: package-servers
   claim: In a package ${PLUGIN_ROOT} expands in args and a server starts in the plugin. One with no type, or with an unknown key, is skipped.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [server-type, field-unknown, server-url, server-unsupported, literal-secret]
+  rules: [server-type, field-unknown]
   dialect: [mcp:types, mcp:remote]
   trial:
     alone: true
@@ -316,9 +339,9 @@
 
 - id: marketplace-source
   claim: An entry whose source lacks ./, or is of the kind github, vanishes from the marketplace.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [source-invalid, source-missing, marketplace-missing, marketplace-empty, remote-source-dropped]
+  rules: [source-invalid, remote-source-dropped]
   trial:
     alone: true
     files:
@@ -331,7 +354,7 @@
 
 - id: marketplace-reserved
   claim: The marketplace name openai-curated is reserved, and adding another marketplace of that name fails.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [name-reserved]
   trial:
@@ -343,7 +366,7 @@
 
 - id: marketplace-policy
   claim: "policy.installation: NOT_AVAILABLE blocks the install, and an unknown word there voids the file."
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [plugin-disabled, field-value]
   trial:
@@ -361,7 +384,7 @@
 
 - id: hook-events
   claim: Hooks are groups of handlers under each event in hooks/hooks.json. A turn with one shell call fires SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, Stop, SessionEnd.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-event, hook-shape]
   dialect: [hook:shape, event:SessionStart, event:UserPromptSubmit, event:PreToolUse, event:PostToolUse, event:Stop, event:SessionEnd]
@@ -378,7 +401,7 @@
 
 - id: hook-other-events
   claim: PermissionRequest fires when a call needs approval. PreCompact, SubagentStart and SubagentStop are accepted, but a short turn does not set them off.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-event]
   dialect: [event:PermissionRequest, event:PreCompact, event:SubagentStart, event:SubagentStop]
@@ -391,7 +414,7 @@
 
 - id: hook-matchers
   claim: The shell tool is Bash to a matcher. A plain word must be the whole name, and a regular expression works.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher]
   dialect: [hook:matcher, tool:Bash]
@@ -406,14 +429,14 @@
 
 - id: hook-edit-names
   claim: Edits are made by apply_patch, which the matchers Edit and Write select too. Its input is a patch, with no file_path.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [tool:Write, tool:Edit, tool:apply_patch]
 
 - id: hook-timeout
   claim: A hook's timeout is in seconds.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-timeout]
   dialect: [hook:timeout]
@@ -425,9 +448,9 @@
 
 - id: hook-blocks
   claim: Exit 2 with error output before a tool blocks the call, and the model gets that text.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [hook-differs, restriction-lost]
+  rules: [hook-differs]
   dialect: [hook:blocking]
   trial:
     files:
@@ -439,7 +462,7 @@
 
 - id: hook-start-output
   claim: Of a start hook's output, hookSpecificOutput.additionalContext reaches the model and systemMessage does not.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [hook:start]
@@ -452,7 +475,7 @@
 
 - id: hook-file
   claim: A top-level key other than hooks and description, or a handler without a type, voids the whole file.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [hook-shape, hook-type]
   trial:
@@ -464,9 +487,9 @@
 
 - id: server-variables
   claim: A legacy .mcp.json expands no variable at all, and its headers are not sent.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [unexpanded-variable, unset-variable, variable-lost, field-ignored, server-differs]
+  rules: [unexpanded-variable, variable-lost, field-ignored, server-differs, server-unsupported]
   dialect: [mcp:variables]
   trial:
     files:
@@ -477,9 +500,9 @@
 
 - id: server-folder
   claim: A legacy server starts in the user's folder, unless its cwd is relative, which leads into the plugin.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
-  rules: [relative-path, server-file-missing, server-command]
+  rules: [relative-path]
   dialect: [mcp:cwd]
   trial:
     files:
@@ -490,7 +513,7 @@
 
 - id: server-shape
   claim: A malformed server is dropped alone.
-  measured: 0.177.3
+  measured: true
   date: 2026-12-25
   rules: [server-shape]
   dialect: [mcp:shape]

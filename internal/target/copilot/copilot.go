@@ -31,7 +31,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "copilot", Title: "Copilot", Measured: "1.0.102", Evidence: evidence,
+	Name: "copilot", Title: "Copilot", Evidence: evidence,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
 	Skills:     &skills,

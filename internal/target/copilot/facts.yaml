@@ -1,7 +1,36 @@
+trials:
+  manifest: .claude-plugin/plugin.json
+  marketplace: .claude-plugin/marketplace.json
+
+assumed:
+- catalogue-demand
+- dead-link
+- duplicate-name
+- field-dropped
+- field-ignored
+- field-value
+- frontmatter-cut
+- hook-type
+- literal-secret
+- marketplace-empty
+- marketplace-missing
+- name-mismatch
+- path-invalid
+- path-missing
+- path-outside-plugin
+- restriction-lost
+- server-command
+- server-file-missing
+- server-url
+- source-missing
+- unset-variable
+- version-mismatch
+
+facts:
 - id: install
   claim: copilot plugin marketplace add REPOSITORY and then copilot plugin install NAME@MARKETPLACE install a plugin.
   url: https://docs.github.com/en/copilot/how-tos/copilot-cli/customize-copilot/plugins-finding-installing
-  measured: 1.0.102
+  measured: true
   date: 2026-10-21
   dialect: [install]
   trial:
@@ -10,9 +39,9 @@
 
 - id: skill-fence
   claim: A skill whose opening --- is not on the first line, or that has no frontmatter, is dropped.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [frontmatter-fence, frontmatter-missing, frontmatter-cut]
+  rules: [frontmatter-fence, frontmatter-missing]
   trial:
     files:
       skills/late/SKILL.md: "\n---\nname: late\ndescription: Text.\n---\nBody.\n"
@@ -23,7 +52,7 @@
 
 - id: skill-bom
   claim: A byte order mark before a skill's frontmatter does no harm.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [byte-order-mark]
   trial:
@@ -34,7 +63,7 @@
 
 - id: skill-comment
   claim: "An unquoted description is cut at a space and #, with no message."
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [value-cut]
   trial:
@@ -45,7 +74,7 @@
 
 - id: skill-yaml
   claim: Invalid YAML, such as an unquoted colon, drops the skill. Nothing is repaired.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-yaml]
   trial:
@@ -58,7 +87,7 @@
 
 - id: skill-repeated-key
   claim: Any repeated key drops the skill.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [duplicate-key]
   trial:
@@ -69,7 +98,7 @@
 
 - id: skill-file-name
   claim: A skill's file must be named SKILL.md in exactly that letter case.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [wrong-case, skill-file-missing]
   trial:
@@ -80,7 +109,7 @@
 
 - id: skill-unknown-key
   claim: A key that the client does not know, such as a misspelt switch, is ignored with no message.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [field-misspelt]
   trial:
@@ -91,9 +120,9 @@
 
 - id: git-install
   claim: An install from git has only what is committed, and a link that leaves the repository leads nowhere.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [ignored-by-git, path-outside-plugin, symlink-leaves-source, symlink-not-installed, dead-link]
+  rules: [ignored-by-git, symlink-leaves-source, symlink-not-installed]
   trial:
     files:
       skills/ignored/SKILL.md: "---\nname: ignored\ndescription: Text.\n---\nBody.\n"
@@ -103,7 +132,7 @@
 
 - id: hook-scripts
   claim: A hook's command goes to a shell, so a script that is missing or has CRLF line endings fails, and a path with a space needs quotes. One that is not executable still runs.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [script-missing, script-not-executable, script-crlf, unquoted-variable, hook-command]
   dialect: [hook:root]
@@ -120,7 +149,7 @@
 
 - id: encoding
   claim: A bad byte becomes U+FFFD in a skill, and drops an agent.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [file-encoding]
   trial:
@@ -133,7 +162,7 @@
 
 - id: skill-description
   claim: Without a description, the first three lines of the body that are no headings stand in.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [description-missing]
   trial:
@@ -144,7 +173,7 @@
 
 - id: skill-length
   claim: A description of over 1024 UTF-16 units drops the skill.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [description-too-long, description-shortened]
   trial:
@@ -157,9 +186,9 @@
 
 - id: skill-types
   claim: "A field of the wrong type drops the skill, as argument-hint: [file] does. A real disable-model-invocation: true hides it."
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [field-type, field-value, manual-only-lost, field-dropped]
+  rules: [field-type, manual-only-lost]
   trial:
     files:
       skills/hint/SKILL.md: "---\nname: hint\ndescription: Text.\nargument-hint: [file]\n---\nBody.\n"
@@ -170,9 +199,9 @@
 
 - id: names
   claim: The name of a skill or command is ASCII and starts with a letter or digit. A command takes the name in its frontmatter.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [name-invalid, renamed, duplicate-name]
+  rules: [name-invalid, renamed]
   trial:
     files:
       skills/dash/SKILL.md: "---\nname: -dash\ndescription: Text.\n---\nBody.\n"
@@ -183,7 +212,7 @@
 
 - id: places
   claim: Nested skills load. Skills in a folder that starts with a dot do not, and nor do agents in a subfolder.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [skill-misplaced, file-not-read]
   trial:
@@ -198,7 +227,7 @@
 
 - id: agents
   claim: An agent is named after its file, and needs a description.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [description-missing, field-missing]
   trial:
@@ -211,7 +240,7 @@
 
 - id: no-rules
   claim: No rule of a plugin reaches the model.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [component-unsupported, component-dropped, becomes-skill]
   trial:
@@ -222,15 +251,15 @@
 
 - id: listing-budget
   claim: The listing of skills takes about 15,000 characters. Past that, later skills keep only their names.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [listing-budget]
 
 - id: manifest-json
   claim: Through a marketplace, the default folders load even if the manifest is not JSON or is missing.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [invalid-json, manifest-missing, version-mismatch, name-mismatch]
+  rules: [invalid-json, manifest-missing]
   trial:
     alone: true
     files:
@@ -240,9 +269,9 @@
 
 - id: manifest-paths
   claim: A path in a legacy manifest replaces the default folder. A root hooks.json hides hooks/hooks.json.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [path-invalid, path-missing, shadowed]
+  rules: [shadowed]
   trial:
     alone: true
     files:
@@ -259,9 +288,9 @@
 
 - id: package-layout
   claim: An Agent Plugins manifest switches off the root agents, commands, hooks and .mcp.json. In its mcp.json, a server with no type or with an unknown key is skipped.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [shadowed, layout-chosen, field-unknown, server-type, server-unsupported]
+  rules: [shadowed, layout-chosen, field-unknown, server-type]
   dialect: [mcp:types]
   trial:
     alone: true
@@ -279,9 +308,9 @@
 
 - id: marketplace
   claim: A marketplace needs an owner. A source of the kind local, npm or archive voids the whole file.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [source-invalid, source-missing, marketplace-missing, marketplace-empty, remote-source-dropped, catalogue-demand]
+  rules: [source-invalid, remote-source-dropped, field-missing]
   trial:
     alone: true
     files:
@@ -291,7 +320,7 @@
 
 - id: hook-events
   claim: Hooks are groups of handlers under each event in hooks/hooks.json. A turn with one shell call fires SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, Stop, SessionEnd.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-event, hook-shape]
   dialect: [hook:shape, event:SessionStart, event:UserPromptSubmit, event:PreToolUse, event:PostToolUse, event:Stop, event:SessionEnd]
@@ -308,16 +337,16 @@
 
 - id: hook-other-events
   claim: PermissionRequest and PostToolUseFailure fire in either spelling, when a call needs approval or fails.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-event]
   dialect: [event:PermissionRequest, event:PostToolUseFailure, event:permissionRequest, event:postToolUseFailure]
 
 - id: hook-native-events
   claim: Copilot's own camelCase events take flat handlers, with the command under bash.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [hook-event, hook-type]
+  rules: [hook-event, hook-shape]
   dialect: [event:sessionStart, event:userPromptSubmitted, event:preToolUse, event:postToolUse, event:agentStop, event:sessionEnd]
   trial:
     files:
@@ -339,7 +368,7 @@
 
 - id: tool-names
   claim: The model is offered bash, view, create, edit, grep, glob, task and skill. Under Claude Code's event names, a matcher may use Read, Write and Edit too.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher]
   dialect: [tool:view, tool:create, tool:edit, tool:grep, tool:glob, tool:task, tool:skill, tool:Read, tool:Write, tool:Edit]
@@ -356,7 +385,7 @@
 
 - id: hook-matchers
   claim: A matcher is a regular expression over the whole name. Under PreToolUse either spelling of a tool matches.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher]
   dialect: [hook:matcher, tool:Bash, tool:bash]
@@ -370,7 +399,7 @@
 
 - id: hook-empty-matcher
   claim: An empty matcher under PreToolUse voids the whole hooks file. A malformed server voids the whole of a legacy .mcp.json.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher, server-shape]
   dialect: [mcp:shape]
@@ -385,7 +414,7 @@
 
 - id: hook-timeout
   claim: A hook's timeout is in seconds.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-timeout]
   dialect: [hook:timeout]
@@ -397,9 +426,9 @@
 
 - id: hook-blocks
   claim: Any exit but 0 before a tool blocks the call, and the error output is lost.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [hook-differs, restriction-lost]
+  rules: [hook-differs]
   dialect: [hook:blocking]
   trial:
     files:
@@ -411,7 +440,7 @@
 
 - id: hook-start-output
   claim: Of a start hook's output, only a top-level additionalContext reaches the model.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [hook:start]
@@ -424,9 +453,9 @@
 
 - id: server-variables
   claim: "A legacy .mcp.json expands the root variables and ${VAR:-default}, but not ${PLUGIN_DATA}."
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [unexpanded-variable, unset-variable, variable-lost, literal-secret]
+  rules: [unexpanded-variable, variable-lost, server-unsupported]
   dialect: [mcp:variables]
   trial:
     files:
@@ -437,9 +466,9 @@
 
 - id: server-folder
   claim: A legacy server starts in the plugin, but a relative cwd leads into the user's folder.
-  measured: 1.0.102
+  measured: true
   date: 2026-12-25
-  rules: [relative-path, server-file-missing, server-command, server-differs, field-ignored]
+  rules: [relative-path, server-differs]
   dialect: [mcp:cwd]
   trial:
     files:
@@ -452,5 +481,5 @@
   claim: A remote server may be labelled http, sse or streamable-http.
   url: https://docs.github.com/en/copilot/reference/copilot-cli-reference/cli-plugin-reference
   date: 2026-10-21
-  rules: [server-url]
+  rules: [server-type]
   dialect: [mcp:remote]

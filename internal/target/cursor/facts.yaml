@@ -1,3 +1,43 @@
+assumed:
+- byte-order-mark
+- description-shortened
+- description-too-long
+- duplicate-key
+- duplicate-name
+- field-ignored
+- field-misspelt
+- field-type
+- field-value
+- file-encoding
+- frontmatter-cut
+- frontmatter-fence
+- hook-command
+- ignored-by-git
+- invalid-json
+- manual-only-lost
+- marketplace-empty
+- marketplace-missing
+- path-invalid
+- path-missing
+- path-outside-plugin
+- remote-source-dropped
+- restriction-lost
+- script-crlf
+- script-missing
+- script-not-executable
+- server-command
+- server-differs
+- server-file-missing
+- server-url
+- source-invalid
+- source-missing
+- symlink-not-installed
+- unquoted-variable
+- unset-variable
+- value-cut
+- wrong-case
+
+facts:
 - id: install
   claim: Cursor has no install command. A team imports a repository's URL as a marketplace in the dashboard.
   url: https://cursor.com/docs/plugins
@@ -8,37 +48,37 @@
   claim: Cursor's schema for .cursor-plugin/plugin.json is closed, and needs a name of lower-case letters, digits, dots and hyphens.
   url: https://github.com/cursor/plugins/tree/195d9359bdc2890f83745df69927528ad4538406/schemas
   date: 2026-12-25
-  rules: [manifest-missing, invalid-json, byte-order-mark, field-missing, field-type, field-value, field-unknown, field-misspelt, field-dropped, name-invalid, renamed, duplicate-key, wrong-case]
+  rules: [field-missing, field-unknown, field-dropped, name-invalid, renamed]
 
 - id: marketplace
   claim: A marketplace has a name and up to 500 entries, each with a name and a source. The docs also ask for an owner, and the manifest wins where it and its entry differ.
   url: https://cursor.com/docs/reference/plugins
   date: 2026-12-25
-  rules: [source-invalid, source-missing, marketplace-missing, marketplace-empty, remote-source-dropped, catalogue-demand, name-mismatch, version-mismatch, duplicate-name]
+  rules: [catalogue-demand, name-mismatch, version-mismatch, field-missing]
 
 - id: places
   claim: Skills are at skills/*/SKILL.md, beside rules/, agents/, commands/, hooks/hooks.json and mcp.json. A path or glob in the manifest replaces the default place.
   url: https://cursor.com/docs/reference/plugins
   date: 2026-12-25
-  rules: [skill-misplaced, file-not-read, shadowed, path-invalid, path-missing, path-outside-plugin, ignored-by-git, symlink-not-installed, component-unsupported, component-dropped]
+  rules: [skill-misplaced, file-not-read, shadowed, component-unsupported, component-dropped]
 
 - id: frontmatter
   claim: Skills and agents have YAML frontmatter with a name and a description. A rule's has description, alwaysApply and globs.
   url: https://cursor.com/docs/reference/plugins
   date: 2026-12-25
-  rules: [frontmatter-missing, frontmatter-fence, frontmatter-yaml, frontmatter-cut, value-cut, file-encoding, description-missing, description-too-long, description-shortened, field-ignored, restriction-lost, manual-only-lost]
+  rules: [frontmatter-missing, frontmatter-yaml, description-missing]
 
 - id: packages
   claim: Cursor also loads an Agent Plugins package, with its skills and MCP servers.
   url: https://cursor.com/docs/reference/plugins
   date: 2026-12-25
-  rules: [server-type, server-url]
+  rules: [manifest-missing]
 
 - id: hook-shape
   claim: A hooks file has version 1 and a flat list of handlers for each event. A handler is a command or a prompt, with a matcher and a timeout in seconds.
   url: https://cursor.com/docs/hooks
   date: 2026-12-25
-  rules: [hook-shape, hook-type, hook-timeout, hook-command]
+  rules: [hook-shape, hook-type, hook-timeout]
   dialect: [hook:shape, hook:timeout]
 
 - id: hook-events
@@ -59,7 +99,7 @@
   claim: A plugin's hook does not start in the plugin, and reaches its script through ${CURSOR_PLUGIN_ROOT}.
   url: https://github.com/cursor/plugins/pull/315
   date: 2026-12-25
-  rules: [relative-path, script-missing, script-not-executable, script-crlf, unquoted-variable]
+  rules: [relative-path]
   dialect: [hook:root]
 
 - id: hook-start-output
@@ -73,12 +113,12 @@
   claim: "${CURSOR_PLUGIN_ROOT} and ${CLAUDE_PLUGIN_ROOT} expand in a server's command, args, env and cwd. ${PLUGIN_ROOT} does not, and there is no data variable."
   url: https://cursor.com/docs/reference/plugins#mcp-servers
   date: 2026-10-21
-  rules: [unexpanded-variable, unset-variable, variable-lost, server-unsupported, server-differs, server-file-missing]
+  rules: [unexpanded-variable, variable-lost, server-unsupported]
   dialect: [mcp:variables, mcp:cwd]
 
 - id: server-shape
   claim: A server's transport follows from its command or url, so it needs no type.
   url: https://cursor.com/docs/reference/plugins#mcp-servers
   date: 2026-10-21
-  rules: [server-shape, server-command]
+  rules: [server-shape, server-type]
   dialect: [mcp:shape, mcp:types, mcp:remote]

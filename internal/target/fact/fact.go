@@ -19,7 +19,8 @@ type Fact struct {
 	Claim  string `json:"claim"`
 
 	URL      string `json:"url"`
-	Measured string `json:"measured"` // the client's version
+	WasRun   bool   `json:"measured"` // seen in a run of the pinned client
+	Measured string `json:"-"`        // that client's version; "" unless WasRun
 	Date     string `json:"date"`     // YYYY-MM-DD: when the page was read, or the client run
 
 	// What rests on it: rules by their id, and entries of the target's dialect
@@ -38,8 +39,16 @@ func (f *Fact) Source() string {
 	return f.URL
 }
 
-// Parse reads a target's facts.yaml.
-func Parse(target, text string) ([]*Fact, error) {
+// A File is what a target's facts.yaml holds.
+type File struct {
+	Trials Layout `json:"trials"`
+	// Assumed lists the rules that hold for the target with no fact of its own behind them.
+	Assumed []string `json:"assumed"`
+	Facts   []*Fact  `json:"facts"`
+}
+
+// Parse reads a target's facts.yaml. The pin is the version of its client, or "" if none can be run.
+func Parse(target, pin, text string) (*File, error) {
 	name := target + "/facts.yaml"
 	value, syntaxErr := syntax.ParseYAML(diag.NewFile(name, text))
 	if syntaxErr != nil {
@@ -47,14 +56,21 @@ func Parse(target, text string) ([]*Fact, error) {
 	}
 	decoder := json.NewDecoder(strings.NewReader(value.JSON()))
 	decoder.DisallowUnknownFields()
-	var facts []*Fact
-	if err := decoder.Decode(&facts); err != nil {
+	var file File
+	if err := decoder.Decode(&file); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, f := range facts {
+	for _, f := range file.Facts {
 		f.Target = target
+		if !f.WasRun {
+			continue
+		}
+		if pin == "" {
+			return nil, fmt.Errorf("%s: %s is measured, but the target has no client to run", name, f.ID)
+		}
+		f.Measured = pin
 	}
-	return facts, nil
+	return &file, nil
 }
 
 // ForRule returns the facts that a rule rests on.

@@ -15,3 +15,11 @@ type Trial struct {
 	// Expect gives each subject, such as "skill greet", its outcome, such as "absent".
 	Expect map[string]string `json:"expect"`
 }
+
+// A Layout says where the plugins that carry a target's trials have their manifests.
+type Layout struct {
+	// Manifest is the path in each plugin. The default is the target's first manifest.
+	Manifest string `json:"manifest"`
+	// Marketplace is the path of the file that lists the plugins; "" if the client installs from plain folders.
+	Marketplace string `json:"marketplace"`
+}

@@ -1,6 +1,29 @@
+assumed:
+- becomes-skill
+- component-dropped
+- component-unsupported
+- dead-link
+- description-shortened
+- duplicate-name
+- field-dropped
+- field-type
+- frontmatter-cut
+- literal-secret
+- path-invalid
+- path-missing
+- path-outside-plugin
+- server-command
+- server-differs
+- server-file-missing
+- server-unsupported
+- server-url
+- shadowed
+- unset-variable
+
+facts:
 - id: install
   claim: gemini extensions install takes a folder or a git address with gemini-extension.json at its top. There is no marketplace.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [manifest-missing, remote-source-dropped]
   dialect: [install]
@@ -10,9 +33,9 @@
 
 - id: skill-fence
   claim: A skill whose opening --- is not on the first line, or that has no frontmatter, is dropped.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [frontmatter-fence, frontmatter-missing, frontmatter-cut]
+  rules: [frontmatter-fence, frontmatter-missing]
   trial:
     files:
       skills/late/SKILL.md: "\n---\nname: late\ndescription: Text.\n---\nBody.\n"
@@ -23,7 +46,7 @@
 
 - id: skill-bom
   claim: A byte order mark before a skill's frontmatter does no harm.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [byte-order-mark]
   trial:
@@ -34,7 +57,7 @@
 
 - id: skill-comment
   claim: "An unquoted description is cut at a space and #, with no message."
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [value-cut]
   trial:
@@ -45,7 +68,7 @@
 
 - id: skill-yaml
   claim: Where a skill's YAML is invalid, a line scanner finds its name and description.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [frontmatter-yaml]
   trial:
@@ -58,7 +81,7 @@
 
 - id: skill-repeated-key
   claim: Of a repeated description in a skill, the last wins.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [duplicate-key]
   trial:
@@ -69,7 +92,7 @@
 
 - id: skill-file-name
   claim: A skill's file must be named SKILL.md in exactly that letter case.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [wrong-case, skill-file-missing]
   trial:
@@ -80,7 +103,7 @@
 
 - id: skill-unknown-key
   claim: A key that the client does not know, such as a misspelt switch, is ignored with no message.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [field-misspelt]
   trial:
@@ -91,9 +114,9 @@
 
 - id: git-install
   claim: An install from git has only what is committed, and a link that leaves the repository leads nowhere.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [ignored-by-git, path-outside-plugin, symlink-leaves-source, symlink-not-installed, dead-link]
+  rules: [ignored-by-git, symlink-leaves-source, symlink-not-installed]
   trial:
     files:
       skills/ignored/SKILL.md: "---\nname: ignored\ndescription: Text.\n---\nBody.\n"
@@ -103,7 +126,7 @@
 
 - id: hook-scripts
   claim: A hook's command goes to a shell, so a script that is missing, is not executable or has CRLF line endings fails, and a path with a space needs quotes.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [script-missing, script-not-executable, script-crlf, unquoted-variable, hook-command]
   dialect: [hook:root]
@@ -120,7 +143,7 @@
 
 - id: skill-encoding
   claim: A bad byte becomes U+FFFD.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [file-encoding]
   trial:
@@ -131,9 +154,9 @@
 
 - id: skill-fields
   claim: A skill without a name or without a description is dropped with no message. A colon in its name becomes a hyphen.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [description-missing, description-shortened, field-missing, renamed, duplicate-name]
+  rules: [description-missing, field-missing, renamed]
   trial:
     files:
       skills/mute/SKILL.md: "---\nname: mute\nlicense: MIT\n---\nBody.\n"
@@ -146,9 +169,9 @@
 
 - id: skill-manual
   claim: disable-model-invocation is ignored.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [manual-only-lost, restriction-lost, field-dropped]
+  rules: [manual-only-lost, restriction-lost]
   trial:
     files:
       skills/manual/SKILL.md: "---\nname: manual\ndescription: Text.\ndisable-model-invocation: true\n---\nBody.\n"
@@ -157,9 +180,9 @@
 
 - id: places
   claim: Only the folders directly in skills/ and the files directly in agents/ are read, and .mcp.json is not.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [skill-misplaced, file-not-read, component-unsupported, component-dropped, becomes-skill, shadowed]
+  rules: [skill-misplaced, file-not-read]
   trial:
     files:
       skills/group/deep/SKILL.md: "---\nname: deep\ndescription: Text.\n---\nBody.\n"
@@ -172,9 +195,9 @@
 
 - id: agent-keys
   claim: An agent with an unknown key, an upper-case name or a max_turns below 1 is dropped. Its model is not checked.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [field-unknown, name-invalid, field-value, field-type, unknown-model]
+  rules: [field-unknown, name-invalid, field-value, unknown-model]
   trial:
     files:
       agents/red.md: "---\nname: red\ndescription: Text.\ncolor: red\n---\nBody.\n"
@@ -189,7 +212,7 @@
 
 - id: agent-tools
   claim: An agent's tools must be a list of Gemini's own names, or it is dropped.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [unknown-tool]
   dialect: [tool:run_shell_command, tool:read_file, tool:write_file, tool:replace, tool:grep_search, tool:glob, tool:web_fetch, tool:google_web_search, tool:invoke_agent, tool:activate_skill, tool:write_todos, tool:ask_user]
@@ -203,7 +226,7 @@
 
 - id: linked-agents
   claim: An agent that is a symbolic link is passed over.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [symlink-not-installed]
   trial:
@@ -216,9 +239,9 @@
 
 - id: commands
   claim: A command is TOML with a prompt, and the model is not told of it. One that does not parse is dropped.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [invalid-toml, variable-lost]
+  rules: [invalid-toml]
   trial:
     files:
       commands/sound.toml: "prompt = \"Do it.\"\n"
@@ -229,9 +252,9 @@
 
 - id: context
   claim: GEMINI.md goes to the model in every session, and AGENTS.md does not.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [path-missing, path-invalid]
+  rules: [file-not-read]
   trial:
     files:
       GEMINI.md: "A standing rule.\n"
@@ -242,7 +265,7 @@
 
 - id: manifest-json
   claim: A manifest that is not JSON, or that has a byte order mark, stops the extension.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [invalid-json, byte-order-mark]
   trial:
@@ -254,7 +277,7 @@
 
 - id: manifest-version
   claim: A manifest needs a version, and a name of letters, digits and hyphens.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [field-missing, name-invalid]
   trial:
@@ -266,7 +289,7 @@
 
 - id: manifest-paths
   claim: "The places of components are fixed: skills in the manifest is ignored."
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [field-ignored]
   trial:
@@ -278,13 +301,13 @@
 
 - id: validator
   claim: gemini extensions validate checks little beyond the manifest.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [official-validator]
 
 - id: hook-events
   claim: Hooks are groups of handlers under each event in hooks/hooks.json. A turn with one shell call fires SessionStart, BeforeAgent, PreCompress, BeforeModel, BeforeToolSelection, AfterModel, BeforeTool, AfterTool, AfterAgent, SessionEnd.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-event, hook-shape]
   dialect: [hook:shape, event:SessionStart, event:BeforeAgent, event:PreCompress, event:BeforeModel, event:BeforeToolSelection, event:AfterModel, event:BeforeTool, event:AfterTool, event:AfterAgent, event:SessionEnd]
@@ -305,14 +328,14 @@
 
 - id: hook-other-events
   claim: Notification is accepted, but a short turn does not set it off.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-event]
   dialect: [event:Notification]
 
 - id: hook-matchers
   claim: A tool matcher is a regular expression that may match any part of Gemini's name for the tool.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-matcher]
   dialect: [hook:matcher]
@@ -326,7 +349,7 @@
 
 - id: hook-timeout
   claim: A hook's timeout is in milliseconds.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-timeout]
   dialect: [hook:timeout]
@@ -338,9 +361,9 @@
 
 - id: hook-blocks
   claim: Exit 2 with error output before a tool blocks the call, and the model gets that text.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [hook-differs, restriction-lost]
+  rules: [hook-differs]
   dialect: [hook:blocking]
   trial:
     files:
@@ -352,7 +375,7 @@
 
 - id: hook-start-output
   claim: Of a start hook's output, hookSpecificOutput.additionalContext reaches the model and systemMessage does not.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [hook:start]
@@ -365,7 +388,7 @@
 
 - id: hook-types
   claim: A handler without a type is dropped alone.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
   rules: [hook-shape, hook-type]
   trial:
@@ -376,9 +399,9 @@
 
 - id: server-variables
   claim: "A server expands ${extensionPath} and ${VAR:-default}. Other clients' root variables stay as written in args."
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [unexpanded-variable, unset-variable, variable-lost, literal-secret]
+  rules: [unexpanded-variable, variable-lost]
   dialect: [mcp:variables]
   trial:
     files:
@@ -389,9 +412,9 @@
 
 - id: server-folder
   claim: A server starts in the user's folder, unless cwd leads elsewhere.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [relative-path, server-file-missing, server-command, server-differs, server-unsupported]
+  rules: [relative-path]
   dialect: [mcp:cwd]
   trial:
     files:
@@ -402,9 +425,9 @@
 
 - id: server-shape
   claim: The type of a local server and unknown keys are ignored. A url or httpUrl makes it remote.
-  measured: 0.72.0
+  measured: true
   date: 2026-12-25
-  rules: [server-shape, server-type, server-url]
+  rules: [server-shape, server-type]
   dialect: [mcp:shape, mcp:types, mcp:remote]
   trial:
     files:

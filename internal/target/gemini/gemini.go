@@ -29,7 +29,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "gemini", Title: "Gemini", Measured: "0.72.0", Evidence: evidence,
+	Name: "gemini", Title: "Gemini", Evidence: evidence,
 	Kinds:       []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:   []string{manifestPath},
 	Skills:      &skills,
