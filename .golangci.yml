@@ -100,13 +100,14 @@ linters:
           deny: *ours
         target-kits:
           list-mode: lax
-          files: ["!$test", "**/internal/target/read/*.go", "**/internal/target/write/*.go"]
+          files: ["!$test", "**/internal/target/read/**", "**/internal/target/write/**"]
           allow:
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/plugin
             - github.com/plugfest/plugfest/internal/rule
             - github.com/plugfest/plugfest/internal/syntax
             - github.com/plugfest/plugfest/internal/target/read
+            - github.com/plugfest/plugfest/internal/target/write
             - github.com/plugfest/plugfest/internal/tree
           deny: *ours
         targets:

@@ -145,7 +145,7 @@ func readBack(o *write.Output, t target.Target) {
 // foreseen reports whether a finding drops a server of which the writer has already said so.
 func foreseen(o *write.Output, readBack *plugin.Plugin, f *diag.Finding) bool {
 	return slices.ContainsFunc(readBack.Servers, func(s *plugin.Server) bool {
-		return s.Reason == f.Message && slices.ContainsFunc(o.Outcomes, func(out *write.Outcome) bool { return out.Doomed && out.Component.Name == s.Name })
+		return s.Reason == f.Message && slices.ContainsFunc(o.Outcomes, func(out *write.Outcome) bool { return out.SkippedByClient && out.Component.Name == s.Name })
 	})
 }
 

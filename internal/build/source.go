@@ -14,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -175,7 +176,7 @@ func forBuild(findings []*diag.Finding) []*diag.Finding {
 		case rule.SkillMisplaced, rule.ServerType:
 			f.As(diag.Warning).So("the source's own client misses it, but it is built in a form that loads")
 		case rule.ServerFileMissing, rule.IgnoredByGit:
-			f.As(diag.Warning).So(write.AddedLater)
+			f.As(diag.Warning).So(writeserver.AddedLater)
 		}
 		return f.Severity == diag.Note
 	})

@@ -10,6 +10,8 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -76,11 +78,11 @@ func (u *Unit) Read(t target.Target) (*plugin.Plugin, *read.Pass) {
 	plug := pass.NewPlugin(site)
 	plug.Loose = true
 	if u.Shape == Skills {
-		pass.Skills(plug, *info.Skills, []*tree.Node{u.Dir})
+		readprompt.Skills(pass, plug, *info.Skills, []*tree.Node{u.Dir})
 		return plug, pass
 	}
 	for _, rel := range info.Loose {
-		pass.Skills(plug, *info.Skills, read.Present(u.Dir.Find(rel)))
+		readprompt.Skills(pass, plug, *info.Skills, locate.Present(u.Dir.Find(rel)))
 	}
 	if reader, ok := t.(target.ProjectReader); ok {
 		reader.ReadProject(pass, plug)

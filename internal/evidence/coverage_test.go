@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -44,9 +45,15 @@ func assumedBy(t *testing.T, targets ...target.Target) []string {
 	return ids
 }
 
-// declarations returns the top-level declarations of packages, tests aside, by name.
-func declarations(t *testing.T, dirs ...string) map[string][]ast.Node {
-	named := map[string][]ast.Node{}
+type declaration struct {
+	pkg string
+	ast.Node
+}
+
+// declarations returns the top-level declarations of packages, tests aside, by name:
+// "package.Name", or ".Name" for a method.
+func declarations(t *testing.T, dirs ...string) map[string][]declaration {
+	named := map[string][]declaration{}
 	for _, dir := range dirs {
 		names, _ := filepath.Glob(filepath.Join("..", dir, "*.go"))
 		if len(names) == 0 {
@@ -60,10 +67,15 @@ func declarations(t *testing.T, dirs ...string) map[string][]ast.Node {
 			ast.Inspect(file, func(n ast.Node) bool {
 				switch n := n.(type) {
 				case *ast.FuncDecl:
-					named[n.Name.Name] = append(named[n.Name.Name], n.Body)
+					key := "." + n.Name.Name
+					if n.Recv == nil {
+						key = file.Name.Name + key
+					}
+					named[key] = append(named[key], declaration{file.Name.Name, n.Body})
 					return false
 				case *ast.ValueSpec:
-					named[n.Names[0].Name] = append(named[n.Names[0].Name], n)
+					key := file.Name.Name + "." + n.Names[0].Name
+					named[key] = append(named[key], declaration{file.Name.Name, n})
 					return false
 				}
 				return true
@@ -87,37 +99,39 @@ func texts(node ast.Node) (found []string) {
 
 // reachableRules returns the ids of the rules that a target's code names, or that the
 // shared code which it calls does. Calls are followed by name, so it errs towards too many.
-func reachableRules(own, shared, rules map[string][]ast.Node) []string {
+func reachableRules(own, shared, rules map[string][]declaration) []string {
 	ids, visited := map[string]bool{}, map[string]bool{}
-	var visit func(ast.Node) bool
+	var search func(declaration)
 	follow := func(name string) {
 		if !visited[name] {
 			visited[name] = true
-			for _, body := range shared[name] {
-				ast.Inspect(body, visit)
+			for _, d := range shared[name] {
+				search(d)
 			}
 		}
 	}
-	visit = func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.SelectorExpr:
-			if pkg, ok := n.X.(*ast.Ident); ok && pkg.Name == "rule" && rules[n.Sel.Name] != nil {
-				ids[texts(rules[n.Sel.Name][0])[0]] = true
-			} else if ok && (pkg.Name == "portable" || pkg.Name == "read" || pkg.Name == "write") {
-				follow(n.Sel.Name)
+	search = func(d declaration) {
+		ast.Inspect(d.Node, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.SelectorExpr:
+				name := types.ExprString(n)
+				if rules[name] != nil {
+					ids[texts(rules[name][0].Node)[0]] = true
+				}
+				follow(name)
+			case *ast.CallExpr:
+				if name, ok := n.Fun.(*ast.Ident); ok {
+					follow(d.pkg + "." + name.Name)
+				} else if method, ok := n.Fun.(*ast.SelectorExpr); ok && shared[types.ExprString(method)] == nil && !isPackage(method.X) {
+					follow("." + method.Sel.Name)
+				}
 			}
-		case *ast.CallExpr:
-			if name, ok := n.Fun.(*ast.Ident); ok {
-				follow(name.Name)
-			} else if method, ok := n.Fun.(*ast.SelectorExpr); ok && !isPackage(method.X) {
-				follow(method.Sel.Name)
-			}
-		}
-		return true
+			return true
+		})
 	}
-	for _, nodes := range own {
-		for _, node := range nodes {
-			ast.Inspect(node, visit)
+	for _, declared := range own {
+		for _, d := range declared {
+			search(d)
 		}
 	}
 	return slices.Sorted(maps.Keys(ids))
@@ -129,7 +143,7 @@ func isPackage(x ast.Expr) bool {
 }
 
 // dialectEntries returns what a target's tables declare.
-func dialectEntries(own map[string][]ast.Node) []string {
+func dialectEntries(own map[string][]declaration) []string {
 	entries := []string{"install"}
 	add := func(prefix string, names ...string) {
 		for _, name := range names {
@@ -139,10 +153,10 @@ func dialectEntries(own map[string][]ast.Node) []string {
 	visit := func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
-			switch n.Sel.Name {
-			case "ServerDialect":
+			switch types.ExprString(n) {
+			case "readserver.Dialect":
 				add("mcp", "shape", "types", "remote", "variables", "cwd")
-			case "HookDialect":
+			case "readhook.Dialect":
 				add("hook", "shape", "matcher", "timeout", "root", "blocking", "start")
 			}
 		case *ast.CallExpr:
@@ -161,7 +175,7 @@ func dialectEntries(own map[string][]ast.Node) []string {
 	}
 	for _, nodes := range own {
 		for _, node := range nodes {
-			ast.Inspect(node, visit)
+			ast.Inspect(node.Node, visit)
 		}
 	}
 	slices.Sort(entries)
@@ -169,7 +183,7 @@ func dialectEntries(own map[string][]ast.Node) []string {
 }
 
 func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
-	shared, rules := declarations(t, "target/read", "target/write", "target/portable"), declarations(t, "rule")
+	shared, rules := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable"), declarations(t, "rule")
 	for _, tg := range all.Targets() {
 		name, facts := tg.Info().Name, factsOf(t, tg)
 		own := declarations(t, "target/"+strings.ReplaceAll(name, "-", ""))

@@ -117,7 +117,7 @@ func Predict(unit *discover.Unit, targets []target.Target) []Prediction {
 		} else {
 			p.Plugin, pass = unit.Read(t)
 		}
-		p.Unread = slices.Concat(pass.PassedOver, unread(t, p.Plugin, pass.PassedOver, shipped))
+		p.Unread = slices.Concat(pass.Unread, unread(t, p.Plugin, pass.Unread, shipped))
 		if reason := rejection(p.Plugin, unit); reason != "" {
 			p.Rejected = true
 			for _, c := range append(p.Plugin.Components(), p.Unread...) {

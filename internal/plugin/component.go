@@ -60,7 +60,7 @@ type Component struct {
 	Description string // the text that the model gets
 	// Lost marks a component whose meaning cannot be told, so that no build can carry it.
 	// One that is only misplaced or misspelt for its client is Dropped and not Lost.
-	Lost bool
+	Untranslatable bool
 }
 
 // Base returns the component itself, for code that takes prompts, hooks and servers alike.

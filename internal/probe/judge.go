@@ -50,7 +50,7 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 // rejectedForCode reports whether the fault that loses the whole plugin is in a hook or a server.
 func rejectedForCode(plug *plugin.Plugin) bool {
 	return plug.Rejected != "" && slices.ContainsFunc(plug.Components()[len(plug.Prompts):], func(c *plugin.Component) bool {
-		return c.Lost && strings.HasSuffix(c.Reason, plug.Rejected)
+		return c.Untranslatable && strings.HasSuffix(c.Reason, plug.Rejected)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -33,7 +34,7 @@ type Info struct {
 
 	Kinds     []plugin.Kind // the components that the client has
 	Manifests []string      // the paths of its own manifests in a plugin
-	Skills    *read.SkillDialect
+	Skills    *readprompt.SkillDialect
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string
 

@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -42,7 +43,7 @@ func checkClowderFile(file *tree.Node, certain bool) (findings []*diag.Finding, 
 		return nil, false
 	}
 	pass := read.Pass{Target: clowderTarget}
-	if _, fault := pass.JSON(file, read.SkipsBOM); fault != nil {
+	if _, fault := check.JSON(&pass, file, check.SkipsBOM); fault != nil {
 		return pass.Findings, true
 	}
 	return manifest.Check(root), true

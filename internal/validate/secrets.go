@@ -9,12 +9,13 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 )
 
 // checkSecrets reports credentials in servers. It never repeats the value.
 func checkSecrets(pass *read.Pass, plug *plugin.Plugin) {
 	for _, server := range plug.Servers {
-		for _, value := range read.ServerValues(server) {
+		for _, value := range readserver.Values(server) {
 			if !isSecret(server, value) {
 				continue
 			}
@@ -27,7 +28,7 @@ func checkSecrets(pass *read.Pass, plug *plugin.Plugin) {
 	}
 }
 
-func isSecret(server *plugin.Server, value read.ServerValue) bool {
+func isSecret(server *plugin.Server, value readserver.Value) bool {
 	lower := strings.ToLower(value.Text)
 	for _, placeholder := range [...]string{"$", "<", "your", "xxx", "example", "changeme", "replace", "placeholder", "...", "todo"} {
 		if strings.Contains(lower, placeholder) && (placeholder != "example" || value.Field != "url") {

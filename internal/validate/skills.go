@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -56,7 +57,7 @@ func checkSkillFiles(skills []*skill, plug *plugin.Plugin) []*diag.Finding {
 	for _, s := range skills {
 		if link := s.file.LinkBelow(plug.Dir); link != nil && link.Link.Outside && !plug.Loose {
 			pass := read.Pass{Target: s.targets[0]}
-			findings = append(findings, pass.LinkLost(plug, link).As(diag.Warning).So("it leads out of the repository, so an install from git lacks it"))
+			findings = append(findings, locate.LinkLost(&pass, plug, link).As(diag.Warning).So("it leads out of the repository, so an install from git lacks it"))
 		}
 		if s.reading.Body.File != nil {
 			findings = append(findings, deadLinks(s, plug)...)

@@ -8,6 +8,8 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -49,29 +51,29 @@ func checkEveryFolderIsASkill(pass *read.Pass, skills *tree.Node) {
 
 // checkStrictSkill returns what the skill costs of the listing budget.
 func checkStrictSkill(pass *read.Pass, file *tree.Node) int {
-	prompt, front := pass.Prompt(plugin.Skill, file.Parent.Name, file, syntax.Dialect{RejectBOM: true})
-	if front == nil || pass.Trouble(front) != nil || pass.Repeated(front.Fields, read.AnyKey) != nil {
+	prompt, front := readprompt.Open(pass, plugin.Skill, file.Parent.Name, file, syntax.Dialect{RejectBOM: true})
+	if front == nil || readprompt.Trouble(pass, front) != nil || check.Repeated(pass, front.Fields, check.AnyKey) != nil {
 		return 0
 	}
 	fields := front.Fields
 	name := fields.Get("name")
 	switch {
-	case pass.Required(fields, "name", syntax.String) != nil:
+	case check.Required(pass, fields, "name", syntax.String) != nil:
 	case name.Text != file.Parent.Name:
-		pass.FolderMismatch(name, file.Parent.Name)
+		check.FolderMismatch(pass, name, file.Parent.Name)
 	case !read.Kebab(name.Text, ""):
-		pass.BadName(name, "lower-case letters and digits, with single hyphens between")
+		check.BadName(pass, name, "lower-case letters and digits, with single hyphens between")
 	}
-	pass.Describe(prompt, syntax.String)
-	pass.SilentCuts(prompt, front)
-	pass.Type(fields, "when_to_use", syntax.String)
-	pass.Type(fields, read.ManualOnlyKey, syntax.Bool)
-	pass.Type(fields, "user-invocable", syntax.Bool)
-	pass.Strings(fields, "paths", syntax.Array)
+	readprompt.Describe(pass, prompt, syntax.String)
+	readprompt.SilentCuts(pass, prompt, front)
+	check.Type(pass, fields, "when_to_use", syntax.String)
+	check.Type(pass, fields, read.ManualOnlyKey, syntax.Bool)
+	check.Type(pass, fields, "user-invocable", syntax.Bool)
+	check.Strings(pass, fields, "paths", syntax.Array)
 	entry := read.UTF16Length(fields.Get("description").Str()) + read.UTF16Length(fields.Get("when_to_use").Str())
 	if entry > strictEntryCap {
 		prompt.Summary += fields.Get("when_to_use").Str()
-		pass.LongDescription(prompt, strictEntryCap)
+		readprompt.LongDescription(pass, prompt, strictEntryCap)
 	}
 	if !fields.Has(read.ManualOnlyKey) {
 		pass.Report(rule.InvocationUndeclared, read.Opening(fields), "%s is not declared", read.ManualOnlyKey).
@@ -81,7 +83,7 @@ func checkStrictSkill(pass *read.Pass, file *tree.Node) int {
 		return read.UTF16Length(name.Str()) + entry
 	}
 	if fields.Get("user-invocable").False() {
-		pass.Unreachable(prompt)
+		readprompt.Unreachable(pass, prompt)
 	}
 	return 0
 }

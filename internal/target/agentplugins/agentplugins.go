@@ -2,8 +2,7 @@
 package agentplugins
 
 import (
-	_ "embed" // for facts.yaml
-
+	_ "embed"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -13,7 +12,14 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -33,18 +39,18 @@ var info = target.Info{
 	PluginName: write.DottedSlug,
 }
 
-var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Variables: []string{}, Read: readSkill}
+var skills = readprompt.SkillDialect{DotFolders: true, Top: readprompt.TopIgnored, Variables: []string{}, Read: readSkill}
 
-var servers = read.ServerDialect{
+var servers = readserver.Dialect{
 	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true,
 	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
-var skillStyle = write.SkillStyle{
+var skillStyle = writeprompt.SkillStyle{
 	Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription,
-	Body: write.BodyStyle{Located: true}, Honours: []string{"allowed-tools"}, Trim: portable.TrimSkill,
+	Body: writeprompt.BodyStyle{Located: true}, Honours: []string{"allowed-tools"}, Trim: portable.TrimSkill,
 	Manual: func(o *write.Output, prompt *plugin.Prompt, _ string) {
-		o.Weaken(&prompt.Component, rule.RestrictionLost, prompt.FieldAt(read.ManualOnlyKey), "the %s is manual-only", prompt.Kind).
+		o.Degrade(&prompt.Component, rule.RestrictionLost, prompt.FieldAt(read.ManualOnlyKey), "the %s is manual-only", prompt.Kind).
 			So("the format cannot say so, and a client may offer it to the model")
 	},
 }
@@ -59,16 +65,16 @@ func (Target) Owns(dir *tree.Node) bool { return portable.IsPackage(dir) }
 func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	plug := p.NewPlugin(site)
 	if site.Dir.Child(portable.ManifestPath) != nil {
-		portable.ReadManifest(p, plug, read.RejectsBOM, portable.Version)
+		portable.ReadManifest(p, plug, check.RejectsBOM, portable.Version)
 	} else {
-		p.NeedManifest(plug, site, portable.ManifestPath)
+		check.NeedManifest(p, plug, site, portable.ManifestPath)
 	}
-	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
-	p.RootSkill(plug, skills, false)
+	readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
+	readprompt.RootSkill(p, plug, skills, false)
 	portable.ReadServers(p, plug, &servers)
-	p.Unsupported(plug, "agents", "commands", "hooks/hooks.json")
-	if !read.SharesFolder(plug) && plug.Manifest != nil && len(plug.Servers) == 0 {
-		p.NotRead(plug, ".mcp.json", portable.ServersPath)
+	locate.Unsupported(p, plug, "agents", "commands", "hooks/hooks.json")
+	if !locate.SharesFolder(plug) && plug.Manifest != nil && len(plug.Servers) == 0 {
+		locate.NotRead(p, plug, ".mcp.json", portable.ServersPath)
 	}
 	checkContainment(p, plug)
 	return plug
@@ -79,16 +85,16 @@ func checkContainment(p *read.Pass, plug *plugin.Plugin) {
 	leaves := func(file *tree.Node) *diag.Finding {
 		for n := file; n != nil && n != plug.Dir && n.Fault == nil; n = n.Parent {
 			if n.Link != nil && (n.Link.Outside || !plug.Dir.Holds(n.Link.Path)) {
-				return p.LinkLost(plug, n)
+				return locate.LinkLost(p, plug, n)
 			}
 		}
 		return nil
 	}
-	read.Each(read.Rejecting(plug), leaves(plug.ManifestFile))
+	read.Each(read.RejectingPlugin(plug), leaves(plug.ManifestFile))
 	for _, skill := range plug.Prompts {
 		read.Each(func(f *diag.Finding) { read.Drop(&skill.Component, f) }, leaves(skill.File))
 	}
-	read.Each(func(f *diag.Finding) { read.DropServers(plug.Servers, f) }, leaves(plug.Dir.Child(portable.ServersPath)))
+	read.Each(func(f *diag.Finding) { readserver.DropAll(plug.Servers, f) }, leaves(plug.Dir.Child(portable.ServersPath)))
 	for _, server := range plug.Servers {
 		if len(server.Files) > 0 && strings.HasPrefix(server.Command.Text, "./") {
 			read.Each(func(f *diag.Finding) { read.Drop(&server.Component, f) }, leaves(server.Files[0]))
@@ -106,19 +112,19 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
-	o.Skills(&skillStyle)
-	o.AsSkills(&skillStyle, plugin.Command)
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.AsSkills(o, &skillStyle, plugin.Command)
 	if o.PackageAgents != nil {
 		o.PackageAgents(o)
 	} else {
-		o.AsSkills(&skillStyle, plugin.Agent)
+		writeprompt.AsSkills(o, &skillStyle, plugin.Agent)
 	}
-	o.RulesAsSkills(&skillStyle)
-	o.DropHooks()
-	o.DropLanguageServers()
-	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+	writeprompt.RulesAsSkills(o, &skillStyle)
+	writehook.LeaveAllOut(o)
+	writeserver.DropLanguageServers(o)
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
-			o.Refuse(l, l.Extra.KeyAt("extensions"), "Agent Plugins 1.0 forbids extensions on a server").
+			writeserver.FailBuild(o, l, l.Extra.KeyAt("extensions"), "Agent Plugins 1.0 forbids extensions on a server").
 				Help("keep the portable server in the source, and give codex its own copy with overrides in plugfest.yaml")
 			return nil
 		}

@@ -2,7 +2,7 @@
 package antigravity
 
 import (
-	_ "embed" // for facts.yaml
+	_ "embed"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -12,6 +12,10 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -40,7 +44,7 @@ var info = target.Info{
 
 var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "keywords"}
 
-var servers = read.ServerDialect{URLKeys: []string{"serverUrl"}, Root: "${PLUGIN_ROOT}", Expands: expands}
+var servers = readserver.Dialect{URLKeys: []string{"serverUrl"}, Root: "${PLUGIN_ROOT}", Expands: expands}
 
 func expands(field string, v plugin.Variable) bool {
 	return portable.Expands(field, v) || v.Braced && v.Meaning == plugin.Environment
@@ -60,20 +64,20 @@ func (Target) Owns(dir *tree.Node) bool {
 func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	plug := p.NewPlugin(site)
 	if file := site.Dir.First(hiddenPath, manifestPath); file != nil {
-		p.Manifest(plug, file, read.RejectsBOM)
+		check.Manifest(p, plug, file, check.RejectsBOM)
 		checkManifest(p, plug)
 	} else {
-		p.NeedManifest(plug, site, manifestPath)
+		check.NeedManifest(p, plug, site, manifestPath)
 	}
-	p.Skills(plug, skills, append(read.Present(p.Default(plug.Dir, "skills")), p.Paths(plug.Dir, plug.Manifest.Get("skills"))...))
-	p.RootSkill(plug, skills, false)
+	readprompt.Skills(p, plug, skills, append(locate.Present(locate.Default(p, plug.Dir, "skills")), locate.Paths(p, plug.Dir, plug.Manifest.Get("skills"))...))
+	readprompt.RootSkill(p, plug, skills, false)
 	readAgents(p, plug)
 	readRules(p, plug)
 	readHooks(p, plug)
-	if file := p.Default(plug.Dir, serversPath); file != nil {
-		p.ServerFile(plug, &servers, file, read.RejectsBOM)
-		if root, _ := p.JSON(file, read.SkipsBOM); len(root.Fields()) > 0 && !root.Has("mcpServers") {
-			read.DropServers(plug.Servers, p.Required(root, "mcpServers", syntax.Object))
+	if file := locate.Default(p, plug.Dir, serversPath); file != nil {
+		readserver.File(p, plug, &servers, file, check.RejectsBOM)
+		if root, _ := check.JSON(p, file, check.SkipsBOM); len(root.Fields()) > 0 && !root.Has("mcpServers") {
+			readserver.DropAll(plug.Servers, check.Required(p, root, "mcpServers", syntax.Object))
 		}
 	}
 	return plug
@@ -81,28 +85,28 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 
 func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	const maxPrompts = 3
-	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	manifest, reject := plug.Manifest, read.RejectingPlugin(plug)
 	if manifest == nil {
 		return
 	}
-	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && !read.Kebab(plug.Name, "") {
-		reject(p.BadName(manifest.Get("name"), "lower-case letters and digits, with single hyphens between"))
+	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) && !read.Kebab(plug.Name, "") {
+		reject(check.BadName(p, manifest.Get("name"), "lower-case letters and digits, with single hyphens between"))
 	}
 	for _, key := range [...]string{"displayName", "description", "version", "logo", "homepage", "repository", "license"} {
-		read.Each(reject, p.Type(manifest, key, syntax.String))
+		read.Each(reject, check.Type(p, manifest, key, syntax.String))
 	}
-	read.Each(reject, p.Type(manifest, "author", syntax.String, syntax.Object), p.Strings(manifest, "keywords", syntax.Array),
-		p.Strings(manifest, "suggestedPrompts", syntax.Array), p.Type(manifest, "disabled", syntax.Bool))
-	read.Each(read.Ignoring, p.Closed(manifest, append([]string{"$schema", "name", "logo", "suggestedPrompts", "skills", "disabled", "extensions"}, metadataKeys...)...)...)
+	read.Each(reject, check.Type(p, manifest, "author", syntax.String, syntax.Object), check.Strings(p, manifest, "keywords", syntax.Array),
+		check.Strings(p, manifest, "suggestedPrompts", syntax.Array), check.Type(p, manifest, "disabled", syntax.Bool))
+	read.Each(read.Ignoring, check.Closed(p, manifest, append([]string{"$schema", "name", "logo", "suggestedPrompts", "skills", "disabled", "extensions"}, metadataKeys...)...)...)
 	if prompts := manifest.Get("suggestedPrompts"); len(prompts.List()) > maxPrompts {
 		read.Ignoring(p.Report(rule.FieldValue, manifest.KeyAt("suggestedPrompts"), "there are more than %d suggestedPrompts", maxPrompts))
 	}
 	if disabled := manifest.Get("disabled"); disabled.True() {
-		read.Reject(plug, p.Report(rule.PluginDisabled, disabled.Span, "disabled is true")).As(diag.Warning)
+		read.RejectPlugin(plug, p.Report(rule.PluginDisabled, disabled.Span, "disabled is true")).As(diag.Warning)
 	}
 }
 
 // CheckForCatalogue implements target.Publisher.
 func (Target) CheckForCatalogue(p *read.Pass, plug *plugin.Plugin) {
-	p.ForCatalogue(plug, "displayName", "description", "version", "logo", "author")
+	check.ForCatalogue(p, plug, "displayName", "description", "version", "logo", "author")
 }

@@ -5,53 +5,57 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
 )
 
-var hooks = read.HookDialect{
-	Events:      append(read.SameEvents("SessionStart", "PreToolUse", "PostToolUse", "Stop"), read.Event{Native: "PreInvocation"}, read.Event{Native: "PostInvocation"}),
+var hooks = readhook.Dialect{
+	Events:      append(readhook.SameEvents("SessionStart", "PreToolUse", "PostToolUse", "Stop"), readhook.Event{Native: "PreInvocation"}, readhook.Event{Native: "PostInvocation"}),
 	Tools:       tools,
 	Types:       []string{"command"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       read.Shell{InPlugin: true},
-	Reach: func(event string, fault read.HookFault) read.Reach {
-		if fault == read.Untyped || fault == read.Ungrouped && !read.IsToolEvent(event) {
-			return read.ReachNothing
+	Shell:       readhook.Shell{InPlugin: true},
+	Reach: func(event string, fault readhook.Fault) readhook.Reach {
+		if fault == readhook.Untyped || fault == readhook.Ungrouped && !readhook.IsToolEvent(event) {
+			return readhook.ReachNothing
 		}
-		return read.ReachEntry
+		return readhook.ReachEntry
 	},
 }
 
 // readHooks reads a file in which every top-level key names a set of hooks.
 func readHooks(p *read.Pass, plug *plugin.Plugin) {
-	file := p.Default(plug.Dir, hooksPath)
+	file := locate.Default(p, plug.Dir, hooksPath)
 	if file == nil {
 		if plug.Manifest != nil {
-			p.NotRead(plug, "hooks/hooks.json", hooksPath+", in Antigravity's shape")
+			locate.NotRead(p, plug, "hooks/hooks.json", hooksPath+", in Antigravity's shape")
 		}
 		return
 	}
-	root, fault := p.JSON(file, read.RejectsBOM)
+	root, fault := check.JSON(p, file, check.RejectsBOM)
 	if root == nil {
-		p.LostHooks(plug, hooksPath, fault)
+		readhook.AddPlaceholder(p, plug, hooksPath, fault)
 		return
 	}
 	for _, m := range root.Members {
 		if m.Value.Kind != syntax.Object || m.Key == "hooks" {
 			f := p.Report(rule.HookShape, m.KeySpan, "every top-level key must name a set of hooks, which %s does not", read.Quoted(m.Key)).
 				Help(`write {"my-hooks": {"PreToolUse": [...]}}, as plugfest build does`)
-			p.LostHooks(plug, hooksPath, f)
+			readhook.AddPlaceholder(p, plug, hooksPath, f)
 			return
 		}
 	}
 	for _, m := range root.Members {
 		if !m.Value.Get("enabled").False() {
-			p.Hooks(plug, &hooks, root, m.Value.Clone().Delete("enabled"))
+			readhook.Events(p, plug, &hooks, root, m.Value.Clone().Delete("enabled"))
 		}
 	}
 	if fault != nil {
-		read.DropHooks(plug.Hooks, fault)
+		readhook.DropAll(plug.Hooks, fault)
 	}
 }
 
@@ -62,17 +66,17 @@ const guardInput = `/"name": ?"run_command"/s/^\{(.*"CommandLine": ?` + jsonStri
 
 const jsonString = `("([^"\\]|\\.)*")`
 
-var hookStyle = write.HookStyle{
+var hookStyle = writehook.Style{
 	Dialect: &hooks, Path: hooksPath,
 	// Antigravity ignores exit codes, and blocks only on a decision.
-	Guard: &write.Guard{
+	Guard: &writehook.Guard{
 		Input:    guardInput,
 		Refusals: "deny|ask",
 		Deny:     `printf '{"decision":"deny","reason":"%s"}\n' "$reason"`,
 		// A decision is required, and this one leaves the call to the user's own policy.
 		Allow: `printf '{"decision":"allow"}\n'`,
 	},
-	Flat: func(event string) bool { return !read.IsToolEvent(event) },
+	Flat: func(event string) bool { return !readhook.IsToolEvent(event) },
 	File: func(o *write.Output, events *syntax.Value) *syntax.Value {
 		return syntax.NewObject().Set(o.Name+"-hooks", events)
 	},
@@ -80,7 +84,7 @@ var hookStyle = write.HookStyle{
 		if hook.Event == "PreToolUse" {
 			return "by its docs, tool_input holds only a shell call's command or an edit's file_path, and the script starts in the plugin's folder"
 		}
-		if read.IsToolEvent(hook.Event) {
+		if readhook.IsToolEvent(hook.Event) {
 			return "by its docs, the payload has toolCall.name and toolCall.args, not tool_name and tool_input, and the script starts in the plugin's folder"
 		}
 		return "by its docs, payload and output have other keys, exit 2 is ignored, and the script starts in the plugin's folder"

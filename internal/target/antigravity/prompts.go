@@ -10,10 +10,13 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{DotFolders: true, Top: read.TopIgnored, Read: readSkill}
+var skills = readprompt.SkillDialect{DotFolders: true, Top: readprompt.TopIgnored, Read: readSkill}
 
 var models = []string{"flash_lite", "flash", "pro"}
 
@@ -38,12 +41,12 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
-	for _, found := range p.Files(read.Present(p.Default(plug.Dir, "agents")), ".md") {
+	for _, found := range locate.Files(p, locate.Present(locate.Default(p, plug.Dir, "agents")), ".md") {
 		stem, _ := strings.CutSuffix(found.Stem, "/agent")
 		if strings.Contains(stem, "/") {
 			continue // material that belongs to an agent's folder
 		}
-		agent, ok := p.StrictPrompt(plugin.Agent, stem, found.File, syntax.Dialect{})
+		agent, ok := readprompt.OpenStrictly(p, plugin.Agent, stem, found.File, syntax.Dialect{})
 		if plug.Prompts = append(plug.Prompts, agent); ok {
 			checkAgent(p, agent)
 		}
@@ -52,10 +55,10 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 	fields, c := agent.Fields, &agent.Component
-	if !read.Each(func(f *diag.Finding) { read.Drop(c, f) }, p.Required(fields, "name", syntax.String)) {
+	if !read.Each(func(f *diag.Finding) { read.Drop(c, f) }, check.Required(p, fields, "name", syntax.String)) {
 		agent.Name = fields.Get("name").Text
 	}
-	p.Describe(agent, syntax.String)
+	readprompt.Describe(p, agent, syntax.String)
 	agent.Tools = tools.Limit(fields.Get("tools"))
 	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
 	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
@@ -68,37 +71,37 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 			read.Degrade(c, f, "the agent lacks it")
 		}
 	}
-	read.Each(read.Ignoring, p.OneOf(fields, "commandExecutionPolicy", "off", "auto", "eager", "sandbox"))
+	read.Each(read.Ignoring, check.OneOf(p, fields, "commandExecutionPolicy", "off", "auto", "eager", "sandbox"))
 }
 
 func readRules(p *read.Pass, plug *plugin.Plugin) {
-	places := read.Present(p.Default(plug.Dir, "rules"))
-	for _, found := range p.Files(places, ".md") {
-		prompt, front := p.Prompt(plugin.Rule, strings.ReplaceAll(found.Stem, "/", ":"), found.File, syntax.Dialect{})
+	places := locate.Present(locate.Default(p, plug.Dir, "rules"))
+	for _, found := range locate.Files(p, places, ".md") {
+		prompt, front := readprompt.Open(p, plugin.Rule, strings.ReplaceAll(found.Stem, "/", ":"), found.File, syntax.Dialect{})
 		plug.Prompts = append(plug.Prompts, prompt)
 		switch {
 		case front == nil:
 		case found.Stem == "AGENTS" || found.Stem == "GEMINI":
 			prompt.Listed = true
-		case !read.Each(read.Losing(&prompt.Component), p.Trouble(front)...):
+		case !read.Each(read.DroppingUntranslatable(&prompt.Component), readprompt.Trouble(p, front)...):
 			checkRule(p, prompt)
 		}
 	}
-	for _, found := range p.Files(places, ".mdc") {
+	for _, found := range locate.Files(p, places, ".mdc") {
 		if plug.Manifest != nil {
-			p.UnreadPrompt(plug, plugin.Rule, found.Stem, found.File, "a rule must be a .md file with a trigger, not .mdc")
+			readprompt.AddUnread(p, plug, plugin.Rule, found.Stem, found.File, "a rule must be a .md file with a trigger, not .mdc")
 		}
 	}
 }
 
 func checkRule(p *read.Pass, prompt *plugin.Prompt) {
 	fields, drop := prompt.Fields, func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
-	read.Each(drop, p.Required(fields, "trigger", syntax.String), p.OneOf(fields, "trigger", "always_on", "model_decision", "glob", "manual"))
+	read.Each(drop, check.Required(p, fields, "trigger", syntax.String), check.OneOf(p, fields, "trigger", "always_on", "model_decision", "glob", "manual"))
 	switch prompt.Summary = fields.Get("description").Str(); fields.Get("trigger").Str() {
 	case "glob":
-		read.Each(drop, p.Required(fields, "globs", syntax.String))
+		read.Each(drop, check.Required(p, fields, "globs", syntax.String))
 	case "model_decision":
-		p.Describe(prompt, syntax.String)
+		readprompt.Describe(p, prompt, syntax.String)
 	}
-	read.Trigger(prompt)
+	readprompt.Trigger(prompt)
 }

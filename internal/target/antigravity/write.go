@@ -12,11 +12,14 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var (
-	skillStyle = write.SkillStyle{Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: write.BodyStyle{Located: true}}
-	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools}
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}}
+	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools}
 )
 
 // Write implements target.Target.
@@ -28,17 +31,17 @@ func (Target) Write(o *write.Output) {
 			manifest.Set("logo", logo)
 		}
 	}
-	o.Skills(&skillStyle)
-	o.AsSkills(&skillStyle, plugin.Command)
-	o.Agents(&agentStyle)
-	for _, prompt := range o.Foreign(plugin.Rule) {
-		rel := "rules/" + o.Claim(prompt, "rules", write.FlatName(prompt)) + ".md"
-		o.PutPrompt(rel, prompt, ruleFields(prompt), o.Body(prompt, rel, write.BodyStyle{}))
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.AsSkills(o, &skillStyle, plugin.Command)
+	writeprompt.Agents(o, &agentStyle)
+	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
+		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".md"
+		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
-	o.Hooks(&hookStyle)
-	o.DropLanguageServers()
-	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
-		o.PutServers(serversPath, nil, all)
+	writehook.Write(o, &hookStyle)
+	writeserver.DropLanguageServers(o)
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
+		writeserver.PutFile(o, serversPath, nil, all)
 	}
 	o.PutManifest(manifestPath, manifest)
 }
@@ -52,13 +55,13 @@ func ruleFields(prompt *plugin.Prompt) *syntax.Value {
 	return fields
 }
 
-func server(o *write.Output, l *write.Launch) *syntax.Value {
+func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	if l.Target == o.Target && l.Status == plugin.Loaded {
 		return l.Config
 	}
-	o.ExportRoot(l)
+	writeserver.ExportRoot(o, l)
 	l.UseVariables([]string{"PLUGIN_ROOT", "PLUGIN_DATA"}, func(_ plugin.Variable, at diag.Span) string {
-		o.Weaken(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").So(`the server gets ".", which is its own working folder`)
+		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").So(`the server gets ".", which is its own working folder`)
 		return "."
 	})
 	// No variable expands in command, so a bundled program is started from the plugin's folder.
@@ -77,5 +80,5 @@ func server(o *write.Output, l *write.Launch) *syntax.Value {
 		return cmp.Or(v.Default, "${"+v.Name+"}"), true
 	})
 	l.Fields.Set("variables", declared.OrNil())
-	return o.Config(l, "")
+	return writeserver.Config(o, l, "")
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
 var agentKeys = []string{
@@ -38,24 +41,24 @@ var tools = read.Tools{
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
 	places := replacingPlaces(p, plug, "agents")
-	for _, found := range p.Files(places, ".md") {
+	for _, found := range locate.Files(p, places, ".md") {
 		agent := readAgent(p, plug, found)
 		if plug.Prompts = append(plug.Prompts, agent); !slices.Contains(places, found.File) {
-			p.Unlinked(plug, agent, found)
+			readprompt.Unlinked(p, plug, agent, found)
 		}
 	}
 	reportShadowed(p, plug, "agents", readAgent)
-	p.Unique(plug, read.FirstWins, plugin.Agent)
+	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Agent)
 }
 
-func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Prompt {
+func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.Prompt {
 	folder, stem := path.Split(found.Stem)
-	agent, front := p.Prompt(plugin.Agent, stem, found.File, frontmatter)
+	agent, front := readprompt.Open(p, plugin.Agent, stem, found.File, frontmatter)
 	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(jsString(agent.Fields.Get("name")), stem)
 	if front == nil {
 		return agent
 	}
-	for _, f := range p.Trouble(front) {
+	for _, f := range readprompt.Trouble(p, front) {
 		if read.Degrade(&agent.Component, f, "it is offered as an agent with a generic description and all tools"); front.Trouble == syntax.Absent {
 			f.As(diag.Warning).Help("give it frontmatter, or move it out of agents/ if it is no agent")
 		}
@@ -69,10 +72,10 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Pro
 	}
 	agent.Tools, agent.Disallowed = tools.Limit(agent.Fields.Get("tools")), read.ToolNames(agent.Fields.Get("disallowedTools"))
 	agent.Model = modelSize(agent.Fields.Get("model").Str())
-	read.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
+	readprompt.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
 	if strings.ContainsAny(agent.Name, "\r\n") {
 		agent.Listed = false
-		read.Degrade(&agent.Component, p.BadName(agent.Fields.Get("name"), "a name of one line"), "the model is never told of it")
+		read.Degrade(&agent.Component, check.BadName(p, agent.Fields.Get("name"), "a name of one line"), "the model is never told of it")
 	}
 	return agent
 }
@@ -94,7 +97,7 @@ func modelSize(model string) plugin.ModelSize {
 func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 	fields, c := agent.Fields, &agent.Component
 	if agent.Summary == "" {
-		read.Degrade(c, p.MissingDescription(agent).As(diag.Warning), "it is offered with a generic description")
+		read.Degrade(c, readprompt.MissingDescription(p, agent).As(diag.Warning), "it is offered with a generic description")
 	}
 	for _, key := range [...]string{"allowed-tools", "allowedTools", "allowed_tools"} {
 		if fields.Has(key) && !fields.Has("tools") {
@@ -116,5 +119,5 @@ func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 	if model := fields.Get("model"); modelSize(model.Str()) == plugin.OtherModel && !strings.Contains(model.Text, "claude") && model.Text != "default" && model.Text != "best" {
 		read.Degrade(c, p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, haiku, sonnet or opus"), "it is sent to the API as written")
 	}
-	p.Misspelt(fields, agentKeys...)
+	check.Misspelt(p, fields, agentKeys...)
 }

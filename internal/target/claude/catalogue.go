@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
 )
 
 // The fewest words of a README that Anthropic's directory accepts.
@@ -25,7 +26,7 @@ func (Target) CheckForCatalogue(p *read.Pass, plug *plugin.Plugin) {
 			p.Add(err.Finding(rule.ByteOrderMark)).So("Anthropic's directory refuses the plugin")
 		}
 	}
-	p.ForCatalogue(plug, "version", "description", "author")
+	check.ForCatalogue(p, plug, "version", "description", "author")
 	if readme := plug.Dir.FindFold("README.md"); !readme.IsFile() {
 		demand(plug.Dir.At(), "there is no README.md")
 	} else if words := len(strings.Fields(readme.Blob.Text())); words < minReadmeWords {

@@ -2,13 +2,16 @@
 package claude
 
 import (
-	_ "embed" // for facts.yaml
+	_ "embed"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -45,8 +48,8 @@ func (Target) Owns(dir *tree.Node) bool { return dir.FindFold(manifestPath) != n
 // Read implements target.Target.
 func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	plug := p.NewPlugin(site)
-	if file := p.Default(site.Dir, manifestPath); file != nil {
-		p.Manifest(plug, file, read.SkipsBOM)
+	if file := locate.Default(p, site.Dir, manifestPath); file != nil {
+		check.Manifest(p, plug, file, check.SkipsBOM)
 		checkManifest(p, plug)
 	}
 	checkEntry(p, plug)
@@ -68,10 +71,10 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 
 // ReadProject implements target.ProjectReader.
 func (Target) ReadProject(p *read.Pass, plug *plugin.Plugin) {
-	for _, found := range p.Files(read.Present(plug.Dir.Find(".claude/commands")), ".md") {
+	for _, found := range locate.Files(p, locate.Present(plug.Dir.Find(".claude/commands")), ".md") {
 		plug.Prompts = append(plug.Prompts, readCommand(p, plug, found))
 	}
-	for _, found := range p.Files(read.Present(plug.Dir.Find(".claude/agents")), ".md") {
+	for _, found := range locate.Files(p, locate.Present(plug.Dir.Find(".claude/agents")), ".md") {
 		plug.Prompts = append(plug.Prompts, readAgent(p, plug, found))
 	}
 }
@@ -89,13 +92,13 @@ func (Target) Budget(plug *plugin.Plugin) target.Budget {
 }
 
 func checkLayout(p *read.Pass, plug *plugin.Plugin) {
-	p.BesideManifest(plug, ".claude-plugin", "agents", "commands", "hooks", "hooks.json", serversPath, "mcp.json", lspPath)
+	locate.BesideManifest(p, plug, ".claude-plugin", "agents", "commands", "hooks", "hooks.json", serversPath, "mcp.json", lspPath)
 	// A root hooks.json or mcp.json beside the right file is another client's.
 	if len(plug.Hooks) == 0 && !plug.Manifest.Has("hooks") {
-		p.Stray(plug, &hooks, "hooks.json", hooksPath)
+		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
 	if len(plug.Servers) == 0 {
-		p.NotRead(plug, "mcp.json", serversPath)
+		locate.NotRead(p, plug, "mcp.json", serversPath)
 	}
 	if root := plug.Dir.Child("plugin.json"); root != nil && plug.ManifestFile == nil && plug.Entry == nil {
 		p.Report(rule.FileNotRead, root.At(), "plugin.json is in a place that is not read").

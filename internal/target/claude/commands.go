@@ -8,14 +8,16 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
 func readCommands(p *read.Pass, plug *plugin.Plugin) {
 	places := replacingPlaces(p, plug, "commands")
-	for _, found := range p.Files(places, ".md") {
+	for _, found := range locate.Files(p, places, ".md") {
 		command := readCommand(p, plug, found)
 		if plug.Prompts = append(plug.Prompts, command); !slices.Contains(places, found.File) {
-			p.Unlinked(plug, command, found)
+			readprompt.Unlinked(p, plug, command, found)
 		}
 	}
 	for _, value := range declared(plug, "commands") {
@@ -24,18 +26,18 @@ func readCommands(p *read.Pass, plug *plugin.Plugin) {
 		}
 	}
 	reportShadowed(p, plug, "commands", readCommand)
-	for _, found := range p.Files(places, ".toml") {
+	for _, found := range locate.Files(p, places, ".toml") {
 		// Beside a Markdown twin it is Gemini's copy.
 		if found.File.Parent.Child(path.Base(found.Stem)+".md") == nil {
-			p.UnreadPrompt(plug, plugin.Command, commandName(found), found.File, "a command must be Markdown, not TOML")
+			readprompt.AddUnread(p, plug, plugin.Command, commandName(found), found.File, "a command must be Markdown, not TOML")
 		}
 	}
 }
 
-func commandName(found read.Listed) string { return strings.ReplaceAll(found.Stem, "/", ":") }
+func commandName(found locate.Listed) string { return strings.ReplaceAll(found.Stem, "/", ":") }
 
-func readCommand(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.Prompt {
-	command, front := p.Prompt(plugin.Command, commandName(found), found.File, frontmatter)
+func readCommand(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.Prompt {
+	command, front := readprompt.Open(p, plugin.Command, commandName(found), found.File, frontmatter)
 	readInvocable(p, plug, command, front)
 	return command
 }
@@ -43,15 +45,15 @@ func readCommand(p *read.Pass, plug *plugin.Plugin, found read.Listed) *plugin.P
 // readNamedCommand reads one key of the object form, which gives a file or the text itself.
 func readNamedCommand(p *read.Pass, plug *plugin.Plugin, m syntax.Member) {
 	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, At: m.KeySpan}, Text: m.Value.Get("content").Str()}
-	if files := p.Paths(plug.Dir, m.Value.Get("source")); len(files) > 0 {
-		command = readCommand(&read.Pass{Target: p.Target}, plug, read.Listed{File: files[0]})
+	if files := locate.Paths(p, plug.Dir, m.Value.Get("source")); len(files) > 0 {
+		command = readCommand(&read.Pass{Target: p.Target}, plug, locate.Listed{File: files[0]})
 	} else if command.Text == "" {
 		return
 	}
 	command.Name = m.Key
-	if description := m.Value.Get("description").Str(); description != "" && !command.Lost {
+	if description := m.Value.Get("description").Str(); description != "" && !command.Untranslatable {
 		command.Summary, command.Status, command.Reason = description, plugin.Loaded, ""
-		read.List(command, listingEntry(description, ""))
+		readprompt.List(command, listingEntry(description, ""))
 	}
 	plug.Prompts = append(plug.Prompts, command)
 }

@@ -71,7 +71,7 @@ func repairCRLF(lines []string) {
 func quotable(line string) (key, value string, ok bool) {
 	key, rest, _ := strings.Cut(line, ":")
 	value = strings.TrimLeft(rest, " \t")
-	if value == "" || value == rest || !read.Made(key, "_-") || strings.ContainsAny(key, "0123456789") {
+	if value == "" || value == rest || !read.MadeOf(key, "_-") || strings.ContainsAny(key, "0123456789") {
 		return "", "", false
 	}
 	if !strings.Contains(value, ": ") && !strings.ContainsAny(value, "!#%&*>@[]`{|}") {

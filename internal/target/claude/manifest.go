@@ -10,6 +10,8 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -23,37 +25,37 @@ var manifestKeys = []string{
 }
 
 func pluginName(name string) string {
-	if read.Made(name, "-_.") && name[0] != '.' {
+	if read.MadeOf(name, "-_.") && name[0] != '.' {
 		return name
 	}
 	return write.Slug(name)
 }
 
 func checkManifest(p *read.Pass, plug *plugin.Plugin) {
-	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	manifest, reject := plug.Manifest, read.RejectingPlugin(plug)
 	if manifest == nil {
 		return
 	}
-	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) {
+	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) {
 		checkName(p, plug, manifest.Get("name"))
 	}
-	read.Each(reject, p.Type(manifest, "version", syntax.String), p.Type(manifest, "description", syntax.String))
-	read.Each(read.Ignoring, p.Type(manifest, "author", syntax.Object), p.Type(manifest, "repository", syntax.String),
-		p.Type(manifest, "homepage", syntax.String), p.Strings(manifest, "keywords", syntax.Array))
+	read.Each(reject, check.Type(p, manifest, "version", syntax.String), check.Type(p, manifest, "description", syntax.String))
+	read.Each(read.Ignoring, check.Type(p, manifest, "author", syntax.Object), check.Type(p, manifest, "repository", syntax.String),
+		check.Type(p, manifest, "homepage", syntax.String), check.Strings(p, manifest, "keywords", syntax.Array))
 	if homepage := manifest.Get("homepage"); homepage.Is(syntax.String) && !read.IsURL(homepage.Text) {
 		read.Ignoring(p.Report(rule.FieldValue, homepage.Span, "homepage is not a URL"))
 	}
 	if enabled := manifest.Get("defaultEnabled"); enabled.False() {
 		f := p.Report(rule.PluginDisabled, enabled.Span, "defaultEnabled is false")
-		read.Reject(plug, f).As(diag.Warning).So("nothing loads until the user enables the plugin")
+		read.RejectPlugin(plug, f).As(diag.Warning).So("nothing loads until the user enables the plugin")
 	}
-	p.Misspelt(manifest, manifestKeys...)
+	check.Misspelt(p, manifest, manifestKeys...)
 	checkComponentKeys(p, plug, manifest)
 }
 
 func checkName(p *read.Pass, plug *plugin.Plugin, name *syntax.Value) {
 	if strings.ContainsAny(name.Text, " \t\n:/\\") {
-		read.Reject(plug, p.BadName(name, "letters, digits and hyphens"))
+		read.RejectPlugin(plug, check.BadName(p, name, "letters, digits and hyphens"))
 		return
 	}
 	for _, prefix := range [...]string{"claude-", "anthropic-", "anthropics-", "cc-plugin-"} {
@@ -68,22 +70,24 @@ func isAnthropic(person *syntax.Value) bool { return person.Get("name").Str() ==
 
 // checkComponentKeys checks the form of the paths in a manifest or entry. What they lead to is checked on reading.
 func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
-	fail := func(f *diag.Finding) { read.Reject(plug, f).So("the install fails, and the plugin is not loaded") }
+	fail := func(f *diag.Finding) {
+		read.RejectPlugin(plug, f).So("the install fails, and the plugin is not loaded")
+	}
 	for _, key := range append([]string{"outputStyles", "workflows"}, componentKeys...) {
 		kinds := []syntax.Kind{syntax.String, syntax.Array, syntax.Object}
 		if key == "skills" || key == "agents" {
 			kinds = kinds[:2]
 		}
-		if read.Each(fail, p.Type(fields, key, kinds...)) {
+		if read.Each(fail, check.Type(p, fields, key, kinds...)) {
 			continue
 		}
 		for _, item := range fields.Get(key).List() {
 			switch {
 			case !item.Is(syntax.String) && (len(kinds) == 2 || !item.Is(syntax.Object)):
 				fail(p.Report(rule.FieldType, read.Opening(item), "%s holds %s", key, item.Kind).Help("each item must be a path"))
-			case item.Kind != syntax.String, read.IsURL(item.Text), read.Each(fail, p.DotSlash(item)):
+			case item.Kind != syntax.String, read.IsURL(item.Text), read.Each(fail, locate.DotSlash(p, item)):
 			case strings.HasPrefix(item.Text, "../"):
-				_, outside := p.Path(plug.Dir, item)
+				_, outside := locate.Path(p, plug.Dir, item)
 				read.Each(fail, outside)
 			case (key == "hooks" || key == "mcpServers") && !strings.HasSuffix(item.Text, ".json") && !isBundle(item):
 				fail(p.Report(rule.PathInvalid, item.Span, "%s names %s, but must name a .json file", key, read.Quoted(item.Text)))
@@ -94,7 +98,7 @@ func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value)
 		}
 	}
 	if fields == plug.Manifest {
-		read.Each(fail, p.Type(fields, "dependencies", syntax.Array))
+		read.Each(fail, check.Type(p, fields, "dependencies", syntax.Array))
 	}
 }
 
@@ -104,7 +108,7 @@ func declared(plug *plugin.Plugin, key string) []*syntax.Value {
 }
 
 func declaredPaths(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
-	return p.Paths(plug.Dir, followable(plug, declared(plug, key)...))
+	return locate.Paths(p, plug.Dir, followable(plug, declared(plug, key)...))
 }
 
 // followable leaves out the paths whose form has been reported, unless they lead somewhere all the same.
@@ -118,19 +122,19 @@ func followable(plug *plugin.Plugin, values ...*syntax.Value) *syntax.Value {
 func replacingPlaces(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
 	places := declaredPaths(p, plug, key)
 	if !plug.Manifest.Has(key) {
-		places = append(read.Present(p.Default(plug.Dir, key)), places...)
+		places = append(locate.Present(locate.Default(p, plug.Dir, key)), places...)
 	}
 	return places
 }
 
 // reportShadowed adds, as lost, the prompts in a default folder that the manifest's key leaves out.
-func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(*read.Pass, *plugin.Plugin, read.Listed) *plugin.Prompt) {
+func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(*read.Pass, *plugin.Plugin, locate.Listed) *plugin.Prompt) {
 	if !plug.Manifest.Has(key) {
 		return
 	}
 	var f *diag.Finding
 	quiet := &read.Pass{Target: p.Target}
-	for _, found := range quiet.Files(read.Present(plug.Dir.Child(key)), ".md") {
+	for _, found := range locate.Files(quiet, locate.Present(plug.Dir.Child(key)), ".md") {
 		if slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == found.File }) {
 			continue
 		}
@@ -139,7 +143,7 @@ func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(
 				Help("list every file, or leave the key out")
 		}
 		prompt := readOne(quiet, plug, found)
-		read.Lose(&prompt.Component, f)
+		read.DropUntranslatable(&prompt.Component, f)
 		plug.Prompts = append(plug.Prompts, prompt)
 	}
 }
@@ -153,14 +157,14 @@ func checkDependencies(p *read.Pass, plug *plugin.Plugin) {
 		}
 		if plug.Entry == nil || elsewhere != "" && elsewhere != plug.Entry.Marketplace.Name {
 			f := p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which does not come with it", read.Quoted(name))
-			read.Reject(plug, f).As(diag.Warning).So("it is not loaded unless the user has installed that too")
+			read.RejectPlugin(plug, f).As(diag.Warning).So("it is not loaded unless the user has installed that too")
 			continue
 		}
 		other := plug.Entry.Marketplace.Entry(name)
 		if other == nil {
-			read.Reject(plug, p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which is not in the marketplace", read.Quoted(name)))
+			read.RejectPlugin(plug, p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which is not in the marketplace", read.Quoted(name)))
 		} else if wanted, has := dependency.Get("version"), versionOf(other); !satisfies(has, wanted.Str()) {
-			read.Reject(plug, p.Report(rule.DependencyUnsatisfied, wanted.Span, "the plugin needs %s %s, but the marketplace has %s", name, wanted.Text, has))
+			read.RejectPlugin(plug, p.Report(rule.DependencyUnsatisfied, wanted.Span, "the plugin needs %s %s, but the marketplace has %s", name, wanted.Text, has))
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -34,15 +37,15 @@ func (Target) MarketplaceFiles() (reads, own []string) {
 
 // ReadMarketplace implements target.Cataloguer.
 func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
-	m := p.Marketplace(root, file, read.SkipsBOM)
+	m := readmarket.Open(p, root, file, check.SkipsBOM)
 	if m.Fields == nil {
 		return m
 	}
-	void, name := read.Voiding(m), m.Fields.Get("name")
-	read.Each(void, p.Owner(m))
+	void, name := readmarket.RejectingMarketplace(m), m.Fields.Get("name")
+	read.Each(void, readmarket.Owner(p, m))
 	switch {
 	case strings.ContainsAny(m.Name, " /\\"):
-		void(p.BadName(name, "letters, digits and hyphens"))
+		void(check.BadName(p, name, "letters, digits and hyphens"))
 	case slices.Contains(reservedMarketplaces, m.Name) && isAnthropic(m.Fields.Get("owner")):
 		p.Report(rule.NameReserved, name.Span, "the name %s is reserved", read.Shown(name)).As(diag.Note).So("it can be added only from Anthropic's own repository")
 	case isReserved(m.Name):
@@ -51,26 +54,26 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	for _, entry := range m.Entries {
 		readSource(p, entry)
 		if strings.Contains(entry.Name, " ") {
-			read.Refusing(entry)(p.BadName(entry.Fields.Get("name"), "letters, digits and hyphens"))
+			readmarket.RejectingEntry(entry)(check.BadName(p, entry.Fields.Get("name"), "letters, digits and hyphens"))
 		}
 	}
 	return m
 }
 
 func readSource(p *read.Pass, entry *plugin.Entry) {
-	source, refuse, base := entry.Fields.Get("source"), read.Refusing(entry), read.PluginRoot(entry.Marketplace)
+	source, refuse, base := entry.Fields.Get("source"), readmarket.RejectingEntry(entry), readmarket.PluginRoot(entry.Marketplace)
 	switch {
 	case source == nil:
 	case source.Kind == syntax.Object:
-		read.Each(refuse, p.RemoteSource(entry, source, "github", "url", "git-subdir", "npm", "archive"))
-	case read.Each(refuse, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+		read.Each(refuse, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir", "npm", "archive"))
+	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
 	case read.IsURL(source.Text):
 		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
 	case base != "" && !strings.HasPrefix(source.Text, "."):
-		p.LocalSource(entry, base, source)
+		readmarket.LocalSource(p, entry, base, source)
 	default:
-		read.Each(refuse, p.DotSlash(source))
-		p.LocalSource(entry, "", source)
+		read.Each(refuse, locate.DotSlash(p, source))
+		readmarket.LocalSource(p, entry, "", source)
 	}
 }
 
@@ -81,14 +84,14 @@ func checkEntry(p *read.Pass, plug *plugin.Plugin) {
 		return
 	}
 	checkComponentKeys(p, plug, fields)
-	if f := p.NameMismatch(plug); f != nil {
+	if f := readmarket.NameMismatch(p, plug); f != nil {
 		f.As(diag.Warning).So("it installs under one name, and its skills carry the other")
 	}
 	if strict := fields.Get("strict"); strict.False() && plug.ManifestFile != nil && slices.ContainsFunc(componentKeys, fields.Has) {
-		read.Reject(plug, p.Report(rule.FieldValue, strict.Span, "the entry has strict: false and lists components, but the plugin has a manifest too").
+		read.RejectPlugin(plug, p.Report(rule.FieldValue, strict.Span, "the entry has strict: false and lists components, but the plugin has a manifest too").
 			Help("remove strict, or the manifest"))
 	}
-	p.VersionMismatch(plug)
+	readmarket.VersionMismatch(p, plug)
 }
 
 // WriteMarketplace implements target.Cataloguer.

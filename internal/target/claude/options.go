@@ -8,23 +8,25 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 )
 
 func readOptions(p *read.Pass, plug *plugin.Plugin) {
-	reject := read.Rejecting(plug)
-	if read.Each(reject, p.Type(plug.Manifest, "userConfig", syntax.Object)) {
+	reject := read.RejectingPlugin(plug)
+	if read.Each(reject, check.Type(p, plug.Manifest, "userConfig", syntax.Object)) {
 		return
 	}
 	options := plug.Manifest.Get("userConfig")
 	for _, m := range options.Fields() {
 		option := m.Value
-		if !read.Made(m.Key, "_") || m.Key[0] <= '9' {
+		if !read.MadeOf(m.Key, "_") || m.Key[0] <= '9' {
 			reject(p.Report(rule.NameInvalid, m.KeySpan, "the option key %s is not allowed", read.Quoted(m.Key)).Help("use letters, digits and underscores"))
 		}
-		if !read.Each(reject, p.Type(options, m.Key, syntax.Object)) {
-			read.Each(reject, p.Required(option, "title", syntax.String), p.Required(option, "type", syntax.String), p.Required(option, "description", syntax.String),
-				p.OneOf(option, "type", "string", "number", "boolean", "directory", "file"))
-			read.Each(reject, p.Closed(option, "type", "title", "description", "required", "default", "multiple", "sensitive", "min", "max", "options")...)
+		if !read.Each(reject, check.Type(p, options, m.Key, syntax.Object)) {
+			read.Each(reject, check.Required(p, option, "title", syntax.String), check.Required(p, option, "type", syntax.String), check.Required(p, option, "description", syntax.String),
+				check.OneOf(p, option, "type", "string", "number", "boolean", "directory", "file"))
+			read.Each(reject, check.Closed(p, option, "type", "title", "description", "required", "default", "multiple", "sensitive", "min", "max", "options")...)
 		}
 		plug.Options = append(plug.Options, plugin.Option{
 			Key: m.Key, Title: option.Get("title").Str(), Description: option.Get("description").Str(),
@@ -64,7 +66,7 @@ func optionUses(p *read.Pass, plug *plugin.Plugin, c *plugin.Component, text str
 
 func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 	for _, server := range plug.Servers {
-		if !server.Lost {
+		if !server.Untranslatable {
 			checkServerOptions(p, plug, server)
 		}
 	}
@@ -73,7 +75,7 @@ func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 			if !hook.Handler.Has("args") {
 				f := p.Report(rule.HookCommand, use.at, "a user option cannot be put into a shell command").
 					Help("give the handler args, or read CLAUDE_PLUGIN_OPTION_%s in the script", strings.ToUpper(use.Key))
-				read.Break(&hook.Component, f, "the hook is refused when it fires")
+				read.DropWithEffect(&hook.Component, f, "the hook is refused when it fires")
 			}
 		}
 	}
@@ -92,7 +94,7 @@ func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server) {
-	for _, value := range read.ServerValues(server) {
+	for _, value := range readserver.Values(server) {
 		for _, use := range optionUses(p, plug, &server.Component, value.Text, value.Span) {
 			if use.Default != nil {
 				continue

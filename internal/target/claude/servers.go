@@ -9,10 +9,13 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var servers = read.ServerDialect{
+var servers = readserver.Dialect{
 	Types:        []string{"stdio", "http", "streamable-http", "sse", "ws"},
 	URLNeedsType: true,
 	InProject:    true,
@@ -44,12 +47,12 @@ func checkServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 
 // configFiles returns the default file and those that a key declares, each once.
 func configFiles(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, standard, key string) []*tree.Node {
-	files := read.Present(p.Default(plug.Dir, standard))
+	files := locate.Present(locate.Default(p, plug.Dir, standard))
 	for _, value := range declared(plug, key) {
 		if isBundle(value) {
 			continue
 		}
-		for _, file := range p.ConfigPaths(plug, kind, followable(plug, value)) {
+		for _, file := range locate.ConfigPaths(p, plug, kind, followable(plug, value)) {
 			if !slices.Contains(files, file) && (kind == plugin.LSP || !file.IsDir()) {
 				files = append(files, file)
 			}
@@ -65,40 +68,40 @@ func isBundle(value *syntax.Value) bool {
 
 func readServers(p *read.Pass, plug *plugin.Plugin) {
 	for _, file := range configFiles(p, plug, plugin.MCP, serversPath, "mcpServers") {
-		p.ServerFile(plug, &servers, file, read.RejectsBOM)
+		readserver.File(p, plug, &servers, file, check.RejectsBOM)
 	}
 	for _, inline := range declared(plug, "mcpServers") {
 		if inline.Kind == syntax.Object {
-			read.Each(read.Rejecting(plug), p.Servers(plug, &servers, inline)...)
+			read.Each(read.RejectingPlugin(plug), readserver.Object(p, plug, &servers, inline)...)
 		}
 	}
 }
 
 func readLanguageServers(p *read.Pass, plug *plugin.Plugin) {
 	for _, file := range configFiles(p, plug, plugin.LSP, lspPath, "lspServers") {
-		root, fault := p.JSON(file, read.RejectsBOM)
+		root, fault := check.JSON(p, file, check.RejectsBOM)
 		if root.Has("lspServers") {
 			fault = p.Report(rule.ServerShape, root.KeyAt("lspServers"), `the language servers are wrapped in "lspServers"`).Help("put them at the top level")
 		}
 		if fault != nil {
-			p.LostServers(plug, plugin.LSP, file.Name, fault)
+			readserver.AddPlaceholder(p, plug, plugin.LSP, file.Name, fault)
 			continue
 		}
 		languageServers(p, plug, root)
 	}
 	for _, inline := range declared(plug, "lspServers") {
-		read.Each(read.Rejecting(plug), languageServers(p, plug, inline)...)
+		read.Each(read.RejectingPlugin(plug), languageServers(p, plug, inline)...)
 	}
 }
 
 func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) []*diag.Finding {
 	var faults []*diag.Finding
 	for _, m := range all.Fields() {
-		s, config := p.NewServer(plug, plugin.LSP, m), m.Value
-		found := append(p.LanguageServerShape(all, s, "extensionToLanguage"), p.Closed(config, "command", "args", "extensionToLanguage", "transport", "env",
+		s, config := readserver.Add(p, plug, plugin.LSP, m), m.Value
+		found := append(readserver.LanguageServerShape(p, all, s, "extensionToLanguage"), check.Closed(p, config, "command", "args", "extensionToLanguage", "transport", "env",
 			"initializationOptions", "settings", "workspaceFolder", "startupTimeout", "shutdownTimeout", "restartOnCrash", "maxRestarts", "diagnostics")...)
-		if !read.Each(func(f *diag.Finding) { faults = append(faults, read.Lose(&s.Component, f)) }, found...) {
-			p.CheckLaunch(plug, &servers, s)
+		if !read.Each(func(f *diag.Finding) { faults = append(faults, read.DropUntranslatable(&s.Component, f)) }, found...) {
+			readserver.CheckLaunch(p, plug, &servers, s)
 		}
 	}
 	return faults

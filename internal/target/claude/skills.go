@@ -13,13 +13,16 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // The most UTF-16 units of a listing entry, description and when_to_use together.
 const maxEntry = 1536
 
-var skills = read.SkillDialect{DotFolders: true, Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"}, Read: readSkill}
+var skills = readprompt.SkillDialect{DotFolders: true, Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"}, Read: readSkill}
 
 var skillKeys = []string{
 	"name", "description", "when_to_use", "argument-hint", "arguments", read.ManualOnlyKey, "user-invocable", "allowed-tools",
@@ -28,7 +31,7 @@ var skillKeys = []string{
 
 func readSkills(p *read.Pass, plug *plugin.Plugin) {
 	places := slices.DeleteFunc(declaredPaths(p, plug, "skills"), func(place *tree.Node) bool { return isSkillFile(p, plug, place) })
-	folder := p.Default(plug.Dir, "skills")
+	folder := locate.Default(p, plug.Dir, "skills")
 	// Entries that share the marketplace's root each pick their skills from it.
 	if plug.Entry != nil && plug.Dir == plug.Entry.Marketplace.Root && plug.ManifestFile == nil && len(places) > 0 {
 		for _, child := range folder.Children() {
@@ -38,9 +41,9 @@ func readSkills(p *read.Pass, plug *plugin.Plugin) {
 		}
 		folder = nil
 	}
-	p.Skills(plug, skills, append(read.Present(folder), places...))
-	p.RootSkill(plug, skills, true)
-	p.MisplacedSkills(plug, skills, ".claude-plugin/skills")
+	readprompt.Skills(p, plug, skills, append(locate.Present(folder), places...))
+	readprompt.RootSkill(p, plug, skills, true)
+	readprompt.MisplacedSkills(p, plug, skills, ".claude-plugin/skills")
 	reportHiddenSkills(p, plug)
 }
 
@@ -60,14 +63,14 @@ func reportHiddenSkills(p *read.Pass, plug *plugin.Plugin) {
 		for _, skill := range plug.Prompts {
 			if skill.Kind == plugin.Skill && skill.Name == command.Name && command.Status != plugin.Dropped {
 				f := p.Report(rule.Shadowed, skill.At, "the command %s has the same name as this skill", command.At.Path()).Help("rename one of them")
-				read.Break(&skill.Component, f, "the command wins, for the model and for the user")
+				read.DropWithEffect(&skill.Component, f, "the command wins, for the model and for the user")
 			}
 		}
 	}
 }
 
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, front := p.Prompt(plugin.Skill, listedName(file.Parent.Name), file, frontmatter)
+	skill, front := readprompt.Open(p, plugin.Skill, listedName(file.Parent.Name), file, frontmatter)
 	if name := skill.Fields.Get("name").Scalar(); name != "" && !plug.Loose && (file.Parent == plug.Dir || file.Parent.Name == "skills") {
 		skill.Name = listedName(name)
 	}
@@ -77,13 +80,13 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 
 // listedName has a hyphen for each UTF-16 unit that may not be in a name.
 func listedName(folder string) string {
-	if read.Made(folder, "_-") {
+	if read.MadeOf(folder, "_-") {
 		return folder
 	}
 	units := utf16.Encode([]rune(folder))
 	name := make([]byte, len(units))
 	for i, unit := range units {
-		if name[i] = '-'; unit < utf8.RuneSelf && read.Made(string(rune(unit)), "_") {
+		if name[i] = '-'; unit < utf8.RuneSelf && read.MadeOf(string(rune(unit)), "_") {
 			name[i] = byte(unit)
 		}
 	}
@@ -100,8 +103,8 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 		effect = "its first line stands in for a description, and its other settings are lost"
 	}
 	if front.Trouble == syntax.Absent && (plug.Loose || prompt.Kind == plugin.Command) {
-		undescribed(p.Trouble(front)[0], plug, prompt)
-	} else if !read.Each(func(f *diag.Finding) { read.Degrade(&prompt.Component, f, effect) }, p.Trouble(front)...) {
+		undescribed(readprompt.Trouble(p, front)[0], plug, prompt)
+	} else if !read.Each(func(f *diag.Finding) { read.Degrade(&prompt.Component, f, effect) }, readprompt.Trouble(p, front)...) {
 		checkReading(p, prompt, front)
 		readSwitches(p, prompt, front)
 		describe(p, plug, prompt)
@@ -111,7 +114,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 		prompt.Summary = firstLine(prompt)
 	}
 	if prompt.Summary != "" {
-		read.List(prompt, listingEntry(prompt.Summary, whenToUse(prompt.Fields)))
+		readprompt.List(prompt, listingEntry(prompt.Summary, whenToUse(prompt.Fields)))
 	}
 	if plug.Loose && prompt.Kind == plugin.Skill && prompt.Fields.Get("paths").Strings() != nil {
 		prompt.Listed = false // until a matching file is read
@@ -119,7 +122,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 }
 
 func firstLine(prompt *plugin.Prompt) string {
-	line := read.FirstLine(prompt.Body.Text())
+	line := readprompt.FirstLine(prompt.Body.Text())
 	if units := utf16.Encode([]rune(line)); len(units) > 100 {
 		return string(utf16.Decode(units[:97])) + "..."
 	}
@@ -142,14 +145,14 @@ func undescribed(f *diag.Finding, plug *plugin.Plugin, prompt *plugin.Prompt) {
 
 // checkReading reports where Claude's reading of frontmatter that parses is not the author's.
 func checkReading(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
-	p.SilentCuts(prompt, front)
-	for _, f := range p.Repeated(front.Fields, read.AnyKey) {
+	readprompt.SilentCuts(p, prompt, front)
+	for _, f := range check.Repeated(p, front.Fields, check.AnyKey) {
 		f.As(diag.Warning).So("the last value wins")
 	}
 	if front.Cut.File == nil {
 		return
 	}
-	f := p.Add(read.CutShort(front.Cut))
+	f := p.Add(readprompt.CutShort(front.Cut))
 	effect := "the rest becomes body text"
 	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) && !front.Fields.Has(read.ManualOnlyKey) {
 		effect += ", and " + read.ManualOnlyKey + " is lost"
@@ -170,7 +173,7 @@ func readSwitches(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 	}
 	checkSwitch(p, prompt, "user-invocable", "it counts as false, so there is no slash command")
 	if prompt.ManualOnly && invocable != nil && !read.Truthy(invocable) {
-		read.Degrade(&prompt.Component, p.Unreachable(prompt), "nobody can invoke it")
+		read.Degrade(&prompt.Component, readprompt.Unreachable(p, prompt), "nobody can invoke it")
 	}
 }
 
@@ -186,9 +189,9 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 	description := prompt.Fields.Get("description")
 	prompt.Summary = scalarText(description)
 	if description.Is(syntax.Array, syntax.Object) {
-		undescribed(p.Type(prompt.Fields, "description", syntax.String), plug, prompt)
+		undescribed(check.Type(p, prompt.Fields, "description", syntax.String), plug, prompt)
 	} else if _, cut := syntax.CommentAfter(description); prompt.Summary == "" {
-		f := p.MissingDescription(prompt)
+		f := readprompt.MissingDescription(p, prompt)
 		if undescribed(f, plug, prompt); cut {
 			f.Help("quote the value: from # on it is a YAML comment")
 		}
@@ -197,16 +200,16 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + whenSeparator + when
 	}
 	if len(prompt.Summary) > maxEntry && read.UTF16Length(prompt.Summary) > maxEntry && !prompt.ManualOnly {
-		read.Degrade(&prompt.Component, p.LongDescription(prompt, maxEntry).As(diag.Warning), fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
+		read.Degrade(&prompt.Component, readprompt.LongDescription(p, prompt, maxEntry).As(diag.Warning), fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
 	}
 }
 
 func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {
 	fields := prompt.Fields
 	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it loads, but claude plugin validate fails it") },
-		p.Type(fields, "name", syntax.String, syntax.Null), p.Type(fields, "allowed-tools", syntax.String, syntax.Array, syntax.Null), p.OneOf(fields, "shell", "bash", "powershell"))
+		check.Type(p, fields, "name", syntax.String, syntax.Null), check.Type(p, fields, "allowed-tools", syntax.String, syntax.Array, syntax.Null), check.OneOf(p, fields, "shell", "bash", "powershell"))
 	if fields.Has("tools") && !fields.Has("allowed-tools") {
 		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).So("it is ignored").Help("did you mean allowed-tools?")
 	}
-	p.Misspelt(fields, skillKeys...)
+	check.Misspelt(p, fields, skillKeys...)
 }

@@ -7,15 +7,18 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var (
-	bodyStyle  = write.BodyStyle{Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"}}
-	skillStyle = write.SkillStyle{Dialect: &skills, Body: bodyStyle, Honours: skillKeys}
-	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.PlainName, Models: []string{"haiku", "sonnet", "opus"}, Tools: &tools, Body: bodyStyle}
-	hookStyle  = write.HookStyle{
+	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"}}
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Honours: skillKeys}
+	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.PlainName, Models: []string{"haiku", "sonnet", "opus"}, Tools: &tools, Body: bodyStyle}
+	hookStyle  = writehook.Style{
 		Dialect: &hooks, Path: hooksPath,
-		StartMatchers: write.JoinSources,
+		StartMatchers: writehook.JoinSources,
 		Differs: func(*plugin.Hook) string {
 			return "it gets Claude Code's payload and must answer in Claude Code's way; exit 2 blocks"
 		},
@@ -29,14 +32,14 @@ func (Target) Write(o *write.Output) {
 		manifest.SetString("name", pluginName(o.Own.Name))
 		adoptEntry(o, manifest)
 	}
-	o.Skills(&skillStyle)
-	o.RulesAsSkills(&skillStyle)
-	for _, command := range o.Foreign(plugin.Command) {
-		rel := "commands/" + o.Claim(command, "skills", write.FlatName(command)) + ".md"
-		o.PutPrompt(rel, command, write.Portable(command, write.Summary(command)), o.Body(command, rel, bodyStyle))
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.RulesAsSkills(o, &skillStyle)
+	for _, command := range writeprompt.Foreign(o, plugin.Command) {
+		rel := "commands/" + o.Claim(command, "skills", writeprompt.FlatName(command)) + ".md"
+		writeprompt.Put(o, rel, command, writeprompt.Portable(command, writeprompt.Summary(command)), writeprompt.Body(o, command, rel, bodyStyle))
 	}
-	o.Agents(&agentStyle)
-	if o.Hooks(&hookStyle) {
+	writeprompt.Agents(o, &agentStyle)
+	if writehook.Write(o, &hookStyle) {
 		manifest.Delete("hooks")
 	}
 	writeServers(o, manifest)
@@ -57,7 +60,7 @@ func adoptEntry(o *write.Output, manifest *syntax.Value) {
 		paths := syntax.NewArray(declared(o.Own, key)...)
 		if key != "skills" { // in a manifest these keys replace the default folder, so list every file
 			paths = syntax.NewArray()
-			for _, prompt := range o.Prompts(plugin.Kind(strings.TrimSuffix(key, "s"))) {
+			for _, prompt := range writeprompt.OfKind(o, plugin.Kind(strings.TrimSuffix(key, "s"))) {
 				paths.Append(write.DotSlash(o.SourcePath(prompt)))
 			}
 		}
@@ -66,9 +69,9 @@ func adoptEntry(o *write.Output, manifest *syntax.Value) {
 }
 
 func writeServers(o *write.Output, manifest *syntax.Value) {
-	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Cwd != nil {
-			o.Refuse(l, l.Config.KeyAt("cwd"), "cwd has no effect in Claude Code").
+			writeserver.FailBuild(o, l, l.Config.KeyAt("cwd"), "cwd has no effect in Claude Code").
 				Help("give paths in args, starting with ${CLAUDE_PLUGIN_ROOT}, or give claude its own .mcp.json with overrides in plugfest.yaml")
 			return nil
 		}
@@ -78,20 +81,20 @@ func writeServers(o *write.Output, manifest *syntax.Value) {
 			stdio = "stdio"
 		}
 		if l.Config.Get("type").Str() == "ws" {
-			return o.Config(l, "ws")
+			return writeserver.Config(o, l, "ws")
 		}
-		return o.Config(l, l.Label("http", stdio))
+		return writeserver.Config(o, l, l.Label("http", stdio))
 	})
 	if !own {
-		o.PutServers(serversPath, nil, all)
+		writeserver.PutFile(o, serversPath, nil, all)
 		manifest.Delete("mcpServers").Set("mcpServers", bundles(o))
 	}
 	languages := syntax.NewObject()
-	for _, server := range o.LanguageServers() {
-		languages.Set(server.Name, o.LanguageConfig(server, "extensionToLanguage", variables))
+	for _, server := range writeserver.LanguageServers(o) {
+		languages.Set(server.Name, writeserver.LanguageConfig(o, server, "extensionToLanguage", variables))
 	}
 	if manifest.Delete("lspServers"); len(languages.Members) > 0 {
-		o.PutJSON(lspPath, languages, o.LanguageServers()[0].At)
+		o.PutJSON(lspPath, languages, writeserver.LanguageServers(o)[0].At)
 	}
 }
 

@@ -2,7 +2,7 @@
 package codex
 
 import (
-	_ "embed" // for facts.yaml
+	_ "embed"
 	"path"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -12,6 +12,11 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -57,18 +62,18 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	} else {
 		readLegacy(p, plug, site)
 	}
-	read.Each(read.Rejecting(plug), p.NameMismatch(plug))
-	p.Unique(plug, func(_ *plugin.Prompt, f *diag.Finding) { f.So("both are listed under one name") }, plugin.Skill)
-	p.Unsupported(plug, "agents")
+	read.Each(read.RejectingPlugin(plug), readmarket.NameMismatch(p, plug))
+	readprompt.Unique(p, plug, func(_ *plugin.Prompt, f *diag.Finding) { f.So("both are listed under one name") }, plugin.Skill)
+	locate.Unsupported(p, plug, "agents")
 	checkInterface(p, plug)
 	dropLinked(p, plug)
 	return plug
 }
 
 func readPackage(p *read.Pass, plug *plugin.Plugin) {
-	portable.ReadManifest(p, plug, read.RejectsBOM, portable.Version)
-	p.Skills(plug, packageSkills, read.Present(p.Default(plug.Dir, "skills")))
-	p.RootSkill(plug, packageSkills, false)
+	portable.ReadManifest(p, plug, check.RejectsBOM, portable.Version)
+	readprompt.Skills(p, plug, packageSkills, locate.Present(locate.Default(p, plug.Dir, "skills")))
+	readprompt.RootSkill(p, plug, packageSkills, false)
 	portable.ReadServers(p, plug, &packageServers)
 	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"commands", ""})
 	if settings := plug.Manifest.Get("extensions").Get(namespace); settings.Has("hooks") {
@@ -80,10 +85,10 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 			Help(`name it in the manifest, as extensions["%s"].hooks`, namespace)
 	}
 	if file := plug.Dir.Find(hooksPath); file != nil {
-		p.PassOver(plug, hooksPath, switchedOff(file.At(), hooksPath))
+		locate.MarkUnread(p, plug, hooksPath, switchedOff(file.At(), hooksPath))
 	} else if file := plug.Dir.Find(legacyManifestPath); file.IsFile() {
 		if legacy, _ := file.Blob.JSON(); legacy.Has("hooks") {
-			p.PassOverKey(plug, legacy, "hooks", switchedOff(legacy.KeyAt("hooks"), "hooks in "+legacyManifestPath))
+			locate.MarkKeyUnread(p, plug, legacy, "hooks", switchedOff(legacy.KeyAt("hooks"), "hooks in "+legacyManifestPath))
 		}
 	}
 }
@@ -91,28 +96,28 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	fields := plug.EntryFields()
 	if file := plug.Dir.First(legacyManifestPath, ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"); file != nil {
-		p.Manifest(plug, file, read.RejectsBOM)
+		check.Manifest(p, plug, file, check.RejectsBOM)
 		if fields = plug.Manifest; fields != nil {
-			read.Each(func(f *diag.Finding) { f.As(diag.Warning).So(`its skills are prefixed "local:"`) }, p.Required(fields, "name", syntax.String))
+			read.Each(func(f *diag.Finding) { f.As(diag.Warning).So(`its skills are prefixed "local:"`) }, check.Required(p, fields, "name", syntax.String))
 		}
 	} else if !fields.Get("strict").False() {
-		p.NeedManifest(plug, site, legacyManifestPath)
+		check.NeedManifest(p, plug, site, legacyManifestPath)
 	}
-	p.Skills(plug, legacySkills, places(p, plug, fields, "skills"))
-	p.RootSkill(plug, legacySkills, false)
+	readprompt.Skills(p, plug, legacySkills, places(p, plug, fields, "skills"))
+	readprompt.RootSkill(p, plug, legacySkills, false)
 	readCommands(p, plug, places(p, plug, fields, "commands"))
 	if declared := fields.Get("hooks"); declared != nil {
 		readDeclaredHooks(p, plug, declared)
-	} else if file := p.Default(plug.Dir, hooksPath); file != nil {
+	} else if file := locate.Default(p, plug.Dir, hooksPath); file != nil {
 		readHookFile(p, plug, file)
 	} else {
-		p.Stray(plug, &hooks, "hooks.json", hooksPath)
+		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
 	readLegacyServers(p, plug, fields.Get("mcpServers"))
 	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"hooks", hooksPath}, {"mcpServers", legacyServersPath}} {
-		p.Replaced(plug, standard[0], standard[1])
+		locate.Replaced(p, plug, standard[0], standard[1])
 	}
-	p.BesideManifest(plug, path.Dir(legacyManifestPath), "skills", "commands", "hooks", "hooks.json", legacyServersPath)
+	locate.BesideManifest(p, plug, path.Dir(legacyManifestPath), "skills", "commands", "hooks", "hooks.json", legacyServersPath)
 }
 
 // places is read.Places for a client that passes over a path without "./".
@@ -122,19 +127,19 @@ func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string)
 		if item.Kind != syntax.String {
 			continue
 		}
-		if f := p.DotSlash(item); f == nil {
+		if f := locate.DotSlash(p, item); f == nil {
 			usable.Append(item)
 		} else if path.Clean(item.Text) == key && fields.Get(key) == item {
 			f.As(diag.Note).So("the path is ignored, and the default is the same folder")
 		} else {
-			p.PassOverKey(plug, syntax.NewObject().Set(key, item), key, f.So("the path is ignored"))
+			locate.MarkKeyUnread(p, plug, syntax.NewObject().Set(key, item), key, f.So("the path is ignored"))
 		}
 	}
 	// Many generated manifests name skills/ whether or not there is one, and nothing is lost by it.
 	if len(usable.Items) == 0 || len(usable.Items) == 1 && path.Clean(usable.Items[0].Text) == key {
-		return read.Present(p.Default(plug.Dir, key))
+		return locate.Present(locate.Default(p, plug.Dir, key))
 	}
-	return p.Paths(plug.Dir, usable)
+	return locate.Paths(p, plug.Dir, usable)
 }
 
 // dropLinked drops what lies behind a symbolic link, which an install leaves out.
@@ -142,7 +147,7 @@ func dropLinked(p *read.Pass, plug *plugin.Plugin) {
 	drop := func(c *plugin.Component, files ...*tree.Node) {
 		for _, file := range files {
 			if link := file.LinkBelow(plug.Dir); link != nil {
-				read.Break(c, p.LinkLost(plug, link), "an install leaves links out, so what is behind it is dropped")
+				read.DropWithEffect(c, locate.LinkLost(p, plug, link), "an install leaves links out, so what is behind it is dropped")
 			}
 		}
 	}
@@ -154,7 +159,7 @@ func dropLinked(p *read.Pass, plug *plugin.Plugin) {
 		return nil
 	}
 	if link := plug.ManifestFile.LinkBelow(plug.Dir); link != nil {
-		p.LinkLost(plug, link).So("an install leaves links out, so the installed copy has no manifest")
+		locate.LinkLost(p, plug, link).So("an install leaves links out, so the installed copy has no manifest")
 	}
 	for _, prompt := range plug.Prompts {
 		if drop(&prompt.Component, prompt.File); prompt.Kind == plugin.Skill && prompt.Status != plugin.Dropped {
@@ -172,7 +177,7 @@ func dropLinked(p *read.Pass, plug *plugin.Plugin) {
 func reportInnerLinks(p *read.Pass, plug *plugin.Plugin, skill *plugin.Prompt) {
 	skill.File.Parent.Walk(func(n *tree.Node) bool {
 		if n.Link != nil {
-			read.Degrade(&skill.Component, p.LinkLost(plug, n), "an install leaves links out, so the skill lacks what is behind it")
+			read.Degrade(&skill.Component, locate.LinkLost(p, plug, n), "an install leaves links out, so the skill lacks what is behind it")
 		}
 		return n.Link == nil && n.Name != "node_modules"
 	})

@@ -10,7 +10,10 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -23,11 +26,11 @@ var commandFrontmatter = syntax.Dialect{
 
 // readCommands follows the install step that turns simple commands into skills.
 func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
-	p.MarkdownOnly(plug, plugin.Command, places)
+	locate.MarkdownOnly(p, plug, plugin.Command, places)
 	first, uses := len(plug.Prompts), map[string]int{}
 	var fatal *diag.Finding
-	for _, found := range p.Files(places, ".md") {
-		command, front := p.Prompt(plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, commandFrontmatter)
+	for _, found := range locate.Files(p, places, ".md") {
+		command, front := readprompt.Open(p, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, commandFrontmatter)
 		if plug.Prompts = append(plug.Prompts, command); front == nil {
 			continue
 		}
@@ -51,7 +54,7 @@ func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem str
 	if value := command.Fields.Get("description"); value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {
 		command.Summary = strings.TrimSpace(serdeText(value))
 	}
-	words := strings.FieldsFunc(stem, func(r rune) bool { return !read.Made(string(r), "") })
+	words := strings.FieldsFunc(stem, func(r rune) bool { return !read.MadeOf(string(r), "") })
 	name := strings.ToLower(strings.Join(append([]string{"source-command"}, words...), "-"))
 	body := strings.TrimSpace(command.Body.Text())
 	const wrapping = 134 // what Codex puts around its parts
@@ -69,17 +72,17 @@ func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem str
 		skip(p, plug, command, "has placeholders")
 	default:
 		command.Name = name
-		read.List(command, listedText(read.OneLine(command.Summary)))
+		readprompt.List(command, listedText(read.OneLine(command.Summary)))
 	}
 }
 
 // serdeText returns a scalar as Codex's parser prints it again.
 func serdeText(v *syntax.Value) string {
-	if read.IsBinaryInteger(v) {
+	if check.IsBinaryInteger(v) {
 		v = &syntax.Value{Kind: syntax.Number, Text: v.Text}
 	}
 	n, finite := v.Float()
-	if !finite || read.IsPaddedInteger(v) {
+	if !finite || check.IsPaddedInteger(v) {
 		return v.Scalar()
 	}
 	text := syntax.NewNumber(n).Text
@@ -91,11 +94,11 @@ func serdeText(v *syntax.Value) string {
 
 func skip(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, why string) *diag.Finding {
 	f := p.Report(rule.CommandSkipped, command.At, "only simple commands become skills, and this one %s", why)
-	return read.Drop(&command.Component, read.IfMeantForIt(plug, f).Help("plugfest build turns any command into a skill"))
+	return read.Drop(&command.Component, locate.IfMeantForIt(plug, f).Help("plugfest build turns any command into a skill"))
 }
 
 func hasPlaceholders(body string) bool {
-	if strings.Contains(body, write.AllArguments) || strings.Contains(body, "!`") || strings.Contains(body, "! `") ||
+	if strings.Contains(body, writeprompt.AllArguments) || strings.Contains(body, "!`") || strings.Contains(body, "! `") ||
 		strings.Contains(body, "{{") && strings.Contains(body, "}}") {
 		return true
 	}

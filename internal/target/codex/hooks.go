@@ -8,12 +8,15 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var hooks = read.HookDialect{
-	Events: read.SameEvents("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd",
+var hooks = readhook.Dialect{
+	Events: readhook.SameEvents("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd",
 		"PreCompact", "PostCompact", "SubagentStart", "SubagentStop"),
 	Tools: read.Tools{
 		Table: []read.Tool{
@@ -27,12 +30,12 @@ var hooks = read.HookDialect{
 	Skips:       []string{"prompt", "agent", "mcp_tool", "http"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       read.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
-	Reach: func(_ string, fault read.HookFault) read.Reach {
-		if fault == read.Ungrouped {
-			return read.ReachEntry
+	Shell:       readhook.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
+	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+		if fault == readhook.Ungrouped {
+			return readhook.ReachEntry
 		}
-		return read.ReachFile
+		return readhook.ReachFile
 	},
 	NullIsAbsent: true,
 	Shape: func(p *read.Pass, handler *syntax.Value) []*diag.Finding {
@@ -42,7 +45,7 @@ var hooks = read.HookDialect{
 		return nil
 	},
 	Instead: workingMatcher,
-	Check:   func(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) { p.IgnoresArgs(hook) },
+	Check:   func(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) { readhook.IgnoresArgs(p, hook) },
 }
 
 // workingMatcher knows the names that the model sees for the shell, and that MCP tools carry no plugin's name.
@@ -57,29 +60,29 @@ func workingMatcher(matcher string) string {
 }
 
 func readDeclaredHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
-	for _, file := range p.ConfigPaths(plug, plugin.HookKind, declared) {
+	for _, file := range locate.ConfigPaths(p, plug, plugin.HookKind, declared) {
 		readHookFile(p, plug, file)
 	}
 	for _, inline := range declared.List() {
 		if inline.Kind == syntax.Object {
-			p.WrappedHooks(plug, &hooks, inline)
+			readhook.Wrapped(p, plug, &hooks, inline)
 		}
 	}
 }
 
 func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
-	if found, root := p.HookFile(plug, &hooks, file, read.RejectsBOM); root.Has("hooks") {
-		read.Each(func(f *diag.Finding) { read.DropHooks(found, f) }, p.Closed(root, "hooks", "description")...)
+	if found, root := readhook.File(p, plug, &hooks, file, check.RejectsBOM); root.Has("hooks") {
+		read.Each(func(f *diag.Finding) { readhook.DropAll(found, f) }, check.Closed(p, root, "hooks", "description")...)
 	}
 }
 
-var hookStyle = write.HookStyle{
+var hookStyle = writehook.Style{
 	Dialect: &hooks, Path: hooksPath, Keys: []string{"statusMessage"},
 	// Codex lets a call through if the hook exits 2 in silence, or denies without a reason.
-	Guard:         &write.Guard{Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
-	StartMatchers: write.JoinSources,
+	Guard:         &writehook.Guard{Refusals: "deny|ask", Deny: writehook.DenyByExitCode, Allow: writehook.PassOutput},
+	StartMatchers: writehook.JoinSources,
 	Differs: func(hook *plugin.Hook) string {
-		if write.Selects(hook, "Write", "Edit") {
+		if writehook.Selects(hook, "Write", "Edit") {
 			return "a file edit arrives as the tool apply_patch, with a patch in tool_input.command and no file_path"
 		}
 		return ""

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
 )
 
 // What OpenAI's docs allow of interface.defaultPrompt.
@@ -31,7 +32,7 @@ func checkInterface(p *read.Pass, plug *plugin.Plugin) {
 		if image.Kind != syntax.String || read.IsURL(image.Text) {
 			continue
 		}
-		if _, f := p.Path(plug.Dir, image); f != nil {
+		if _, f := locate.Path(p, plug.Dir, image); f != nil {
 			f.As(diag.Warning).So("the image is not shown")
 		}
 	}

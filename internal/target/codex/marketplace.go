@@ -10,6 +10,9 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -27,9 +30,9 @@ func (Target) MarketplaceFiles() (reads, own []string) {
 
 // ReadMarketplace implements target.Cataloguer.
 func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
-	m := p.Marketplace(root, file, read.RejectsBOM)
-	if m.Name != "" && !read.Made(m.Name, "_-") {
-		read.Voiding(m)(p.BadName(m.Fields.Get("name"), "letters, digits, underscores and hyphens"))
+	m := readmarket.Open(p, root, file, check.RejectsBOM)
+	if m.Name != "" && !read.MadeOf(m.Name, "_-") {
+		readmarket.RejectingMarketplace(m)(check.BadName(p, m.Fields.Get("name"), "letters, digits, underscores and hyphens"))
 	}
 	if m.Name == reservedName {
 		p.Report(rule.NameReserved, m.Fields.Get("name").Span, "the name %q is reserved", reservedName).As(diag.Warning).
@@ -39,9 +42,9 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	for _, entry := range m.Entries {
 		readSource(p, entry)
 		policy := entry.Fields.Get("policy")
-		read.Each(read.Voiding(m), p.OneOf(policy, "installation", "AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"), p.OneOf(policy, "authentication", "ON_INSTALL", "ON_USE"))
+		read.Each(readmarket.RejectingMarketplace(m), check.OneOf(p, policy, "installation", "AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"), check.OneOf(p, policy, "authentication", "ON_INSTALL", "ON_USE"))
 		if installation := policy.Get("installation"); installation.Str() == "NOT_AVAILABLE" {
-			read.Refusing(entry)(p.Report(rule.PluginDisabled, installation.Span, "the entry is NOT_AVAILABLE"))
+			readmarket.RejectingEntry(entry)(p.Report(rule.PluginDisabled, installation.Span, "the entry is NOT_AVAILABLE"))
 		}
 		if missingForCatalogue(entry.Fields) != "" && root.Rel(file) == marketplacePath {
 			incomplete = append(incomplete, entry)
@@ -69,7 +72,7 @@ func missingForCatalogue(entry *syntax.Value) string {
 }
 
 func readSource(p *read.Pass, entry *plugin.Entry) {
-	source, refuse := entry.Fields.Get("source"), read.Refusing(entry)
+	source, refuse := entry.Fields.Get("source"), readmarket.RejectingEntry(entry)
 	// A git source of "./" is the marketplace's own repository.
 	if kind := source.Get("source").Str(); kind == "local" || kind == "url" && path.Clean(source.Get("url").Str()) == "." {
 		if source = cmp.Or(source.Get("path"), source.Get("url")); !source.Is(syntax.String) {
@@ -80,16 +83,16 @@ func readSource(p *read.Pass, entry *plugin.Entry) {
 	switch {
 	case source == nil:
 	case source.Kind == syntax.Object:
-		read.Each(refuse, p.RemoteSource(entry, source, "url", "git-subdir", "npm", "local"))
-	case read.Each(refuse, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+		read.Each(refuse, readmarket.RemoteSource(p, entry, source, "url", "git-subdir", "npm", "local"))
+	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
 	case read.IsURL(source.Text):
 		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
-	case read.Each(refuse, p.DotSlash(source)):
-		if dir := entry.Marketplace.Root.Find(path.Join(read.PluginRoot(entry.Marketplace), source.Text)); dir.IsDir() {
+	case read.Each(refuse, locate.DotSlash(p, source)):
+		if dir := entry.Marketplace.Root.Find(path.Join(readmarket.PluginRoot(entry.Marketplace), source.Text)); dir.IsDir() {
 			entry.Dir = dir
 		}
 	default:
-		p.LocalSource(entry, "", source)
+		readmarket.LocalSource(p, entry, "", source)
 	}
 }
 

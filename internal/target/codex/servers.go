@@ -9,14 +9,17 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 )
 
-var packageServers = read.ServerDialect{
+var packageServers = readserver.Dialect{
 	Types: []string{"stdio", "streamable-http"}, TypeRequired: true, CommandFromRoot: true,
 	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
-var legacyServers = read.ServerDialect{
+var legacyServers = readserver.Dialect{
 	HeaderKey: "http_headers",
 	InProject: true,
 	Expands:   func(string, plugin.Variable) bool { return false },
@@ -27,18 +30,18 @@ var legacyServers = read.ServerDialect{
 func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 	switch {
 	case declared.Is(syntax.Object):
-		p.Servers(plug, &legacyServers, read.Unwrap(declared))
+		readserver.Object(p, plug, &legacyServers, readserver.Unwrap(declared))
 	case declared != nil:
-		for _, file := range p.ConfigPaths(plug, plugin.MCP, declared) {
-			p.ServerFile(plug, &legacyServers, file, read.RejectsBOM)
+		for _, file := range locate.ConfigPaths(p, plug, plugin.MCP, declared) {
+			readserver.File(p, plug, &legacyServers, file, check.RejectsBOM)
 		}
-	case p.Default(plug.Dir, legacyServersPath) != nil:
-		p.ServerFile(plug, &legacyServers, plug.Dir.Child(legacyServersPath), read.RejectsBOM)
+	case locate.Default(p, plug.Dir, legacyServersPath) != nil:
+		readserver.File(p, plug, &legacyServers, plug.Dir.Child(legacyServersPath), check.RejectsBOM)
 	default:
-		p.NotRead(plug, portable.ServersPath, legacyServersPath)
+		locate.NotRead(p, plug, portable.ServersPath, legacyServersPath)
 	}
 	for _, server := range plug.Servers {
-		if !server.Lost {
+		if !server.Untranslatable {
 			neutralise(server)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -22,8 +24,8 @@ const (
 )
 
 var (
-	legacySkills  = read.SkillDialect{Nested: true, Inner: true, Modules: true, Top: read.TopLoadsToo, Variables: []string{}, Read: readSkill}
-	packageSkills = read.SkillDialect{Top: read.TopIgnored, Variables: []string{}, Read: readPackageSkill}
+	legacySkills  = readprompt.SkillDialect{Nested: true, Inner: true, Modules: true, Top: readprompt.TopLoadsToo, Variables: []string{}, Read: readSkill}
+	packageSkills = readprompt.SkillDialect{Top: readprompt.TopIgnored, Variables: []string{}, Read: readPackageSkill}
 	frontmatter   = syntax.Dialect{
 		Fences: syntax.Padded, RejectBOM: true, RejectInvalidUTF8: true, Refuses: syntax.LibYAML, IgnoresMerges: true, Repairs: []syntax.Repair{repair},
 	}
@@ -80,7 +82,7 @@ func listedText(text string) string {
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, ok := p.StrictPrompt(plugin.Skill, file.Parent.Name, file, frontmatter)
+	skill, ok := readprompt.OpenStrictly(p, plugin.Skill, file.Parent.Name, file, frontmatter)
 	if !ok {
 		return skill
 	}
@@ -91,19 +93,19 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 		}
 	}
 	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
-	read.Each(drop, p.Repeated(fields, func(key string) bool { return key == "name" || key == "description" || key == "metadata" })...)
-	read.Each(drop, p.Type(fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), p.Type(fields, "metadata", syntax.Object, syntax.Null),
-		p.Type(fields.Get("metadata"), "short-description", syntax.String, syntax.Number, syntax.Bool, syntax.Null))
+	read.Each(drop, check.Repeated(p, fields, func(key string) bool { return key == "name" || key == "description" || key == "metadata" })...)
+	read.Each(drop, check.Type(p, fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), check.Type(p, fields, "metadata", syntax.Object, syntax.Null),
+		check.Type(p, fields.Get("metadata"), "short-description", syntax.String, syntax.Number, syntax.Bool, syntax.Null))
 	if skill.Name = cmp.Or(asWritten(fields.Get("name")), skill.Name); utf8.RuneCountInString(skill.Name) > portable.MaxName {
 		drop(p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(skill.Name)).Help("use at most %d characters", portable.MaxName))
 	}
 	readPolicy(p, skill)
-	p.Describe(skill, syntax.String, syntax.Number, syntax.Bool)
+	readprompt.Describe(p, skill, syntax.String, syntax.Number, syntax.Bool)
 	whole := asWritten(fields.Get("description"))
 	if skill.Description = listedText(whole); skill.Description != whole {
-		p.LongDescription(skill, portable.MaxDescription).As(diag.Note).So("where descriptions are sent at all, it is cut at 1024")
+		readprompt.LongDescription(p, skill, portable.MaxDescription).As(diag.Note).So("where descriptions are sent at all, it is cut at 1024")
 	}
-	p.IgnoresManualOnly(skill, "set policy.allow_implicit_invocation: false in the skill's "+policyPath)
+	readprompt.IgnoresManualOnly(p, skill, "set policy.allow_implicit_invocation: false in the skill's "+policyPath)
 	return skill
 }
 

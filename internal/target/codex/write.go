@@ -9,10 +9,13 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
-var skillStyle = write.SkillStyle{
-	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: write.BodyStyle{Located: true}, Manual: forbidImplicit,
+var skillStyle = writeprompt.SkillStyle{
+	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}, Manual: forbidImplicit,
 }
 
 // forbidImplicit sets Codex's own switch, keeping whatever else the author's file says.
@@ -29,12 +32,12 @@ func forbidImplicit(o *write.Output, prompt *plugin.Prompt, dir string) {
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
-	o.Skills(&skillStyle)
-	o.AsSkills(&skillStyle, plugin.Command)
-	o.AsSkills(&skillStyle, plugin.Agent)
-	o.RulesAsSkills(&skillStyle)
-	o.DropLanguageServers()
-	hooksWritten := o.Hooks(&hookStyle)
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.AsSkills(o, &skillStyle, plugin.Command)
+	writeprompt.AsSkills(o, &skillStyle, plugin.Agent)
+	writeprompt.RulesAsSkills(o, &skillStyle)
+	writeserver.DropLanguageServers(o)
+	hooksWritten := writehook.Write(o, &hookStyle)
 	if usesPackage(o) {
 		writePackage(o, hooksWritten)
 	} else {
@@ -91,7 +94,7 @@ func weight(losses []*diag.Finding) int {
 func reportCutSkills(o, written *write.Output) {
 	for _, outcome := range written.Outcomes {
 		if blob := written.Files[outcome.Path]; blob != nil && isCut(blob) {
-			o.Weaken(outcome.Component, rule.SkillBodyCut, outcome.Component.At, "%s is longer than %d characters", outcome.Path, maxPackageSkill).
+			o.Degrade(outcome.Component, rule.SkillBodyCut, outcome.Component.At, "%s is longer than %d characters", outcome.Path, maxPackageSkill).
 				So("the model gets only its start").Help("move detail into files beside it, or set format: legacy for codex in plugfest.yaml")
 		}
 	}
@@ -129,7 +132,7 @@ func writePackage(o *write.Output, hooksWritten bool) {
 func writeLegacy(o *write.Output, hooksWritten bool) {
 	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords").Delete("$schema", "extensions", "commands")
 	manifest = syntax.Merge(manifest, settings(o))
-	o.PointAtPrompts(manifest, plugin.Skill)
+	writeprompt.PointAt(o, manifest, plugin.Skill)
 	if hooksWritten {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 	}

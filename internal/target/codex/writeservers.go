@@ -10,20 +10,21 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 func writePackageServers(o *write.Output) {
-	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Transport == plugin.SSE {
-			o.Drop(&l.Component, rule.ComponentDropped, l.Config.Get("type").At(), "Codex skips a package's sse servers")
+			o.LeaveOut(&l.Component, rule.ComponentDropped, l.Config.Get("type").At(), "Codex skips a package's sse servers")
 			return nil
 		}
 		config := portable.Server(o, l, false)
 		if extensions := l.Extra.Get("extensions"); extensions != nil && config != nil {
-			o.Weaken(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
+			o.Degrade(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
 				So("they are passed through, but Codex skips such a server").Help("set format: legacy for codex in plugfest.yaml")
 			config.Set("extensions", extensions)
-			o.Record(&l.Component, write.Degraded).Doomed = true
+			o.Record(&l.Component, write.Degraded).SkippedByClient = true
 		}
 		return config
 	})
@@ -34,7 +35,7 @@ func writePackageServers(o *write.Output) {
 
 // writeLegacyServers returns false if the author's own servers stand.
 func writeLegacyServers(o *write.Output) bool {
-	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Target == o.Target && l.Status == plugin.Loaded && !portable.IsPackage(o.Source.Dir) {
 			return l.Config
 		}
@@ -44,14 +45,14 @@ func writeLegacyServers(o *write.Output) bool {
 		return legacyRemote(o, l)
 	})
 	if !own {
-		o.PutServers(legacyServersPath, nil, all)
+		writeserver.PutFile(o, legacyServersPath, nil, all)
 	}
 	return !own
 }
 
 // legacyProcess does without variables: the server starts in the plugin, where relative paths reach its files.
-func legacyProcess(o *write.Output, l *write.Launch) *syntax.Value {
-	o.ExportRoot(l)
+func legacyProcess(o *write.Output, l *writeserver.Launch) *syntax.Value {
+	writeserver.ExportRoot(o, l)
 	cwd, rootedCwd := plugin.CutRoot(l.Fields.Get("cwd").Str())
 	inPlugin, usable := rootedCwd || !l.InProject && l.Cwd == nil, true
 	l.Respell(func(field string, v plugin.Variable, at diag.Span) (string, bool) {
@@ -61,7 +62,7 @@ func legacyProcess(o *write.Output, l *write.Launch) *syntax.Value {
 		}
 		if v.Meaning == plugin.Data && usable {
 			usable = false
-			o.Refuse(l, at, "Codex's legacy layout has no data folder for a server").Help("set format: package for codex in plugfest.yaml")
+			writeserver.FailBuild(o, l, at, "Codex's legacy layout has no data folder for a server").Help("set format: package for codex in plugfest.yaml")
 		}
 		return "", false
 	})
@@ -74,14 +75,14 @@ func legacyProcess(o *write.Output, l *write.Launch) *syntax.Value {
 	if inPlugin {
 		l.Fields.SetString("cwd", "./"+cwd)
 	}
-	l.UseVariables(nil, func(_ plugin.Variable, at diag.Span) string { return o.ProjectAsDot(l, at) })
+	l.UseVariables(nil, func(_ plugin.Variable, at diag.Span) string { return writeserver.ProjectAsDot(o, l, at) })
 	forwardEnvironment(l)
-	return o.Config(l, "")
+	return writeserver.Config(o, l, "")
 }
 
 // forwardEnvironment lists the variables that Codex is to pass on. Where one is
 // part of a larger value, which Codex cannot expand, a shell starts the server.
-func forwardEnvironment(l *write.Launch) {
+func forwardEnvironment(l *writeserver.Launch) {
 	var names, assignments []string
 	collect := func(text string) (found bool) {
 		for v := range plugin.Variables(text) {
@@ -107,7 +108,7 @@ func forwardEnvironment(l *write.Launch) {
 	l.Fields.Delete("env").Set("env", env.OrNil()).Set("env_vars", syntax.NewStrings(names...).OrNil())
 }
 
-func legacyRemote(o *write.Output, l *write.Launch) *syntax.Value {
+func legacyRemote(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	fixed, fromEnvironment, token := syntax.NewObject(), syntax.NewObject(), ""
 	for _, m := range l.Fields.Get("headers").Fields() {
 		bearer, isBearer := strings.CutPrefix(m.Value.Text, "Bearer ")
@@ -123,10 +124,10 @@ func legacyRemote(o *write.Output, l *write.Launch) *syntax.Value {
 	usable := true
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.Braced && v.HasDefault {
-			o.Weaken(&l.Component, rule.VariableLost, at, "Codex cannot read %s from the environment here", v.Name).So("its default is written in")
+			o.Degrade(&l.Component, rule.VariableLost, at, "Codex cannot read %s from the environment here", v.Name).So("its default is written in")
 		} else if v.Braced && usable {
 			usable = false
-			o.Drop(&l.Component, rule.ComponentDropped, at, "the server needs %s from the environment, which Codex reads only as a whole header or a bearer token", v.Name)
+			o.LeaveOut(&l.Component, rule.ComponentDropped, at, "the server needs %s from the environment, which Codex reads only as a whole header or a bearer token", v.Name)
 		}
 		return v.Default, v.Braced
 	})
@@ -134,10 +135,10 @@ func legacyRemote(o *write.Output, l *write.Launch) *syntax.Value {
 		return nil
 	}
 	if l.Transport == plugin.SSE {
-		o.Weaken(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
+		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
 	}
 	l.Fields.Set("env_http_headers", fromEnvironment.OrNil()).SetString("bearer_token_env_var", token)
-	return o.Config(l, "http")
+	return writeserver.Config(o, l, "http")
 }
 
 // wholeVariable returns the name of the variable that is all of text, or "".

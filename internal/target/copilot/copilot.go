@@ -3,7 +3,7 @@ package copilot
 
 import (
 	"cmp"
-	_ "embed" // for facts.yaml
+	_ "embed"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -11,6 +11,10 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -67,20 +71,20 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	} else {
 		readLegacy(p, plug, site)
 	}
-	p.VersionMismatch(plug)
+	readmarket.VersionMismatch(p, plug)
 	checkEntrySkills(p, plug)
-	p.Unique(plug, read.FirstWins, plugin.Skill, plugin.Command)
-	p.Unique(plug, read.FirstWins, plugin.Agent)
+	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Skill, plugin.Command)
+	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Agent)
 	return plug
 }
 
 func readPackage(p *read.Pass, plug *plugin.Plugin) {
-	portable.ReadManifest(p, plug, read.SkipsBOM, portable.Version, "1.1.0")
+	portable.ReadManifest(p, plug, check.SkipsBOM, portable.Version, "1.1.0")
 	own := plug.Dir.Child(namespace)
-	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
-	p.RootSkill(plug, skills, false)
-	readCommands(p, plug, read.Present(own.Child("commands")))
-	readAgents(p, plug, read.Present(own.Child("agents")))
+	readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
+	readprompt.RootSkill(p, plug, skills, false)
+	readCommands(p, plug, locate.Present(own.Child("commands")))
+	readAgents(p, plug, locate.Present(own.Child("agents")))
 	if file := own.Find(hooksPath); file != nil {
 		readHookFile(p, plug, file)
 	}
@@ -94,22 +98,22 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	if file := plug.Dir.First(".plugin/plugin.json", manifestPath, githubManifestPath, ".claude-plugin/plugin.json"); file != nil {
 		readLegacyManifest(p, plug, file)
 	} else if site.Entry == nil {
-		p.NeedManifest(plug, site, manifestPath)
+		check.NeedManifest(p, plug, site, manifestPath)
 	}
 	dir, manifest := plug.Dir, plug.Manifest
-	p.Skills(plug, skills, p.Places(dir, manifest, "skills"))
-	p.RootSkill(plug, skills, true)
-	readCommands(p, plug, p.Places(dir, manifest, "commands"))
-	readAgents(p, plug, p.Places(dir, manifest, "agents"))
+	readprompt.Skills(p, plug, skills, locate.Places(p, dir, manifest, "skills"))
+	readprompt.RootSkill(p, plug, skills, true)
+	readCommands(p, plug, locate.Places(p, dir, manifest, "commands"))
+	readAgents(p, plug, locate.Places(p, dir, manifest, "agents"))
 	readLegacyHooks(p, plug)
 	readLegacyServers(p, plug)
 	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", hooksPath}, {"hooks", "hooks.json"}} {
-		p.Replaced(plug, standard[0], standard[1])
+		locate.Replaced(p, plug, standard[0], standard[1])
 	}
 	if declared := manifest.Get("lspServers"); declared.Is(syntax.Object) {
 		languageServers(p, plug, declared)
 	} else {
-		readLanguageServers(p, plug, cmp.Or(append(p.Paths(dir, declared), dir.First(lspPath, ".lsp.json", ".github/lsp.json"))...))
+		readLanguageServers(p, plug, cmp.Or(append(locate.Paths(p, dir, declared), dir.First(lspPath, ".lsp.json", ".github/lsp.json"))...))
 	}
 }
 
@@ -117,11 +121,11 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 func readLegacyManifest(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 	var fault *diag.Finding
 	plug.ManifestFile = file
-	if plug.Manifest, fault = p.JSON(file, read.SkipsBOM); fault != nil {
+	if plug.Manifest, fault = check.JSON(p, file, check.SkipsBOM); fault != nil {
 		fault.So("the manifest is ignored, and only the default folders load")
 		return
 	}
-	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it installs only through a marketplace") }, p.Required(plug.Manifest, "name", syntax.String))
+	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it installs only through a marketplace") }, check.Required(p, plug.Manifest, "name", syntax.String))
 	if plug.Entry == nil {
 		plug.Name = cmp.Or(plug.Manifest.Get("name").Str(), plug.Name)
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -25,24 +27,24 @@ func (Target) MarketplaceFiles() (reads, own []string) {
 
 // ReadMarketplace implements target.Cataloguer.
 func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
-	m := p.Marketplace(root, file, read.SkipsBOM)
+	m := readmarket.Open(p, root, file, check.SkipsBOM)
 	if m.Fields == nil {
 		return m
 	}
-	void := read.Voiding(m)
-	if read.Each(void, p.Owner(m)); m.Name != "" && !read.Made(m.Name, ".-") {
-		void(p.BadName(m.Fields.Get("name"), "letters, digits, dots and hyphens"))
+	void := readmarket.RejectingMarketplace(m)
+	if read.Each(void, readmarket.Owner(p, m)); m.Name != "" && !read.MadeOf(m.Name, ".-") {
+		void(check.BadName(p, m.Fields.Get("name"), "letters, digits, dots and hyphens"))
 	}
 	for _, entry := range m.Entries {
 		switch source := entry.Fields.Get("source"); {
 		case source == nil:
 		case source.Kind == syntax.Object:
-			read.Each(void, p.RemoteSource(entry, source, "github", "url", "git-subdir"))
-		case read.Each(void, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+			read.Each(void, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir"))
+		case read.Each(void, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
 		default:
-			p.LocalSource(entry, read.PluginRoot(m), source)
+			readmarket.LocalSource(p, entry, readmarket.PluginRoot(m), source)
 		}
 	}
 	return m

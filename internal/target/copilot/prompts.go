@@ -12,10 +12,13 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Nested: true, AnyDepth: true, Modules: true, Variables: []string{}, Read: readSkill}
+var skills = readprompt.SkillDialect{Nested: true, AnyDepth: true, Modules: true, Variables: []string{}, Read: readSkill}
 
 var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true}
 
@@ -56,14 +59,14 @@ var agentTools = read.Tools{
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, front := p.Prompt(plugin.Skill, file.Parent.Name, file, frontmatter)
-	if front == nil || read.Each(read.Losing(&skill.Component), p.Trouble(front)...) {
+	skill, front := readprompt.Open(p, plugin.Skill, file.Parent.Name, file, frontmatter)
+	if front == nil || read.Each(read.DroppingUntranslatable(&skill.Component), readprompt.Trouble(p, front)...) {
 		return skill
 	}
 	readInvocable(p, skill, front)
-	read.Each(dropping(skill), p.Type(skill.Fields, "user-invocable", syntax.Bool))
+	read.Each(dropping(skill), check.Type(p, skill.Fields, "user-invocable", syntax.Bool))
 	if strings.TrimSpace(skill.Fields.Get("description").Scalar()) == "" && skill.Status != plugin.Dropped && !skill.ManualOnly {
-		read.Degrade(&skill.Component, p.MissingDescription(skill).As(diag.Warning), "the model has at most its first lines to go by")
+		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill).As(diag.Warning), "the model has at most its first lines to go by")
 	}
 	return skill
 }
@@ -75,13 +78,13 @@ func dropping(prompt *plugin.Prompt) func(*diag.Finding) {
 // needsString reports a key that is there and is no string to Copilot's parser.
 func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	value := fields.Get(key)
-	if read.IsPaddedInteger(value) {
+	if check.IsPaddedInteger(value) {
 		return nil
 	}
-	if value != nil && (read.IsBinaryInteger(value) || value.Marks&syntax.BareTag != 0 && value.Plain && syntax.YAMLValue(value.Text).Is(syntax.Number, syntax.Bool)) {
+	if value != nil && (check.IsBinaryInteger(value) || value.Marks&syntax.BareTag != 0 && value.Plain && syntax.YAMLValue(value.Text).Is(syntax.Number, syntax.Bool)) {
 		return p.Report(rule.FieldType, value.Span, "%s is a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
 	}
-	return p.Type(fields, key, syntax.String)
+	return check.Type(p, fields, key, syntax.String)
 }
 
 // description returns that field, less a line break that Copilot takes for the closing fence's.
@@ -96,17 +99,17 @@ func description(front *syntax.Frontmatter) string {
 // readInvocable reads what skills and commands share.
 func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := prompt.Fields, dropping(prompt)
-	p.SilentCuts(prompt, front)
+	readprompt.SilentCuts(p, prompt, front)
 	readName(p, prompt)
-	read.Each(drop, p.Repeated(fields, read.AnyKey)...)
-	read.Each(drop, needsString(p, fields, "description"), p.Type(fields, read.ManualOnlyKey, syntax.Bool))
+	read.Each(drop, check.Repeated(p, fields, check.AnyKey)...)
+	read.Each(drop, needsString(p, fields, "description"), check.Type(p, fields, read.ManualOnlyKey, syntax.Bool))
 	if !fields.Get("argument-hint").Is(syntax.Null) {
 		read.Each(drop, needsString(p, fields, "argument-hint"))
 	}
 	if !fields.Get("allowed-tools").Is(syntax.Array) {
-		read.Each(drop, p.Type(fields, "allowed-tools", syntax.String, syntax.Array))
+		read.Each(drop, check.Type(p, fields, "allowed-tools", syntax.String, syntax.Array))
 	} else {
-		read.Each(drop, p.Strings(fields, "allowed-tools", syntax.Array))
+		read.Each(drop, check.Strings(p, fields, "allowed-tools", syntax.Array))
 	}
 	text := description(front)
 	if !fields.Has("description") {
@@ -114,9 +117,9 @@ func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatte
 	}
 	prompt.ManualOnly, prompt.Summary = read.Truthy(fields.Get(read.ManualOnlyKey)), strings.TrimSpace(text)
 	if len(text) > portable.MaxDescription {
-		p.DropLongDescription(prompt, read.UTF16Length(text), portable.MaxDescription)
+		readprompt.DropLongDescription(p, prompt, read.UTF16Length(text), portable.MaxDescription)
 	}
-	read.List(prompt, text)
+	readprompt.List(prompt, text)
 }
 
 func readName(p *read.Pass, prompt *plugin.Prompt) {
@@ -136,7 +139,7 @@ func readName(p *read.Pass, prompt *plugin.Prompt) {
 }
 
 func allowName(p *read.Pass, prompt *plugin.Prompt, name string, at diag.Span) bool {
-	if len(name) <= portable.MaxName && read.Made(name, "-_.: ") && read.Made(name[:1], "") {
+	if len(name) <= portable.MaxName && read.MadeOf(name, "-_.: ") && read.MadeOf(name[:1], "") {
 		return true
 	}
 	f := p.Report(rule.NameInvalid, at, "the name %s is not allowed", read.Quoted(name))
@@ -159,20 +162,20 @@ func firstLines(body string) string {
 }
 
 func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
-	p.MarkdownOnly(plug, plugin.Command, places)
-	for _, found := range p.Files(places, ".md") {
-		command, front := p.Prompt(plugin.Command, path.Base(found.Stem), found.File, frontmatter)
+	locate.MarkdownOnly(p, plug, plugin.Command, places)
+	for _, found := range locate.Files(p, places, ".md") {
+		command, front := readprompt.Open(p, plugin.Command, path.Base(found.Stem), found.File, frontmatter)
 		plug.Prompts = append(plug.Prompts, command)
-		switch p.TopLevel(command, found); {
+		switch readprompt.TopLevel(p, command, found); {
 		case front == nil:
 		case front.Trouble == syntax.NoTrouble:
 			readInvocable(p, command, front)
 		case strings.HasPrefix(strings.TrimSpace(front.Body.File.Text), "---"):
-			read.Each(read.Losing(&command.Component), p.Trouble(front)...)
+			read.Each(read.DroppingUntranslatable(&command.Component), readprompt.Trouble(p, front)...)
 		default: // all of the file is its text
 			command.Body = front.Body.File.Span(0, front.Body.End)
 			if front.Trouble != syntax.Absent {
-				read.Each(func(f *diag.Finding) { read.Degrade(&command.Component, f, "its frontmatter is read as text") }, p.Trouble(front)...)
+				read.Each(func(f *diag.Finding) { read.Degrade(&command.Component, f, "its frontmatter is read as text") }, readprompt.Trouble(p, front)...)
 			}
 			readInvocable(p, command, front)
 		}
@@ -180,13 +183,13 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
-	p.MarkdownOnly(plug, plugin.Agent, places)
+	locate.MarkdownOnly(p, plug, plugin.Agent, places)
 	dialect := frontmatter
 	dialect.RejectInvalidUTF8 = true
-	for _, found := range p.Files(places, ".agent.md", ".md") {
-		agent, front := p.Prompt(plugin.Agent, path.Base(found.Stem), found.File, dialect)
+	for _, found := range locate.Files(p, places, ".agent.md", ".md") {
+		agent, front := readprompt.Open(p, plugin.Agent, path.Base(found.Stem), found.File, dialect)
 		plug.Prompts = append(plug.Prompts, agent)
-		if p.TopLevel(agent, found); front != nil && !read.Each(read.Losing(&agent.Component), p.Trouble(front)...) {
+		if readprompt.TopLevel(p, agent, found); front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) {
 			checkAgent(p, agent, front)
 		}
 	}
@@ -194,21 +197,21 @@ func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := agent.Fields, dropping(agent)
-	p.SilentCuts(agent, front)
-	read.Each(read.Losing(&agent.Component), p.Repeated(fields, read.AnyKey)...)
-	read.Each(drop, needsString(p, fields, "name"), p.Type(fields, "model", syntax.String, syntax.Array),
-		p.Type(fields, read.ManualOnlyKey, syntax.Bool), p.Type(fields, "user-invocable", syntax.Bool), p.Type(fields, "infer", syntax.Bool))
+	readprompt.SilentCuts(p, agent, front)
+	read.Each(read.DroppingUntranslatable(&agent.Component), check.Repeated(p, fields, check.AnyKey)...)
+	read.Each(drop, needsString(p, fields, "name"), check.Type(p, fields, "model", syntax.String, syntax.Array),
+		check.Type(p, fields, read.ManualOnlyKey, syntax.Bool), check.Type(p, fields, "user-invocable", syntax.Bool), check.Type(p, fields, "infer", syntax.Bool))
 	if !fields.Get("tools").Is(syntax.String) {
-		read.Each(drop, p.Strings(fields, "tools", syntax.Array))
+		read.Each(drop, check.Strings(p, fields, "tools", syntax.Array))
 	}
 	agent.ManualOnly = fields.Get(read.ManualOnlyKey).True() || !fields.Has(read.ManualOnlyKey) && fields.Get("infer").False()
 	agent.Tools, agent.Summary = toolLimit(fields.Get("tools")), description(front)
 	if fields.Get("description").Is(syntax.Missing, syntax.Null) {
-		drop(p.MissingDescription(agent))
-	} else if !read.Each(read.Losing(&agent.Component), needsString(p, fields, "description")) && strings.TrimSpace(agent.Summary) == "" {
-		read.Degrade(&agent.Component, p.MissingDescription(agent).As(diag.Warning), "the model has only its name to go by")
+		drop(readprompt.MissingDescription(p, agent))
+	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) && strings.TrimSpace(agent.Summary) == "" {
+		read.Degrade(&agent.Component, readprompt.MissingDescription(p, agent).As(diag.Warning), "the model has only its name to go by")
 	}
-	read.List(agent, agent.Summary)
+	readprompt.List(agent, agent.Summary)
 }
 
 func toolLimit(value *syntax.Value) []string {

@@ -11,13 +11,16 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 var (
 	legacyVariables = []string{"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"}
 
-	legacyServers = read.ServerDialect{
+	legacyServers = readserver.Dialect{
 		Types: []string{"stdio", "local", "http", "streamable-http", "sse"},
 		Root:  "${PLUGIN_ROOT}",
 		Expands: func(_ string, v plugin.Variable) bool {
@@ -27,7 +30,7 @@ var (
 		Relative: func(s *plugin.Server) bool { return s.Cwd == nil || plugin.Uses(s.Cwd.Text, plugin.Root) },
 	}
 
-	packageServers = read.ServerDialect{
+	packageServers = readserver.Dialect{
 		Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true,
 		Root: "${PLUGIN_ROOT}", Check: checkPackageServer,
 		Expands: func(_ string, v plugin.Variable) bool {
@@ -45,25 +48,25 @@ func checkPackageServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 }
 
 func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
-	declared, file := plug.Manifest.Get("mcpServers"), cmp.Or(p.Default(plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
+	declared, file := plug.Manifest.Get("mcpServers"), cmp.Or(locate.Default(p, plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
 	var faults []*diag.Finding
 	switch {
 	case file != nil:
-		faults = p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)
+		faults = readserver.File(p, plug, &legacyServers, file, check.SkipsBOM)
 		if declared != nil && (declared.Kind != syntax.String || plug.Dir.Find(declared.Text) != file) {
 			f := p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file))
-			p.PassOverKey(plug, plug.Manifest, "mcpServers", f.So("the manifest's servers are dropped").Help("keep one of them"))
+			locate.MarkKeyUnread(p, plug, plug.Manifest, "mcpServers", f.So("the manifest's servers are dropped").Help("keep one of them"))
 		}
 	case declared.Is(syntax.Object):
-		faults = p.Servers(plug, &legacyServers, read.Unwrap(declared))
+		faults = readserver.Object(p, plug, &legacyServers, readserver.Unwrap(declared))
 	case declared != nil:
-		for _, file := range p.ConfigPaths(plug, plugin.MCP, declared) {
-			faults = append(faults, p.ServerFile(plug, &legacyServers, file, read.SkipsBOM)...)
+		for _, file := range locate.ConfigPaths(p, plug, plugin.MCP, declared) {
+			faults = append(faults, readserver.File(p, plug, &legacyServers, file, check.SkipsBOM)...)
 		}
 	default:
-		p.NotRead(plug, portable.ServersPath, legacyServersPath)
+		locate.NotRead(p, plug, portable.ServersPath, legacyServersPath)
 	}
-	read.Each(func(f *diag.Finding) { read.DropServers(plug.Servers, f) }, faults...)
+	read.Each(func(f *diag.Finding) { readserver.DropAll(plug.Servers, f) }, faults...)
 	for _, server := range plug.Servers {
 		if server.Cwd.Str() == "." {
 			server.Cwd, server.InProject = nil, true
@@ -75,12 +78,12 @@ func readLanguageServers(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 	if file == nil {
 		return
 	}
-	root, fault := p.JSON(file, read.SkipsBOM)
+	root, fault := check.JSON(p, file, check.SkipsBOM)
 	if fault == nil {
-		fault = p.Required(root, "lspServers", syntax.Object)
+		fault = check.Required(p, root, "lspServers", syntax.Object)
 	}
 	if fault != nil {
-		p.LostServers(plug, plugin.LSP, file.Name, fault)
+		readserver.AddPlaceholder(p, plug, plugin.LSP, file.Name, fault)
 		return
 	}
 	languageServers(p, plug, root.Get("lspServers"))
@@ -88,7 +91,7 @@ func readLanguageServers(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 
 func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) {
 	for _, m := range all.Members {
-		server := p.NewServer(plug, plugin.LSP, m)
-		read.Each(read.Losing(&server.Component), p.LanguageServerShape(all, server, "fileExtensions")...)
+		server := readserver.Add(p, plug, plugin.LSP, m)
+		read.Each(read.DroppingUntranslatable(&server.Component), readserver.LanguageServerShape(p, all, server, "fileExtensions")...)
 	}
 }

@@ -9,10 +9,13 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
-var skillStyle = write.SkillStyle{
-	Dialect: &skills, MaxDescription: portable.MaxDescription, Body: write.BodyStyle{Located: true}, Honours: []string{"allowed-tools", "user-invocable"},
+var skillStyle = writeprompt.SkillStyle{
+	Dialect: &skills, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}, Honours: []string{"allowed-tools", "user-invocable"},
 }
 
 // Write implements target.Target.
@@ -30,7 +33,7 @@ func usesPackage(o *write.Output) bool {
 		return portable.IsPackage(o.Source.Dir)
 	}
 	for _, server := range o.Source.Servers {
-		if server.Kind == plugin.MCP && !server.Lost && write.Uses(server, plugin.Data) {
+		if server.Kind == plugin.MCP && !server.Untranslatable && writeserver.Uses(server, plugin.Data) {
 			o.Report(rule.LayoutChosen, server.At, "%s has the package layout: only there does a server get a data folder", o.Name)
 			return true
 		}
@@ -41,27 +44,27 @@ func usesPackage(o *write.Output) bool {
 // writeExtras writes, under the folder given, all that an Agent Plugins package cannot hold.
 // It returns false if the author's own hooks stand.
 func writeExtras(o *write.Output, folder string) (hooksWritten bool) {
-	for _, command := range o.Foreign(plugin.Command) {
-		rel := path.Join(folder, "commands", o.Claim(command, "skills", write.FlatName(command))+".md")
-		description, body := o.Fit(command, write.Summary(command), o.Body(command, rel, skillStyle.Body), portable.MaxDescription)
-		o.ReportFields(command, skillStyle.Honours...)
-		o.PutPrompt(rel, command, write.Portable(command, description).Delete("name"), body)
+	for _, command := range writeprompt.Foreign(o, plugin.Command) {
+		rel := path.Join(folder, "commands", o.Claim(command, "skills", writeprompt.FlatName(command))+".md")
+		description, body := writeprompt.Fit(o, command, writeprompt.Summary(command), writeprompt.Body(o, command, rel, skillStyle.Body), portable.MaxDescription)
+		writeprompt.ReportFields(o, command, skillStyle.Honours...)
+		writeprompt.Put(o, rel, command, writeprompt.Portable(command, description).Delete("name"), body)
 	}
 	writeAgents(o, folder)
 	languages := syntax.NewObject()
-	for _, server := range o.LanguageServers() {
-		languages.Set(server.Name, o.LanguageConfig(server, "fileExtensions", legacyVariables))
+	for _, server := range writeserver.LanguageServers(o) {
+		languages.Set(server.Name, writeserver.LanguageConfig(o, server, "fileExtensions", legacyVariables))
 	}
 	if len(languages.Members) > 0 {
-		o.PutJSON(path.Join(folder, lspPath), syntax.NewObject().Set("lspServers", languages), o.LanguageServers()[0].At)
+		o.PutJSON(path.Join(folder, lspPath), syntax.NewObject().Set("lspServers", languages), writeserver.LanguageServers(o)[0].At)
 	}
 	style := hookStyle
 	style.Path = path.Join(folder, hooksPath)
-	return o.Hooks(&style)
+	return writehook.Write(o, &style)
 }
 
 func writeAgents(o *write.Output, folder string) {
-	o.Agents(&write.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
+	writeprompt.Agents(o, &writeprompt.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
 }
 
 // WritePackageAgents implements target.PackageExtender.
@@ -75,12 +78,12 @@ func (Target) WritePackageAgents(o *write.Output) {
 }
 
 func writePackage(o *write.Output) {
-	o.Skills(&skillStyle)
-	o.RulesAsSkills(&skillStyle)
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.RulesAsSkills(o, &skillStyle)
 	writeExtras(o, namespace)
-	all, own := o.Servers(func(l *write.Launch) *syntax.Value {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
-			o.Weaken(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
+			o.Degrade(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
 		}
 		return portable.Server(o, l, true)
 	})
@@ -92,8 +95,8 @@ func writePackage(o *write.Output) {
 
 func writeLegacy(o *write.Output) {
 	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords", "category", "tags").Delete("lspServers")
-	o.Skills(&skillStyle)
-	o.RulesAsSkills(&skillStyle)
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.RulesAsSkills(o, &skillStyle)
 	if writeExtras(o, "") {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 		if !manifest.Has("hooks") {
@@ -101,17 +104,17 @@ func writeLegacy(o *write.Output) {
 		}
 	}
 	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent} {
-		o.PointAtPrompts(manifest, kind)
+		writeprompt.PointAt(o, manifest, kind)
 	}
-	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return legacyServer(o, l) }); !own {
-		o.PutServers(legacyServersPath, nil, all)
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return legacyServer(o, l) }); !own {
+		writeserver.PutFile(o, legacyServersPath, nil, all)
 		o.Point(manifest, "mcpServers", "./"+legacyServersPath)
 	}
 	o.PutManifest(manifestPath, manifest)
 	o.PutManifest(githubManifestPath, manifest)
 }
 
-func legacyServer(o *write.Output, l *write.Launch) *syntax.Value {
+func legacyServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	// Copilot starts a server in the plugin, and takes a relative cwd from the user's folder.
 	if l.Transport == plugin.Stdio && l.InProject && l.Cwd == nil {
 		l.Fields.SetString("cwd", ".")
@@ -121,14 +124,14 @@ func legacyServer(o *write.Output, l *write.Launch) *syntax.Value {
 		switch {
 		case v.Meaning == plugin.Data:
 			usable = false
-			o.Refuse(l, at, "Copilot's legacy layout has no data folder for a server").Help("make the plugin's manifest for Copilot an Agent Plugins one, or remove it")
+			writeserver.FailBuild(o, l, at, "Copilot's legacy layout has no data folder for a server").Help("make the plugin's manifest for Copilot an Agent Plugins one, or remove it")
 		case l.Fields.Get("cwd").Str() != ".":
-			o.ProjectAsDot(l, at)
+			writeserver.ProjectAsDot(o, l, at)
 		}
 		return "."
 	})
 	if !usable {
 		return nil
 	}
-	return o.Config(l, l.Label("http", ""))
+	return writeserver.Config(o, l, l.Label("http", ""))
 }

@@ -2,7 +2,7 @@
 package cursor
 
 import (
-	_ "embed" // for facts.yaml
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -13,6 +13,11 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readmarket"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -48,7 +53,7 @@ func manifestKeys() []string {
 
 var variables = []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"}
 
-var servers = read.ServerDialect{
+var servers = readserver.Dialect{
 	InProject: true,
 	Root:      "${CURSOR_PLUGIN_ROOT}",
 	Expands: func(_ string, v plugin.Variable) bool {
@@ -57,7 +62,7 @@ var servers = read.ServerDialect{
 	Relative: func(s *plugin.Server) bool { return plugin.Uses(s.Cwd.Str(), plugin.Root) },
 }
 
-var packageServers = read.ServerDialect{
+var packageServers = readserver.Dialect{
 	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
@@ -72,15 +77,15 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	plug := p.NewPlugin(site)
 	switch file := site.Dir.Find(manifestPath); {
 	case file != nil:
-		p.Manifest(plug, file, read.SkipsBOM)
+		check.Manifest(p, plug, file, check.SkipsBOM)
 		checkManifest(p, plug)
 	case portable.IsPackage(site.Dir):
-		portable.ReadManifest(p, plug, read.SkipsBOM, portable.Version)
-		p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
+		portable.ReadManifest(p, plug, check.SkipsBOM, portable.Version)
+		readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
 		portable.ReadServers(p, plug, &packageServers)
 		return plug
 	case site.Entry == nil:
-		p.NeedManifest(plug, site, manifestPath)
+		check.NeedManifest(p, plug, site, manifestPath)
 	}
 	// An entry may hold what a manifest does, and the manifest wins.
 	fields := syntax.Merge(plug.EntryFields(), plug.Manifest)
@@ -91,27 +96,27 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 }
 
 func validName(name string) bool {
-	return read.Made(name, ".-") && name == strings.ToLower(name) && name == strings.Trim(name, ".-")
+	return read.MadeOf(name, ".-") && name == strings.ToLower(name) && name == strings.Trim(name, ".-")
 }
 
 func checkManifest(p *read.Pass, plug *plugin.Plugin) {
-	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	manifest, reject := plug.Manifest, read.RejectingPlugin(plug)
 	if manifest == nil {
 		return
 	}
-	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && !validName(plug.Name) {
-		reject(p.BadName(manifest.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
+	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) && !validName(plug.Name) {
+		reject(check.BadName(p, manifest.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
 	}
-	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("the marketplace and the plugin disagree") }, p.NameMismatch(plug))
+	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("the marketplace and the plugin disagree") }, readmarket.NameMismatch(p, plug))
 	for _, key := range [...]string{"displayName", "description", "version", "publisher", "homepage", "repository", "license", "logo", "category"} {
-		read.Each(againstSchema, p.Type(manifest, key, syntax.String))
+		read.Each(againstSchema, check.Type(p, manifest, key, syntax.String))
 	}
-	read.Each(againstSchema, p.Strings(manifest, "keywords", syntax.Array), p.Strings(manifest, "tags", syntax.Array), p.Type(manifest, "author", syntax.Object),
-		p.Type(manifest, "variables", syntax.Object), p.Strings(manifest, "minClientVersions", syntax.Object))
-	read.Each(againstSchema, p.Closed(manifest.Get("author"), "name", "email")...)
-	read.Each(againstSchema, p.Closed(manifest, manifestKeys()...)...)
+	read.Each(againstSchema, check.Strings(p, manifest, "keywords", syntax.Array), check.Strings(p, manifest, "tags", syntax.Array), check.Type(p, manifest, "author", syntax.Object),
+		check.Type(p, manifest, "variables", syntax.Object), check.Strings(p, manifest, "minClientVersions", syntax.Object))
+	read.Each(againstSchema, check.Closed(p, manifest.Get("author"), "name", "email")...)
+	read.Each(againstSchema, check.Closed(p, manifest, manifestKeys()...)...)
 	if logo := manifest.Get("logo"); logo.Is(syntax.String) && !read.IsURL(logo.Text) {
-		if _, f := p.Path(plug.Dir, logo); f != nil {
+		if _, f := locate.Path(p, plug.Dir, logo); f != nil {
 			f.As(diag.Warning).So("the plugin has no logo")
 		}
 	}
@@ -121,18 +126,18 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 func againstSchema(f *diag.Finding) { f.As(diag.Warning).So("Cursor's schema forbids it") }
 
 func readServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
-	files := p.Paths(plug.Dir, declared)
+	files := locate.Paths(p, plug.Dir, declared)
 	if declared == nil {
-		if files = read.Present(p.Default(plug.Dir, serversPath)); files == nil && plug.Manifest != nil {
-			p.NotRead(plug, ".mcp.json", serversPath+", or name it under mcpServers in the manifest")
+		if files = locate.Present(locate.Default(p, plug.Dir, serversPath)); files == nil && plug.Manifest != nil {
+			locate.NotRead(p, plug, ".mcp.json", serversPath+", or name it under mcpServers in the manifest")
 		}
 	}
 	for _, file := range files {
-		p.ServerFile(plug, &servers, file, read.SkipsBOM)
+		readserver.File(p, plug, &servers, file, check.SkipsBOM)
 	}
 	for _, inline := range declared.List() {
 		if inline.Kind == syntax.Object {
-			p.Servers(plug, &servers, read.Unwrap(inline))
+			readserver.Object(p, plug, &servers, readserver.Unwrap(inline))
 		}
 	}
 }
@@ -145,14 +150,14 @@ func (Target) MarketplaceFiles() (reads, own []string) {
 // ReadMarketplace implements target.Cataloguer.
 func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
 	const maxPlugins = 500
-	m := p.Marketplace(root, file, read.SkipsBOM)
+	m := readmarket.Open(p, root, file, check.SkipsBOM)
 	if len(m.Entries) > maxPlugins {
 		p.Report(rule.FieldValue, m.Fields.KeyAt("plugins"), "the marketplace lists more than %d plugins", maxPlugins).As(diag.Warning).So("the docs allow no more")
 	}
 	for _, entry := range m.Entries {
-		refuse, source := read.Refusing(entry), entry.Fields.Get("source")
+		refuse, source := readmarket.RejectingEntry(entry), entry.Fields.Get("source")
 		if !validName(entry.Name) {
-			refuse(p.BadName(entry.Fields.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
+			refuse(check.BadName(p, entry.Fields.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
 		}
 		if source.Has("path") && !source.Has("url") && !source.Has("repo") {
 			source = source.Get("path")
@@ -160,12 +165,12 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		switch {
 		case source == nil:
 		case source.Kind == syntax.Object:
-			read.Each(refuse, p.RemoteSource(entry, source, "github", "url", "git-subdir"))
-		case read.Each(refuse, p.Type(entry.Fields, "source", syntax.String, syntax.Object)):
+			read.Each(refuse, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir"))
+		case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
 		default:
-			p.LocalSource(entry, read.PluginRoot(m), source)
+			readmarket.LocalSource(p, entry, readmarket.PluginRoot(m), source)
 		}
 	}
 	return m

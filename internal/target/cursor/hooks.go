@@ -8,11 +8,15 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
 )
 
-var hooks = read.HookDialect{
-	Events: []read.Event{
+var hooks = readhook.Dialect{
+	Events: []readhook.Event{
 		{Native: "sessionStart", Neutral: "SessionStart"},
 		{Native: "sessionEnd", Neutral: "SessionEnd"},
 		{Native: "beforeSubmitPrompt", Neutral: "UserPromptSubmit"},
@@ -49,12 +53,12 @@ var hooks = read.HookDialect{
 	Types:       []string{"command", "prompt"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       read.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
-	Reach: func(_ string, fault read.HookFault) read.Reach {
-		if fault == read.Ungrouped || fault == read.Untyped {
-			return read.ReachNothing
+	Shell:       readhook.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
+	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+		if fault == readhook.Ungrouped || fault == readhook.Untyped {
+			return readhook.ReachNothing
 		}
-		return read.ReachEntry
+		return readhook.ReachEntry
 	},
 	Check: selectImpliedTools,
 }
@@ -74,14 +78,14 @@ func selectImpliedTools(_ *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 }
 
 func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
-	files := p.Paths(plug.Dir, declared)
+	files := locate.Paths(p, plug.Dir, declared)
 	switch {
 	case declared == nil:
-		files = read.Present(p.Default(plug.Dir, hooksPath))
+		files = locate.Present(locate.Default(p, plug.Dir, hooksPath))
 	case declared.Has("hooks"):
 		readHookRoot(p, plug, declared)
 	case declared.Kind == syntax.Object:
-		p.Hooks(plug, &hooks, declared, declared)
+		readhook.Events(p, plug, &hooks, declared, declared)
 	}
 	for _, file := range files {
 		if file.IsDir() {
@@ -90,8 +94,8 @@ func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 				continue
 			}
 		}
-		if root, fault := p.JSON(file, read.SkipsBOM); fault != nil {
-			p.LostHooks(plug, file.Name, fault)
+		if root, fault := check.JSON(p, file, check.SkipsBOM); fault != nil {
+			readhook.AddPlaceholder(p, plug, file.Name, fault)
 		} else {
 			readHookRoot(p, plug, root)
 		}
@@ -103,16 +107,16 @@ func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(m.Key) != "" }); i >= 0 {
 		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
 			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
-		p.UnreadHooks(plug, &hooks, root, events, f)
+		readhook.AddUnread(p, plug, &hooks, root, events, f)
 		f.So("by its docs, none of the file's hooks runs")
 		return
 	}
-	if p.WrappedHooks(plug, &hooks, root) != nil && !root.Has("version") {
-		p.Required(root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
+	if readhook.Wrapped(p, plug, &hooks, root) != nil && !root.Has("version") {
+		check.Required(p, root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
 	}
 }
 
-var hookStyle = write.HookStyle{
+var hookStyle = writehook.Style{
 	Dialect: &hooks, Path: hooksPath,
 	Flat: func(string) bool { return true },
 	File: func(_ *write.Output, events *syntax.Value) *syntax.Value {

@@ -11,15 +11,18 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{DotFolders: true, Read: readSkill}
+var skills = readprompt.SkillDialect{DotFolders: true, Read: readSkill}
 
 // Cursor's parser is unknown, and its own plugins have unquoted colons, so
 // invalid YAML is read as leniently as any client does and only warned of.
 var frontmatter = syntax.Dialect{Repairs: []syntax.Repair{syntax.EachLine(func(line string) string {
-	if key, value, ok := strings.Cut(line, ": "); ok && read.Made(key, "-_") && !syntax.ValidYAML(line) {
+	if key, value, ok := strings.Cut(line, ": "); ok && read.MadeOf(key, "-_") && !syntax.ValidYAML(line) {
 		return key + ": " + syntax.QuoteYAML(strings.TrimSpace(value))
 	}
 	return line
@@ -29,11 +32,11 @@ var frontmatter = syntax.Dialect{Repairs: []syntax.Repair{syntax.EachLine(func(l
 func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {
 	var found []*tree.Node
 	if !fields.Get(key).Is(syntax.String, syntax.Array) {
-		return read.Present(p.Default(plug.Dir, key))
+		return locate.Present(locate.Default(p, plug.Dir, key))
 	}
 	for _, item := range fields.Get(key).List() {
 		if !strings.ContainsAny(item.Str(), "*?{[") {
-			found = append(found, p.Paths(plug.Dir, item)...)
+			found = append(found, locate.Paths(p, plug.Dir, item)...)
 			continue
 		}
 		before := len(found)
@@ -59,21 +62,21 @@ func readPrompts(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
 		}
 		folders = append(folders, place)
 	}
-	p.Skills(plug, skills, folders)
-	p.RootSkill(plug, skills, !fields.Has("skills"))
+	readprompt.Skills(p, plug, skills, folders)
+	readprompt.RootSkill(p, plug, skills, !fields.Has("skills"))
 	for _, kind := range [...]plugin.Kind{plugin.Command, plugin.Agent, plugin.Rule} {
 		endings := []string{".md", ".mdc", ".markdown", ".txt"}
 		if kind != plugin.Command {
 			endings = endings[:3]
 		}
-		for _, found := range p.Files(places(p, plug, fields, string(kind)+"s"), endings...) {
+		for _, found := range locate.Files(p, places(p, plug, fields, string(kind)+"s"), endings...) {
 			plug.Prompts = append(plug.Prompts, readPrompt(p, kind, found))
 		}
 	}
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, ok := p.StrictPrompt(plugin.Skill, file.Parent.Name, file, frontmatter)
+	skill, ok := readprompt.OpenStrictly(p, plugin.Skill, file.Parent.Name, file, frontmatter)
 	if ok {
 		skill.ManualOnly = read.Truthy(skill.Fields.Get(read.ManualOnlyKey))
 		describe(p, skill)
@@ -83,20 +86,20 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 
 // describe reads the two keys that the docs require of a skill or an agent.
 func describe(p *read.Pass, prompt *plugin.Prompt) {
-	if f := p.Required(prompt.Fields, "name", syntax.String); f != nil {
+	if f := check.Required(p, prompt.Fields, "name", syntax.String); f != nil {
 		read.Degrade(&prompt.Component, f.As(diag.Warning), "the docs require one")
 	} else {
 		prompt.Name = prompt.Fields.Get("name").Text
 	}
-	p.Describe(prompt, syntax.String, syntax.Number, syntax.Bool)
+	readprompt.Describe(p, prompt, syntax.String, syntax.Number, syntax.Bool)
 }
 
-func readPrompt(p *read.Pass, kind plugin.Kind, found read.Listed) *plugin.Prompt {
-	prompt, front := p.Prompt(kind, strings.ReplaceAll(found.Stem, "/", ":"), found.File, frontmatter)
-	if front == nil || (kind == plugin.Agent || front.Trouble != syntax.Absent) && read.Each(read.Losing(&prompt.Component), p.Trouble(front)...) {
+func readPrompt(p *read.Pass, kind plugin.Kind, found locate.Listed) *plugin.Prompt {
+	prompt, front := readprompt.Open(p, kind, strings.ReplaceAll(found.Stem, "/", ":"), found.File, frontmatter)
+	if front == nil || (kind == plugin.Agent || front.Trouble != syntax.Absent) && read.Each(read.DroppingUntranslatable(&prompt.Component), readprompt.Trouble(p, front)...) {
 		return prompt
 	}
-	p.SilentCuts(prompt, front)
+	readprompt.SilentCuts(p, prompt, front)
 	prompt.Summary = prompt.Fields.Get("description").Scalar()
 	switch prompt.Description = prompt.Summary; kind {
 	case plugin.Agent:
@@ -108,9 +111,9 @@ func readPrompt(p *read.Pass, kind plugin.Kind, found read.Listed) *plugin.Promp
 			prompt.Model = plugin.Small
 		}
 	case plugin.Rule:
-		read.Each(read.Ignoring, p.Type(prompt.Fields, "alwaysApply", syntax.Bool), p.Type(prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null))
-		p.Misspelt(prompt.Fields, "description", "alwaysApply", "globs")
-		read.Trigger(prompt)
+		read.Each(read.Ignoring, check.Type(p, prompt.Fields, "alwaysApply", syntax.Bool), check.Type(p, prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null))
+		check.Misspelt(p, prompt.Fields, "description", "alwaysApply", "globs")
+		readprompt.Trigger(prompt)
 		if prompt.Fields.Has("trigger") && !prompt.Fields.Has("alwaysApply") {
 			f := p.Report(rule.FieldIgnored, prompt.Fields.KeyAt("trigger"), "trigger is Antigravity's key").Help("use alwaysApply and globs")
 			read.Degrade(&prompt.Component, f, "it is ignored")

@@ -9,23 +9,26 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 var (
-	skillStyle = write.SkillStyle{Dialect: &skills, NameIsFolder: true, Body: write.BodyStyle{Located: true}}
-	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Finish: limitAgent}
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, Body: writeprompt.BodyStyle{Located: true}}
+	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Finish: limitAgent}
 )
 
 // limitAgent does what it can with Cursor's one switch.
 func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 	switch {
 	case agent.Tools == nil && agent.Disallowed == nil:
-	case write.ReadOnly(agent):
+	case writeprompt.ReadOnly(agent):
 		fields.Set("readonly", syntax.NewBool(true))
-		o.LoseToolLimit(agent).So("the agent is read-only, but may use any tool that reads")
+		writeprompt.LoseToolLimit(o, agent).So("the agent is read-only, but may use any tool that reads")
 	default:
-		o.LoseToolLimit(agent).So("the agent gets all tools")
+		writeprompt.LoseToolLimit(o, agent).So("the agent gets all tools")
 	}
 }
 
@@ -38,32 +41,32 @@ func (Target) Write(o *write.Output) {
 	if !manifest.Has("variables") {
 		manifest.Set("variables", optionSchema(o.Source.Options))
 	}
-	o.Skills(&skillStyle)
-	o.Agents(&agentStyle)
-	for _, command := range o.Foreign(plugin.Command) {
-		name := o.Claim(command, "commands", write.FlatName(command))
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.Agents(o, &agentStyle)
+	for _, command := range writeprompt.Foreign(o, plugin.Command) {
+		name := o.Claim(command, "commands", writeprompt.FlatName(command))
 		rel := "commands/" + name + ".md"
-		o.ReportFields(command)
-		fields := syntax.NewObject().SetString("name", name).SetString("description", write.Summary(command))
-		o.PutPrompt(rel, command, fields, o.SpellOutArguments(command, o.Body(command, rel, write.BodyStyle{})))
+		writeprompt.ReportFields(o, command)
+		fields := syntax.NewObject().SetString("name", name).SetString("description", writeprompt.Summary(command))
+		writeprompt.Put(o, rel, command, fields, writeprompt.SpellOutArguments(o, command, writeprompt.Body(o, command, rel, writeprompt.BodyStyle{})))
 	}
-	for _, prompt := range o.Foreign(plugin.Rule) {
-		rel := "rules/" + o.Claim(prompt, "rules", write.FlatName(prompt)) + ".mdc"
-		o.PutPrompt(rel, prompt, ruleFields(prompt), o.Body(prompt, rel, write.BodyStyle{}))
+	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
+		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".mdc"
+		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
 	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule} {
-		o.PointAtPrompts(manifest, kind)
+		writeprompt.PointAt(o, manifest, kind)
 	}
-	if o.Hooks(&hookStyle) {
+	if writehook.Write(o, &hookStyle) {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 	}
-	o.DropLanguageServers()
-	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
+	writeserver.DropLanguageServers(o)
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
 		rel := serversPath
 		if named := o.Patch.Get("mcpServers").Str(); named != "" && o.Files[path.Clean(named)] == nil && !tree.Escapes(named) {
 			rel = path.Clean(named)
 		}
-		o.PutServers(rel, nil, all)
+		writeserver.PutFile(o, rel, nil, all)
 		o.Point(manifest, "mcpServers", "./"+rel)
 	}
 	o.PutManifest(manifestPath, manifest)
@@ -72,7 +75,7 @@ func (Target) Write(o *write.Output) {
 func ruleFields(prompt *plugin.Prompt) *syntax.Value {
 	fields := syntax.NewObject()
 	if prompt.Trigger != plugin.Manual { // with a description, the model could pick it
-		fields.SetString("description", write.Summary(prompt))
+		fields.SetString("description", writeprompt.Summary(prompt))
 	}
 	if prompt.Trigger == plugin.OnGlob {
 		fields.Set("globs", syntax.NewStrings(prompt.Globs...))
@@ -80,15 +83,15 @@ func ruleFields(prompt *plugin.Prompt) *syntax.Value {
 	return fields.Set("alwaysApply", syntax.NewBool(prompt.Trigger == plugin.Always))
 }
 
-func server(o *write.Output, l *write.Launch) *syntax.Value {
+func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	if l.Target == o.Target && l.Status == plugin.Loaded {
 		return l.Config
 	}
-	o.ExportRoot(l)
+	writeserver.ExportRoot(o, l)
 	usable := true
 	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
 		if usable {
-			o.Refuse(l, at, "Cursor has no variable for a plugin's data folder").
+			writeserver.FailBuild(o, l, at, "Cursor has no variable for a plugin's data folder").
 				Help("let the server choose a folder when it is given none, or give cursor its own .mcp.json with overrides in plugfest.yaml")
 		}
 		usable = false
@@ -96,14 +99,14 @@ func server(o *write.Output, l *write.Launch) *syntax.Value {
 	})
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.HasDefault && v.Default != "" {
-			o.Weaken(&l.Component, rule.VariableLost, at, "the docs know no default for a variable").So("the user must set " + v.Name)
+			o.Degrade(&l.Component, rule.VariableLost, at, "the docs know no default for a variable").So("the user must set " + v.Name)
 		}
 		return "${" + v.Name + "}", v.HasDefault
 	})
 	if !usable {
 		return nil
 	}
-	return o.Config(l, l.Label("", ""))
+	return writeserver.Config(o, l, l.Label("", ""))
 }
 
 // optionSchema declares the user options as the variables that an administrator fills in.

@@ -12,6 +12,9 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
 var tools = read.Tools{
@@ -52,41 +55,41 @@ var otherTools = []string{
 var models = []string{"flash-lite", "flash", "pro"}
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
-	for _, found := range p.Files(read.Present(p.Default(plug.Dir, "agents")), ".md") {
+	for _, found := range locate.Files(p, locate.Present(locate.Default(p, plug.Dir, "agents")), ".md") {
 		if strings.HasPrefix(found.File.Name, "_") {
 			continue
 		}
-		agent, front := p.Prompt(plugin.Agent, path.Base(found.Stem), found.File, agentFrontmatter)
+		agent, front := readprompt.Open(p, plugin.Agent, path.Base(found.Stem), found.File, agentFrontmatter)
 		plug.Prompts = append(plug.Prompts, agent)
-		p.TopLevel(agent, found)
-		if front != nil && !read.Each(read.Losing(&agent.Component), p.Trouble(front)...) && !found.Nested() {
-			p.SilentCuts(agent, front)
+		readprompt.TopLevel(p, agent, found)
+		if front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) && !found.Nested() {
+			readprompt.SilentCuts(p, agent, front)
 			checkAgent(p, agent, front)
-			p.Unlinked(plug, agent, found)
+			readprompt.Unlinked(p, plug, agent, found)
 		}
 	}
-	p.Unique(plug, read.FirstWins, plugin.Agent)
+	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Agent)
 }
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := agent.Fields, func(f *diag.Finding) { read.Drop(&agent.Component, f) }
-	if name := fields.Get("name"); !read.Each(drop, p.Required(fields, "name", syntax.String)) {
-		if agent.Name = name.Text; !read.Made(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
-			drop(p.BadName(name, "lower-case letters, digits, hyphens and underscores"))
+	if name := fields.Get("name"); !read.Each(drop, check.Required(p, fields, "name", syntax.String)) {
+		if agent.Name = name.Text; !read.MadeOf(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
+			drop(check.BadName(p, name, "lower-case letters, digits, hyphens and underscores"))
 		}
 	}
-	read.Each(drop, p.Repeated(fields, read.AnyKey)...)
+	read.Each(drop, check.Repeated(p, fields, check.AnyKey)...)
 	if fields.Get("kind").Str() != "remote" {
-		read.Each(drop, p.Closed(fields, "kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins")...)
+		read.Each(drop, check.Closed(p, fields, "kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins")...)
 	}
-	read.Each(drop, p.OneOf(fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), p.Type(fields, "mcp_servers", syntax.Object),
-		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), p.Type(fields, "temperature", syntax.Number))
+	read.Each(drop, check.OneOf(p, fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), check.Type(p, fields, "mcp_servers", syntax.Object),
+		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), check.Type(p, fields, "temperature", syntax.Number))
 	checkTools(p, agent)
 	checkInputs(p, agent)
 	if value := fields.Get("description"); value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
-		drop(p.MissingDescription(agent))
-	} else if agent.Summary = value.Scalar(); !read.Each(read.Losing(&agent.Component), needsString(p, fields, "description")) {
-		read.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
+		drop(readprompt.MissingDescription(p, agent))
+	} else if agent.Summary = value.Scalar(); !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) {
+		readprompt.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
 	}
 	agent.Tools = tools.Limit(fields.Get("tools"))
 	switch model := fields.Get("model"); {
@@ -106,14 +109,14 @@ func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if value := fields.Get(key); value.Is(syntax.String) && !isString(value) {
 		return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
 	}
-	return p.Type(fields, key, syntax.String)
+	return check.Type(p, fields, key, syntax.String)
 }
 
 func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if n, ok := fields.Get(key).Float(); ok && (n < 1 || n != math.Trunc(n)) {
 		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).Help("use a whole number from 1 up")
 	}
-	return p.Type(fields, key, syntax.Number)
+	return check.Type(p, fields, key, syntax.Number)
 }
 
 func checkTools(p *read.Pass, agent *plugin.Prompt) {
@@ -132,7 +135,7 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 		}
 	}
 	if unknown == nil {
-		read.Each(func(f *diag.Finding) { read.Drop(&agent.Component, f) }, p.Strings(agent.Fields, "tools", syntax.Array))
+		read.Each(func(f *diag.Finding) { read.Drop(&agent.Component, f) }, check.Strings(p, agent.Fields, "tools", syntax.Array))
 		return
 	}
 	// A name that is no other client's may be a newer Gemini's, and so is only a warning.

@@ -10,27 +10,31 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 )
 
 const allArguments = "{{args}}"
 
 func readCommands(p *read.Pass, plug *plugin.Plugin) {
-	places := read.Present(p.Default(plug.Dir, "commands"))
-	for _, found := range p.Files(places, ".toml") {
+	places := locate.Present(locate.Default(p, plug.Dir, "commands"))
+	for _, found := range locate.Files(p, places, ".toml") {
 		plug.Prompts = append(plug.Prompts, readCommand(p, found))
 	}
-	for _, found := range p.Files(places, ".md") {
+	for _, found := range locate.Files(p, places, ".md") {
 		if plug.Manifest != nil && found.File.Parent.Child(path.Base(found.Stem)+".toml") == nil {
-			p.UnreadPrompt(plug, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, "a command must be TOML, not Markdown")
+			readprompt.AddUnread(p, plug, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, "a command must be TOML, not Markdown")
 		}
 	}
 }
 
-func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
+func readCommand(p *read.Pass, found locate.Listed) *plugin.Prompt {
 	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: found.File.At()}, File: found.File}
-	lose := read.Losing(&command.Component)
-	if read.Each(lose, p.Unreadable(found.File)) {
+	lose := read.DroppingUntranslatable(&command.Component)
+	if read.Each(lose, locate.Unreadable(p, found.File)) {
 		return command
 	}
 	file, _ := found.File.Blob.Read() // it has just been read
@@ -40,8 +44,8 @@ func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
 	} else if err := syntax.BOMError(file); err != nil {
 		read.Drop(&command.Component, p.Add(err.Finding(rule.ByteOrderMark)))
 	} else if !fields.Get("prompt").Is(syntax.String) {
-		lose(p.Required(fields, "prompt", syntax.String))
-	} else if !read.Each(lose, p.Type(fields, "description", syntax.String)) {
+		lose(check.Required(p, fields, "prompt", syntax.String))
+	} else if !read.Each(lose, check.Type(p, fields, "description", syntax.String)) {
 		command.Fields, command.Summary = fields.Pick("description"), fields.Get("description").Str()
 		command.Description, command.Text = command.Summary, neutralPrompt(fields.Get("prompt").Text)
 		checkPlaceholders(p, command, fields.Get("prompt"))
@@ -51,7 +55,7 @@ func readCommand(p *read.Pass, found read.Listed) *plugin.Prompt {
 
 func checkPlaceholders(p *read.Pass, command *plugin.Prompt, prompt *syntax.Value) {
 	for v := range plugin.Variables(prompt.Text) {
-		if written := prompt.Text[v.Start:v.End]; written == write.AllArguments || v.Meaning == plugin.Root {
+		if written := prompt.Text[v.Start:v.End]; written == writeprompt.AllArguments || v.Meaning == plugin.Root {
 			f := p.Report(rule.UnexpandedVariable, prompt.Span.Find(written), "%s is not expanded in a command", written).As(diag.Warning)
 			read.Degrade(&command.Component, f.Help("the only variable is %s", allArguments), "the model gets the text as written")
 			return
@@ -62,7 +66,7 @@ func checkPlaceholders(p *read.Pass, command *plugin.Prompt, prompt *syntax.Valu
 // neutralPrompt gives a prompt Claude Code's placeholders.
 func neutralPrompt(prompt string) string {
 	var out strings.Builder
-	for prompt = strings.ReplaceAll(prompt, allArguments, write.AllArguments); ; {
+	for prompt = strings.ReplaceAll(prompt, allArguments, writeprompt.AllArguments); ; {
 		before, rest, found := strings.Cut(prompt, "!{")
 		command, after, closed := strings.Cut(rest, "}")
 		if !found || !closed {
@@ -77,19 +81,19 @@ func neutralPrompt(prompt string) string {
 func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) {
 	rel := "commands/" + stem + ".toml"
 	// No variable expands in a command, but an installed extension's folder is known.
-	body := o.Body(prompt, cmp.Or(skillPath(o, prompt), rel), write.BodyStyle{Root: installedRoot(o)})
+	body := writeprompt.Body(o, prompt, cmp.Or(skillPath(o, prompt), rel), writeprompt.BodyStyle{Root: installedRoot(o)})
 	if strings.Contains(body, "@{") {
-		o.Weaken(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").So("a command takes it for a file to include")
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").So("a command takes it for a file to include")
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else Gemini would run what follows
-	body = write.ReplaceInlineCommands(body, func(command string) string { return "!{" + command + "}" })
-	if spelt := write.SpellOutPositions(prompt, body); spelt != body {
-		o.Weaken(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").So("the model is given them all, and told which is which")
+	body = writeprompt.ReplaceInlineCommands(body, func(command string) string { return "!{" + command + "}" })
+	if spelt := writeprompt.SpellOutPositions(prompt, body); spelt != body {
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").So("the model is given them all, and told which is which")
 		body = "<argument N> below stands for the Nth word of: " + allArguments + "\n" + spelt
 	}
-	body = preface + strings.TrimLeft(strings.ReplaceAll(body, write.AllArguments, allArguments), "\r\n")
-	text := "description = " + syntax.QuoteTOML(read.OneLine(write.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body, write.Summary(prompt))) + "\n"
-	o.PutTranslation(rel, prompt, text)
+	body = preface + strings.TrimLeft(strings.ReplaceAll(body, writeprompt.AllArguments, allArguments), "\r\n")
+	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body, writeprompt.Summary(prompt))) + "\n"
+	writeprompt.PutTranslation(o, rel, prompt, text)
 }
 
 func skillPath(o *write.Output, prompt *plugin.Prompt) string {
@@ -102,14 +106,14 @@ func skillPath(o *write.Output, prompt *plugin.Prompt) string {
 func installedRoot(o *write.Output) string { return "$HOME/.gemini/extensions/" + o.Name }
 
 func writeCommands(o *write.Output) {
-	for _, command := range o.Foreign(plugin.Command) {
+	for _, command := range writeprompt.Foreign(o, plugin.Command) {
 		parts := strings.Split(command.Name, ":")
 		for i, part := range parts {
 			parts[i] = write.PlainName(part)
 		}
-		o.ReportFields(command)
+		writeprompt.ReportFields(o, command)
 		writeCommand(o, command, o.Claim(command, "commands", strings.Join(parts, "/")), "")
-		o.KeepReferred(command)
+		writeprompt.KeepReferred(o, command)
 	}
 }
 

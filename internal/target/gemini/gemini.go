@@ -2,7 +2,7 @@
 package gemini
 
 import (
-	_ "embed" // for facts.yaml
+	_ "embed"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +12,11 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -40,7 +45,7 @@ var info = target.Info{
 
 var variables = []string{"extensionPath", "workspacePath"}
 
-var servers = read.ServerDialect{
+var servers = readserver.Dialect{
 	URLKeys:   []string{"httpUrl"},
 	InProject: true,
 	Root:      "${extensionPath}",
@@ -54,7 +59,7 @@ var servers = read.ServerDialect{
 }
 
 func extensionName(name string) string {
-	if read.Made(name, "-") {
+	if read.MadeOf(name, "-") {
 		return name
 	}
 	return write.Slug(name)
@@ -70,43 +75,43 @@ func (Target) Owns(dir *tree.Node) bool { return dir.Child(manifestPath) != nil 
 func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	plug := p.NewPlugin(site)
 	if file := site.Dir.Child(manifestPath); file != nil {
-		p.Manifest(plug, file, read.RejectsBOM)
+		check.Manifest(p, plug, file, check.RejectsBOM)
 		checkManifest(p, plug)
 	} else {
-		p.NeedManifest(plug, site, manifestPath)
+		check.NeedManifest(p, plug, site, manifestPath)
 	}
-	p.Skills(plug, skills, read.Present(p.Default(plug.Dir, "skills")))
-	p.RootSkill(plug, skills, false)
-	p.Unique(plug, read.FirstWins, plugin.Skill)
+	readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
+	readprompt.RootSkill(p, plug, skills, false)
+	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Skill)
 	readCommands(p, plug)
 	readAgents(p, plug)
 	readContext(p, plug)
-	if file := p.Default(plug.Dir, hooksPath); file != nil {
-		p.HookFile(plug, &hooks, file, read.RejectsBOM)
-	} else if plug.Manifest != nil && !read.SharesFolder(plug) {
-		p.Stray(plug, &hooks, "hooks.json", hooksPath)
+	if file := locate.Default(p, plug.Dir, hooksPath); file != nil {
+		readhook.File(p, plug, &hooks, file, check.RejectsBOM)
+	} else if plug.Manifest != nil && !locate.SharesFolder(plug) {
+		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
-	p.Servers(plug, &servers, plug.Manifest.Get("mcpServers"))
+	readserver.Object(p, plug, &servers, plug.Manifest.Get("mcpServers"))
 	if len(plug.Servers) == 0 && plug.Manifest != nil {
-		p.NotRead(plug, ".mcp.json", "mcpServers in "+manifestPath)
-		p.NotRead(plug, "mcp.json", "mcpServers in "+manifestPath)
+		locate.NotRead(p, plug, ".mcp.json", "mcpServers in "+manifestPath)
+		locate.NotRead(p, plug, "mcp.json", "mcpServers in "+manifestPath)
 	}
 	checkFixedPlaces(p, plug)
 	return plug
 }
 
 func checkManifest(p *read.Pass, plug *plugin.Plugin) {
-	manifest, reject := plug.Manifest, read.Rejecting(plug)
+	manifest, reject := plug.Manifest, read.RejectingPlugin(plug)
 	if manifest == nil {
 		return
 	}
-	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && !read.Made(plug.Name, "-") {
-		reject(p.BadName(manifest.Get("name"), "letters, digits and hyphens"))
+	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) && !read.MadeOf(plug.Name, "-") {
+		reject(check.BadName(p, manifest.Get("name"), "letters, digits and hyphens"))
 	}
 	if manifest.Get("version").Scalar() == "" {
-		read.Each(reject, p.Required(manifest, "version", syntax.String))
+		read.Each(reject, check.Required(p, manifest, "version", syntax.String))
 	}
-	p.Misspelt(manifest, "name", "version", "description", "mcpServers", "contextFileName", "excludeTools", "settings")
+	check.Misspelt(p, manifest, "name", "version", "description", "mcpServers", "contextFileName", "excludeTools", "settings")
 }
 
 // checkFixedPlaces reports the keys by which other clients' manifests move components.
@@ -114,7 +119,7 @@ func checkFixedPlaces(p *read.Pass, plug *plugin.Plugin) {
 	for _, key := range [...]string{"skills", "agents", "commands", "hooks"} {
 		if value := plug.Manifest.Get(key); value != nil && path.Clean(value.Str()) != key && path.Clean(value.Str()) != hooksPath {
 			f := p.Report(rule.FieldIgnored, plug.Manifest.KeyAt(key), "%s has no effect in an extension's manifest", key)
-			p.PassOverKey(plug, plug.Manifest, key, f.So("only the fixed place is read"))
+			locate.MarkKeyUnread(p, plug, plug.Manifest, key, f.So("only the fixed place is read"))
 		}
 	}
 }
@@ -134,14 +139,14 @@ func contextFiles(manifest *syntax.Value) []string {
 }
 
 func readContext(p *read.Pass, plug *plugin.Plugin) {
-	files := read.Present(plug.Dir.Child(contextPath))
+	files := locate.Present(plug.Dir.Child(contextPath))
 	if declared := plug.Manifest.Get("contextFileName"); declared != nil {
-		files = p.Paths(plug.Dir, declared)
+		files = locate.Paths(p, plug.Dir, declared)
 	}
 	for _, file := range files {
-		context, front := p.Prompt(plugin.Rule, strings.TrimSuffix(file.Name, ".md"), file, syntax.Dialect{})
+		context, front := readprompt.Open(p, plugin.Rule, strings.TrimSuffix(file.Name, ".md"), file, syntax.Dialect{})
 		context.Listed = front != nil
 		plug.Prompts = append(plug.Prompts, context)
 	}
-	p.Replaced(plug, "contextFileName", contextPath)
+	locate.Replaced(p, plug, "contextFileName", contextPath)
 }

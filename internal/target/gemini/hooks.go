@@ -8,11 +8,12 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
 )
 
-var hooks = read.HookDialect{
-	Events: []read.Event{
+var hooks = readhook.Dialect{
+	Events: []readhook.Event{
 		{Native: "SessionStart", Neutral: "SessionStart"},
 		{Native: "SessionEnd", Neutral: "SessionEnd"},
 		{Native: "BeforeAgent", Neutral: "UserPromptSubmit"},
@@ -26,17 +27,17 @@ var hooks = read.HookDialect{
 		{Native: "BeforeToolSelection"},
 	},
 	Tools:        tools,
-	Matching:     read.Search,
+	Matching:     readhook.Search,
 	Types:        []string{"command"},
 	PerSecond:    1000,
 	CommandKeys:  []string{"command"},
-	Shell:        read.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
+	Shell:        readhook.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
 	NullIsAbsent: true,
-	Reach: func(_ string, fault read.HookFault) read.Reach {
-		if fault == read.BadMatcher {
-			return read.ReachEvent
+	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+		if fault == readhook.BadMatcher {
+			return readhook.ReachEvent
 		}
-		return read.ReachEntry
+		return readhook.ReachEntry
 	},
 	Check: checkHook,
 }
@@ -44,23 +45,23 @@ var hooks = read.HookDialect{
 var startSources = []string{"startup", "resume", "clear"}
 
 func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
-	p.IgnoresArgs(hook)
+	readhook.IgnoresArgs(p, hook)
 	if hook.Event == "SessionStart" && hook.Matcher != "" && hook.Matcher != "*" && !slices.Contains(startSources, hook.Matcher) && hook.Status != plugin.Dropped {
 		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "a SessionStart matcher is compared as exact text, so %s never matches", read.Quoted(hook.Matcher)).
 			Help("give each of %s a group of its own", strings.Join(startSources, ", "))
-		read.Break(&hook.Component, f, "the hook never runs")
+		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 	}
 }
 
-func hookStyle() *write.HookStyle {
+func hookStyle() *writehook.Style {
 	// The guard sees Claude Code's names for the event and the tool.
 	input := []string{`s/"hook_event_name": ?"BeforeTool"/"hook_event_name":"PreToolUse"/`}
 	for _, tool := range tools.Table {
 		input = append(input, fmt.Sprintf(`s/"tool_name": ?"%s"/"tool_name":"%s"/`, tool.Native[0], tool.Neutral))
 	}
-	return &write.HookStyle{
+	return &writehook.Style{
 		Dialect: &hooks, Path: hooksPath,
-		Guard: &write.Guard{Input: strings.Join(input, "\n"), Refusals: "deny|ask", Deny: write.DenyByExitCode, Allow: write.PassOutput},
+		Guard: &writehook.Guard{Input: strings.Join(input, "\n"), Refusals: "deny|ask", Deny: writehook.DenyByExitCode, Allow: writehook.PassOutput},
 		StartMatchers: func(sources []string) []string {
 			if known := slices.DeleteFunc(sources, func(source string) bool { return !slices.Contains(startSources, source) }); len(known) > 0 {
 				return known

@@ -10,10 +10,12 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var skills = read.SkillDialect{Top: read.TopLoadsToo, Variables: []string{"extensionPath"}, Read: readSkill}
+var skills = readprompt.SkillDialect{Top: readprompt.TopLoadsToo, Variables: []string{"extensionPath"}, Read: readSkill}
 
 var (
 	agentFrontmatter = syntax.Dialect{Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
@@ -25,7 +27,7 @@ func isString(v *syntax.Value) bool {
 	if !v.Is(syntax.String) || v.Text == "" || v.Text[0] > '9' || v.Span.Text() != v.Text {
 		return v.Is(syntax.String)
 	}
-	return !read.IsBinaryInteger(v) && !timestamp().MatchString(v.Text)
+	return !check.IsBinaryInteger(v) && !timestamp().MatchString(v.Text)
 }
 
 var timestamp = sync.OnceValue(func() *regexp.Regexp {
@@ -49,35 +51,35 @@ func inPrompt(text string) string {
 }
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
-	skill, front := p.Prompt(plugin.Skill, file.Parent.Name, file, skillFrontmatter)
-	if front == nil || front.Trouble != syntax.BadYAML && read.Each(read.Losing(&skill.Component), p.Trouble(front)...) {
+	skill, front := readprompt.Open(p, plugin.Skill, file.Parent.Name, file, skillFrontmatter)
+	if front == nil || front.Trouble != syntax.BadYAML && read.Each(read.DroppingUntranslatable(&skill.Component), readprompt.Trouble(p, front)...) {
 		return skill
 	}
 	fields := skill.Fields
 	if isString(fields.Get("name")) && isString(fields.Get("description")) && fields.Repeats() == nil {
-		p.SilentCuts(skill, front)
+		readprompt.SilentCuts(p, skill, front)
 	} else {
 		skill.Fields = syntax.Merge(fields.Clone().Delete("name", "description"), scan(front.Block))
 		read.Each(func(f *diag.Finding) {
 			f.As(diag.Note).So("a line scanner takes over, but stricter clients drop the file")
-		}, p.Trouble(front)...)
+		}, readprompt.Trouble(p, front)...)
 		if fields.Get("description").Is(syntax.Array, syntax.Object) {
-			read.Degrade(&skill.Component, p.Type(fields, "description", syntax.String).As(diag.Warning), "the model gets its YAML as text")
+			read.Degrade(&skill.Component, check.Type(p, fields, "description", syntax.String).As(diag.Warning), "the model gets its YAML as text")
 		}
 	}
 	name, value := skill.Fields.Get("name"), skill.Fields.Get("description")
 	if name == nil {
-		read.Drop(&skill.Component, p.Required(skill.Fields, "name", syntax.String))
+		read.Drop(&skill.Component, check.Required(p, skill.Fields, "name", syntax.String))
 	} else if skill.Name = strings.Map(hyphenForUnsafe, name.Text); skill.Name == "" {
-		read.Degrade(&skill.Component, p.Required(skill.Fields, "name", syntax.String), "it is listed without a name")
+		read.Degrade(&skill.Component, check.Required(p, skill.Fields, "name", syntax.String), "it is listed without a name")
 	}
 	if skill.Summary = description(front, value); value == nil {
-		read.Drop(&skill.Component, p.MissingDescription(skill))
+		read.Drop(&skill.Component, readprompt.MissingDescription(p, skill))
 	} else if skill.Summary == "" {
-		read.Degrade(&skill.Component, p.MissingDescription(skill).As(diag.Warning), "the model has only its name to go by")
+		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill).As(diag.Warning), "the model has only its name to go by")
 	}
-	read.List(skill, inPrompt(skill.Summary))
-	p.IgnoresManualOnly(skill, "ship it as a command instead, as plugfest build does")
+	readprompt.List(skill, inPrompt(skill.Summary))
+	readprompt.IgnoresManualOnly(p, skill, "ship it as a command instead, as plugfest build does")
 	return skill
 }
 
@@ -113,7 +115,7 @@ func scan(block diag.Span) *syntax.Value {
 					value.Text = ""
 				}
 			}
-		case text == "", text[0] == '#', isKey && indent <= openIndent && read.Made(key, "_-"):
+		case text == "", text[0] == '#', isKey && indent <= openIndent && read.MadeOf(key, "_-"):
 			open = nil
 		case open != nil:
 			open.Text = strings.TrimSpace(open.Text + " " + strings.TrimSpace(text))

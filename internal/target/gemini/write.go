@@ -11,12 +11,15 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writehook"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var (
-	bodyStyle  = write.BodyStyle{Variables: []string{"extensionPath"}}
-	skillStyle = write.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
-	agentStyle = write.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle, Escape: escapeInputs}
+	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"extensionPath"}}
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
+	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle, Escape: escapeInputs}
 )
 
 // Write implements target.Target.
@@ -26,12 +29,12 @@ func (Target) Write(o *write.Output) {
 		manifest.SetString("version", cmp.Or(o.Meta().Get("version").Str(), "0.0.0"))
 	}
 	writeCommands(o) // first, so that a command keeps its name beside a manual-only skill
-	o.Skills(&skillStyle)
-	o.Agents(&agentStyle)
+	writeprompt.Skills(o, &skillStyle)
+	writeprompt.Agents(o, &agentStyle)
 	writeContext(o, manifest)
-	o.Hooks(hookStyle())
-	o.DropLanguageServers()
-	if all, own := o.Servers(func(l *write.Launch) *syntax.Value { return server(o, l) }); !own {
+	writehook.Write(o, hookStyle())
+	writeserver.DropLanguageServers(o)
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
 		manifest.Set("mcpServers", all)
 	}
 	if !manifest.Has("settings") {
@@ -40,19 +43,19 @@ func (Target) Write(o *write.Output) {
 	o.PutManifest(manifestPath, manifest)
 }
 
-func server(o *write.Output, l *write.Launch) *syntax.Value {
+func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	if l.Target == o.Target && l.Status == plugin.Loaded {
 		return l.Config
 	}
-	o.ExportRoot(l)
+	writeserver.ExportRoot(o, l)
 	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
 		l.Fields.SetString("cwd", "${extensionPath}")
 	}
 	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
-		o.Weaken(&l.Component, rule.VariableLost, at, "a server has no data folder").So("it gets the extension's own folder, which an update replaces")
+		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").So("it gets the extension's own folder, which an update replaces")
 		return "${extensionPath}"
 	})
-	return o.Config(l, l.Label("http", "")).Clone().Delete("trust")
+	return writeserver.Config(o, l, l.Label("http", "")).Clone().Delete("trust")
 }
 
 // settings makes Gemini ask for the user options at install, and pass them on as variables.
@@ -70,19 +73,19 @@ func writeContext(o *write.Output, manifest *syntax.Value) {
 	rel := path.Clean(contextFiles(manifest)[0])
 	var added strings.Builder
 	var origin diag.Span
-	for _, prompt := range o.Foreign(plugin.Rule) {
+	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		if prompt.Trigger == plugin.Manual {
-			writeCommand(o, prompt, o.Claim(prompt, "commands", write.FlatName(prompt)), "")
+			writeCommand(o, prompt, o.Claim(prompt, "commands", writeprompt.FlatName(prompt)), "")
 			continue
 		}
 		origin = prompt.At
 		o.Record(&prompt.Component, write.Translated).Path = rel
 		added.WriteString("\n## " + read.OneLine(prompt.Name) + "\n\n")
 		if condition := condition(prompt); condition != "" {
-			o.Weaken(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).So("it is always in the context, with its condition in words")
+			o.Degrade(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).So("it is always in the context, with its condition in words")
 			added.WriteString("Apply this section only " + condition + "\n\n")
 		}
-		added.WriteString(strings.TrimSpace(o.Body(prompt, rel, write.BodyStyle{Root: installedRoot(o)})) + "\n")
+		added.WriteString(strings.TrimSpace(writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{Root: installedRoot(o)})) + "\n")
 	}
 	if added.Len() == 0 {
 		return
@@ -99,7 +102,7 @@ func condition(prompt *plugin.Prompt) string {
 	case plugin.OnGlob:
 		return "when working on files that match " + strings.Join(prompt.Globs, ", ") + "."
 	case plugin.OnRequest:
-		return "when this fits: " + read.OneLine(write.Summary(prompt))
+		return "when this fits: " + read.OneLine(writeprompt.Summary(prompt))
 	default:
 		return ""
 	}

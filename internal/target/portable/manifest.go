@@ -9,6 +9,8 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -53,9 +55,9 @@ func IsPackage(dir *tree.Node) bool {
 }
 
 // ReadManifest reads a package's plugin.json by §5, for a client that knows those versions.
-func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom read.BOM, versions ...string) {
-	p.Manifest(plug, plug.Dir.Child(ManifestPath), bom)
-	manifest, reject := plug.Manifest, read.Rejecting(plug)
+func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom check.BOM, versions ...string) {
+	check.Manifest(p, plug, plug.Dir.Child(ManifestPath), bom)
+	manifest, reject := plug.Manifest, read.RejectingPlugin(plug)
 	if manifest == nil {
 		return
 	}
@@ -63,19 +65,19 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom read.BOM, versions ...s
 	for i, version := range versions {
 		ids[i] = schemaID(version, "plugin")
 	}
-	read.Each(reject, p.Required(manifest, "$schema", syntax.String), p.OneOf(manifest, "$schema", ids...))
-	if !read.Each(reject, p.Required(manifest, "name", syntax.String)) && write.DottedSlug(plug.Name) != plug.Name {
-		reject(p.BadName(manifest.Get("name"), "at most 64 of a-z and 0-9, with single hyphens or dots between"))
+	read.Each(reject, check.Required(p, manifest, "$schema", syntax.String), check.OneOf(p, manifest, "$schema", ids...))
+	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) && write.DottedSlug(plug.Name) != plug.Name {
+		reject(check.BadName(p, manifest.Get("name"), "at most 64 of a-z and 0-9, with single hyphens or dots between"))
 	}
 	for _, key := range [...]string{"version", "description", "homepage", "repository", "license"} {
-		read.Each(reject, p.Type(manifest, key, syntax.String))
+		read.Each(reject, check.Type(p, manifest, key, syntax.String))
 	}
-	read.Each(reject, p.Strings(manifest, "keywords", syntax.Array), p.Strings(manifest, "author", syntax.Object))
-	read.Each(reject, p.Closed(manifest.Get("author"), "name", "email", "url")...)
-	read.Each(read.Ignoring, p.Closed(manifest, manifestKeys()...)...)
-	read.Each(read.Ignoring, p.Type(manifest, "extensions", syntax.Object))
+	read.Each(reject, check.Strings(p, manifest, "keywords", syntax.Array), check.Strings(p, manifest, "author", syntax.Object))
+	read.Each(reject, check.Closed(p, manifest.Get("author"), "name", "email", "url")...)
+	read.Each(read.Ignoring, check.Closed(p, manifest, manifestKeys()...)...)
+	read.Each(read.Ignoring, check.Type(p, manifest, "extensions", syntax.Object))
 	for _, m := range manifest.Get("extensions").Fields() {
-		read.Each(read.Ignoring, p.Type(manifest.Get("extensions"), m.Key, syntax.Object))
+		read.Each(read.Ignoring, check.Type(p, manifest.Get("extensions"), m.Key, syntax.Object))
 		if !strings.Contains(m.Key, ".") {
 			read.Ignoring(p.Report(rule.NameInvalid, m.KeySpan, "the namespace %s is not a reverse domain name", read.Quoted(m.Key)))
 		}
@@ -88,7 +90,7 @@ func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
 	for _, pair := range pairs {
 		if old := plug.Dir.Find(pair[0]); old != nil && (pair[1] == "" || plug.Dir.Find(pair[1]) == nil) {
 			f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", pair[0]).So("nothing in it loads")
-			p.PassOver(plug, pair[0], f)
+			locate.MarkUnread(p, plug, pair[0], f)
 			if f.Help("let plugfest build write each client its own layout"); pair[1] != "" {
 				f.Help("move it to %s, or let plugfest build write each client its own layout", pair[1])
 			}

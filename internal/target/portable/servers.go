@@ -12,6 +12,9 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -23,28 +26,28 @@ func Expands(field string, v plugin.Variable) bool {
 }
 
 // ReadServers reads a package's mcp.json.
-func ReadServers(p *read.Pass, plug *plugin.Plugin, d *read.ServerDialect) {
-	file := p.Default(plug.Dir, ServersPath)
+func ReadServers(p *read.Pass, plug *plugin.Plugin, d *readserver.Dialect) {
+	file := locate.Default(p, plug.Dir, ServersPath)
 	if file == nil {
 		return
 	}
-	root, fault := p.JSON(file, read.RejectsBOM)
+	root, fault := check.JSON(p, file, check.RejectsBOM)
 	if root == nil {
-		p.LostServers(plug, plugin.MCP, ServersPath, fault)
+		readserver.AddPlaceholder(p, plug, plugin.MCP, ServersPath, fault)
 		return
 	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(plug.Manifest.Get("$schema").Str(), schemaHost), "/")
-	faults := []*diag.Finding{fault, p.Required(root, "$schema", syntax.String), p.OneOf(root, "$schema", schemaID(cmp.Or(version, Version), "mcp"))}
+	faults := []*diag.Finding{fault, check.Required(p, root, "$schema", syntax.String), check.OneOf(p, root, "$schema", schemaID(cmp.Or(version, Version), "mcp"))}
 	if faults[1] != nil {
 		faults[1].Help(`add "$schema": %q`, schemaID(cmp.Or(version, Version), "mcp"))
 	}
 	if root.Has("mcpServers") {
-		faults = append(faults, p.Closed(root, "$schema", "mcpServers")...)
+		faults = append(faults, check.Closed(p, root, "$schema", "mcpServers")...)
 	} else {
-		faults = append(faults, p.Required(root, "mcpServers", syntax.Object))
+		faults = append(faults, check.Required(p, root, "mcpServers", syntax.Object))
 	}
-	p.Servers(plug, d, read.Unwrap(root))
-	read.Each(func(f *diag.Finding) { read.DropServers(plug.Servers, f) }, faults...)
+	readserver.Object(p, plug, d, readserver.Unwrap(root))
+	read.Each(func(f *diag.Finding) { readserver.DropAll(plug.Servers, f) }, faults...)
 }
 
 // CheckKeys drops a server with a key outside its closed variant (§7.2.1).
@@ -53,7 +56,7 @@ func CheckKeys(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
 	if s.Transport == plugin.Stdio {
 		known = []string{"type", "command", "args", "env", "cwd"}
 	}
-	for _, f := range p.Closed(s.Config, known...) {
+	for _, f := range check.Closed(p, s.Config, known...) {
 		if read.Drop(&s.Component, f); f.Span == s.Config.KeyAt("extensions") {
 			f.Help("a package's servers cannot have extensions; Codex's legacy layout loads them")
 		}
@@ -105,7 +108,7 @@ func urlFault(text string) string {
 		return "url is not an absolute http or https address"
 	case address.User != nil || strings.Contains(text, "#"):
 		return "url cannot hold a user name or a fragment"
-	case address.Scheme == "http" && !read.IsLoopback(address.Hostname()):
+	case address.Scheme == "http" && !readserver.IsLoopback(address.Hostname()):
 		return "url uses plain http for a remote host"
 	}
 	return ""
@@ -120,7 +123,7 @@ func checkRemote(p *read.Pass, s *plugin.Server, drop func(*diag.Finding)) {
 		switch name := strings.ToLower(m.Key); {
 		case seen[name]:
 			drop(p.Report(rule.DuplicateKey, m.KeySpan, "the header %s occurs twice, in some letter case", read.Quoted(m.Key)))
-		case !read.Made(name, "!#$%&'*+-.^_`|~") || strings.ContainsAny(m.Value.Text, "\r\n\x00"):
+		case !read.MadeOf(name, "!#$%&'*+-.^_`|~") || strings.ContainsAny(m.Value.Text, "\r\n\x00"):
 			drop(p.Report(rule.FieldValue, m.KeySpan, "the header %s is not valid in HTTP", read.Quoted(m.Key)))
 		default:
 			seen[name] = true

@@ -11,6 +11,8 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -26,21 +28,21 @@ const (
 // ok is false if the frontmatter cannot be read.
 func ReadSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node, dialect syntax.Dialect) (skill *plugin.Prompt, ok bool) {
 	folder := file.Parent.Name
-	if skill, ok = p.StrictPrompt(plugin.Skill, folder, file, dialect); !ok {
+	if skill, ok = readprompt.OpenStrictly(p, plugin.Skill, folder, file, dialect); !ok {
 		return skill, false
 	}
 	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
 	name := skill.Fields.Get("name")
 	switch {
-	case read.Each(drop, p.Required(skill.Fields, "name", syntax.String)):
+	case read.Each(drop, check.Required(p, skill.Fields, "name", syntax.String)):
 	case !validName(name.Text):
-		drop(p.BadName(name, "at most 64 lower-case letters and digits, with single hyphens between"))
+		drop(check.BadName(p, name, "at most 64 lower-case letters and digits, with single hyphens between"))
 	case name.Text != folder && (plug.Loose || file.Parent != plug.Dir):
-		drop(p.FolderMismatch(name, folder))
+		drop(check.FolderMismatch(p, name, folder))
 	}
-	read.Each(drop, p.Repeated(skill.Fields, read.AnyKey)...)
-	p.Describe(skill, syntax.String)
-	p.DropLongDescription(skill, utf8.RuneCountInString(skill.Summary), MaxDescription)
+	read.Each(drop, check.Repeated(p, skill.Fields, check.AnyKey)...)
+	readprompt.Describe(p, skill, syntax.String)
+	readprompt.DropLongDescription(p, skill, utf8.RuneCountInString(skill.Summary), MaxDescription)
 	return skill, true
 }
 
@@ -58,16 +60,16 @@ func validName(name string) bool {
 func CheckOptional(p *read.Pass, skill *plugin.Prompt) {
 	fields := skill.Fields
 	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
-	read.Each(drop, p.Type(fields, "license", syntax.String), p.Type(fields, "compatibility", syntax.String), p.Type(fields, "metadata", syntax.Object))
+	read.Each(drop, check.Type(p, fields, "license", syntax.String), check.Type(p, fields, "compatibility", syntax.String), check.Type(p, fields, "metadata", syntax.Object))
 	if value := fields.Get("compatibility"); value.Is(syntax.String) && (value.Text == "" || utf8.RuneCountInString(value.Text) > maxCompatibility) {
 		drop(p.Report(rule.FieldValue, value.Span, "compatibility must have 1 to %d characters", maxCompatibility))
 	}
 	lenient := func(f *diag.Finding) {
 		f.As(diag.Warning).So("the specification forbids it, though its reference validator lets it pass")
 	}
-	read.Each(lenient, p.Type(fields, "allowed-tools", syntax.String))
+	read.Each(lenient, check.Type(p, fields, "allowed-tools", syntax.String))
 	if fields.Get("metadata").Is(syntax.Object) {
-		read.Each(lenient, p.Strings(fields, "metadata", syntax.Object))
+		read.Each(lenient, check.Strings(p, fields, "metadata", syntax.Object))
 	}
 }
 

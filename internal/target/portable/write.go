@@ -10,22 +10,23 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 // PutServers writes a package's mcp.json.
 func PutServers(o *write.Output, servers *syntax.Value) {
-	o.PutServers(ServersPath, syntax.NewObject().SetString("$schema", schemaID(Version, "mcp")), servers)
+	writeserver.PutFile(o, ServersPath, syntax.NewObject().SetString("$schema", schemaID(Version, "mcp")), servers)
 }
 
 // Server returns a server in a package's closed form, or nil if it is dropped.
 // environment says that the client expands ${VAR}, as the specification does not.
 // Per-server extensions are the caller's.
-func Server(o *write.Output, l *write.Launch, environment bool) *syntax.Value {
-	o.ExportRoot(l)
+func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Value {
+	writeserver.ExportRoot(o, l)
 	usable := true
 	drop := func(at diag.Span, cause string) {
 		if usable {
-			o.Drop(&l.Component, rule.ComponentDropped, at, "%s, which an Agent Plugins package cannot give it", cause)
+			o.LeaveOut(&l.Component, rule.ComponentDropped, at, "%s, which an Agent Plugins package cannot give it", cause)
 		}
 		usable = false
 	}
@@ -38,7 +39,7 @@ func Server(o *write.Output, l *write.Launch, environment bool) *syntax.Value {
 		case v.Meaning != plugin.Environment || !v.Braced || environment:
 			return "", false
 		case v.HasDefault:
-			o.Weaken(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).So("its default is written in")
+			o.Degrade(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).So("its default is written in")
 		default:
 			drop(at, "the server needs "+v.Name+" from the environment")
 		}
@@ -64,7 +65,7 @@ func Server(o *write.Output, l *write.Launch, environment bool) *syntax.Value {
 }
 
 // localise gives command, cwd and env the forms of §7.2.1.
-func localise(o *write.Output, l *write.Launch, drop func(diag.Span, string)) {
+func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, string)) {
 	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Text); rooted {
 		l.Fields.SetString("command", "./"+rel)
 	}
@@ -79,12 +80,12 @@ func localise(o *write.Output, l *write.Launch, drop func(diag.Span, string)) {
 	if env := l.Fields.Get("env"); env != nil {
 		env.Delete(variables...)
 	}
-	if l.InProject && l.Cwd == nil && !write.Uses(l.Server, plugin.Root) {
-		o.Weaken(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").So("it does not start in the user's project, as it does in the source's client")
+	if l.InProject && l.Cwd == nil && !writeserver.Uses(l.Server, plugin.Root) {
+		o.Degrade(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").So("it does not start in the user's project, as it does in the source's client")
 	}
 }
 
-func reportExtra(o *write.Output, l *write.Launch, m syntax.Member) {
+func reportExtra(o *write.Output, l *writeserver.Launch, m syntax.Member) {
 	r := rule.ServerDiffers
 	switch key := strings.ToLower(m.Key); {
 	case key == "note" || key == "description" || key == "title":
@@ -92,5 +93,5 @@ func reportExtra(o *write.Output, l *write.Launch, m syntax.Member) {
 	case strings.HasSuffix(key, "tools"):
 		r = rule.RestrictionLost
 	}
-	o.Weaken(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
+	o.Degrade(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
 }

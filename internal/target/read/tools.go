@@ -115,7 +115,7 @@ func (t Tools) Limit(value *syntax.Value) []string {
 func ToolNames(value *syntax.Value) []string {
 	var names []string
 	for _, text := range value.Strings() {
-		names = append(names, splitOutside(text, "(", ")", ", \n")...)
+		names = append(names, SplitOutside(text, "(", ")", ", \n")...)
 	}
 	return names
 }

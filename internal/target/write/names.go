@@ -3,11 +3,14 @@ package write
 import (
 	"fmt"
 	"hash/crc32"
+	"path"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/read"
 )
 
@@ -40,23 +43,42 @@ func DottedSlug(name string) string {
 
 // PlainName keeps a name of ASCII letters, digits, hyphens and underscores, and is Slug for any other.
 func PlainName(name string) string {
-	if len(name) <= 64 && read.Made(name, "-_") && name[0] != '-' {
+	if len(name) <= 64 && read.MadeOf(name, "-_") && name[0] != '-' {
 		return name
 	}
 	return Slug(name)
 }
 
-// shorten cuts text at a word so that it fits limit in any client's way of counting.
-func shorten(text string, limit int) string {
-	end, units := 0, 0
-	for i, r := range text {
-		if units += read.UTF16Length(string(r)); units > limit-1 {
-			break
+// FreeName returns a name that nothing in folder has yet: name itself, or name with the suffix.
+func (o *Output) FreeName(folder, name, suffix string) string {
+	const maxName = 64
+	free := name
+	for n := 1; o.taken[folder+"/"+strings.ToLower(free)]; n++ {
+		ending := "-" + suffix
+		if n > 1 {
+			ending = fmt.Sprintf("%s-%d", ending, n)
 		}
-		end = i + len(string(r))
+		free = strings.TrimRight(name[:min(len(name), maxName-len(ending))], "-") + ending
 	}
-	if space := strings.LastIndexAny(text[:end], " \n"); space > end*9/10 {
-		end = space
+	o.taken[folder+"/"+strings.ToLower(free)] = true
+	return free
+}
+
+// Claim gives a prompt a name in a folder, and says so if another had the one it wanted.
+func (o *Output) Claim(prompt *plugin.Prompt, folder, name string) string {
+	free := o.FreeName(folder, name, string(prompt.Kind))
+	if free != name {
+		o.Record(&prompt.Component, Translated)
+		o.Report(rule.Renamed, prompt.At, "the name %s of this %s clashes with another component's", read.Quoted(name), prompt.Kind).
+			So("it is named " + read.Quoted(free)).Help("rename one of them to choose for yourself")
 	}
-	return strings.TrimSpace(text[:end]) + "…"
+	return free
+}
+
+// Up returns the way from a folder of the plugin to the plugin's root.
+func Up(dir string) string {
+	if dir = path.Clean(dir); dir == "." {
+		return dir
+	}
+	return path.Clean(strings.Repeat("../", strings.Count(dir, "/")+1))
 }

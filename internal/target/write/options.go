@@ -1,7 +1,6 @@
 package write
 
 import (
-	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -36,14 +35,4 @@ func (o *Output) Configured(fields *syntax.Value, keys ...string) *syntax.Value 
 		fields.Set(key, o.Stamp.Get(key))
 	}
 	return fields
-}
-
-// addStartHook adds the hook that runs StartScript. It is none of the author's
-// components, and its script speaks the client's dialect, so nothing is reported of it.
-func (o *Output) addStartHook(style *HookStyle, events *syntax.Value) {
-	hook := &plugin.Hook{
-		Event: "SessionStart", Matcher: "startup|resume", Type: "command", Seconds: 15,
-		Command: syntax.NewString(`sh "${CLAUDE_PLUGIN_ROOT}/` + o.StartScript + `"`),
-	}
-	o.Trial(func(trial *Output) { trial.addHook(style, events, hook, nil) })
 }

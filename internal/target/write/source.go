@@ -26,14 +26,14 @@ type Source struct {
 	Meta *syntax.Value
 
 	// Each of these searches all the files, so it is worked out once, and only if asked for.
-	references      func() map[string]bool
-	scriptVariables func() []string
+	References      func() map[string]bool
+	ScriptVariables func() []string
 }
 
 // NewSource prepares a plugin for writing.
 func NewSource(plug *plugin.Plugin, files tree.Files) *Source {
 	s := &Source{Plugin: plug, Files: files, Meta: Metadata(syntax.Merge(plug.EntryFields(), plug.Manifest))}
-	s.references, s.scriptVariables = sync.OnceValue(s.findReferences), sync.OnceValue(s.findScriptVariables)
+	s.References, s.ScriptVariables = sync.OnceValue(s.findReferences), sync.OnceValue(s.findScriptVariables)
 	return s
 }
 
@@ -101,7 +101,7 @@ func (s *Source) findReferences() map[string]bool {
 	for _, text := range s.texts {
 		for _, lead := range [...]string{"}/", "_ROOT/", "../"} {
 			for _, rest, ok := strings.Cut(text, lead); ok; _, rest, ok = strings.Cut(rest, lead) {
-				rel := strings.TrimRight(leadingPath(rest), "./")
+				rel := strings.TrimRight(LeadingPath(rest), "./")
 				for ; rel != "" && rel != "." && rel != "/" && !found[rel]; rel = path.Dir(rel) {
 					found[rel] = true
 				}
@@ -111,10 +111,10 @@ func (s *Source) findReferences() map[string]bool {
 	return found
 }
 
-// leadingPath returns the plain path with which a text starts.
-func leadingPath(text string) string {
+// LeadingPath returns the plain path with which a text starts.
+func LeadingPath(text string) string {
 	end := 0
-	for end < min(len(text), 256) && read.Made(text[end:end+1], "/._-") {
+	for end < min(len(text), 256) && read.MadeOf(text[end:end+1], "/._-") {
 		end++
 	}
 	return text[:end]

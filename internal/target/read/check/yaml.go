@@ -1,0 +1,36 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+// Repeated reports each repeated key for which matters returns true.
+func Repeated(p *read.Pass, fields *syntax.Value, matters func(key string) bool) []*diag.Finding {
+	var found []*diag.Finding
+	for _, m := range fields.Repeats() {
+		if matters(m.Key) {
+			found = append(found, p.Report(rule.DuplicateKey, m.KeySpan, "the key %s occurs twice", read.Quoted(m.Key)).Help("keep one"))
+		}
+	}
+	return found
+}
+
+// AnyKey is for a client that refuses every repeated key.
+func AnyKey(string) bool { return true }
+
+// IsPaddedInteger reports whether a number is written like 010, which the Rust clients' parser takes for text.
+func IsPaddedInteger(v *syntax.Value) bool {
+	digits := strings.TrimLeft(v.Scalar(), "+-")
+	return v.Is(syntax.Number) && len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "0123456789") == ""
+}
+
+// IsBinaryInteger reports whether a value is written like 0b11, which is a number to most clients' parsers but not in YAML 1.2.
+func IsBinaryInteger(v *syntax.Value) bool {
+	digits, ok := strings.CutPrefix(v.Str(), "0b")
+	return ok && v.Span.Text() == v.Text && digits != "" && strings.Trim(digits, "01") == ""
+}

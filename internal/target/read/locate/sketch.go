@@ -1,0 +1,87 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// kindAt returns the kind of component that a conventional path or manifest key holds, or "".
+func kindAt(rel string) plugin.Kind {
+	switch path.Base(rel) {
+	case "skills":
+		return plugin.Skill
+	case "commands":
+		return plugin.Command
+	case "agents":
+		return plugin.Agent
+	case "rules", "contextFileName":
+		return plugin.Rule
+	case "hooks", "hooks.json":
+		return plugin.HookKind
+	case "mcpServers", "mcp.json", ".mcp.json", "mcp_config.json":
+		return plugin.MCP
+	case "lspServers", "lsp.json", ".lsp.json":
+		return plugin.LSP
+	}
+	return ""
+}
+
+// Sketch names the components of a kind in a file or folder, in no client's dialect.
+func Sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {
+	var found []*plugin.Component
+	switch kind {
+	case plugin.Skill:
+		for _, listed := range Files(new(read.Pass), Present(n), read.SkillFile) {
+			found = append(found, &plugin.Component{Kind: kind, Name: listed.File.Parent.Name, At: listed.File.At()})
+		}
+	case plugin.Command, plugin.Agent, plugin.Rule:
+		for _, listed := range Files(new(read.Pass), Present(n), ".agent.md", ".md", ".mdc", ".toml") {
+			if !strings.EqualFold(listed.File.Name, "README.md") {
+				found = append(found, &plugin.Component{Kind: kind, Name: strings.ReplaceAll(listed.Stem, "/", ":"), At: listed.File.At()})
+			}
+		}
+	case plugin.HookKind, plugin.MCP, plugin.LSP:
+		if n.IsDir() {
+			n = n.Child("hooks.json")
+		}
+		if n.IsFile() {
+			root, _ := n.Blob.JSON()
+			found = sketchKeys(kind, root)
+		}
+	}
+	return found
+}
+
+// sketchKeys is sketch for an object of events or servers, wrapped or not.
+func sketchKeys(kind plugin.Kind, object *syntax.Value) []*plugin.Component {
+	for _, m := range object.Fields() {
+		if kindAt(m.Key) == kind {
+			object = m.Value
+		}
+	}
+	var found []*plugin.Component
+	for _, m := range object.Fields() {
+		if m.Value.Is(syntax.Object, syntax.Array) {
+			found = append(found, &plugin.Component{Kind: kind, Name: m.Key, At: m.KeySpan})
+		}
+	}
+	return found
+}
+
+// leftOut is sketch without what the client has read.
+func leftOut(plug *plugin.Plugin, kind plugin.Kind, n *tree.Node) []*plugin.Component {
+	if n == nil {
+		return nil
+	}
+	met := map[string]bool{}
+	for _, c := range plug.Components() {
+		met[c.At.Path()] = true
+	}
+	return slices.DeleteFunc(Sketch(kind, n), func(c *plugin.Component) bool { return met[c.At.Path()] })
+}

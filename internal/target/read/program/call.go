@@ -1,0 +1,95 @@
+// Package program follows a call, of a hook or a server, to the bundled files that it runs.
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// An Argument is one word of a call; its text is empty if only running it would tell.
+type Argument struct {
+	Text string
+	At   diag.Span
+}
+
+// A Call is a program and its arguments.
+type Call []Argument
+
+func IsShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "source", "."}, path.Base(program))
+}
+
+func IsInterpreter(program string) bool {
+	return IsShell(program) || slices.Contains([]string{"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat"},
+		strings.TrimRight(path.Base(program), "0123456789."))
+}
+
+func IsScriptName(name string) bool {
+	return slices.Contains([]string{".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".jar", ".dll"}, path.Ext(name))
+}
+
+// Unwrapped returns the call without the programs that only start another.
+func (c Call) Unwrapped() Call {
+	for len(c) > 1 {
+		switch program := path.Base(c[0].Text); {
+		case program == "exec", program == "env", program == "nohup", strings.Contains(c[0].Text, "="):
+			c = c[1:]
+		case (program == "npx" || program == "bunx") && IsInterpreter(c[1].Text):
+			c = c[1:]
+		case len(c) > 2 && !strings.HasPrefix(c[1].Text, "-") && program == "timeout", len(c) > 2 && program == "npx" && IsInterpreter(c[2].Text):
+			c = c[2:]
+		default:
+			return c
+		}
+	}
+	return c
+}
+
+// Inline returns the command line that a shell is given with -c.
+func (c Call) Inline() (Argument, bool) {
+	for i := 1; i+1 < len(c) && IsShell(c[0].Text) && strings.HasPrefix(c[i].Text, "-"); i++ {
+		if flags := c[i].Text[1:]; read.MadeOf(flags, "") && strings.Contains(flags, "c") {
+			return c[i+1], true
+		}
+	}
+	return Argument{}, false
+}
+
+// Script returns which argument an interpreter runs: 0 if the call is no interpreter's, -1 if it runs no file.
+func (c Call) Script() int {
+	if !IsInterpreter(c[0].Text) {
+		return 0
+	}
+	if _, inline := c.Inline(); inline {
+		return -1
+	}
+	for i := 1; i < len(c); i++ {
+		switch word := c[i].Text; word {
+		case "-c", "-m", "--cwd", "--directory":
+			return -1
+		case "-e":
+			if !IsShell(c[0].Text) {
+				return -1
+			}
+		case "-o", "-euo", "-eo", "-W", "-X", "-r", "--require", "--import", "--loader", "--with", "--project", "--python", "--config", "--env-file", "-ExecutionPolicy":
+			i++ // the flag's value
+		case "run", "python", "python3":
+		default:
+			if !strings.HasPrefix(word, "-") {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Needs reports whether the call fails without the bundled file rel, which it does not run itself.
+func (c Call) Needs(rel string) bool {
+	tolerant := []string{"test", "[", "echo", "printf", "rm", "touch", "tee", "cp", "mv", "ln"}
+	return tree.Escapes(rel) || IsScriptName(rel) && !slices.Contains(tolerant, c[0].Text)
+}

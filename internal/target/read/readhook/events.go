@@ -1,0 +1,125 @@
+package readhook
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+)
+
+type hookReader struct {
+	*read.Pass
+	*Dialect
+	plug       *plugin.Plugin
+	hooks      []*plugin.Hook
+	fileFault  *diag.Finding
+	eventFault *diag.Finding // in the event that is being read
+}
+
+// Events adds the hooks of an object of events to a plugin, and returns them.
+func Events(p *read.Pass, plug *plugin.Plugin, d *Dialect, root, events *syntax.Value) []*plugin.Hook {
+	r := &hookReader{Pass: p, Dialect: d, plug: plug}
+	for _, m := range events.Clone().Members {
+		template := plugin.Hook{Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: m.Key, At: m.KeySpan}, Root: root}
+		if i := slices.IndexFunc(d.Events, func(e Event) bool { return e.Native == m.Key }); i >= 0 {
+			template.Event = d.Events[i].Neutral
+			first := len(r.hooks)
+			if r.readEvent(template, m.Value); r.eventFault != nil {
+				DropAll(r.hooks[first:], r.eventFault)
+				r.eventFault.So("none of the event's hooks runs")
+				r.eventFault = nil
+			}
+		} else {
+			r.unknownEvent(r.add(template))
+		}
+	}
+	if r.fileFault != nil {
+		DropAll(r.hooks, r.fileFault)
+	}
+	plug.Hooks = append(plug.Hooks, r.hooks...)
+	return r.hooks
+}
+
+func (r *hookReader) add(hook plugin.Hook) *plugin.Hook {
+	r.hooks = append(r.hooks, &hook)
+	return &hook
+}
+
+func (r *hookReader) unknownEvent(hook *plugin.Hook) {
+	f := r.Report(rule.HookEvent, hook.At, "there is no event %s", read.Quoted(hook.Name))
+	names := make([]string, len(r.Events))
+	for i, event := range r.Events {
+		names[i] = event.Native
+	}
+	if near := r.Native(hook.Name); near != "" {
+		f.Help("its nearest event is %s; plugfest build writes each client its own file", near)
+	} else if near := diag.Nearest(hook.Name, names); near != "" {
+		f.Help("did you mean %s?", near)
+	}
+	hook.Untranslatable = true
+	read.DropWithEffect(&hook.Component, f, "its hooks are skipped")
+}
+
+// fault applies a fault as far as it reaches, and reports whether the entry is lost.
+func (r *hookReader) fault(hook *plugin.Hook, fault Fault, report func() *diag.Finding) bool {
+	reach := r.reach(hook, fault)
+	if reach == ReachNothing {
+		return false
+	}
+	f := report()
+	f.Rule = rule.HookShape
+	r.spread(read.DropUntranslatable(&hook.Component, f), reach)
+	return true
+}
+
+func (r *hookReader) reach(hook *plugin.Hook, fault Fault) Reach {
+	if r.Reach == nil {
+		return ReachEntry
+	}
+	return r.Reach(hook.Event, fault)
+}
+
+func (r *hookReader) spread(f *diag.Finding, reach Reach) {
+	switch reach {
+	case ReachEvent:
+		r.eventFault = f
+	case ReachFile:
+		r.fileFault = f
+	case ReachPlugin:
+		read.RejectPlugin(r.plug, f)
+	}
+}
+
+func (r *hookReader) malformed(hook *plugin.Hook, findings ...*diag.Finding) bool {
+	return read.Each(func(f *diag.Finding) { r.fault(hook, Malformed, func() *diag.Finding { return f }) }, findings...)
+}
+
+func (r *hookReader) readEvent(template plugin.Hook, groups *syntax.Value) {
+	if groups.Kind != syntax.Array {
+		r.fault(r.add(template), NotAList, func() *diag.Finding {
+			return r.Report(rule.HookShape, read.Opening(groups), "%s holds %s, not a list", template.Name, groups.Kind).Help("put it in [ ]")
+		})
+		return
+	}
+	for _, group := range groups.Items {
+		template.Group, template.At = group, read.Opening(group)
+		if !group.Has("hooks") {
+			hook := r.add(template)
+			if !r.fault(hook, Ungrouped, func() *diag.Finding {
+				return r.Report(rule.HookShape, hook.At, `the handler is not inside a group's "hooks" list`).Help(`wrap it in {"hooks": [...]}`)
+			}) {
+				r.readHandler(hook, group)
+			}
+		} else if f := check.Type(r.Pass, group, "hooks", syntax.Array); f != nil {
+			r.malformed(r.add(template), f)
+		} else {
+			for _, handler := range group.Get("hooks").Items {
+				r.readHandler(r.add(template), handler)
+			}
+		}
+	}
+}

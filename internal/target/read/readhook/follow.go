@@ -1,0 +1,120 @@
+package readhook
+
+import (
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/program"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A follower follows the calls of one hook to the files that they run.
+type follower struct {
+	*read.Pass
+	*Shell
+	plug *plugin.Plugin
+	hook *plugin.Hook
+	// Where relative paths start: at dir in the plugin, or else in the user's folder.
+	inPlugin bool
+	dir      string
+}
+
+// followScript follows a parsed command line, whose words lie where spanOf says.
+func (w *follower) followScript(script *syntax.Script, spanOf func(start, end int) diag.Span) {
+	for _, words := range script.Calls {
+		c := make(program.Call, len(words))
+		for i, word := range words {
+			if c[i].At = spanOf(word.Start, word.End); !word.Computed {
+				c[i].Text = word.Text
+			}
+		}
+		if c[0].Text != "cd" && c[0].Text != "pushd" {
+			w.followCall(c)
+			continue
+		}
+		to := c[len(c)-1]
+		if w.dir, w.inPlugin = plugin.CutRoot(to.Text); strings.Contains(w.dir, "$") || !w.inPlugin && !plugin.Uses(to.Text, plugin.Project) {
+			return // from here on, relative paths cannot be followed
+		}
+		if w.inPlugin {
+			if _, f := locate.Resolve(w.Pass, w.plug.Dir, w.dir, to.At, rule.ScriptMissing); w.fails(f) {
+				return
+			}
+		}
+	}
+}
+
+func (w *follower) fails(f *diag.Finding) bool {
+	if f != nil {
+		read.DropWithEffect(&w.hook.Component, f, hookFails)
+	}
+	return f != nil
+}
+
+func (w *follower) followCall(c program.Call) {
+	c = c.Unwrapped()
+	if line, ok := c.Inline(); ok {
+		if script, err := syntax.ParseShell(line.Text); err == nil {
+			inner := *w
+			inner.followScript(script, func(int, int) diag.Span { return line.At })
+		}
+		return
+	}
+	script := c.Script()
+	for i, arg := range c {
+		rel, rooted := plugin.CutRoot(arg.Text)
+		if below, ok := strings.CutPrefix(arg.Text, "${PWD}/"); ok && w.InPlugin && w.Variables == nil {
+			rel, rooted = below, true // the only name that such a client has for the plugin's folder
+		}
+		runs := i == script || i == 0
+		relative := runs && !rooted && !strings.ContainsAny(arg.Text, "$~") && !path.IsAbs(arg.Text) && (i > 0 && program.IsScriptName(arg.Text) || strings.Contains(arg.Text, "/"))
+		if relative && w.inPlugin {
+			rel, rooted = path.Join(w.dir, arg.Text), true
+		}
+		switch {
+		case strings.Contains(rel, "$"):
+		case rooted && (runs || c.Needs(rel)):
+			file, f := program.Bundled(w.Pass, w.plug, c, i, rel, rule.ScriptMissing)
+			w.hook.Files = append(w.hook.Files, locate.Present(file)...)
+			if f != nil && f.Rule == rule.ScriptNotExecutable && w.SetsModes {
+				f.As(diag.Note).So("it runs all the same, but fails in other clients")
+			} else {
+				w.fails(f)
+			}
+		case relative || runs && i > 0 && !w.inPlugin && program.ShipsFile(w.plug, arg.Text):
+			w.checkRelative(arg)
+		case runs:
+			w.fails(program.InAuthorsHome(w.Pass, arg))
+		}
+	}
+}
+
+// checkRelative reports a path from the user's folder that was evidently meant to start in the plugin.
+func (w *follower) checkRelative(arg program.Argument) {
+	rel := arg.Text
+	if beside := path.Join("hooks", rel); !w.plug.Dir.Find(rel).IsFile() && program.ShipsFile(w.plug, beside) {
+		rel = beside // written as if from the hooks file
+	}
+	switch {
+	case !w.plug.Dir.Find(rel).IsFile():
+	case tree.Escapes(rel):
+		_, f := locate.Resolve(w.Pass, w.plug.Dir, rel, arg.At, rule.ScriptMissing)
+		w.fails(f)
+	default:
+		f := program.RelativePath(w.Pass, arg.Text, arg.At)
+		if root := read.Spelling(w.Variables, plugin.Root); root != "" {
+			f.Help("write %s/%s", root, path.Clean(rel))
+		}
+		if w.Unsure {
+			read.Degrade(&w.hook.Component, f.As(diag.Warning), "the docs show this form, but it is reported to fail")
+		} else {
+			w.fails(f)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package readhook
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	resyntax "regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+// Matching is how a client applies a matcher to a name.
+type Matching int
+
+// The ways to match.
+const (
+	WordsOrSearch Matching = iota // plain words must be the whole name; a regular expression is searched for
+	WholeName
+	Search
+)
+
+// Alternatives splits a matcher at its top-level bars, dropping anchors and outer brackets.
+func Alternatives(matcher string) []string {
+	matcher = strings.TrimSuffix(strings.TrimPrefix(matcher, "^"), "$")
+	if inner, ok := strings.CutPrefix(matcher, "("); ok && strings.IndexAny(inner, "()") == len(inner)-1 && inner != "" {
+		matcher = strings.TrimPrefix(inner[:len(inner)-1], "?:")
+	}
+	parts := read.SplitOutside(matcher, "([{", ")]}", "|,")
+	for i, part := range parts {
+		parts[i] = strings.TrimSuffix(strings.TrimPrefix(part, "^"), "$")
+	}
+	return parts
+}
+
+// MatchesAll reports whether a matcher selects everything.
+func MatchesAll(matcher string) bool {
+	return matcher == "" || matcher == "*" || matcher == ".*" || matcher == ".+" || matcher == "^.*$"
+}
+
+func (r *hookReader) readMatcher(hook *plugin.Hook) {
+	value := hook.Group.Get("matcher")
+	if hook.Matcher = value.Str(); MatchesAll(hook.Matcher) {
+		return
+	}
+	if !IsToolEvent(hook.Event) && hook.Event != "SessionStart" {
+		return
+	}
+	if _, err := resyntax.Parse(hook.Matcher, resyntax.Perl); invalidInJavaScript(err) {
+		f := r.Report(rule.HookMatcher, value.Span, "the matcher %s is not a valid regular expression", read.Quoted(hook.Matcher)).As(diag.Error)
+		hook.Untranslatable = true
+		read.DropWithEffect(&hook.Component, f, "the hook never runs")
+		return
+	}
+	var dead, instead []string
+	parts := Alternatives(hook.Matcher)
+	for _, part := range parts {
+		if better := r.readAlternative(hook, part); better != "" {
+			dead, instead = append(dead, part), append(instead, better)
+		}
+	}
+	// A name for another client is harmless beside the right one.
+	if dead == nil || !slices.ContainsFunc(instead, func(name string) bool { return !slices.Contains(parts, name) }) {
+		return
+	}
+	f := r.Report(rule.HookMatcher, value.Span, "%s in the matcher never matches", read.Quoted(strings.Join(dead, "|"))).Help("write %s", strings.Join(slices.Compact(instead), "|"))
+	if len(dead) == len(parts) {
+		read.DropWithEffect(&hook.Component, f, "the hook never runs")
+	} else {
+		read.Degrade(&hook.Component, f, "the hook misses those calls")
+	}
+}
+
+// invalidInJavaScript passes over what only Go refuses, such as lookahead.
+func invalidInJavaScript(err error) bool {
+	var parseErr *resyntax.Error
+	return errors.As(err, &parseErr) && !slices.Contains([]resyntax.ErrorCode{
+		resyntax.ErrInvalidPerlOp, resyntax.ErrInvalidEscape, resyntax.ErrInvalidNamedCapture, resyntax.ErrInvalidRepeatSize,
+	}, parseErr.Code)
+}
+
+// readAlternative notes the tools that one alternative selects. If it can never
+// match, and what was meant is clear, it returns the client's spelling of that.
+func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead string) {
+	if !IsToolEvent(hook.Event) {
+		sources := []string{"startup", "resume", "clear", "compact"}
+		if slices.Contains(sources, part) || part == "fork" || part == "new" || !read.MadeOf(part, "_-") {
+			return ""
+		}
+		return cmp.Or(diag.Nearest(part, sources), sources[0])
+	}
+	matches := func(name string) bool { return name == part || r.Matching == Search && strings.Contains(name, part) }
+	if !read.MadeOf(part, "_") && !strings.HasPrefix(part, read.MCPPrefix) {
+		pattern := part
+		if r.Matching == WholeName || strings.HasPrefix(hook.Matcher, "^") {
+			pattern = "^(?:" + part + ")$"
+		}
+		if compiled, err := regexp.Compile(pattern); err == nil {
+			matches = compiled.MatchString
+		}
+	}
+	tools, matched := r.Tools, false
+	if r.ToolsFor != nil {
+		tools = r.ToolsFor(hook.Name)
+	}
+	for _, tool := range tools.Table {
+		if slices.ContainsFunc(tool.Native, matches) {
+			matched, hook.Tools = true, append(hook.Tools, tool.Neutral)
+		}
+	}
+	if matched {
+		return ""
+	}
+	hook.Tools = append(hook.Tools, tools.Neutral(part)...)
+	return r.meant(hook, tools, part)
+}
+
+// meant returns the client's spelling for an alternative that matches no known tool, or "" if it may be right.
+func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) string {
+	if r.Instead != nil && r.Instead(part) != "" {
+		return r.Instead(part)
+	}
+	if rest, isMCP := strings.CutPrefix(part, read.MCPPrefix); isMCP {
+		spelt := tools.Suggest(part)
+		// A plain word must be a tool's whole name, so a server's alone selects nothing.
+		if onlyServer := read.MadeOf(hook.Matcher, "_|-") && !strings.Contains(rest, "__"); onlyServer || !strings.HasPrefix(spelt, read.MCPPrefix) {
+			return spelt
+		}
+		return ""
+	}
+	// Bash(git *) is the form of a permission rule, but a matcher sees only the name.
+	if name, rest, _ := strings.Cut(part, "("); strings.HasSuffix(rest, ")") && !strings.ContainsAny(rest, "?|") {
+		return tools.Suggest(name)
+	}
+	if read.Canonical(part) != part {
+		return ""
+	}
+	return tools.Suggest(part)
+}

@@ -1,0 +1,86 @@
+package readprompt
+
+import (
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+// Trouble reports why frontmatter could not be read, if it could not.
+func Trouble(p *read.Pass, front *syntax.Frontmatter) []*diag.Finding {
+	if front.Trouble == syntax.NoTrouble {
+		return nil
+	}
+	r := [...]*diag.Rule{
+		syntax.Absent: rule.FrontmatterMissing, syntax.BadFence: rule.FrontmatterFence, syntax.BadEncoding: rule.FileEncoding,
+		syntax.HasBOM: rule.ByteOrderMark, syntax.BadYAML: rule.FrontmatterYAML, syntax.PastLimit: rule.UnreadableFile,
+	}[front.Trouble]
+	findings := make([]*diag.Finding, len(front.Errors))
+	for i, err := range front.Errors {
+		f := err.Finding(r)
+		if cut := front.Cut; front.Trouble == syntax.BadYAML && cut.File != nil && cut.Position().Line == f.Span.Position().Line && strings.ContainsAny(cut.File.Line(cut.Start).Text(), `"'`) {
+			f = CutShort(cut).As(diag.Error) // inside quotes, which it leaves open
+		}
+		findings[i] = p.Add(f)
+	}
+	return findings
+}
+
+// CutShort returns the finding about three hyphens that end frontmatter in the middle of a line.
+func CutShort(at diag.Span) *diag.Finding {
+	return diag.New(rule.FrontmatterCut, at, `the frontmatter ends at this "---"`).Help("use a dash or two hyphens, and keep --- for a line of its own")
+}
+
+// SilentCuts reports text that is lost from frontmatter which parses.
+func SilentCuts(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
+	if front.Repaired {
+		for _, err := range front.Errors {
+			p.Add(err.Finding(rule.FrontmatterYAML)).As(diag.Note).So("it is repaired, but stricter clients drop the file")
+		}
+	}
+	for _, key := range [...]string{"description", "when_to_use"} {
+		value := front.Fields.Get(key)
+		if value == nil || value.Span.File == nil {
+			continue
+		}
+		if f := cutValue(p, key, value); f != nil {
+			read.Degrade(&prompt.Component, f, "only "+read.Quoted(tail(value.Text))+" is left")
+		}
+		if strings.Contains(value.Text, "\ufffd") {
+			if err := syntax.InvalidUTF8Error(value.Span); err != nil {
+				read.Degrade(&prompt.Component, p.Add(err.Finding(rule.FileEncoding)).As(diag.Warning), "the model gets U+FFFD in the byte's place")
+			}
+		}
+	}
+}
+
+func tail(text string) string {
+	if runes := []rune(text); len(runes) > 70 {
+		return "…" + string(runes[len(runes)-70:])
+	}
+	return text
+}
+
+func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
+	raw := value.Span.Text()
+	if comment, cut := syntax.CommentAfter(value); cut {
+		f := p.Report(rule.ValueCut, comment, `%s is cut at " #", which starts a YAML comment`, key).Help("quote the value")
+		if text := comment.Text(); len(text) > 1 && text[1] != ' ' && raw != "" { // "# " may really be a comment
+			f.Fixed(syntax.Quote(comment.File.Span(value.Span.Start, comment.End)))
+		}
+		return f
+	}
+	if !value.Plain || raw == "" || raw[0] != '!' && raw[0] != '&' || strings.HasPrefix(raw, "!!") {
+		return nil
+	}
+	word := strings.Fields(raw)[0]
+	if strings.Contains(value.Span.File.Text, "*"+word[1:]) {
+		return nil // an anchor that is used
+	}
+	return p.Report(rule.ValueCut, value.Span.Find(word), "%s starts with %s, which YAML takes for a tag or anchor", key, read.Quoted(word)).
+		Help("quote the value").Fixed(syntax.Quote(value.Span))
+}

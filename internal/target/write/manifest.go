@@ -1,0 +1,48 @@
+package write
+
+import (
+	"path"
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+// PutManifest writes the plugin's manifest.
+func (o *Output) PutManifest(rel string, manifest *syntax.Value) {
+	origin := o.Source.At()
+	if o.Own != nil {
+		origin = o.Own.At()
+	}
+	o.PutJSON(rel, syntax.Merge(manifest, o.Patch), o.Patch.At().Or(origin))
+}
+
+// Manifest starts a manifest: the author's own for this target, or else those keys of the metadata.
+func (o *Output) Manifest(keys ...string) *syntax.Value {
+	if o.Own != nil && o.Own.Manifest != nil {
+		return o.Configured(o.Own.Manifest.Clone().SetString("name", o.Name), keys...)
+	}
+	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Meta().Pick(keys...))
+}
+
+// Only takes out of a manifest the keys that a closed schema forbids.
+func (o *Output) Only(manifest *syntax.Value, keys ...string) *syntax.Value {
+	manifest.Members = slices.DeleteFunc(manifest.Members, func(m syntax.Member) bool {
+		if !slices.Contains(keys, m.Key) {
+			o.Report(rule.FieldDropped, m.KeySpan.Or(o.Source.At()), "the schema has no key %s", read.Quoted(m.Key)).So("it is left out")
+		}
+		return !slices.Contains(keys, m.Key)
+	})
+	return manifest
+}
+
+// Point makes a manifest key lead to rel, where this build put something, and removes it otherwise.
+func (o *Output) Point(manifest *syntax.Value, key, rel string) {
+	switch {
+	case !o.Has(path.Clean(rel)):
+		manifest.Delete(key)
+	case path.Clean(manifest.Get(key).Str()) != path.Clean(rel):
+		manifest.SetString(key, rel)
+	}
+}

@@ -1,0 +1,45 @@
+package write
+
+import (
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read/program"
+)
+
+// IsBundledPath reports whether the nth word of a call is a relative path to a
+// script of the plugin, and not to a file that the user's project may have too.
+func (o *Output) IsBundledPath(word string, n int) bool {
+	if !program.ShipsFile(o.Source.Plugin, word) {
+		return false
+	}
+	switch path.Ext(word) {
+	case ".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1", ".jar":
+		return n > 0 || strings.Contains(word, "/")
+	}
+	return n == 0 && strings.Contains(word, "/") || n == 1 && strings.HasPrefix(word, "./")
+}
+
+// ShellLine joins words into a command line in which only their ${VARIABLES} expand.
+func ShellLine(words []string) string {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`)
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		var out strings.Builder
+		done := 0
+		for v := range plugin.Variables(word) {
+			if v.Braced && !strings.ContainsAny(v.Default, "$`\"\\") {
+				out.WriteString(escape.Replace(word[done:v.Start]) + word[v.Start:v.End])
+				done = v.End
+			}
+		}
+		if quoted[i] = syntax.QuoteShell(word); done > 0 {
+			quoted[i] = `"` + out.String() + escape.Replace(word[done:]) + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+const RootVariable = "${PLUGIN_ROOT}"

@@ -1,0 +1,225 @@
+// Package writeprompt translates skills, commands, agents and rules into a target's style.
+package writeprompt
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// shorten cuts text at a word so that it fits limit in any client's way of counting.
+func shorten(text string, limit int) string {
+	end, units := 0, 0
+	for i, r := range text {
+		if units += read.UTF16Length(string(r)); units > limit-1 {
+			break
+		}
+		end = i + len(string(r))
+	}
+	if space := strings.LastIndexAny(text[:end], " \n"); space > end*9/10 {
+		end = space
+	}
+	return strings.TrimSpace(text[:end]) + "…"
+}
+
+// PointAt is Point for the folder of a kind. Places that the author
+// declared for this target stay, and the folder joins them if it is needed too.
+func PointAt(o *write.Output, manifest *syntax.Value, kind plugin.Kind) {
+	key := string(kind) + "s"
+	declared := manifest.Get(key)
+	if !slices.ContainsFunc(OfKind(o, kind), o.IsNative) || declared == nil {
+		o.Point(manifest, key, "./"+key+"/")
+		return
+	}
+	named := slices.ContainsFunc(declared.Strings(), func(rel string) bool { return path.Clean(rel) == key })
+	moved := slices.ContainsFunc(o.Outcomes, func(out *write.Outcome) bool { return out.Fate > write.Kept && tree.Within(key, out.Path) })
+	if moved && !named {
+		manifest.Set(key, syntax.NewStrings(append(declared.Strings(), "./"+key+"/")...))
+	}
+}
+
+// OfKind returns the prompts of a kind that are to be written: the source's,
+// unless the author's manifest for this target points at others.
+func OfKind(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
+	prompts := intelligible(o.Source.Plugin, kind)
+	if o.Own == nil || o.Own == o.Source.Plugin || !o.Own.Manifest.Has(string(kind)+"s") {
+		return prompts
+	}
+	own := intelligible(o.Own, kind)
+	for _, prompt := range own {
+		if !slices.ContainsFunc(prompts, func(other *plugin.Prompt) bool { return other.File == prompt.File }) && prompt.Status != plugin.Dropped {
+			return own
+		}
+	}
+	return prompts
+}
+
+func intelligible(plug *plugin.Plugin, kind plugin.Kind) []*plugin.Prompt {
+	var prompts []*plugin.Prompt
+	for _, prompt := range plug.Prompts {
+		if prompt.Kind == kind && !prompt.Untranslatable {
+			prompts = append(prompts, prompt)
+		}
+	}
+	return prompts
+}
+
+// Foreign returns the prompts of a kind that need translating. It keeps the
+// others as they are, and takes the files of these out of the output.
+func Foreign(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
+	var foreign []*plugin.Prompt
+	for _, prompt := range OfKind(o, kind) {
+		if o.IsNative(prompt) {
+			o.Record(&prompt.Component, write.Kept).Path = o.SourcePath(prompt)
+			o.FreeName(string(kind)+"s", prompt.Name, "")
+		} else {
+			foreign = append(foreign, prompt)
+		}
+	}
+	return Take(o, kind, foreign)
+}
+
+// Take takes the files of prompts out of the output, with those of the kind
+// that the source's client does not load, which another client might.
+func Take(o *write.Output, kind plugin.Kind, prompts []*plugin.Prompt) []*plugin.Prompt {
+	for _, prompt := range o.Source.Prompts {
+		if prompt.Kind == kind && prompt.Untranslatable && prompt.Target != o.Target {
+			o.Remove(o.SourcePath(prompt))
+		}
+	}
+	for _, prompt := range prompts {
+		o.Remove(o.SourcePath(prompt))
+	}
+	return prompts
+}
+
+// KeepReferred puts a prompt's original file back if another file refers to it
+// by path. It is for a target that would not load the file from there.
+func KeepReferred(o *write.Output, prompt *plugin.Prompt) {
+	if rel := o.SourcePath(prompt); rel != "" && o.Files[rel] == nil && o.Source.Files[rel] != nil && o.Source.References()[rel] {
+		o.Files[rel] = o.Source.Files[rel]
+	}
+}
+
+// Summary returns a prompt's description, or what stands in for one.
+func Summary(prompt *plugin.Prompt) string {
+	return cmp.Or(strings.TrimSpace(prompt.Summary), diag.Clip(readprompt.FirstLine(prompt.Instructions()), 200), prompt.Name)
+}
+
+// Put writes a prompt as Markdown. A file that already says the same keeps its bytes.
+func Put(o *write.Output, rel string, prompt *plugin.Prompt, fields *syntax.Value, body string) {
+	if prompt.File != nil && prompt.Text == "" {
+		document, _ := prompt.File.Blob.Document() // it was read without error, or the prompt would be lost
+		exact := document.Exact()
+		if document.Uniform() && exact.Fields.Equal(fields) && body == exact.Body.Text() {
+			Keep(o, rel, prompt)
+			return
+		}
+	}
+	front := "---\n" + fields.YAML() + "---\n"
+	if line, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(line, "\r") {
+		front = strings.ReplaceAll(front, "\n", "\r\n")
+	}
+	PutTranslation(o, rel, prompt, front+strings.ToValidUTF8(body, "\ufffd"))
+}
+
+// PutTranslation writes the text that a prompt became.
+func PutTranslation(o *write.Output, rel string, prompt *plugin.Prompt, text string) {
+	o.Put(rel, text, prompt.At)
+	o.Record(&prompt.Component, write.Translated).Path = rel
+}
+
+// Keep writes a prompt's own file at rel.
+func Keep(o *write.Output, rel string, prompt *plugin.Prompt) {
+	fate := write.Kept
+	if rel != o.SourcePath(prompt) {
+		fate = write.Translated
+	}
+	o.Files[rel] = prompt.File.Blob
+	o.Record(&prompt.Component, fate).Path = rel
+}
+
+// Portable returns a prompt's frontmatter with the description that the
+// source's client gives it, and with each shared key in the type that the
+// strictest client wants.
+func Portable(prompt *plugin.Prompt, description string) *syntax.Value {
+	fields := prompt.Fields.Clone().Delete("when_to_use")
+	if !fields.Has("description") {
+		fields = syntax.Merge(fields.Pick("name").SetString("description", description), fields)
+	}
+	fields.SetString("description", description)
+	if hint := fields.Get("argument-hint"); hint.Is(syntax.Null) {
+		fields.Delete("argument-hint")
+	} else if hint != nil && hint.Kind != syntax.String {
+		fields.SetString("argument-hint", hintText(hint))
+	}
+	if prompt.ManualOnly || fields.Has(read.ManualOnlyKey) {
+		fields.Set(read.ManualOnlyKey, syntax.NewBool(prompt.ManualOnly))
+	}
+	if value := fields.Get("user-invocable"); value != nil {
+		fields.Set("user-invocable", syntax.NewBool(read.Truthy(value)))
+	}
+	if tools := fields.Get("allowed-tools"); !tools.Is(syntax.String, syntax.Array) {
+		fields.Delete("allowed-tools")
+	}
+	if !fields.Get("metadata").Is(syntax.Object) {
+		fields.Delete("metadata")
+	}
+	return fields
+}
+
+// hintText gives back the text that YAML took for a list.
+func hintText(hint *syntax.Value) string {
+	if raw := hint.Span.Text(); hint.Kind != syntax.Array || strings.HasPrefix(raw, "[") {
+		return raw
+	}
+	return strings.Join(hint.Strings(), " ")
+}
+
+// Fit shortens a description to a limit, which 0 lifts, and moves the whole of it into the body.
+func Fit(o *write.Output, prompt *plugin.Prompt, description, body string, limit int) (shortened, newBody string) {
+	if limit == 0 || read.UTF16Length(description) <= limit {
+		return description, body
+	}
+	o.Degrade(&prompt.Component, rule.DescriptionShortened, prompt.FieldAt("description"), "the description is over %d characters long", limit).
+		So("it is shortened, and the whole text opens the body").Help("shorten it yourself, to choose what the model sees")
+	return shorten(description, limit), "\n" + description + "\n" + body
+}
+
+// ReportFields reports the keys of a prompt that change its behaviour in the
+// source's client and not in this target, which honours the keys given.
+func ReportFields(o *write.Output, prompt *plugin.Prompt, honoured ...string) {
+	if prompt.Target == o.Target {
+		return
+	}
+	for _, m := range prompt.Fields.Fields() {
+		if slices.Contains(honoured, m.Key) {
+			continue
+		}
+		switch m.Key {
+		case "allowed-tools", "hooks":
+			if prompt.Kind != plugin.Agent {
+				o.Degrade(&prompt.Component, rule.RestrictionLost, m.KeySpan, "%s has no counterpart", m.Key).So("the session's own settings apply")
+			}
+		case "context", "agent", "model", "effort", "user-invocable", "color", "skills", "maxTurns", "memory", "background", "is_background", "isolation", "initialPrompt", "arguments":
+			if !slices.Contains([]string{"inherit", "true"}, m.Value.Text) || m.Key != "model" && m.Key != "user-invocable" {
+				o.Degrade(&prompt.Component, rule.FieldDropped, m.KeySpan, "%s has no counterpart", m.Key).So("it has no effect")
+			}
+		}
+	}
+}
+
+// FlatName returns a prompt's name as one file name: "git:sync" becomes "git-sync".
+func FlatName(prompt *plugin.Prompt) string {
+	return write.PlainName(strings.NewReplacer(":", "-", "/", "-").Replace(strings.TrimSuffix(prompt.Name, ".agent")))
+}

@@ -1,0 +1,138 @@
+package writeserver
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+// A Launch is an MCP server on its way into a target's dialect.
+type Launch struct {
+	*plugin.Server
+	// Fields holds command, args, env, cwd, url and headers, for the target to
+	// change. Every path to a bundled file starts with a root variable.
+	Fields *syntax.Value
+}
+
+func newLaunch(o *write.Output, s *plugin.Server) *Launch {
+	l := &Launch{Server: s, Fields: syntax.NewObject()}
+	if s.Transport != plugin.Stdio {
+		l.Fields.Set("url", s.URL).Set("headers", s.Headers)
+	} else {
+		l.Fields.Set("command", rooted(o, s, s.Command, 0))
+		if s.Config.Has("args") {
+			args := syntax.NewArray()
+			for i, arg := range s.Args {
+				args.Append(rooted(o, s, arg, i+1))
+			}
+			l.Fields.Set("args", args)
+		}
+		l.Fields.Set("env", s.Env).Set("cwd", rootedCwd(s.Cwd))
+		if rel, ok := plugin.CutRoot(l.Fields.Get("command").Text); ok && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
+			o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
+		}
+	}
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		if v.Meaning == plugin.UserOption && s.Target != o.Target {
+			return o.OptionAsEnvironment(&s.Component, v, at), true
+		}
+		return "/", v.Meaning == plugin.Separator && s.Target != o.Target
+	})
+	return l
+}
+
+func rootedCwd(cwd *syntax.Value) *syntax.Value {
+	if cwd == nil || strings.HasPrefix(cwd.Text, "$") || path.IsAbs(cwd.Text) {
+		return cwd
+	}
+	return withText(cwd, path.Join(write.RootVariable, cwd.Text))
+}
+
+// rooted starts the nth word of a server's call with the root variable, if it is a path to a bundled file.
+func rooted(o *write.Output, s *plugin.Server, word *syntax.Value, n int) *syntax.Value {
+	inPlugin := !s.InProject && strings.HasPrefix(word.Text, "./")
+	if n == 0 && strings.HasPrefix(word.Text, "./") || s.Cwd == nil && (inPlugin || o.IsBundledPath(word.Text, n)) {
+		return withText(word, write.RootVariable+"/"+path.Clean(word.Text))
+	}
+	return word
+}
+
+func withText(v *syntax.Value, text string) *syntax.Value {
+	return &syntax.Value{Kind: syntax.String, Text: text, Span: v.Span}
+}
+
+// Respell replaces each variable for which replace returns true.
+func (l *Launch) Respell(replace func(field string, v plugin.Variable, at diag.Span) (string, bool)) {
+	for i, m := range l.Fields.Members {
+		l.Fields.Members[i].Value = MapStrings(m.Value, func(value *syntax.Value) string {
+			return plugin.Expand(value.Text, func(v plugin.Variable) (string, bool) {
+				return replace(m.Key, v, value.Span.Find(value.Text[v.Start:v.End]))
+			})
+		})
+	}
+}
+
+// UseVariables gives the plugin variables the target's spellings. missing
+// decides about one that the target lacks, and returns what is to stand for it.
+func (l *Launch) UseVariables(names []string, missing func(v plugin.Variable, at diag.Span) string) {
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		switch own := read.Spelling(names, v.Meaning); {
+		case v.Meaning == plugin.Environment, v.Meaning == plugin.UserOption, v.Meaning == plugin.Separator, v.Braced && slices.Contains(names, v.Name):
+			return "", false
+		case own != "":
+			return own, true
+		}
+		return missing(v, at), true
+	})
+}
+
+// MapStrings returns a copy of a value with each string changed.
+func MapStrings(v *syntax.Value, change func(*syntax.Value) string) *syntax.Value {
+	if v.Kind == syntax.String {
+		return withText(v, change(v))
+	}
+	mapped := *v
+	mapped.Members, mapped.Items = slices.Clone(v.Members), slices.Clone(v.Items)
+	for i, m := range mapped.Members {
+		mapped.Members[i].Value = MapStrings(m.Value, change)
+	}
+	for i, item := range mapped.Items {
+		mapped.Items[i] = MapStrings(item, change)
+	}
+	return &mapped
+}
+
+// Uses reports whether any of a server's strings has a variable with that meaning.
+func Uses(s *plugin.Server, meaning plugin.Meaning) bool {
+	return slices.ContainsFunc(readserver.Values(s), func(v readserver.Value) bool { return plugin.Uses(v.Text, meaning) })
+}
+
+// ExportRoot passes the plugin's folder to a bundled server whose code asks
+// for it by Claude Code's name, for a target that does not set that.
+func ExportRoot(o *write.Output, l *Launch) {
+	const name = "CLAUDE_PLUGIN_ROOT"
+	if env := l.Fields.Get("env"); l.Transport == plugin.Stdio && l.Target != o.Target && !env.Has(name) && Uses(l.Server, plugin.Root) && slices.Contains(o.Source.ScriptVariables(), name) {
+		l.Fields.Set("env", env.Clone().SetString(name, write.RootVariable))
+	}
+}
+
+// Label returns the type that a target gives the server, from its names for HTTP and stdio.
+func (l *Launch) Label(http, stdio string) string {
+	return [...]string{plugin.Stdio: stdio, plugin.HTTP: http, plugin.SSE: "sse"}[l.Transport]
+}
+
+// ProjectAsDot stands "." in for the project's variable, where a server starts in the project anyway.
+func ProjectAsDot(o *write.Output, l *Launch, at diag.Span) string {
+	if l.Fields.Has("cwd") && !plugin.Uses(l.Cwd.Str(), plugin.Project) {
+		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").So(`the server gets ".", which is its own working folder`)
+	}
+	return "."
+}
