@@ -155,7 +155,7 @@ func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
 	if !generated {
 		return f
 	}
-	f.Span, f.Fix = o.Source.At(), nil
+	f.Span, f.Fix, f.Related = o.Source.At(), nil, nil
 	if blob := o.Files[strings.TrimPrefix(rel, "/")]; blob != nil {
 		f.Span = blob.Origin.Or(f.Span)
 		f.Message += ", in the built " + strings.TrimPrefix(rel, "/")

@@ -43,7 +43,7 @@ func tally(targetName string, built []*pair) []Tally {
 	return tallies
 }
 
-const reportVersion = "1.0.0"
+const reportVersion = "1.1.0"
 
 // A Report is the JSON form of a build.
 type Report struct {

@@ -56,7 +56,7 @@ func (a *app) importCommand() *cobra.Command {
 			}
 		}
 		findings := diag.Merge(result.Findings)
-		report := importReport{"1.0.0", file, written, result.YAML, result.Records(), append([]string{}, result.NotCarried...), diag.Diagnostics(findings)}
+		report := importReport{"1.1.0", file, written, result.YAML, result.Records(), append([]string{}, result.NotCarried...), diag.Diagnostics(findings)}
 		if *format == formatJSON {
 			err = diag.WriteJSON(a.stdout, report)
 		} else {

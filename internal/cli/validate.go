@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -36,7 +37,7 @@ func (a *app) validateCommand() *cobra.Command {
 		Example: "  plugfest validate\n  plugfest validate skills/pdf --target all\n  plugfest validate --fix --dry-run\n  plugfest validate --strict --format github",
 		RunE:    func(c *cobra.Command, args []string) error { return a.validate(c, args, flags) },
 	}
-	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub)
+	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub, formatJUnit)
 	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules", validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
 	command.Flags().StringArrayVar(&flags.dirs, "dir", nil, "the same as `PATH`")
 	command.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
@@ -63,10 +64,10 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 		opts.Paths = []string{"."}
 	}
 	relaxCollector()
-	result, changes, err := runValidate(opts, flags)
+	result, changes, err := runValidate(command.Context(), opts, flags)
 	if err == nil && flags.official { // only now, since they read the mended files from disk
 		opts.Further = a.officialCheck(command, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil }), flags.clients)
-		result, err = validate.Run(opts)
+		result, err = validate.Run(command.Context(), opts)
 	}
 	if err != nil {
 		return err
@@ -83,14 +84,14 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	return nil
 }
 
-func runValidate(opts validate.Options, flags validateFlags) (result *validate.Result, changes []*validate.Change, err error) {
+func runValidate(ctx context.Context, opts validate.Options, flags validateFlags) (result *validate.Result, changes []*validate.Change, err error) {
 	if flags.fix {
-		if result, changes, err = validate.Mend(opts); err != nil {
+		if result, changes, err = validate.Mend(ctx, opts); err != nil {
 			return nil, nil, err
 		}
 	}
 	if !flags.fix || flags.dryRun { // a dry run reports the files as they still are
-		result, err = validate.Run(opts)
+		result, err = validate.Run(ctx, opts)
 		return result, changes, err
 	}
 	for _, change := range changes {
@@ -125,6 +126,8 @@ func (a *app) printValidate(result *validate.Result, changes []*validate.Change,
 		return diag.WriteJSON(a.stdout, result.Report(flags.verbose, changes))
 	case formatSARIF:
 		return diag.WriteSARIF(a.stdout, result.Shown(flags.verbose), programVersion())
+	case formatJUnit:
+		return result.WriteJUnit(a.stdout, flags.verbose, flags.strict)
 	case formatGitHub:
 		diag.WriteGitHub(a.stdout, result.Shown(flags.verbose))
 		return nil

@@ -38,25 +38,38 @@ type Rule struct {
 // A Finding is one mistake, with what it does in each target that it affects.
 type Finding struct {
 	Rule     *Rule
-	Severity Severity
+	Severity Severity // the worst of its effects
 	Span     Span
 	Message  string // the cause, in words that hold for every target
 	Effects  []Effect
-	Hint     string // how to mend it
-	Fix      *Fix
+	// Tolerated holds the effects that are only notes, in a finding that is worse for other targets.
+	Tolerated []Effect
+	Related   []Related
+	Hint      string // how to mend it
+	Fix       *Fix
 }
 
-// An Effect is what one target does about a mistake. Text may be empty.
-type Effect struct{ Target, Text string }
+// An Effect is what one target does about a mistake.
+type Effect struct {
+	Target   string
+	Text     string // may be empty
+	Severity Severity
+}
+
+// A Related is another place that takes part in a mistake, such as the first of two duplicates.
+type Related struct {
+	Span  Span
+	Label string // what is there
+}
 
 // New returns a finding of the rule's usual severity.
 func New(rule *Rule, at Span, format string, args ...any) *Finding {
 	return &Finding{Rule: rule, Severity: rule.Severity, Span: at, Message: fmt.Sprintf(format, args...)}
 }
 
-// For adds an affected target.
+// For adds an affected target, at the finding's severity.
 func (f *Finding) For(target, effect string) *Finding {
-	f.Effects = append(f.Effects, Effect{target, effect})
+	f.Effects = append(f.Effects, Effect{Target: target, Text: effect, Severity: f.Severity})
 	return f
 }
 
@@ -66,10 +79,27 @@ func (f *Finding) So(effect string) *Finding {
 	return f
 }
 
-// As overrides the severity.
+// As overrides the severity, for every affected target.
 func (f *Finding) As(severity Severity) *Finding {
 	f.Severity = severity
+	for i := range f.Effects {
+		f.Effects[i].Severity = severity
+	}
 	return f
+}
+
+// See adds a related place. It passes over a span that points nowhere, or at the finding itself.
+func (f *Finding) See(at Span, format string, args ...any) *Finding {
+	f.relate(Related{Span: at, Label: fmt.Sprintf(format, args...)})
+	return f
+}
+
+func (f *Finding) relate(place Related) {
+	here := func(other Span) bool { return other.Path() == place.Span.Path() && other.Start == place.Span.Start }
+	known := slices.ContainsFunc(f.Related, func(r Related) bool { return here(r.Span) })
+	if place.Span.File != nil && !here(f.Span) && !known {
+		f.Related = append(f.Related, place)
+	}
 }
 
 // Help says how to mend the mistake.
@@ -84,6 +114,14 @@ func (f *Finding) Fixed(fix *Fix) *Finding {
 	return f
 }
 
+// FixTitle says what the finding's fix does. It is "" if there is no fix.
+func (f *Finding) FixTitle() string {
+	if f.Fix == nil {
+		return ""
+	}
+	return cmp.Or(f.Fix.Title, f.Hint)
+}
+
 // Targets lists the affected targets.
 func (f *Finding) Targets() []string {
 	targets := make([]string, len(f.Effects))
@@ -95,19 +133,63 @@ func (f *Finding) Targets() []string {
 
 // Consequences returns one line for each distinct effect, led by its targets.
 func (f *Finding) Consequences() []string {
-	var texts, lines []string
-	targets := map[string][]string{}
-	for _, effect := range f.Effects {
-		if effect.Text != "" && targets[effect.Text] == nil {
-			texts = append(texts, effect.Text)
+	return effectLines(f.Effects, func(e Effect) string {
+		if e.Text == "" {
+			return ""
 		}
-		targets[effect.Text] = append(targets[effect.Text], effect.Target)
+		return ": " + e.Text
+	})
+}
+
+// gradedLines is like Consequences, but also gives the severity of each effect that is milder than the finding.
+func (f *Finding) gradedLines(effects []Effect) []string {
+	return effectLines(effects, func(e Effect) string {
+		ending := ""
+		if e.Severity < f.Severity {
+			ending = " (" + e.Severity.String() + ")"
+		}
+		if e.Text != "" {
+			ending += ": " + e.Text
+		}
+		return ending
+	})
+}
+
+// effectLines returns a line for each distinct ending but the empty one, led by the targets that have it.
+func effectLines(effects []Effect, endingOf func(Effect) string) []string {
+	var endings, lines []string
+	targets := map[string][]string{}
+	for _, effect := range effects {
+		ending := endingOf(effect)
+		if ending != "" && targets[ending] == nil {
+			endings = append(endings, ending)
+		}
+		targets[ending] = append(targets[ending], effect.Target)
 	}
-	for _, text := range texts {
-		lines = append(lines, strings.Join(targets[text], ", ")+": "+text)
+	for _, ending := range endings {
+		lines = append(lines, strings.Join(targets[ending], ", ")+ending)
 	}
 	return lines
 }
+
+// details returns a line for each part that Sentence leaves out.
+func (f *Finding) details() []string {
+	lines := effectLines(f.Effects, func(e Effect) string {
+		if e.Severity == f.Severity {
+			return ""
+		}
+		return ": only a " + e.Severity.String()
+	})
+	for _, related := range f.Related {
+		lines = append(lines, "see "+related.String())
+	}
+	if f.Fix != nil {
+		lines = append(lines, "fix: "+f.FixTitle())
+	}
+	return lines
+}
+
+func (r Related) String() string { return r.Span.location() + ": " + r.Label }
 
 // Sentence joins cause, consequences and hint, for formats with one text field.
 func (f *Finding) Sentence() string {
@@ -119,49 +201,6 @@ func (f *Finding) Sentence() string {
 		parts = append(parts, f.Hint)
 	}
 	return strings.Join(parts, "; ")
-}
-
-// Merge sorts findings and joins those that report one mistake for several
-// targets. It reuses its argument.
-func Merge(findings []*Finding) []*Finding {
-	slices.SortStableFunc(findings, compare)
-	merged := findings[:0]
-	for _, f := range findings {
-		if n := len(merged); n > 0 && compare(merged[n-1], f) == 0 {
-			merged[n-1].absorb(f)
-			continue
-		}
-		merged = append(merged, f)
-	}
-	return merged
-}
-
-func compare(a, b *Finding) int {
-	return cmp.Or(
-		strings.Compare(a.Span.Path(), b.Span.Path()),
-		cmp.Compare(a.Span.Start, b.Span.Start),
-		strings.Compare(a.Rule.ID, b.Rule.ID),
-		strings.Compare(a.Message, b.Message),
-	)
-}
-
-func (f *Finding) absorb(other *Finding) {
-	// A target that shrugs a mistake off is not one that it affects.
-	switch {
-	case other.Severity == Note && f.Severity > Note:
-		return
-	case f.Severity == Note && other.Severity > Note:
-		*f = *other
-		return
-	}
-	f.Severity = max(f.Severity, other.Severity)
-	f.Hint = cmp.Or(f.Hint, other.Hint)
-	f.Fix = cmp.Or(f.Fix, other.Fix)
-	for _, effect := range other.Effects {
-		if !slices.Contains(f.Targets(), effect.Target) {
-			f.Effects = append(f.Effects, effect)
-		}
-	}
 }
 
 // A Tally counts findings by severity.

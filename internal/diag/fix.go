@@ -8,6 +8,7 @@ import (
 
 // A Fix mends a finding without changing what the author meant.
 type Fix struct {
+	Title          string // what it does, as an editor would offer it: "Quote the value"
 	Edits          []Edit // all in one file, against its original bytes
 	MakeExecutable bool   // set the executable bit of the finding's file
 }
@@ -20,6 +21,14 @@ type Edit struct {
 
 // Replace returns a fix of one edit.
 func Replace(at Span, text string) *Fix { return &Fix{Edits: []Edit{{at, text}}} }
+
+// Titled says what the fix does. A nil fix stays nil.
+func (f *Fix) Titled(title string) *Fix {
+	if f != nil {
+		f.Title = title
+	}
+	return f
+}
 
 // Apply returns text with the edits made. An edit that overlaps an earlier one is left out.
 func Apply(text string, edits []Edit) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // A TestCase is one row of a JUnit report. With no Failure, Error or Skipped it passed.
@@ -64,6 +65,21 @@ func WriteJUnit(w io.Writer, name string, cases []TestCase) error {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
 	}
 	return err
+}
+
+// TestCases gives each finding a case in the suite of its file. One that is milder than failing is shown as skipped.
+func TestCases(findings []*Finding, failing Severity) []TestCase {
+	cases := make([]TestCase, len(findings))
+	for i, f := range findings {
+		cases[i] = TestCase{Suite: f.Span.Path(), Name: f.Rule.ID + " at " + f.Span.location()}
+		text := strings.Join(append([]string{f.Severity.String() + ": " + f.Sentence()}, f.details()...), "\n")
+		if f.Severity >= failing {
+			cases[i].Failure = text
+		} else {
+			cases[i].Skipped = text
+		}
+	}
+	return cases
 }
 
 func (n *junitCounts) add(c TestCase) {

@@ -3,6 +3,8 @@
 package diag
 
 import (
+	"fmt"
+	"path/filepath"
 	"sort"
 	"strings"
 	"sync"
@@ -43,6 +45,22 @@ func (s Span) Path() string {
 		return ""
 	}
 	return s.File.Path
+}
+
+// AbsPath returns the absolute path of the span's file, or "" if it points nowhere.
+// Links are left as they are, so an editor gets back the path under which it opened the file.
+func (s Span) AbsPath() string {
+	if s.File == nil {
+		return ""
+	}
+	absolute, _ := filepath.Abs(filepath.FromSlash(s.File.Path)) // it fails only if the working folder is gone
+	return absolute
+}
+
+// location returns the start of the span as FILE:LINE:COLUMN.
+func (s Span) location() string {
+	at := s.Position()
+	return fmt.Sprintf("%s:%d:%d", s.Path(), at.Line, at.Column)
 }
 
 // Text returns the bytes that the span covers.

@@ -61,12 +61,11 @@ func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
 		fmt.Fprintf(w, "  %s %s%s%s\n", p.Dim(number+" |"), before, marked, after)
 		fmt.Fprintf(w, "  %s %s\n", p.Dim(strings.Repeat(" ", len(number))+" |"), underline)
 	}
-	consequences := f.Consequences()
-	if len(consequences) == 0 && len(f.Effects) > 0 {
-		consequences = []string{"affects " + strings.Join(f.Targets(), ", ")}
-	}
-	for _, line := range consequences {
+	for _, line := range t.consequences(f) {
 		fmt.Fprintf(w, "  %s\n", Safe(line))
+	}
+	for _, related := range f.Related {
+		fmt.Fprintf(w, "  %s %s\n", p.Dim("see"), Safe(related.String()))
 	}
 	if f.Hint != "" {
 		label := "help:"
@@ -74,8 +73,28 @@ func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
 			label = "help (--fix does this):"
 		}
 		fmt.Fprintf(w, "  %s %s\n", p.Good(label), Safe(f.Hint))
+	} else if f.Fix != nil {
+		fmt.Fprintf(w, "  %s %s\n", p.Good("--fix:"), Safe(f.FixTitle()))
 	}
 	fmt.Fprintln(w)
+}
+
+// consequences returns the lines that say what each target does about a finding.
+func (t TextWriter) consequences(f *Finding) []string {
+	lines := f.gradedLines(f.Effects)
+	if len(f.Consequences()) == 0 && len(f.Effects) > 0 {
+		targets := f.Targets()
+		for i, effect := range f.Effects {
+			if effect.Severity < f.Severity {
+				targets[i] += " (" + effect.Severity.String() + ")"
+			}
+		}
+		lines = []string{"affects " + strings.Join(targets, ", ")}
+	}
+	if t.Notes {
+		lines = append(lines, f.gradedLines(f.Tolerated)...)
+	}
+	return lines
 }
 
 // excerpt cuts the span's first line to a window around the span.

@@ -102,7 +102,10 @@ func strayLine(line diag.Span, followsKey bool) *Error {
 	key, rest, _ := strings.Cut(line.Text(), ":")
 	if rest != "" && isSimpleKey(key) && !strings.HasPrefix(rest, "//") {
 		colon := line.File.Span(line.Start+len(key), line.Start+len(key)+1)
-		return &Error{Span: colon, Message: fmt.Sprintf("invalid YAML: no space after %q", key+":"), Hint: "add a space after the colon", Fix: diag.Replace(colon, ": ")}
+		return &Error{
+			Span: colon, Message: fmt.Sprintf("invalid YAML: no space after %q", key+":"), Hint: "add a space after the colon",
+			Fix: diag.Replace(colon, ": ").Titled("Add a space after the colon"),
+		}
 	}
 	err := &Error{Span: line, Message: "invalid YAML: this line is not key: value"}
 	if followsKey {
@@ -131,7 +134,7 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 	if text == "" {
 		return nil
 	}
-	err := &Error{Span: raw, Hint: "quote the value", Fix: diag.Replace(raw, QuoteYAML(text))}
+	err := &Error{Span: raw, Hint: "quote the value", Fix: quoted(raw, text)}
 	switch first := text[:1]; {
 	case !isPrintable(strings.NewReplacer("\n", "", "\t", "").Replace(text)):
 		return nil
@@ -170,9 +173,9 @@ func requote(raw diag.Span, text string) *diag.Fix {
 	inner, enclosed := strings.CutSuffix(text[1:], quote)
 	switch {
 	case enclosed && (!strings.Contains(inner, `\`) || !strings.Contains(inner, quote) && !strings.Contains(inner, `\n`)):
-		return diag.Replace(raw, QuoteYAML(inner))
+		return quoted(raw, inner)
 	case !enclosed && strings.Count(text, quote)%2 == 0:
-		return diag.Replace(raw, QuoteYAML(text))
+		return quoted(raw, text)
 	}
 	return nil
 }
@@ -187,7 +190,8 @@ func tabIndent(e entry) *Error {
 	if edits == nil {
 		return nil
 	}
-	return &Error{Span: edits[0].Span, Message: "invalid YAML: a line is indented with a tab", Hint: "indent with spaces", Fix: &diag.Fix{Edits: edits}}
+	fix := &diag.Fix{Title: "Indent with spaces", Edits: edits}
+	return &Error{Span: edits[0].Span, Message: "invalid YAML: a line is indented with a tab", Hint: "indent with spaces", Fix: fix}
 }
 
 // foldLines joins wrapped lines as YAML does: a blank line is a line break.
@@ -226,5 +230,10 @@ func CommentAfter(v *Value) (comment diag.Span, found bool) {
 // Quote returns the fix that makes all the text in a span one YAML string.
 func Quote(raw diag.Span) *diag.Fix {
 	raw = raw.Find(strings.TrimSpace(raw.Text()))
-	return diag.Replace(raw, QuoteYAML(foldLines(raw.Text())))
+	return quoted(raw, foldLines(raw.Text()))
+}
+
+// quoted returns a fix that writes text, in quotes, in place of a raw value.
+func quoted(raw diag.Span, text string) *diag.Fix {
+	return diag.Replace(raw, QuoteYAML(text)).Titled("Quote the value")
 }

@@ -232,7 +232,7 @@ func (d *Document) unopened(front Frontmatter) Frontmatter {
 	if strings.HasPrefix(text, fence+"\r") {
 		return front.troubled(BadFence, &Error{
 			Span: f.Span(start, start+len(fence)), Message: "lines end in a bare carriage return", Hint: "save the file with LF or CRLF line endings",
-			Fix: diag.Replace(front.Body, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)),
+			Fix: diag.Replace(front.Body, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)).Titled("Use LF line endings"),
 		})
 	}
 	afterBlanks := strings.TrimLeft(text, " \t\r\n")
@@ -249,11 +249,12 @@ func (d *Document) unopened(front Frontmatter) Frontmatter {
 	}
 	if line := f.Line(at); at == start {
 		blanks := f.Span(at+len(fence), line.End)
-		return front.troubled(BadFence, &Error{Span: line, Message: "blanks follow the opening ---", Hint: "remove them", Fix: diag.Replace(blanks, "")})
+		fix := diag.Replace(blanks, "").Titled("Remove the blanks after ---")
+		return front.troubled(BadFence, &Error{Span: line, Message: "blanks follow the opening ---", Hint: "remove them", Fix: fix})
 	}
 	err := &Error{Span: f.Span(at, at+len(fence)), Message: "the opening --- is not at the start of the first line, so the frontmatter is read as text", Hint: "remove what comes before it"}
 	if len(rest) == len(afterBlanks) {
-		err.Fix = diag.Replace(f.Span(start, at), "")
+		err.Fix = diag.Replace(f.Span(start, at), "").Titled("Remove what stands before ---")
 	}
 	return front.troubled(BadFence, err)
 }

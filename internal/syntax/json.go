@@ -140,7 +140,8 @@ func explainJSON(f *diag.File, offset int, fallback string) *Error {
 	if comma >= 0 && f.Text[comma] == ',' {
 		if next := skipJSONSpace(f.Text, comma+1); next < len(f.Text) && (f.Text[next] == '}' || f.Text[next] == ']') {
 			at = f.Span(comma, comma+1)
-			return &Error{Span: at, Message: "invalid JSON: trailing comma", Hint: "remove the comma", Fix: diag.Replace(at, "")}
+			fix := diag.Replace(at, "").Titled("Remove the trailing comma")
+			return &Error{Span: at, Message: "invalid JSON: trailing comma", Hint: "remove the comma", Fix: fix}
 		}
 	}
 	switch {

@@ -78,7 +78,7 @@ func utf16Error(f *diag.File) *Error {
 		units[i] = uint16(high)<<8 | uint16(low)
 	}
 	if decoded := string(utf16.Decode(units)); !strings.ContainsAny(decoded, "\x00\ufffd") {
-		err.Fix = diag.Replace(f.Span(0, len(text)), strings.TrimPrefix(decoded, diag.BOM))
+		err.Fix = diag.Replace(f.Span(0, len(text)), strings.TrimPrefix(decoded, diag.BOM)).Titled("Convert the file to UTF-8")
 	}
 	return err
 }
@@ -90,7 +90,8 @@ func BOMError(f *diag.File) *Error {
 		return nil
 	}
 	at := f.Span(0, len(diag.BOM))
-	return &Error{Span: at, Message: "the file starts with a byte order mark (BOM)", Hint: "save it as UTF-8 without a BOM", Fix: diag.Replace(at, "")}
+	fix := diag.Replace(at, "").Titled("Remove the byte order mark")
+	return &Error{Span: at, Message: "the file starts with a byte order mark (BOM)", Hint: "save it as UTF-8 without a BOM", Fix: fix}
 }
 
 // afterBOM returns the offset at which a file's text really starts.

@@ -35,6 +35,7 @@ type disk struct {
 	root        string // absolute, with links resolved
 	workFolder  string
 	overlay     Overlay
+	added       map[string][]dirEntry // by folder, the files that only the overlay has
 	git         *repository
 	inherited   *ignore.Stack // the rules from above the root
 	folderLinks atomic.Int32
@@ -56,6 +57,21 @@ func Open(dir string) (*Node, error) { return OpenWith(dir, nil) }
 // A nil blob hides the file.
 type Overlay map[string]*Blob
 
+// newFiles returns, by folder, the overlay's files that are not on disk.
+func (o Overlay) newFiles() map[string][]dirEntry {
+	added := map[string][]dirEntry{}
+	for path, blob := range o {
+		if blob == nil {
+			continue
+		}
+		if _, err := os.Lstat(path); err != nil {
+			dir := filepath.Dir(path)
+			added[dir] = append(added[dir], dirEntry{name: filepath.Base(path)})
+		}
+	}
+	return added
+}
+
 // OpenWith is Open for a folder as it would be after some edits.
 func OpenWith(dir string, overlay Overlay) (*Node, error) {
 	absolute, err := filepath.Abs(dir)
@@ -69,7 +85,7 @@ func OpenWith(dir string, overlay Overlay) (*Node, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	d := &disk{root: resolved, overlay: overlay}
+	d := &disk{root: resolved, overlay: overlay, added: overlay.newFiles()}
 	d.workFolder, _ = os.Getwd() // without it, paths are merely longer
 	var ignores *ignore.Stack
 	d.git, ignores = findRepository(resolved)
@@ -108,6 +124,7 @@ func (d *disk) makeFolder(n *Node, at *place) {
 
 func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
 	entries, err := readFolder(at.path)
+	entries = append(entries, d.added[at.path]...)
 	ignores := at.ignores
 	for _, entry := range entries {
 		if entry.name == ".gitignore" && entry.mode.IsRegular() {

@@ -19,10 +19,14 @@ func checkVersions(readings []*plugin.Plugin) []*diag.Finding {
 		if version.Str() == "" {
 			continue
 		}
-		if first = cmp.Or(first, version); version.Text != first.Text {
-			findings = append(findings, diag.New(rule.VersionMismatch, version.Span, "the version is %s here, but %s in %s", read.Shown(version), read.Shown(first), first.Span.Path()).
-				For(plug.Target, "its users see another version, and may miss an update").Help("keep one manifest, and let plugfest build write the others"))
+		first = cmp.Or(first, version)
+		if version.Text == first.Text {
+			continue
 		}
+		f := diag.New(rule.VersionMismatch, version.Span, "the version is %s here, but %s in %s",
+			read.Shown(version), read.Shown(first), first.Span.Path())
+		f.For(plug.Target, "its users see another version, and may miss an update").See(first.Span, "the other version")
+		findings = append(findings, f.Help("keep one manifest, and let plugfest build write the others"))
 	}
 	return findings
 }

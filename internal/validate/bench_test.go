@@ -15,7 +15,7 @@ func BenchmarkValidate10000Skills(b *testing.B) {
 	b.Chdir(dir)
 	b.ReportAllocs()
 	for b.Loop() {
-		result, err := Run(Options{Paths: []string{"."}, Targets: all.Names()})
+		result, err := Run(b.Context(), Options{Paths: []string{"."}, Targets: all.Names()})
 		if err != nil || result.Checked.Skills != 10_000 {
 			b.Fatal(result.Checked, err)
 		}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -30,10 +31,14 @@ type Change struct {
 }
 
 // Mend works out every fix without writing any. The result is that of the mended files.
-func Mend(opts Options) (*Result, []*Change, error) {
-	overlay, changes := tree.Overlay{}, map[string]*Change{}
+func Mend(ctx context.Context, opts Options) (*Result, []*Change, error) {
+	overlay, err := overlayOf(opts.Unsaved)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes := map[string]*Change{}
 	for round := 0; ; round++ {
-		result, err := run(opts, overlay)
+		result, err := run(ctx, opts, overlay)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -41,11 +46,7 @@ func Mend(opts Options) (*Result, []*Change, error) {
 			return result, slices.SortedFunc(maps.Values(changes), func(a, b *Change) int { return strings.Compare(a.Path, b.Path) }), nil
 		}
 		for disk, change := range changes {
-			info, err := os.Stat(disk)
-			if err != nil {
-				return nil, nil, err
-			}
-			overlay[disk] = tree.Generated(change.Path, change.After, change.MakeExecutable || info.Mode()&0o100 != 0, diag.Span{})
+			overlay[disk] = tree.Generated(change.Path, change.After, change.MakeExecutable || isExecutable(disk), diag.Span{})
 		}
 	}
 }
@@ -82,7 +83,9 @@ func (r *Result) changeOf(display string, changes map[string]*Change) *Change {
 	}
 	if changes[disk] == nil {
 		text := ""
-		if file, err := syntax.ReadFile(disk); err == nil { // a large program still gets its mode
+		if unsaved := r.overlay[disk]; unsaved != nil {
+			text = unsaved.Text()
+		} else if file, err := syntax.ReadFile(disk); err == nil { // a large program still gets its mode
 			text = file.Text
 		}
 		changes[disk] = &Change{Path: display, Before: text, After: text, disk: disk}

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -25,11 +26,24 @@ func (r *Result) Shown(notes bool) []*diag.Finding {
 
 // Report returns the result in its JSON form.
 func (r *Result) Report(notes bool, changes []*Change) Report {
-	report := Report{"1.0.0", diag.Diagnostics(r.Shown(notes)), diag.Count(r.Findings), r.Checked, []string{}}
+	report := Report{"1.1.0", diag.Diagnostics(r.Shown(notes)), diag.Count(r.Findings), r.Checked, []string{}}
 	for _, change := range changes {
 		report.Fixed = append(report.Fixed, change.Path)
 	}
 	return report
+}
+
+// WriteJUnit prints a case for each finding. Errors fail, and if strict, so do warnings.
+func (r *Result) WriteJUnit(w io.Writer, notes, strict bool) error {
+	failing := diag.Error
+	if strict {
+		failing = diag.Warning
+	}
+	cases := diag.TestCases(r.Shown(notes), failing)
+	if len(cases) == 0 { // many CI systems take a report without cases for a failure
+		cases = []diag.TestCase{{Suite: "validate", Name: "no findings"}}
+	}
+	return diag.WriteJUnit(w, "plugfest validate", cases)
 }
 
 // Summary returns the closing line of the text report.

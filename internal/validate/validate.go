@@ -4,6 +4,7 @@ package validate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -36,6 +37,9 @@ type Options struct {
 	Profile string // "" takes the configuration's
 	// Further, if set, adds findings from outside, which take the configured severities too.
 	Further Check
+	// Unsaved holds text that stands in for files, by their absolute paths.
+	// Such a file need not exist yet, but its folder and each of Paths must.
+	Unsaved map[string]string
 }
 
 // A Check returns findings about one path.
@@ -48,7 +52,8 @@ type Result struct {
 	// Baseline is the configuration's baseline file, or "".
 	Baseline string
 
-	roots []string // the folders within which fixes may write
+	roots   []string     // the folders within which fixes may write
+	overlay tree.Overlay // what was read in place of files
 }
 
 // Checked counts what a run looked at.
@@ -69,42 +74,60 @@ func (c *Checked) add(other Checked) {
 // TargetNames returns the names that validate accepts.
 func TargetNames() []string { return append(all.Names(), clowderTarget) }
 
-// Run checks the paths. An error means that one of them could not be opened.
-func Run(opts Options) (*Result, error) { return run(opts, nil) }
+// Run checks the paths. An error means that one of them could not be opened, or that the context has ended.
+func Run(ctx context.Context, opts Options) (*Result, error) {
+	overlay, err := overlayOf(opts.Unsaved)
+	if err != nil {
+		return nil, err
+	}
+	return run(ctx, opts, overlay)
+}
 
-func run(opts Options, overlay tree.Overlay) (*Result, error) {
-	result := &Result{}
+func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, error) {
+	result := &Result{overlay: overlay}
 	result.Checked.add(Checked{})
 	for _, name := range opts.Paths {
-		place, err := discover.Locate(name, overlay)
-		if err != nil {
+		if err := result.addPath(ctx, name, opts); err != nil {
 			return nil, err
-		}
-		config, findings := project.Find(name)
-		c := &checker{place: place, names: opts.Targets, settings: config.Validate}
-		c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
-		for _, name := range opts.Targets {
-			if t := all.Named(name); t != nil {
-				c.asked = append(c.asked, t)
-			}
-		}
-		found := c.check(name)
-		if opts.Further != nil && found.some && findings == nil {
-			further, err := opts.Further(name)
-			if err != nil {
-				return nil, err
-			}
-			found.findings = append(found.findings, further...)
-		}
-		result.Findings = slices.Concat(result.Findings, findings, unknownRules(config), applyLevels(diag.Merge(found.findings), config, c.settings.Profile))
-		result.Checked.add(found.Checked)
-		result.roots = append(result.roots, place.Root.DiskPath())
-		if config.Validate.Baseline != "" && result.Baseline == "" {
-			result.Baseline = config.Path(config.Validate.Baseline)
 		}
 	}
 	result.Findings = diag.Merge(result.Findings)
 	return result, nil
+}
+
+// addPath checks one path, under the configuration that governs it.
+func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
+	place, err := discover.Locate(name, r.overlay)
+	if err != nil {
+		return err
+	}
+	config, configFaults := findConfig(name, r.overlay)
+	c := &checker{place: place, names: opts.Targets, settings: config.Validate}
+	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
+	for _, name := range opts.Targets {
+		if t := all.Named(name); t != nil {
+			c.asked = append(c.asked, t)
+		}
+	}
+	found := c.check(ctx, name)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if opts.Further != nil && found.some && configFaults == nil {
+		further, err := opts.Further(name)
+		if err != nil {
+			return err
+		}
+		found.findings = append(found.findings, further...)
+	}
+	graded := applyLevels(diag.Merge(found.findings), config, c.settings.Profile)
+	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
+	r.Checked.add(found.Checked)
+	r.roots = append(r.roots, place.Root.DiskPath())
+	if config.Validate.Baseline != "" && r.Baseline == "" {
+		r.Baseline = config.Path(config.Validate.Baseline)
+	}
+	return nil
 }
 
 // A checker checks one path.
@@ -123,7 +146,8 @@ type outcome struct {
 	some     bool // something in the focus was read
 }
 
-func (c *checker) check(name string) outcome {
+// check stops early if the context ends, and its outcome is then incomplete.
+func (c *checker) check(ctx context.Context, name string) outcome {
 	scan := discover.Search(c.place.Root, c.asked)
 	total := c.checkClowder(scan)
 	if c.names == nil || c.asked != nil {
@@ -137,7 +161,8 @@ func (c *checker) check(name string) outcome {
 		}
 		total.Marketplaces = len(roots)
 		units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
-		for _, outcomes := range parallel.Map(families(units), c.checkFamily) {
+		checkFamily := func(family []*discover.Unit) []outcome { return c.checkFamily(ctx, family) }
+		for _, outcomes := range parallel.Map(families(units), checkFamily) {
 			for _, one := range outcomes {
 				total.add(one.Checked)
 				total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
@@ -174,10 +199,10 @@ func families(units []*discover.Unit) [][]*discover.Unit {
 	return groups
 }
 
-func (c *checker) checkFamily(units []*discover.Unit) []outcome {
+func (c *checker) checkFamily(ctx context.Context, units []*discover.Unit) []outcome {
 	outcomes := make([]outcome, len(units))
 	for i, unit := range units {
-		outcomes[i] = c.checkUnit(unit)
+		outcomes[i] = c.checkUnit(ctx, unit)
 	}
 	// No other unit reads these, and they are nearly all of the memory.
 	if dir := units[0].Dir; dir != c.place.Root {
@@ -186,7 +211,7 @@ func (c *checker) checkFamily(units []*discover.Unit) []outcome {
 	return outcomes
 }
 
-func (c *checker) checkUnit(unit *discover.Unit) outcome {
+func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	targets := c.asked
 	if targets == nil {
 		targets = unit.Targets
@@ -194,6 +219,9 @@ func (c *checker) checkUnit(unit *discover.Unit) outcome {
 	var one outcome
 	readings := make([]*plugin.Plugin, len(targets))
 	for i, t := range targets {
+		if ctx.Err() != nil {
+			return outcome{}
+		}
 		plug, pass := unit.Read(t)
 		checkBudget(pass, t, plug)
 		checkSecrets(pass, plug)

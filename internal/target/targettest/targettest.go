@@ -155,7 +155,7 @@ func Inspect(t *testing.T, path, targetName string) []inspect.Component {
 // Validate returns the findings at a path.
 func Validate(t *testing.T, path string, targets ...string) []*diag.Finding {
 	t.Helper()
-	result, err := validate.Run(validate.Options{Paths: []string{path}, Targets: targets})
+	result, err := validate.Run(t.Context(), validate.Options{Paths: []string{path}, Targets: targets})
 	if err != nil {
 		t.Fatal(err)
 	}
