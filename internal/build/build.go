@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -37,7 +38,7 @@ type Result struct {
 
 // Plan reads the source, and translates it for each target. An error means that the path could not be opened.
 func Plan(opts Options) (*Result, error) {
-	config, faults := project.Load(opts.Path)
+	config, faults := project.Load(opts.Path, known.Vocabulary())
 	l := newLayout(opts, config)
 	root, err := tree.OpenWith(opts.Path, l.generated())
 	if err != nil {

@@ -17,7 +17,7 @@ func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
 				findings = append(findings, diag.New(project.RuleInvalid, at.KeyAt(key), "%s has no effect on %s", key, to.name).Help("%s", hint))
 			}
 		}
-		if !to.Info().HasFormats {
+		if to.Info().Config.Formats == nil {
 			unused(raw, "format", "remove it")
 		}
 		if !to.Info().HasClients {

@@ -14,6 +14,7 @@ import (
 	contractversion "github.com/plugfest/plugfest/internal/contract/version"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 )
 
 func (a *app) contractCheckCommand() *cobra.Command {
@@ -63,7 +64,7 @@ func (a *app) listedContracts(path string, only []string) (*project.Config, []ch
 	if _, err := os.Stat(path); err != nil {
 		return nil, nil, err
 	}
-	config, findings := project.Find(path)
+	config, findings := project.Find(path, known.Vocabulary())
 	if len(findings) > 0 {
 		diag.TextWriter{}.Write(a.stderr, diag.Merge(findings))
 		return nil, nil, fmt.Errorf("%s cannot be used", project.FileName)

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/eval"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
 
@@ -162,7 +163,7 @@ func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	config, findings := project.Find(f.selection.Path)
+	config, findings := project.Find(f.selection.Path, known.Vocabulary())
 	if f.Clients, err = f.clients.selection(config, all.DrivableNames()); err != nil {
 		return nil, err
 	}

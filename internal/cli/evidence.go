@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/evidence"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
@@ -64,7 +65,7 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 	if err != nil {
 		return err
 	}
-	config, findings := project.Find(pathArgument(paths))
+	config, findings := project.Find(pathArgument(paths), known.Vocabulary())
 	if len(findings) > 0 && (f.check || f.verify) {
 		diag.TextWriter{}.Write(a.stderr, findings)
 		return errFindings

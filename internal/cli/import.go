@@ -11,6 +11,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/project/pluginpack"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -83,7 +84,7 @@ func (a *app) convertPluginpack(c *cobra.Command, dir string) (*pluginpack.Impor
 	if err != nil {
 		return nil, err
 	}
-	return pluginpack.Convert(dir, config, value)
+	return pluginpack.Convert(dir, config, value, known.Vocabulary())
 }
 
 func (a *app) printImport(report importReport, findings []*diag.Finding) {

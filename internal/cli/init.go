@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/project/scaffold"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -34,11 +34,12 @@ func (a *app) initCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		slug := scaffold.Slug(cmp.Or(*name, filepath.Base(dir)))
+		template := known.Template()
+		slug := template.Slug(cmp.Or(*name, filepath.Base(dir)))
 		if *name != "" && *name != slug {
 			return usagef("not every client accepts the name %q; try %q", *name, slug)
 		}
-		created, existing, err := scaffold.Init(dir, slug, cmp.Or(*author, slug+" authors"))
+		created, existing, err := template.Init(dir, slug, cmp.Or(*author, slug+" authors"))
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/probe"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
 )
@@ -68,7 +69,7 @@ func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags
 	if len(opts.Targets) == len(all.Names()) { // "all" asks for none by name
 		opts.Targets = nil
 	}
-	config, findings := project.Find(path)
+	config, findings := project.Find(path, known.Vocabulary())
 	if findings != nil {
 		diag.TextWriter{}.Write(a.stderr, findings)
 		return opts, errFindings

@@ -20,7 +20,7 @@ type Build struct {
 	Selection
 	UpdateCheck *UpdateCheck  `yaml:"updateCheck" doc:"Adds a start hook that tells users of a newer release."`
 	Plugins     Named[Plugin] `yaml:"plugins" doc:"The plugins by name, for every target. Default: those found in the project."`
-	Targets     Targets       `yaml:"targets" doc:"The targets to build, and their settings. Default: all."`
+	Targets     Targets       `yaml:"targets" words:"targets" doc:"The targets to build, and their settings. Default: all."`
 }
 
 // Metadata describes a marketplace or a plugin.
@@ -60,11 +60,11 @@ type Target struct {
 	PluginRoot Path          `yaml:"pluginRoot" doc:"The folder, in the output, that holds the plugins."`
 	Version    string        `yaml:"version" doc:"The version to stamp for this target."`
 	Repository string        `yaml:"repository" doc:"The git URL that this target is published at. Default: metadata.repository."`
-	Format     string        `yaml:"format" enum:"auto,package,legacy" doc:"For codex: the plugin layout. Default: auto, which takes the package unless legacy loses less."`
+	Format     string        `yaml:"format" words:"formats" doc:"The plugin layout, for a target that has several. By default the target chooses the one that loses least."`
 	Manifest   *syntax.Value `yaml:"manifest" doc:"Merged into the marketplace file."`
 	Entry      *syntax.Value `yaml:"entry" doc:"Merged into every plugin's marketplace entry."`
 	Selection
-	Clients          Named[PackageClient] `yaml:"clients" keys:"codex,copilot" doc:"For agent-plugins: the clients that get a marketplace file for the packages."`
+	Clients          Named[PackageClient] `yaml:"clients" words:"packageClients" doc:"For a target that writes packages: the clients that get a marketplace file for the packages."`
 	RepositoryFiles  Files                `yaml:"repositoryFiles" doc:"Files to copy to the top of the output."`
 	IgnoredDiffPaths []Glob               `yaml:"ignoredDiffPaths" doc:"Files, folders or globs in the output that diff passes over."`
 	UpdateCheck      *UpdateCheck         `yaml:"updateCheck" doc:"Turns the update check on or off for this target."`
@@ -73,7 +73,7 @@ type Target struct {
 	Raw *syntax.Value
 }
 
-// PackageClient is a client that agent-plugins writes a marketplace file for.
+// PackageClient is a client that gets a marketplace file for another target's packages.
 type PackageClient struct {
 	Manifest *syntax.Value `yaml:"manifest" doc:"Merged into this client's marketplace file."`
 	Entry    *syntax.Value `yaml:"entry" doc:"Merged into every plugin's entry in it."`
@@ -93,7 +93,7 @@ type Plugin struct {
 	MCPServers  *syntax.Value      `yaml:"mcpServers" doc:"MCP servers to add to the source's."`
 	Manifest    *syntax.Value      `yaml:"manifest" doc:"Merged into the built plugin manifest."`
 	Entry       *syntax.Value      `yaml:"entry" doc:"Merged into the plugin's marketplace entry."`
-	Clients     Named[ClientEntry] `yaml:"clients" keys:"codex,copilot" doc:"For agent-plugins: changes to the plugin's entry for each client."`
+	Clients     Named[ClientEntry] `yaml:"clients" words:"packageClients" doc:"For a target that writes packages: changes to the plugin's entry for each client."`
 	UpdateCheck *bool              `yaml:"updateCheck" doc:"With false, this plugin gets no update check."`
 
 	Raw *syntax.Value

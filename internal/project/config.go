@@ -7,7 +7,8 @@
 //
 //	yaml:"key"      or "key,required"; an embedded struct is inlined
 //	doc:"..."       shown by editors
-//	enum:"a,b"      the values that a string, or each string in a list, may take
+//	enum:"a,b"      the values that a string, or each string in a list, may take; on a map or Named, its keys
+//	words:"list"    the same, from a list of the Vocabulary
 //
 // A field of type diag.Span receives the position of its struct, and one named
 // Raw the struct as parsed. Numbers may not be negative. A list of one may be
@@ -44,10 +45,10 @@ type Config struct {
 
 	FormatVersion int `yaml:"formatVersion" doc:"The format of this file. Default: 1."`
 	Build
-	Clients   map[TargetName]Client `yaml:"clients" doc:"The real clients that probe and eval run."`
-	Validate  Validate              `yaml:"validate" doc:"Settings for validate."`
-	Evidence  Evidence              `yaml:"evidence" doc:"Settings for evidence."`
-	Contracts Named[Contract]       `yaml:"contracts" doc:"The wire contracts that contract check guards, by name."`
+	Clients   map[string]Client `yaml:"clients" words:"targets" doc:"The real clients that probe and eval run."`
+	Validate  Validate          `yaml:"validate" doc:"Settings for validate."`
+	Evidence  Evidence          `yaml:"evidence" doc:"Settings for evidence."`
+	Contracts Named[Contract]   `yaml:"contracts" doc:"The wire contracts that contract check guards, by name."`
 }
 
 // Path joins the project's folder and a path from the file, unless that is absolute.
@@ -60,7 +61,7 @@ func (c *Config) Path(path string) string {
 
 // Load reads dir's plugfest.yaml. Without one it returns the defaults. The
 // findings are all errors; the Config then holds what could be read.
-func Load(dir string) (*Config, []*diag.Finding) {
+func Load(dir string, vocabulary *Vocabulary) (*Config, []*diag.Finding) {
 	path := filepath.Join(dir, FileName)
 	file, err := syntax.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -72,16 +73,16 @@ func Load(dir string) (*Config, []*diag.Finding) {
 		}
 		return &Config{Dir: dir}, []*diag.Finding{diag.New(RuleInvalid, diag.At(syntax.DisplayPath(path)), "cannot read the file: %v", err)}
 	}
-	return Parse(dir, file)
+	return Parse(dir, file, vocabulary)
 }
 
 // Find loads the plugfest.yaml that governs a file or folder: the nearest at or
 // above it, within its git repository.
-func Find(path string) (*Config, []*diag.Finding) {
+func Find(path string, vocabulary *Vocabulary) (*Config, []*diag.Finding) {
 	dir, err := filepath.Abs(path)
 	for ; err == nil; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
-			return Load(filepath.FromSlash(syntax.DisplayPath(dir)))
+			return Load(filepath.FromSlash(syntax.DisplayPath(dir)), vocabulary)
 		}
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
 			break
@@ -91,7 +92,7 @@ func Find(path string) (*Config, []*diag.Finding) {
 }
 
 // Parse reads the text of a plugfest.yaml that belongs in dir.
-func Parse(dir string, file *diag.File) (*Config, []*diag.Finding) {
+func Parse(dir string, file *diag.File, vocabulary *Vocabulary) (*Config, []*diag.Finding) {
 	config := &Config{Dir: dir}
 	raw, err := syntax.ParseYAML(file)
 	if err != nil {
@@ -104,7 +105,7 @@ func Parse(dir string, file *diag.File) (*Config, []*diag.Finding) {
 			diag.New(RuleInvalid, raw.Get("formatVersion").Span, "the file has format %v, and this plugfest reads format %d", version, FormatVersion).Help("upgrade plugfest"),
 		}
 	}
-	d := &decoder{}
+	d := &decoder{vocabulary: vocabulary}
 	d.decode(place{name: "the file"}, raw, reflect.ValueOf(config).Elem())
 	return config, d.findings
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -21,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the JSON Schema")
 const schemaFile = "../../schemas/plugfest.schema.json"
 
 func parse(text string) (*project.Config, []*diag.Finding) {
-	return project.Parse(".", diag.NewFile(project.FileName, text))
+	return project.Parse(".", diag.NewFile(project.FileName, text), known.Vocabulary())
 }
 
 func must[T any](value T, err error) T {
@@ -33,7 +34,7 @@ func must[T any](value T, err error) T {
 
 func passesSchema(raw *syntax.Value) bool {
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("schema.json", must(jsonschema.UnmarshalJSON(strings.NewReader(project.Schema())))); err != nil {
+	if err := compiler.AddResource("schema.json", must(jsonschema.UnmarshalJSON(strings.NewReader(project.Schema(known.Vocabulary()))))); err != nil {
 		panic(err)
 	}
 	return compiler.MustCompile("schema.json").Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(raw.JSON())))) == nil
@@ -41,11 +42,11 @@ func passesSchema(raw *syntax.Value) bool {
 
 func TestSchemaIsCurrent(t *testing.T) {
 	if *update {
-		if err := os.WriteFile(schemaFile, []byte(project.Schema()), 0o644); err != nil {
+		if err := os.WriteFile(schemaFile, []byte(project.Schema(known.Vocabulary())), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if string(must(os.ReadFile(schemaFile))) != project.Schema() {
+	if string(must(os.ReadFile(schemaFile))) != project.Schema(known.Vocabulary()) {
 		t.Error("the schema has drifted from the types; run go test ./internal/project -update")
 	}
 }
@@ -116,7 +117,7 @@ func TestFindStopsAtTheRepository(t *testing.T) {
 	}
 	must(0, os.WriteFile(filepath.Join(dir, project.FileName), []byte("name: top"), 0o644))
 	for sub, want := range map[string]string{"a/b": "top", "other": ""} {
-		if c, _ := project.Find(filepath.Join(dir, sub)); c.Name != want {
+		if c, _ := project.Find(filepath.Join(dir, sub), known.Vocabulary()); c.Name != want {
 			t.Errorf("from %s: name %q, want %q", sub, c.Name, want)
 		}
 	}
@@ -132,4 +133,24 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheTargetsGiveTheWords(t *testing.T) {
+	vocabulary := &project.Vocabulary{
+		Targets: []string{"new"}, Formats: []string{"flat"}, PackageClients: []string{"new"},
+		Content: map[string][]string{"mcp": {"new.json"}, "widgets": {"ui/widgets"}},
+	}
+	text := "exclude: [mcp, widgets]\nclients: {new: {}}\ntargets: {new: {format: flat, clients: {new: {}}}}\n"
+	c, findings := project.Parse(".", diag.NewFile(project.FileName, text), vocabulary)
+	if len(findings) > 0 {
+		t.Fatalf("%+v", diag.Diagnostics(findings))
+	}
+	for path, want := range map[string]bool{"new.json": true, "mcp/a.js": true, "ui/widgets/a": true, "widgets/a": false, ".mcp.json": false} {
+		if c.Excludes(path) != want {
+			t.Errorf("%s: excluded is %t", path, !want)
+		}
+	}
+	if _, findings := parse(text); len(findings) != 3 {
+		t.Errorf("the real targets give %+v", diag.Diagnostics(findings))
+	}
 }

@@ -17,7 +17,7 @@ type Contract struct {
 	Lenient        bool            `yaml:"lenient" doc:"Generated code keeps unknown fields through a round trip."`
 	DocKeywords    []string        `yaml:"docKeywords" doc:"Keywords of your own whose changes are only documentation."`
 	Coexist        []string        `yaml:"coexist" doc:"Older, incompatible versions to generate as well, each a file or REVISION:PATH."`
-	Generate       Named[string]   `yaml:"generate" keys:"go,typescript,rust,python" doc:"The folder for each language's generated code."`
+	Generate       Named[string]   `yaml:"generate" enum:"go,typescript,rust,python" doc:"The folder for each language's generated code."`
 }
 
 // ContractVersion is three numbers.

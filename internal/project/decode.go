@@ -28,19 +28,25 @@ type (
 
 // place is a key of the file, with what its field's tags say.
 type place struct {
-	name       string
-	index      []int
-	doc        string
-	required   bool
-	enum, keys []string
+	name     string
+	index    []int
+	doc      string
+	required bool
+	enum     []string // the values that it may take, or for an object, its keys
 }
 
-func placesOf(t reflect.Type) (places []place) {
-	split := func(list string) []string { return strings.FieldsFunc(list, func(r rune) bool { return r == ',' }) }
+func placesOf(t reflect.Type, vocabulary *Vocabulary) (places []place) {
 	for _, field := range reflect.VisibleFields(t) {
-		if name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" {
-			places = append(places, place{name, field.Index, field.Tag.Get("doc"), option == "required", split(field.Tag.Get("enum")), split(field.Tag.Get("keys"))})
+		name, option, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name == "" {
+			continue
 		}
+		at := place{name: name, index: field.Index, doc: field.Tag.Get("doc"), required: option == "required"}
+		at.enum = vocabulary.words(field.Tag.Get("words"))
+		if enum := field.Tag.Get("enum"); enum != "" {
+			at.enum = strings.Split(enum, ",")
+		}
+		places = append(places, at)
 	}
 	return places
 }
@@ -53,7 +59,10 @@ func choicesOf(at place, t reflect.Type) []string {
 	return at.enum
 }
 
-type decoder struct{ findings []*diag.Finding }
+type decoder struct {
+	vocabulary *Vocabulary
+	findings   []*diag.Finding
+}
 
 func (d *decoder) report(at diag.Span, problem, hint string) {
 	d.findings = append(d.findings, diag.New(RuleInvalid, at, "%s", problem).Help("%s", hint))
@@ -131,9 +140,9 @@ func (d *decoder) decode(at place, v *syntax.Value, out reflect.Value) {
 		}
 	case reflect.Map:
 		out.Set(reflect.MakeMap(out.Type()))
-		for _, m := range d.members(at, v, choicesOf(place{enum: at.keys}, out.Type().Key())) {
+		for _, m := range d.members(at, v, at.enum) {
 			value := reflect.New(out.Type().Elem()).Elem()
-			d.decode(place{name: m.Key, enum: at.enum}, m.Value, value)
+			d.decode(place{name: m.Key}, m.Value, value)
 			out.SetMapIndex(reflect.ValueOf(m.Key).Convert(out.Type().Key()), value)
 		}
 	case reflect.String:
@@ -158,7 +167,7 @@ func (d *decoder) decodeStruct(at place, v *syntax.Value, out reflect.Value) {
 		s.setSwitch(d.expect(at, v, syntax.Bool) && v.True())
 		return
 	}
-	places := placesOf(out.Type())
+	places := placesOf(out.Type(), d.vocabulary)
 	keys := make([]string, len(places))
 	for i, p := range places {
 		keys[i] = p.name

@@ -7,13 +7,16 @@ import (
 )
 
 // Schema returns the JSON Schema of plugfest.yaml, for editors.
-func Schema() string {
-	s := &schemaWriter{definitions: syntax.NewObject()}
+func Schema(vocabulary *Vocabulary) string {
+	s := &schemaWriter{vocabulary: vocabulary, definitions: syntax.NewObject()}
 	head := syntax.NewObject().SetString("$schema", "http://json-schema.org/draft-07/schema#").SetString("title", FileName)
 	return syntax.Merge(head, s.object(reflect.TypeFor[Config]())).Set("definitions", s.definitions).JSON()
 }
 
-type schemaWriter struct{ definitions *syntax.Value }
+type schemaWriter struct {
+	vocabulary  *Vocabulary
+	definitions *syntax.Value
+}
 
 func typed(name string) *syntax.Value { return syntax.NewObject().SetString("type", name) }
 
@@ -27,8 +30,6 @@ func (s *schemaWriter) of(at place, t reflect.Type) *syntax.Value {
 		return value.schema(s, at)
 	case **syntax.Value:
 		return typed("object")
-	case *Content:
-		return anyOf(s.of(place{enum: contentKinds()}, reflect.TypeFor[string]()), typed("string").SetString("pattern", `[./*?\[{]`))
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -39,7 +40,7 @@ func (s *schemaWriter) of(at place, t reflect.Type) *syntax.Value {
 		item := s.of(at, t.Elem())
 		return anyOf(typed("array").Set("items", item), item)
 	case reflect.Map:
-		return s.mapOf(choicesOf(place{enum: at.keys}, t.Key()), t.Elem())
+		return s.mapOf(at.enum, t.Elem())
 	case reflect.String:
 		return typed("string").Set("enum", syntax.NewStrings(choicesOf(at, t)...).OrNil())
 	case reflect.Bool:
@@ -65,7 +66,7 @@ func (s *schemaWriter) reference(t reflect.Type) *syntax.Value {
 
 func (s *schemaWriter) object(t reflect.Type) *syntax.Value {
 	properties, required := syntax.NewObject(), syntax.NewArray()
-	for _, p := range placesOf(t) {
+	for _, p := range placesOf(t, s.vocabulary) {
 		properties.Set(p.name, syntax.Merge(syntax.NewObject().SetString("description", p.doc), s.of(p, t.FieldByIndex(p.index).Type)))
 		if p.required {
 			required.Append(syntax.NewString(p.name))

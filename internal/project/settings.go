@@ -31,8 +31,8 @@ type Recipe struct {
 func (r Recipe) Equal(other Recipe) bool {
 	same := func(a, b Placement) bool { return a.To == b.To && a.From == b.From }
 	return slices.EqualFunc(r.Source, other.Source, same) && slices.EqualFunc(r.Overrides, other.Overrides, same) &&
-		slices.Equal(r.Include, other.Include) && (r.Include == nil) == (other.Include == nil) &&
-		slices.Equal(r.Exclude, other.Exclude) && r.MCPServers.Equal(other.MCPServers)
+		slices.EqualFunc(r.Include, other.Include, Content.equal) && (r.Include == nil) == (other.Include == nil) &&
+		slices.EqualFunc(r.Exclude, other.Exclude, Content.equal) && r.MCPServers.Equal(other.MCPServers)
 }
 
 // Excludes reports whether a path in a plugin is left out by name.
@@ -47,7 +47,7 @@ func (s Selection) Ships(path string) bool {
 
 // ShipsKind reports whether any of a kind may ship. path is where the kind usually lies.
 func (s Selection) ShipsKind(path string) bool {
-	inside := func(c Content) bool { return Glob(path).Matches(Path(c).Clean()) }
+	inside := func(c Content) bool { return Glob(path).Matches(Path(c.Text).Clean()) }
 	return s.Ships(path) || !s.Excludes(path) && slices.ContainsFunc(s.Include, inside)
 }
 

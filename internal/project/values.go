@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -13,13 +12,6 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
-
-// TargetName names a target.
-type TargetName string
-
-func (TargetName) choices() []string {
-	return []string{"claude", "codex", "copilot", "cursor", "gemini", "antigravity", "agent-plugins"}
-}
 
 // Path is a relative slash path that stays inside its folder.
 type Path string
@@ -54,41 +46,8 @@ func (g Glob) Matches(file string) bool {
 	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
 }
 
-// Content is a kind of content, such as "skills", or else a glob.
-type Content string
-
-func contentKinds() []string {
-	return []string{"skills", "agents", "commands", "rules", "hooks", "mcp", "lsp", "scripts", "assets", "policies", "themes", "static"}
-}
-
-func (c Content) fault() (problem, hint string) {
-	if strings.ContainsAny(string(c), "./*?[{") {
-		return Glob(c).fault()
-	}
-	if slices.Contains(contentKinds(), string(c)) {
-		return "", ""
-	}
-	return fmt.Sprintf("%q is not a kind of content", c), suggest(string(c), contentKinds()) + fmt.Sprintf(" (for a file or folder, write ./%s)", c)
-}
-
-// Matches reports whether a file of a plugin is of this kind, or matches this glob.
-func (c Content) Matches(file string) bool {
-	switch c {
-	case "static":
-		name, _, _ := strings.Cut(file, ".")
-		return !strings.Contains(file, "/") && (name == "README" || name == "CHANGELOG" || name == "LICENSE")
-	case "mcp":
-		return file == ".mcp.json" || file == "mcp.json" || file == "mcp_config.json" || Glob(c).Matches(file)
-	case "lsp":
-		return file == ".lsp.json"
-	case "hooks":
-		return file == "hooks.json" || Glob(c).Matches(file)
-	}
-	return Glob(c).Matches(file)
-}
-
 // Named is an object whose keys the user chooses, in the order written. The
-// tag keys:"a,b" limits them.
+// tag enum or words limits them.
 type Named[T any] []Item[T]
 
 // Item is one key of a Named.
@@ -109,7 +68,7 @@ func (n Named[T]) Get(name string) (value T, ok bool) {
 }
 
 func (n *Named[T]) decode(d *decoder, at place, v *syntax.Value) {
-	for _, m := range d.members(at, v, at.keys) {
+	for _, m := range d.members(at, v, at.enum) {
 		item := Item[T]{Name: m.Key, At: m.KeySpan}
 		d.decode(place{name: m.Key}, m.Value, reflect.ValueOf(&item.Value).Elem())
 		*n = append(*n, item)
@@ -117,14 +76,14 @@ func (n *Named[T]) decode(d *decoder, at place, v *syntax.Value) {
 }
 
 func (*Named[T]) schema(s *schemaWriter, at place) *syntax.Value {
-	return s.mapOf(at.keys, reflect.TypeFor[T]())
+	return s.mapOf(at.enum, reflect.TypeFor[T]())
 }
 
 // Targets is an object of settings by target, or only a list of names.
 type Targets struct{ Named[Target] }
 
 func (t *Targets) decode(d *decoder, at place, v *syntax.Value) {
-	if at.keys = TargetName("").choices(); v.Is(syntax.Array, syntax.String) {
+	if v.Is(syntax.Array, syntax.String) {
 		names := syntax.NewObject()
 		for _, item := range v.List() {
 			if d.expect(place{name: "a target"}, item, syntax.String) {
@@ -136,8 +95,8 @@ func (t *Targets) decode(d *decoder, at place, v *syntax.Value) {
 	t.Named.decode(d, at, v)
 }
 
-func (t *Targets) schema(s *schemaWriter, _ place) *syntax.Value {
-	return anyOf(t.Named.schema(s, place{keys: TargetName("").choices()}), s.of(place{}, reflect.TypeFor[[]TargetName]()))
+func (t *Targets) schema(s *schemaWriter, at place) *syntax.Value {
+	return anyOf(t.Named.schema(s, at), s.of(at, reflect.TypeFor[[]string]()))
 }
 
 // Files says where files come from. It is written as a folder, as an object

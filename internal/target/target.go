@@ -42,8 +42,9 @@ type Info struct {
 	SharedNames bool
 
 	PluginRoot string // the folder of the built plugins in its output
-	// HasFormats and HasClients say that it takes the settings format and clients.
-	HasFormats, HasClients bool
+	// HasClients says that it takes the setting clients.
+	HasClients bool
+	Config     Config
 	// PluginName returns the nearest name that the client accepts.
 	PluginName func(name string) string
 }

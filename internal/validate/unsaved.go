@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -35,7 +36,7 @@ func isExecutable(path string) bool {
 
 // findConfig loads the configuration that governs a path, from its unsaved text if there is any.
 func findConfig(path string, overlay tree.Overlay) (*project.Config, []*diag.Finding) {
-	config, faults := project.Find(path)
+	config, faults := project.Find(path, known.Vocabulary())
 	if len(overlay) == 0 {
 		return config, faults
 	}
@@ -44,5 +45,5 @@ func findConfig(path string, overlay tree.Overlay) (*project.Config, []*diag.Fin
 	if err != nil || overlay[disk] == nil {
 		return config, faults
 	}
-	return project.Parse(config.Dir, diag.NewFile(syntax.DisplayPath(file), overlay[disk].Text()))
+	return project.Parse(config.Dir, diag.NewFile(syntax.DisplayPath(file), overlay[disk].Text()), known.Vocabulary())
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 )
 
 // TestEveryReportIsAContract finds each versioned struct that is given to diag.WriteJSON.
 func TestEveryReportIsAContract(t *testing.T) {
 	testenv.Tool(t, "go")
-	config, _ := project.Load(testenv.ModuleRoot(t))
+	config, _ := project.Load(testenv.ModuleRoot(t), known.Vocabulary())
 	m, err := listModule()
 	if err != nil {
 		t.Fatal(err)

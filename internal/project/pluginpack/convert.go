@@ -44,10 +44,11 @@ func targetNames() (names []string) {
 const metadataKeys = "displayName description author owner homepage repository license logo keywords category tags"
 
 type converter struct {
-	root   *tree.Node
-	config *syntax.Value
-	at     diag.Span
-	notes  []string
+	root       *tree.Node
+	vocabulary *project.Vocabulary
+	config     *syntax.Value
+	at         diag.Span
+	notes      []string
 	// unshipped has a key for each kind that a source has, holding those of the targets that do not get it.
 	unshipped *syntax.Value
 	findings  []*diag.Finding

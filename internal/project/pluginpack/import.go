@@ -43,14 +43,14 @@ type record struct {
 }
 
 // Convert translates the value of dir's pluginpack config.
-func Convert(dir, configPath string, config *syntax.Value) (*Import, error) {
+func Convert(dir, configPath string, config *syntax.Value, vocabulary *project.Vocabulary) (*Import, error) {
 	root, err := tree.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{root: root, config: config, unshipped: syntax.NewObject(), at: diag.At(syntax.DisplayPath(configPath))}
+	c := &converter{root: root, vocabulary: vocabulary, config: config, unshipped: syntax.NewObject(), at: diag.At(syntax.DisplayPath(configPath))}
 	result := &Import{Dir: dir, YAML: c.convert().YAML()}
-	converted, findings := project.Parse(dir, diag.NewFile(syntax.DisplayPath(filepath.Join(dir, project.FileName)), result.YAML))
+	converted, findings := project.Parse(dir, diag.NewFile(syntax.DisplayPath(filepath.Join(dir, project.FileName)), result.YAML), vocabulary)
 	for _, target := range converted.Targets.Named {
 		if target.Value.OutDir != "" {
 			result.readRecords(c, converted.Path(target.Value.OutDir))

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -39,7 +38,7 @@ func (e *emitted) addLegacy(id string) {
 // addNestedOverrides finds the files in targets/<target>/ folders that replace
 // node, or a file below it. node ships as to, and dir is its plugin's folder.
 func (e *emitted) addNestedOverrides(dir, node *tree.Node, to string) {
-	if !slices.ContainsFunc(e.kinds, func(kind string) bool { return project.Content(kind).Matches(to) }) {
+	if !slices.ContainsFunc(e.kinds, func(kind string) bool { return e.vocabulary.ContentOf(kind).Matches(to) }) {
 		return
 	}
 	if node.IsDir() && node.Name == "targets" {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/project"
@@ -26,11 +27,36 @@ var (
 
 const maxNameLength = 64
 
+// A Template is what the targets put into a new plugin. Package known makes it.
+type Template struct {
+	Manifest string // the path of the plugin's manifest
+	Targets  []Target
+	// ReservedWords are those that some client keeps from the start of a name.
+	ReservedWords []string
+}
+
+// A Target is a key under targets in plugfest.yaml, with the lines of YAML below it.
+type Target struct {
+	Name     string
+	Settings []string
+}
+
+func (t Template) configText() string {
+	var text strings.Builder
+	text.WriteString(config)
+	for _, target := range t.Targets {
+		text.WriteString("  " + target.Name + ":\n")
+		for _, line := range target.Settings {
+			text.WriteString("    " + line + "\n")
+		}
+	}
+	return text.String()
+}
+
 // Slug makes a name that every client accepts out of any text, such as a folder's name.
-func Slug(text string) string {
+func (t Template) Slug(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	// Claude Code keeps these prefixes for its maker.
-	for len(words) > 0 && (words[0] == "claude" || words[0] == "anthropic" || words[0] == "anthropics") {
+	for len(words) > 0 && slices.Contains(t.ReservedWords, words[0]) {
 		words = words[1:]
 	}
 	name := strings.Join(words, "-")
@@ -42,13 +68,13 @@ func Slug(text string) string {
 
 // Init writes a plugin with one skill and its eval cases into dir. If any of
 // its files exists, it writes nothing and returns those instead.
-func Init(dir, name, author string) (created, existing []string, err error) {
+func (t Template) Init(dir, name, author string) (created, existing []string, err error) {
 	manifest := syntax.NewObject().SetString("name", name).SetString("version", "0.1.0").
 		SetString("description", "Writes release notes from the git history.").
 		Set("author", syntax.NewObject().SetString("name", author))
 	files := [][2]string{
-		{".claude-plugin/plugin.json", manifest.JSON()},
-		{project.FileName, config},
+		{t.Manifest, manifest.JSON()},
+		{project.FileName, t.configText()},
 		{"skills/release-notes/SKILL.md", skill},
 		{"skills/release-notes/evals/evals.json", evals},
 	}

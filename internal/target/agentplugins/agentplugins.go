@@ -30,7 +30,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "agent-plugins", Title: "Agent Plugins", Evidence: evidence,
+	Name: "agent-plugins", Title: "Agent Plugins", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.MCP},
 	Manifests:  []string{portable.ManifestPath},
 	Skills:     &skills,

@@ -35,7 +35,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "antigravity", Title: "Antigravity", Evidence: evidence,
+	Name: "antigravity", Title: "Antigravity", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{hiddenPath, manifestPath},
 	Skills:     &skills,

@@ -30,7 +30,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "claude", Title: "Claude Code", Evidence: evidence,
+	Name: "claude", Title: "Claude Code", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

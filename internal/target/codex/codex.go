@@ -35,13 +35,12 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "codex", Title: "Codex", Evidence: evidence,
+	Name: "codex", Title: "Codex", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{legacyManifestPath},
 	Skills:     &legacySkills,
 	Loose:      []string{".codex/skills", ".agents/skills"},
 	PluginRoot: "plugins",
-	HasFormats: true,
 	PluginName: write.DottedSlug,
 }
 

@@ -35,7 +35,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "copilot", Title: "Copilot", Evidence: evidence,
+	Name: "copilot", Title: "Copilot", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
 	Skills:     &skills,

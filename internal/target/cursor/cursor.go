@@ -36,7 +36,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "cursor", Title: "Cursor", Evidence: evidence,
+	Name: "cursor", Title: "Cursor", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

@@ -34,7 +34,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "gemini", Title: "Gemini", Evidence: evidence,
+	Name: "gemini", Title: "Gemini", Evidence: evidence, Config: configWords,
 	Kinds:       []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:   []string{manifestPath},
 	Skills:      &skills,

@@ -7,13 +7,3 @@ formatVersion: 1
 #   repository: https://github.com/OWNER/REPOSITORY
 
 targets:
-  claude:
-  codex:
-    entry:
-      category: Productivity
-      policy: { installation: AVAILABLE, authentication: ON_INSTALL }
-  copilot:
-  cursor:
-  gemini:
-  antigravity:
-  agent-plugins:

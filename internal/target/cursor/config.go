@@ -1,0 +1,7 @@
+package cursor
+
+import "github.com/plugfest/plugfest/internal/target"
+
+var configWords = target.Config{
+	Content: []target.ContentPath{{Kind: "mcp", Path: "mcp.json"}},
+}

@@ -1,0 +1,7 @@
+package gemini
+
+import "github.com/plugfest/plugfest/internal/target"
+
+var configWords = target.Config{
+	Content: []target.ContentPath{{Kind: "policies", Path: "policies"}, {Kind: "themes", Path: "themes"}},
+}
