@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
@@ -37,7 +38,7 @@ type Decoder struct {
 // New returns a decoder, or an error if the type uses something that cannot be checked.
 func New(doc *schema.Document, options Options) (*Decoder, error) {
 	entry := doc.Find(cmp.Or(options.Type, schema.RootName))
-	if entry == doc.Root() && options.Type != schema.RootName && entry.Unconstrained() {
+	if entry == doc.Root() && options.Type != schema.RootName && entry.IsAny() {
 		entry = nil
 	}
 	if entry == nil {
@@ -78,8 +79,9 @@ func findUnsupported(s *schema.Schema, seen map[*schema.Shape]bool, errs *schema
 		}
 	}
 	inner := []*schema.Schema{s.Items, s.Extra}
-	for _, c := range s.Conditions {
-		if inner = append(inner, c.Schemas...); c.Unsupported != nil {
+	for _, c := range slices.Concat(s.Conditions, s.Leftovers) {
+		inner = append(inner, c.Schemas...)
+		if c.Unsupported != nil {
 			errs.Add(c.Place, "%v", c.Unsupported)
 		}
 	}

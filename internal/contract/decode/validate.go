@@ -108,6 +108,9 @@ func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 	if v.typed() {
 		types, nullable = s.Implied(), s.AllowsNull()
 	}
+	if v.options.Strict {
+		nullable = s.NullAsWritten && (nullable || v.mode == exact)
+	}
 	switch {
 	case value.Kind == syntax.Null && nullable:
 	case types == 0 && !nullable:
@@ -116,6 +119,8 @@ func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 		v.fault(Invalid, "null is not allowed here")
 	case !types.Admits(value) && s.Enum == nil:
 		v.want(types.String(), value)
+	case s.Variants != nil && v.options.Strict:
+		v.strictUnion(value, s)
 	case s.Variants != nil:
 		v.union(value, s)
 	case v.gate(value, s.Gate):
@@ -154,7 +159,11 @@ func (v *validator) scalar(value *syntax.Value, s *schema.Schema) {
 		v.integer(value, s.Wide())
 	}
 	for _, limit := range s.Limits {
-		if !limit.Holds(value) {
+		holds := limit.Holds
+		if v.options.Strict {
+			holds = limit.HoldsExactly
+		}
+		if !holds(value) {
 			v.want(diag.Clip(limit.Wanted(), 200), value)
 		}
 	}
@@ -181,22 +190,26 @@ func (v *validator) integer(value *syntax.Value, wide bool) {
 }
 
 func (v *validator) array(value *syntax.Value, s *schema.Schema) {
-	covered := 0
+	var tuple []*schema.Schema
 	for _, c := range s.Conditions {
-		if c.Keyword != "prefixItems" {
-			continue
-		}
-		covered = max(covered, len(c.Schemas))
-		for i, item := range value.Items[:min(len(c.Schemas), len(value.Items))] {
-			v.under(strconv.Itoa(i), func() { v.value(item, c.Schemas[i]) })
+		switch c.Keyword {
+		case "prefixItems":
+			tuple = c.Schemas
+		case "unevaluatedItems":
+			v.leftoverItems(value, c)
 		}
 	}
-	for i := covered; i < len(value.Items); i++ {
-		v.under(strconv.Itoa(i), func() { v.value(value.Items[i], s.Items) })
+	for i, item := range value.Items {
+		described := s.Items
+		if i < len(tuple) {
+			described = tuple[i]
+		}
+		v.under(strconv.Itoa(i), func() { v.value(item, described) })
 	}
 }
 
 func (v *validator) object(value *syntax.Value, s *schema.Schema) {
+	faultsBefore := len(v.faults)
 	for _, m := range value.Members {
 		v.under(m.Key, func() {
 			field := s.Field(m.Key)
@@ -204,11 +217,15 @@ func (v *validator) object(value *syntax.Value, s *schema.Schema) {
 				v.otherField(m, s)
 				return
 			}
-			// The gate takes the place of a constant version.
-			if v.kept++; field != s.Gate || !field.Pinned {
+			v.kept++
+			// For a consumer, the gate takes the place of a constant version.
+			if v.options.Strict || field != s.Gate || !field.Pinned {
 				v.value(m.Value, field.Schema)
 			}
 		})
+	}
+	if v.options.Strict && len(v.faults) == faultsBefore {
+		v.leftoverFields(value, s)
 	}
 	for _, f := range s.Fields {
 		if f.Required && !value.Has(f.Name) {
@@ -228,7 +245,9 @@ func (v *validator) otherField(m syntax.Member, s *schema.Schema) {
 	switch {
 	case matched:
 		v.kept++
-	case s.Closed && (v.mode == strict || v.mode == exact) && (!s.Unevaluated || !conditionsName(s, m.Key)):
+	case s.Leftovers != nil && v.options.Strict && (v.mode == exact || v.options.Lenient || describesOthers(s)):
+		// leftoverFields judges it.
+	case s.Closed && (v.mode == strict || v.mode == exact) && (s.Leftovers == nil || !conditionsName(s, m.Key)):
 		v.unknown(m.Key, s)
 	case s.Open() || v.options.Lenient:
 		v.kept++

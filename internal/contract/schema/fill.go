@@ -123,7 +123,7 @@ func (z *normalizer) fillObject(p pending) {
 	if s.Closed = slices.ContainsFunc(p.nodes, func(n *node) bool { return rest(n) != nil && rest(n).types == 0 }); !s.Closed {
 		s.Extra = z.each(p.nodes, rest)
 	}
-	s.Unevaluated = s.Closed && !slices.ContainsFunc(p.nodes, func(n *node) bool { return n.extra != nil })
+	s.Leftovers = z.leftovers(p.nodes)
 }
 
 // field returns what all the nodes say of one field. A node that does not name it may still speak of it.
@@ -150,7 +150,26 @@ func (z *normalizer) field(p pending, name string) *Schema {
 	return z.schema(place, nil, append(named, implied...)...)
 }
 
+// tuple merges the prefixItems of the nodes. Past the end of its own, a node's items speaks for it.
+func (z *normalizer) tuple(nodes []*node) []*Schema {
+	length := 0
+	for _, n := range nodes {
+		length = max(length, len(n.condition("prefixItems")))
+	}
+	positions := make([]*Schema, length)
+	for i := range positions {
+		positions[i] = z.each(nodes, func(n *node) *node {
+			if prefix := n.condition("prefixItems"); i < len(prefix) {
+				return prefix[i]
+			}
+			return n.items
+		})
+	}
+	return positions
+}
+
 func (z *normalizer) fillConditions(p pending) {
+	hasTuple := false
 	for _, n := range p.nodes {
 		conditions := n.conditions
 		if n.variants != nil {
@@ -164,8 +183,17 @@ func (z *normalizer) fillConditions(p pending) {
 			if first := c.nodes; c.Keyword == "propertyNames" && first[0].onlyTypes() && first[0].parts == nil && first[0].types&String != 0 {
 				continue // every name is a string
 			}
-			for _, inner := range c.nodes {
-				c.Schemas = append(c.Schemas, z.schema(inner.place, nil, inner))
+			switch {
+			case c.Keyword == "prefixItems" && hasTuple:
+				continue
+			case c.Keyword == "prefixItems":
+				c.Schemas, hasTuple = z.tuple(p.nodes), true
+			case c.Keyword == "unevaluatedItems":
+				c.Schemas, c.Covered = []*Schema{z.alone(c.nodes[0])}, z.coverageBeside(n)
+			default:
+				for _, inner := range c.nodes {
+					c.Schemas = append(c.Schemas, z.alone(inner))
+				}
 			}
 			p.shape.Conditions = append(p.shape.Conditions, c.Condition)
 		}

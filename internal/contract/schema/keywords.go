@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -114,9 +113,9 @@ func (k keyword) exclusiveBound() *syntax.Value {
 func (k keyword) applicator() bool {
 	n := k.node
 	switch k.name {
-	case "$ref":
+	case "$ref", "$dynamicRef", "$recursiveRef":
 		if k.is(syntax.String) {
-			k.references = append(k.references, reference{n, k.value.Text, k.place()})
+			k.references = append(k.references, reference{n, k.name, k.value.Text, k.place()})
 		}
 	case "allOf":
 		n.parts = append(n.parts, k.schemas()...)
@@ -162,14 +161,17 @@ func (k keyword) condition(c Condition, nodes ...*node) {
 
 func (k keyword) conditional() bool {
 	switch k.name {
-	case "not", "propertyNames":
+	case "not", "propertyNames", "unevaluatedItems":
 		k.condition(Condition{Keyword: k.name}, k.schema())
 	case "prefixItems":
 		k.condition(Condition{Keyword: k.name}, k.schemas()...)
 	case "if":
 		k.condition(Condition{Keyword: k.name}, k.schema(), k.sibling("then").schema(), k.sibling("else").schema())
 	case "then", "else":
-		return k.node.value.Has("if")
+		if !k.node.value.Has("if") {
+			k.schema() // it constrains nothing, but a reference may name its $id
+			return false
+		}
 	case "contains":
 		least, most := k.sibling("minContains").count(1), k.sibling("maxContains").count(-1)
 		k.condition(Condition{Keyword: k.name, Key: fmt.Sprintf("%d..%d", least, most), Min: least, Max: most}, k.schema())
@@ -184,8 +186,6 @@ func (k keyword) conditional() bool {
 		for _, m := range k.members() {
 			m.dependency(k.name == "dependentRequired" || k.name == "dependencies" && m.value.Kind == syntax.Array)
 		}
-	case "unevaluatedItems", "$dynamicRef", "$recursiveRef":
-		k.condition(Condition{Keyword: k.name, Key: Canonical(k.value), Unsupported: errors.New("this keyword is not supported")})
 	default:
 		return false
 	}

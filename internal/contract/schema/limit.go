@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -92,6 +93,30 @@ func (l Limit) Holds(v *syntax.Value) bool {
 		return measure(v) >= l.Number
 	default:
 		return measure(v) <= l.Number
+	}
+}
+
+// HoldsExactly is Holds in decimal arithmetic, which tells apart the numbers that round to one float.
+func (l Limit) HoldsExactly(v *syntax.Value) bool {
+	if v.Kind != syntax.Number || l.subject() != Number {
+		return l.Holds(v)
+	}
+	value, valueOK := new(big.Rat).SetString(v.Text)
+	bound, boundOK := new(big.Rat).SetString(l.Text)
+	if !valueOK || !boundOK {
+		return l.Holds(v)
+	}
+	switch order := value.Cmp(bound); l.Keyword {
+	case "multipleOf":
+		return value.Quo(value, bound).IsInt()
+	case "exclusiveMinimum":
+		return order > 0
+	case "exclusiveMaximum":
+		return order < 0
+	case "minimum":
+		return order >= 0
+	default:
+		return order <= 0
 	}
 }
 

@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"net/url"
 	"path"
 	"strconv"
@@ -30,7 +33,7 @@ func Load(source Source, options Options) (*Document, error) {
 	}
 	l := &loader{
 		source: source, doc: &Document{Files: map[string]*syntax.Value{}},
-		roots: map[string]*node{}, resources: map[string]*node{}, definitions: map[string]*node{},
+		roots: map[string]*node{}, resources: map[string]*node{}, dynamicAnchors: map[string]*node{}, definitions: map[string]*node{},
 		byValue: map[*syntax.Value]*node{}, byPointer: map[pointerKey]*node{}, patterns: map[string]compiled{},
 	}
 	l.doc.DescribesAPI = isAPIDescription(root)
@@ -39,6 +42,7 @@ func Load(source Source, options Options) (*Document, error) {
 	for ; len(l.references) > 0; l.references = l.references[1:] {
 		l.follow(l.references[0]) // which can add more
 	}
+	l.bindDynamic()
 	for _, n := range l.all {
 		l.measure(n, 0)
 	}
@@ -52,19 +56,20 @@ func Load(source Source, options Options) (*Document, error) {
 }
 
 type loader struct {
-	source       Source
-	doc          *Document
-	errs         Errors
-	versionValue *syntax.Value
-	all          []*node
-	roots        map[string]*node        // by file
-	byValue      map[*syntax.Value]*node // the first indexed of all, filled only if a reference needs it
-	indexed      int
-	resources    map[string]*node // by absolute URI, with a fragment for an anchor
-	definitions  map[string]*node
-	byPointer    map[pointerKey]*node // the definitions, so that a reference need not scan them all
-	references   []reference
-	patterns     map[string]compiled
+	source         Source
+	doc            *Document
+	errs           Errors
+	versionValue   *syntax.Value
+	all            []*node
+	roots          map[string]*node        // by file
+	byValue        map[*syntax.Value]*node // the first indexed of all, filled only if a reference needs it
+	indexed        int
+	resources      map[string]*node // by absolute URI, with a fragment for an anchor
+	dynamicAnchors map[string]*node // in the same way
+	definitions    map[string]*node
+	byPointer      map[pointerKey]*node // the definitions, so that a reference need not scan them all
+	references     []reference
+	patterns       map[string]compiled
 }
 
 // scope is what a schema inherits from those around it.
@@ -82,9 +87,10 @@ type scope struct {
 type pointerKey struct{ file, path string }
 
 type reference struct {
-	from  *node
-	text  string
-	place Place
+	from    *node
+	keyword string
+	text    string
+	place   Place
 }
 
 type compiled struct {
@@ -115,9 +121,18 @@ func (l *loader) file(name string, root *syntax.Value) *node {
 	return n
 }
 
+// define names a definition. Where two want one name, the one nearer the root keeps it, and the other goes by its pointer.
 func (l *loader) define(name string, n *node) {
 	if other := l.definitions[name]; other != nil {
-		l.errs.Add(n.place, "the definition %q is also at %s:%d", name, other.place.Span.Path(), other.place.Line())
+		a, b := other.place.Path, n.place.Path
+		if cmp.Or(len(a)-len(b), strings.Compare(a, b)) <= 0 {
+			n, other = other, n
+		}
+		other.name = other.place.Path
+		if other.scope.file != l.source.Name {
+			other.name = other.scope.file + other.name
+		}
+		l.definitions[other.name] = other
 	}
 	n.name, l.definitions[name] = name, n
 }
@@ -150,6 +165,11 @@ func (l *loader) follow(ref reference) {
 	}
 	if target.foreignName != "" && target.name == "" {
 		l.adopt(target)
+	}
+	// A reference is dynamic only if what it points at by itself has the anchor.
+	anchor := target.dynamicAnchor()
+	if ref.keyword == "$dynamicRef" && anchor != "" && anchor == uri.Fragment || ref.keyword == "$recursiveRef" && anchor == recursiveAnchor {
+		ref.from.dynamic = append(ref.from.dynamic, dynamicLink{len(ref.from.parts), anchor})
 	}
 	ref.from.parts = append(ref.from.parts, target)
 }
@@ -189,6 +209,9 @@ func (l *loader) resource(from *scope, uri *url.URL) (*node, error) {
 		return root, nil
 	}
 	root, err := l.source.Open(name)
+	if errors.Is(err, fs.ErrNotExist) && absolute.Scheme != "contract" {
+		return nil, fmt.Errorf("%w, and the remote reference %s is never fetched", err, absolute)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -15,16 +15,17 @@ type node struct {
 	value       *syntax.Value
 	place       Place
 	scope       *scope
-	name        string  // if it is a definition
-	foreignName string  // if it is a definition or the root of another file
-	identified  bool    // it has an $id
-	height      int     // see measure
-	null        verdict // whether it accepts null, once that is known
+	name        string     // if it is a definition
+	foreignName string     // if it is a definition or the root of another file
+	identified  bool       // it has an $id
+	height      int        // see measure
+	null        [2]verdict // whether it accepts null in each reading, once that is known
 
 	gatheredInto *Schema // the last one, so that a node reached twice counts once
 
-	parts []*node
-	notes []Note
+	parts   []*node
+	dynamic []dynamicLink
+	notes   []Note
 
 	types       Types
 	nullable    bool // OpenAPI's spelling
@@ -42,14 +43,6 @@ type node struct {
 	exclusive     bool
 	discriminator *discriminator
 }
-
-type verdict uint8
-
-const (
-	unknown verdict = iota
-	yes
-	no
-)
 
 type nodeCondition struct {
 	Condition
@@ -71,6 +64,16 @@ func (l *loader) newNode(place Place, in *scope) *node {
 func (n *node) onlyTypes() bool {
 	return n.fields == nil && n.variants == nil && n.extra == nil && n.unevaluated == nil && n.items == nil &&
 		len(n.enums)+len(n.limits)+len(n.conditions)+len(n.required) == 0
+}
+
+// condition returns the schemas of the node's condition with that keyword, or nil.
+func (n *node) condition(keyword string) []*node {
+	for _, c := range n.conditions {
+		if c.Keyword == keyword {
+			return c.nodes
+		}
+	}
+	return nil
 }
 
 // inPlace returns the schemas that apply to the very value that n describes.
@@ -129,11 +132,22 @@ func (l *loader) identify(n *node) {
 			n.scope, n.identified, l.resources[uri.String()] = &own, true, n
 		}
 	}
+	if name := n.dynamicAnchor(); name != "" {
+		l.dynamicAnchors[n.scope.base.String()+"#"+name] = n
+	}
 	for _, anchor := range anchors {
 		if anchor != "" {
 			l.resources[n.scope.base.String()+"#"+anchor] = n
 		}
 	}
+}
+
+// dynamicAnchor returns the name by which a dynamic reference can find the node, or "".
+func (n *node) dynamicAnchor() string {
+	if n.value.Get("$recursiveAnchor").True() {
+		return recursiveAnchor
+	}
+	return n.value.Get("$dynamicAnchor").Str()
 }
 
 // keyword is one member of a schema object, being read into its node.

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
-
-	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // A shape is built from a set of nodes that must all hold. Its children are
@@ -19,6 +17,8 @@ type normalizer struct {
 	links   []link
 	schemas int
 	onlyOne map[Types]*node
+
+	coverages map[*node]*Coverage
 }
 
 type pending struct {
@@ -44,14 +44,17 @@ const (
 )
 
 func normalize(l *loader, options Options) error {
-	z := &normalizer{loader: l, shapes: make(map[string]*Shape, len(l.all)/2), defs: map[*node]*Definition{}, onlyOne: map[Types]*node{}}
+	z := &normalizer{
+		loader: l, shapes: make(map[string]*Shape, len(l.all)/2),
+		defs: map[*node]*Definition{}, onlyOne: map[Types]*node{}, coverages: map[*node]*Coverage{},
+	}
 	for _, name := range slices.Sorted(maps.Keys(l.definitions)) {
 		n := l.definitions[name]
-		z.defs[n] = &Definition{Name: name, Schema: z.schema(n.place, nil, n)}
+		z.defs[n] = &Definition{Name: name, Schema: z.alone(n)}
 		l.doc.Definitions = append(l.doc.Definitions, z.defs[n])
 	}
 	shorten(z.defs)
-	limit := 50_000 + 4*len(l.all)
+	limit := l.schemaLimit()
 	var shapes []*Shape
 	for ; len(z.queue) > 0; z.queue = z.queue[1:] {
 		if z.schemas > limit {
@@ -76,11 +79,18 @@ func normalize(l *loader, options Options) error {
 	return nil
 }
 
+// schemaLimit bounds what a document may multiply out to.
+func (l *loader) schemaLimit() int { return 50_000 + 4*len(l.all) }
+
+// alone describes a value for which one node holds.
+func (z *normalizer) alone(n *node) *Schema { return z.schema(n.place, nil, n) }
+
 // schema describes a value for which the sites hold, and also the inherited nodes.
 func (z *normalizer) schema(place Place, inherited []*node, sites ...*node) *Schema {
-	g := gatherer{normalizer: z, schema: &Schema{Place: place, Nullable: true}, nodes: slices.Clone(inherited)}
+	g := gatherer{normalizer: z, schema: &Schema{Place: place, Nullable: true, NullAsWritten: true}, nodes: slices.Clone(inherited)}
 	for _, site := range sites {
-		g.schema.Nullable = g.schema.Nullable && acceptsNull(site)
+		g.schema.Nullable = g.schema.Nullable && asMeant.acceptsNull(site)
+		g.schema.NullAsWritten = g.schema.NullAsWritten && asWritten.acceptsNull(site)
 		g.gather(site, "")
 	}
 	nodes := essential(g.nodes)
@@ -141,12 +151,6 @@ func (g *gatherer) inherit(n *node, from string) {
 	}
 }
 
-// onlyNull reports whether n plainly allows nothing but null.
-func onlyNull(n *node) bool {
-	isNull := func(values []*syntax.Value) bool { return len(values) == 1 && values[0].Kind == syntax.Null }
-	return n.types == null || slices.ContainsFunc(n.enums, isNull) || len(n.parts) == 1 && onlyNull(n.parts[0])
-}
-
 // essential orders the nodes, and drops those that add nothing to the others.
 func essential(nodes []*node) []*node {
 	slices.SortFunc(nodes, func(a, b *node) int { return a.id - b.id })
@@ -169,15 +173,6 @@ func essential(nodes []*node) []*node {
 	return nodes
 }
 
-func acceptsNull(n *node) bool {
-	if n.null == unknown {
-		if n.null = no; n.nullable || evaluateNull(n) {
-			n.null = yes
-		}
-	}
-	return n.null == yes
-}
-
 func count(nodes []*node, counts func(*node) bool) int {
 	total := 0
 	for _, n := range nodes {
@@ -186,29 +181,4 @@ func count(nodes []*node, counts func(*node) bool) int {
 		}
 	}
 	return total
-}
-
-func untyped(n *node) bool { return n.types == AllTypes|null && n.enums == nil && n.parts == nil }
-
-func evaluateNull(n *node) bool {
-	if n.variants != nil {
-		// oneOf [T, null] means nullable even where T, having no type, would also take null.
-		fits := count(n.variants, acceptsNull)
-		return fits == 1 || fits > 1 && (!n.exclusive || fits == 2 && count(n.variants, onlyNull) == 1 && count(n.variants, untyped) == 1)
-	}
-	accepts := n.types&null != 0 && count(n.parts, acceptsNull) == len(n.parts)
-	for _, values := range n.enums {
-		accepts = accepts && slices.ContainsFunc(values, func(v *syntax.Value) bool { return v.Kind == syntax.Null })
-	}
-	for _, c := range n.conditions {
-		switch {
-		case c.Keyword == "not":
-			accepts = accepts && !acceptsNull(c.nodes[0])
-		case c.Keyword == "if" && acceptsNull(c.nodes[0]):
-			accepts = accepts && acceptsNull(c.nodes[1])
-		case c.Keyword == "if":
-			accepts = accepts && acceptsNull(c.nodes[2])
-		}
-	}
-	return accepts
 }

@@ -77,10 +77,12 @@ func (d *Document) Find(name string) *Definition {
 type Schema struct {
 	*Shape   // shared by all the places that accept the same values for the same reasons
 	Nullable bool
-	Ref      *Definition // the definition that it refers to and, null aside, does not narrow
-	Via      []string    // every definition that it draws on
-	Notes    []Note
-	Place    Place
+	// NullAsWritten is Nullable as a validator has it, which refuses null for oneOf [T, null] where T has no type.
+	NullAsWritten bool
+	Ref           *Definition // the definition that it refers to and, null aside, does not narrow
+	Via           []string    // every definition that it draws on
+	Notes         []Note
+	Place         Place
 
 	saysNull bool // null is allowed in so many words, and not just for want of a type
 }
@@ -118,14 +120,15 @@ type Shape struct {
 	Record bool    // it has `properties`, even if none are listed
 	Fields []Field // by name
 	Closed bool    // it forbids other fields
-	// Unevaluated means that it is closed only by unevaluatedProperties, which spares the fields that a condition names.
-	Unevaluated bool
-	Extra       *Schema // what it says of other fields, if anything
-	Items       *Schema // nil when it says nothing
+	Extra  *Schema // what it says of other fields, if anything
+	Items  *Schema // nil when it says nothing
+	// Leftovers is set where Closed and Extra only come close, as they do for unevaluatedProperties. It is exact.
+	Leftovers []Condition
 
 	Variants  []Variant // of a union, which has nothing else but Types and Gate
 	Tag       string    // the field that picks the variant, if there is one
 	Exclusive bool      // the variants can overlap, and only one may fit
+	Written   Written   // the union before its inner unions were spliced in
 	Absorbed  []Note    // from the variants that were folded into this shape
 
 	Gate      *Field // the field that carries the contract's version
@@ -136,10 +139,20 @@ type Shape struct {
 	stage         stage
 }
 
+// Written is a union as JSON Schema sees it, where a discriminator decides nothing.
+type Written struct {
+	Variants []*Schema
+	OneOf    bool
+}
+
+// Disjoint reports whether the tags or the types of a union's variants keep any value from fitting two.
+func (s *Shape) Disjoint() bool { return s.disjoint }
+
 // Unconstrained reports whether the shape allows every value.
 func (s *Shape) Unconstrained() bool {
 	return s.Types == AllTypes && s.Enum == nil && s.Variants == nil && len(s.Limits)+len(s.Conditions)+len(s.Fields) == 0 &&
-		!s.Closed && (s.Extra == nil || s.Extra.trivial()) && (s.Items == nil || s.Items.trivial())
+		!s.Closed && !slices.ContainsFunc(s.Leftovers, func(c Condition) bool { return !c.Schemas[0].trivial() }) &&
+		(s.Extra == nil || s.Extra.trivial()) && (s.Items == nil || s.Items.trivial())
 }
 
 // trivial is IsAny without recursion, which a schema that holds itself would make endless.
@@ -190,12 +203,13 @@ type Variant struct {
 // Condition is a constraint that no type system has a word for.
 type Condition struct {
 	Keyword string
-	Key     string           // the field or pattern that it hangs on; for contains, its bounds; for a keyword we cannot apply, its value
+	Key     string           // the field or pattern that it hangs on; for contains, its bounds
 	Pattern *pattern.Pattern // patternProperties
 	Min     int              // contains
 	Max     int              // contains; negative for no bound
 	Schemas []*Schema        // if has three: if, then, else
+	Covered *Coverage        // for a keyword that takes what is left over: what is not
 	Place   Place
-	// Unsupported says why the condition can be compared but not applied.
+	// Unsupported says why the pattern can be compared but not applied.
 	Unsupported error
 }

@@ -22,7 +22,7 @@ func (s *Shape) fold() {
 	listsValues := true
 	for _, v := range s.Variants {
 		v.fold()
-		v.Nullable = false
+		v.Nullable, v.NullAsWritten = false, false
 		if notes = append(append(notes, v.Notes...), v.Absorbed...); v.Types == 0 {
 			continue
 		}
@@ -59,10 +59,12 @@ func (s *Shape) tag() {
 	if s.stage = tagged; s.Variants == nil {
 		return
 	}
+	s.Written = Written{OneOf: s.Exclusive}
 	var flat []Variant
 	seen := map[*Shape]bool{}
 	for _, v := range s.Variants {
 		v.tag()
+		s.Written.Variants = append(s.Written.Variants, v.Schema)
 		inner := []Variant{v}
 		if v.Variants != nil && (v.disjoint || v.Tag == "" && !v.Exclusive && !s.Exclusive) {
 			inner, s.Absorbed = v.Variants, distinctNotes(slices.Concat(s.Absorbed, v.Notes, v.Absorbed))
