@@ -157,13 +157,13 @@ func (a *app) eval(command *cobra.Command, f *evalFlags) error {
 }
 
 func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
-	suite, err := eval.Load(f.selection)
+	config, findings := project.Find(f.selection.Path, known.Vocabulary())
+	suite, err := eval.Load(f.selection, config)
 	if errors.Is(err, eval.ErrSelection) {
 		return nil, usageError{err}
 	} else if err != nil {
 		return nil, err
 	}
-	config, findings := project.Find(f.selection.Path, known.Vocabulary())
 	if f.Clients, err = f.clients.selection(config, all.DrivableNames()); err != nil {
 		return nil, err
 	}
@@ -178,9 +178,6 @@ func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
 	}
 	f.Timeout = f.clients.timeout
 	f.Warn = func(message string) { fmt.Fprintln(a.stderr, "warning:", diag.Safe(message)) }
-	if suite.Uncomposed(config) {
-		f.Warn("the partials and overrides of " + project.FileName + " are not applied; to measure what ships, build it and name the built folder")
-	}
 	if f.progress || a.progress {
 		f.Progress = func(c eval.Case, done, total int) { fmt.Fprintf(a.stderr, "[%d/%d] %s\n", done, total, c) }
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/eval/evalfile"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target"
 )
 
@@ -102,14 +103,28 @@ func NewPlan(suite *Suite, opts Options) (*Plan, error) {
 		p.lanes = append(p.lanes, l)
 		repeats := map[string]int{}
 		for _, c := range suite.cases {
+			if label := l.stage.withheld(c); label != "" {
+				p.skip(c.skill, fmt.Sprintf("%s does not ship %s to %s", project.FileName, label, l.name))
+				continue
+			}
 			if err := l.stage.check(c); err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", c.At.Path(), l.name, err)
 			}
 			p.jobs = append(p.jobs, p.newJob(l, c, repeats))
 		}
 	}
+	if len(p.jobs) == 0 && !suite.Empty() {
+		return nil, fmt.Errorf("there is no case to run: %s", p.skipped[len(p.skipped)-1].Reason)
+	}
 	p.planned = p.runsLeft()
 	return p, nil
+}
+
+// skip records once why cases of a skill are not run.
+func (p *Plan) skip(one *skill, reason string) {
+	if skip := one.skip(reason); !slices.Contains(p.skipped, skip) {
+		p.skipped = append(p.skipped, skip)
+	}
 }
 
 func newLane(suite *Suite, t target.Target, opts *Options) (*lane, error) {
@@ -117,7 +132,11 @@ func newLane(suite *Suite, t target.Target, opts *Options) (*lane, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lane{name: t.Info().Name, driver: driver, stage: newStage(suite, t, driver), model: opts.Model}
+	staged, err := newStage(suite, t, driver)
+	if err != nil {
+		return nil, err
+	}
+	l := &lane{name: t.Info().Name, driver: driver, stage: staged, model: opts.Model}
 	// Any of the clients' variables may choose the model.
 	chosen := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

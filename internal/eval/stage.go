@@ -18,7 +18,6 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -30,6 +29,8 @@ type stage struct {
 	home, work tree.Files
 	plugins    []client.Plugin // each Dir is below the home, with slashes
 	skills     []stagedSkill
+	// delivered holds the labels of the skills that the configuration gives the client.
+	delivered map[string]bool
 	// unusable says, by label, why the model could never load a skill.
 	unusable map[string]string
 }
@@ -41,48 +42,57 @@ type stagedSkill struct {
 	loose bool
 }
 
-func newStage(suite *Suite, t target.Target, driver client.Evaluator) *stage {
-	s := &stage{home: tree.Files{}, work: tree.Files{}, unusable: map[string]string{}}
-	for _, b := range suite.bundles {
-		offered := slices.DeleteFunc(slices.Clone(b.skills), func(one *skill) bool {
-			if one.prompt.Status == plugin.Dropped {
+func newStage(suite *Suite, t target.Target, driver client.Evaluator) (*stage, error) {
+	s := &stage{home: tree.Files{}, work: tree.Files{}, delivered: map[string]bool{}, unusable: map[string]string{}}
+	for _, d := range suite.deliveredTo(t) {
+		if len(d.Faults) > 0 {
+			fault := d.Faults[0]
+			return nil, fmt.Errorf("%s:%d: %s", fault.Span.Path(), fault.Span.Position().Line, fault.Sentence())
+		}
+		var offered []*skill
+		for _, one := range d.skills {
+			s.delivered[one.label] = true
+			switch {
+			case one.prompt.Status == plugin.Dropped:
 				s.unusable[one.label] = one.prompt.Reason
+			case one.ManualOnly:
+				s.unusable[one.label] = "it is manual-only"
+			default:
+				offered = append(offered, one)
 			}
-			return one.ManualOnly || one.prompt.Status == plugin.Dropped
-		})
+		}
 		if len(offered) > 0 {
-			s.add(b, offered, t, driver)
+			s.add(d, offered, driver)
 		}
 	}
-	return s
+	return s, nil
 }
 
-func (s *stage) add(b *bundle, offered []*skill, t target.Target, driver client.Evaluator) {
-	info := t.Info()
-	source, files := &plugin.Plugin{Target: b.Target, Name: b.Name, Dir: b.Dir}, tree.Files{}
+func (s *stage) add(d *delivery, offered []*skill, driver client.Evaluator) {
+	t, info := d.To, d.To.Info()
+	var prompts []*plugin.Prompt
+	files := tree.Files{}
 	for _, one := range offered {
-		source.Prompts = append(source.Prompts, one.prompt)
-		collect(files, b.Dir, one.prompt.File)
+		prompts = append(prompts, one.prompt)
+		collect(files, d.Dir, one.prompt.File)
 	}
-	o := &write.Output{Pass: *target.NewPass(t), Source: write.NewSource(source, files), Name: info.PluginName(cmp.Or(b.Name, "skills"))}
-	o.Start(nil)
-	t.Write(o)
+	excerpt := d.Excerpt(prompts, files)
 
-	into, from, dir := s.home, "", driver.PluginHome(o.Name)+"/"
-	if b.Loose {
+	into, from, dir := s.home, "", driver.PluginHome(excerpt.Name)+"/"
+	if d.Loose {
 		into, from, dir = s.work, "skills/", info.Loose[0]+"/"
-	} else if home := (client.Plugin{Name: o.Name, Dir: path.Clean(dir)}); !slices.Contains(s.plugins, home) {
+	} else if home := (client.Plugin{Name: excerpt.Name, Dir: path.Clean(dir)}); !slices.Contains(s.plugins, home) {
 		s.plugins = append(s.plugins, home)
 	}
-	for rel, blob := range o.Files {
+	for rel, blob := range excerpt.Files {
 		if rest, ok := strings.CutPrefix(rel, from); ok {
 			into[dir+rest] = blob
 		}
 	}
 
-	built := t.Read(target.NewPass(t), read.Site{Dir: o.Files.Tree(o.Name, o.Name)})
+	built := t.Read(target.NewPass(t), read.Site{Dir: excerpt.Files.Tree(excerpt.Name, excerpt.Name)})
 	for _, one := range offered {
-		rel := o.Record(&one.prompt.Component, write.Kept).Path
+		rel := excerpt.Paths[&one.prompt.Component]
 		i := slices.IndexFunc(built.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File != nil && prompt.File.Path == rel })
 		switch {
 		case i < 0:
@@ -90,8 +100,8 @@ func (s *stage) add(b *bundle, offered []*skill, t target.Target, driver client.
 		case !built.Prompts[i].Listed:
 			s.unusable[one.label] = cmp.Or(built.Prompts[i].Reason, info.Title+" does not tell the model of it")
 		default:
-			built.Loose = b.Loose
-			s.skills = append(s.skills, stagedSkill{one, *evalfile.SkillOf(built, built.Prompts[i]), dir + strings.TrimPrefix(rel, from), b.Loose})
+			built.Loose = d.Loose
+			s.skills = append(s.skills, stagedSkill{one, *evalfile.SkillOf(built, built.Prompts[i]), dir + strings.TrimPrefix(rel, from), d.Loose})
 		}
 	}
 }
@@ -113,6 +123,16 @@ func collect(files tree.Files, root, skillFile *tree.Node) {
 		}
 		return false
 	})
+}
+
+// withheld returns the label of a skill that a case needs and the configuration does not give the client, or "".
+func (s *stage) withheld(c *testCase) string {
+	for _, label := range append([]string{c.skill.label}, c.chain...) {
+		if !s.delivered[label] {
+			return label
+		}
+	}
+	return ""
 }
 
 // check returns why a case could only fail, or nil.

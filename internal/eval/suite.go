@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -35,20 +34,23 @@ type Selection struct {
 
 // A Suite is the skills at a path, and the cases of those that were selected.
 type Suite struct {
-	// Findings are about the eval files. An error among them forbids a run.
+	// Findings are about the eval files and the configuration. An error among them forbids a run.
 	Findings []*diag.Finding
 	Skipped  []Skip
 
-	root    string // absolute
-	bundles []*bundle
-	skills  []*skill
-	cases   []*testCase
+	root       string // absolute
+	bundles    []*bundle
+	deliveries []*delivery // the plugins that the configuration puts together, for every target
+	skills     []*skill
+	cases      []*testCase
 }
 
 // A bundle is the skills that are installed together: a plugin's, or some loose ones.
 type bundle struct {
 	*plugin.Plugin
 	skills []*skill
+	// composed says that its skills reach a client through the suite's deliveries, and not as they lie.
+	composed bool
 }
 
 type skill struct {
@@ -56,6 +58,12 @@ type skill struct {
 	prompt *plugin.Prompt
 	// label is its name, with its plugin's if another skill has the same.
 	label string
+
+	bundle *bundle // where it was found
+	// replaces is the skill whose file this one overrides for some target.
+	replaces *skill
+	// source is the found skill that a delivered one is made from.
+	source *skill
 }
 
 type testCase struct {
@@ -66,7 +74,7 @@ type testCase struct {
 
 // Load finds the skills and reads their cases. Every skill is installed for a
 // run, selected or not, since they compete for the model's choice.
-func Load(selection Selection) (*Suite, error) {
+func Load(selection Selection, config *project.Config) (*Suite, error) {
 	place, err := discover.Locate(selection.Path, nil)
 	if err != nil {
 		return nil, err
@@ -76,7 +84,11 @@ func Load(selection Selection) (*Suite, error) {
 	for _, unit := range scan.Units {
 		s.addUnit(unit)
 	}
+	if err := s.compose(config); err != nil {
+		return nil, err
+	}
 	s.label()
+	s.labelDeliveries()
 	selected, err := s.choose(place, selection.Skills)
 	if err != nil {
 		return nil, err
@@ -108,13 +120,6 @@ func Load(selection Selection) (*Suite, error) {
 // Empty reports whether there is no case to run.
 func (s *Suite) Empty() bool { return len(s.cases) == 0 }
 
-// Uncomposed reports whether the skills lie where a configuration may change them as it builds them.
-func (s *Suite) Uncomposed(config *project.Config) bool {
-	here, _ := os.Stat(s.root)
-	there, _ := os.Stat(cmp.Or(config.Dir, "."))
-	return (config.Partials != "" || len(config.AllPlugins()) > 0) && os.SameFile(here, there)
-}
-
 func (s *Suite) addUnit(unit *discover.Unit) {
 	readers := []target.Target{unit.Source()}
 	if unit.Shape == discover.Project {
@@ -125,7 +130,7 @@ func (s *Suite) addUnit(unit *discover.Unit) {
 		b := &bundle{Plugin: plug}
 		for _, prompt := range plug.Prompts {
 			if prompt.Kind == plugin.Skill && prompt.File != nil {
-				s.addSkill(b, &skill{Skill: evalfile.SkillOf(plug, prompt), prompt: prompt})
+				s.addSkill(b, &skill{Skill: evalfile.SkillOf(plug, prompt), prompt: prompt, bundle: b})
 			}
 		}
 		if b.skills != nil {
