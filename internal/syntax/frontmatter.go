@@ -26,7 +26,7 @@ type Dialect struct {
 	Fences            Fences
 	RejectBOM         bool
 	RejectInvalidUTF8 bool
-	ReadsUTF16        bool // if it has a byte order mark
+	ReadsUTF16        bool
 	Refuses           Mark // what its parser takes for an error
 	IgnoresMerges     bool
 	// Repairs are tried in turn on YAML that failed to parse.
@@ -94,7 +94,7 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 	f := d.File
 	front := Frontmatter{Body: f.Span(afterBOM(f), len(f.Text))}
 	if err := utf16Error(f); err != nil {
-		if marked := f.Text[0] >= 0xfe; dialect.ReadsUTF16 && marked && err.Fix != nil {
+		if dialect.ReadsUTF16 && err.Fix != nil {
 			return ParseDocument(diag.NewFile(f.Path, err.Fix.Edits[0].Text)).read(dialect)
 		}
 		return front.troubled(BadEncoding, err)

@@ -8,7 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/plugfest/plugfest/internal/diag"
 )
@@ -57,28 +58,16 @@ func DisplayPath(path string) string {
 	return filepath.ToSlash(filepath.Clean(path))
 }
 
-// utf16Error recognises what Windows tools call "Unicode", which no client reads.
+// utf16Error recognises, by its byte order mark, what Windows tools call "Unicode".
 func utf16Error(f *diag.File) *Error {
-	text := f.Text
-	little := strings.HasPrefix(text, "\xff\xfe") || len(text) > 3 && text[0] != 0 && text[1] == 0 && text[3] == 0
-	big := strings.HasPrefix(text, "\xfe\xff") || len(text) > 3 && text[0] == 0 && text[2] == 0 && text[1] != 0
-	if !little && !big {
+	if !strings.HasPrefix(f.Text, "\xff\xfe") && !strings.HasPrefix(f.Text, "\xfe\xff") {
 		return nil
 	}
 	err := &Error{Span: f.Span(0, 0), Message: "the file is saved as UTF-16", Hint: "save it as UTF-8"}
-	if len(text)%2 != 0 {
-		return err
-	}
-	units := make([]uint16, len(text)/2)
-	for i := range units {
-		low, high := text[2*i], text[2*i+1]
-		if big {
-			low, high = high, low
-		}
-		units[i] = uint16(high)<<8 | uint16(low)
-	}
-	if decoded := string(utf16.Decode(units)); !strings.ContainsAny(decoded, "\x00\ufffd") {
-		err.Fix = diag.Replace(f.Span(0, len(text)), strings.TrimPrefix(decoded, diag.BOM)).Titled("Convert the file to UTF-8")
+	decoded, decodeErr := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(f.Text)
+	// A damaged file, or one in UTF-32, would not come through whole.
+	if decodeErr == nil && !strings.ContainsAny(decoded, "\x00\ufffd") {
+		err.Fix = diag.Replace(f.Span(0, len(f.Text)), decoded).Titled("Convert the file to UTF-8")
 	}
 	return err
 }

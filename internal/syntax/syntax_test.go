@@ -18,6 +18,7 @@ func TestJSONErrorsNameTheCause(t *testing.T) {
 		"{\"a\": [1":             "f:1:8: invalid JSON: the file ends before its brackets or quotes are closed",
 		" \n":                    "f:1:1: invalid JSON: the file is empty",
 		"\xff\xfe{\x00}\x00":     "f:1:1: the file is saved as UTF-16",
+		"\xfe\xff\x00{\x00}":     "f:1:1: the file is saved as UTF-16",
 		strings.Repeat("[", 200): "f:1:129: nesting is deeper than the limit of 128 levels",
 	} {
 		if _, err := ParseJSON(diag.NewFile("f", text)); err == nil || err.Error() != want {
