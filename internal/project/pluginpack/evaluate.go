@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/project/pluginpack/typescript"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -57,7 +56,7 @@ func Evaluate(ctx context.Context, node, config string) (*syntax.Value, error) {
 		if complaint.Len() > 0 {
 			err = errors.New(diag.Clip(strings.TrimSpace(complaint.String()), 2000))
 		}
-		return nil, fmt.Errorf("%s did not load: %w\nIf it imports packages, or uses TypeScript's classes or namespaces, run npm install first", config, errors.Join(ctx.Err(), err))
+		return nil, fmt.Errorf("%s did not load: %w\nIf it imports packages, run npm install first", config, errors.Join(ctx.Err(), err))
 	}
 	file, err := syntax.ReadFile(result)
 	if err != nil {
@@ -104,9 +103,9 @@ func answer(w io.Writer, request string) error {
 	if err != nil {
 		return err
 	}
-	source, err := typescript.Strip(file.Text)
+	source, err := toJavaScript(file)
 	if err != nil {
-		return fmt.Errorf("%s: %w", file.Path, err)
+		return err
 	}
 	return json.NewEncoder(w).Encode(source)
 }
