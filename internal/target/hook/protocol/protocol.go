@@ -1,0 +1,183 @@
+// Package protocol describes, as data, what a client gives a hook's script and
+// what the script's answer does there. Each target keeps its own table.
+//
+// The hook bridge translates between two such tables, build's findings say
+// where two differ, and the simulator plays one. The JSON form of these types
+// is what the bridge reads; its types.d.ts mirrors them.
+package protocol
+
+import "slices"
+
+// A Protocol is how one client runs hooks.
+type Protocol struct {
+	Events []Event `json:"-"`
+
+	// Shell is the program that runs a command line.
+	Shell string `json:"shell"`
+	// Variables are what the client tells a script of its surroundings.
+	Variables []Variable `json:"variables,omitempty"`
+	// Seconds is the timeout of a handler that states none.
+	Seconds float64 `json:"-"`
+	// Keys are the keys of a handler that change how it is run.
+	Keys HandlerKeys `json:"-"`
+	// Qualifies says that a plugin's skills and agents go by PLUGIN:NAME.
+	Qualifies  bool        `json:"qualifies,omitempty"`
+	Transcript *Transcript `json:"transcript,omitempty"`
+
+	Reading Reading `json:"reading"`
+	// EventKey is the path at which an answer names its event. It is written whenever its parent object is.
+	EventKey string `json:"eventKey,omitempty"`
+	// NeedsEventKey says that an answer with that object, and without the key, has no effect.
+	NeedsEventKey bool `json:"-"`
+	// Closed says that one key which none of the event's forms has makes the client drop the whole answer.
+	Closed bool `json:"-"`
+	// ContextLimit is the number of characters above which the client puts context into a file, or 0.
+	ContextLimit int `json:"contextLimit,omitempty"`
+}
+
+// HandlerKeys names a client's keys for the things that a handler can ask. "" means that it has no such key.
+type HandlerKeys struct {
+	Condition  string // a permission rule that a call must match
+	Background string // true: the session neither waits for the script nor obeys it
+	Wakes      string // true: as Background, but a refusal reaches the model later
+	FailClosed string // true: a crash or a timeout refuses
+	Folder     string // the working folder
+	Env        string // further variables
+}
+
+// A Variable is one name that has a value in a hook's command.
+type Variable struct {
+	Name  string  `json:"name"`
+	Holds Setting `json:"holds"`
+	Value string  `json:"-"` // of a Marker
+	// Placeholder says that ${Name} is replaced in the command's text, and is not in the environment.
+	Placeholder bool `json:"placeholder,omitempty"`
+}
+
+// A Setting is what a Variable holds.
+type Setting string
+
+// The settings.
+const (
+	PluginRoot Setting = "root"
+	PluginData Setting = "data"
+	Project    Setting = "project"
+	SessionID  Setting = "session"
+	// EnvFile is a file, given at the start of a session, whose exports reach the model's shell.
+	EnvFile Setting = "envFile"
+	// Marker only says which client this is. The bridge never sets one.
+	Marker Setting = "marker"
+)
+
+// A Transcript is the shape of a session's record, which has one JSON object on each line.
+// A line is of a kind if it has all of that kind's constants.
+type Transcript struct {
+	Prompt []Field `json:"prompt"` // what the user typed, as Message
+	Reply  []Field `json:"reply"`  // what the model said, as Message
+	// Exit is the line with a shell call's CallID and ExitCode, where the payload lacks the code.
+	Exit []Field `json:"exit,omitempty"`
+	// Clock is the path of a line's time. It is set if the client is still writing when a hook starts.
+	Clock string `json:"clock,omitempty"`
+}
+
+// An Event is one moment at which the client runs hooks.
+type Event struct {
+	Name    string `json:"name"`
+	Neutral string `json:"neutral"`
+	// Fields make up the payload, in order. Where two hold one fact, it is read from the first that has a value.
+	Fields []Field `json:"fields"`
+	// InPlugin says that the command starts in the plugin's folder, not in the project.
+	InPlugin bool `json:"inPlugin,omitempty"`
+	// Subject is what a matcher is tested against; "" if matchers have no effect.
+	Subject Fact `json:"subject,omitempty"`
+
+	// Tools are those that the event fires for; nil if it is not about a tool.
+	Tools *Toolset `json:"tools,omitempty"`
+	// Outcomes are the ends of a call after which it fires; nil if it does not follow a call.
+	Outcomes []Outcome `json:"outcomes,omitempty"`
+	// InSubagents says that this event of the main conversation also fires for a subagent's, with an AgentID.
+	InSubagents bool `json:"inSubagents,omitempty"`
+	// Echoes says that this prompt event fires again for the reason with which a hook kept the model going.
+	Echoes bool `json:"echoes,omitempty"`
+	// MaxSeconds is the longest timeout that the client allows here, or 0.
+	MaxSeconds float64 `json:"-"`
+	// Caveat says how its timing differs from the neutral event's, for a finding.
+	Caveat string `json:"-"`
+
+	// Forms are the JSON answers that have an effect. The bridge writes the first of each effect.
+	Forms []Form `json:"forms,omitempty"`
+	// Exits are the exit codes that have an effect. The first that fits applies.
+	Exits []Exit `json:"exits,omitempty"`
+	// Plain is the effect of output that is no JSON object, with exit code 0.
+	Plain Effect `json:"plain,omitempty"`
+	// Quiet is what an answer must hold when the script has nothing to say.
+	Quiet []Field `json:"quiet,omitempty"`
+	// LastOnly says that of several hooks' contexts or reasons, only the last one's counts.
+	LastOnly bool `json:"-"`
+}
+
+// An Outcome is how a tool call ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Succeeded Outcome = "succeeded"
+	Exited    Outcome = "exited" // a shell command ran, and its exit code was not 0
+	Failed    Outcome = "failed" // the tool reported an error
+)
+
+// Named returns the event that the client calls so, or nil.
+func (p *Protocol) Named(name string) *Event {
+	for i := range p.Events {
+		if p.Events[i].Name == name {
+			return &p.Events[i]
+		}
+	}
+	return nil
+}
+
+// For returns the client's first event for a neutral one, or nil.
+func (p *Protocol) For(neutral string) *Event {
+	for i := range p.Events {
+		if p.Events[i].Neutral == neutral {
+			return &p.Events[i]
+		}
+	}
+	return nil
+}
+
+// Variable returns the client's first variable that holds a setting, or nil.
+func (p *Protocol) Variable(holds Setting) *Variable {
+	for i := range p.Variables {
+		if p.Variables[i].Holds == holds {
+			return &p.Variables[i]
+		}
+	}
+	return nil
+}
+
+// Field returns the payload's first field that holds a fact, or nil.
+func (e *Event) Field(fact Fact) *Field {
+	i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Fact == fact })
+	if i < 0 {
+		return nil
+	}
+	return &e.Fields[i]
+}
+
+// Form returns the form in which the bridge asks for an effect, or nil.
+func (e *Event) Form(effect Effect) *Form {
+	i := slices.IndexFunc(e.Forms, func(f Form) bool { return f.Effect == effect && !f.Unfit })
+	if i < 0 {
+		return nil
+	}
+	return &e.Forms[i]
+}
+
+// NamedAsNeutral completes the events of a client that uses Claude Code's names for them.
+func NamedAsNeutral(events []Event) []Event {
+	for i := range events {
+		events[i].Neutral = events[i].Name
+	}
+	return events
+}

@@ -1,0 +1,56 @@
+package protocol
+
+// A Toolset is the tools of an event, as its payload names them.
+type Toolset struct {
+	Tools []Tool `json:"tools,omitempty"`
+	MCP   *MCP   `json:"mcp,omitempty"`
+	// Result is where the result of a tool is, unless the tool says otherwise.
+	Result []Field `json:"result,omitempty"`
+	// Only says that the event fires for no tool beyond these. Its payload may then not name the tool.
+	Only bool `json:"only,omitempty"`
+}
+
+// A Tool is one of a client's tools. A name that does the jobs of two neutral tools is listed for each.
+type Tool struct {
+	Name    string `json:"name"`
+	Neutral string `json:"neutral"`
+	// Aliases are further names by which a matcher selects it.
+	Aliases []string `json:"aliases,omitempty"`
+	// Arguments maps Claude Code's names of arguments to paths in the input, where they differ.
+	Arguments map[string]string `json:"arguments,omitempty"`
+	// Patch is the path in the input of a patch, which can write and edit several files. See Whole.
+	Patch string `json:"patch,omitempty"`
+	// URLsIn is the argument whose prose names the addresses to fetch, for a tool that takes no url.
+	URLsIn string `json:"urlsIn,omitempty"`
+	// Result is where its result is in the payload after a call.
+	Result []Field `json:"result,omitempty"`
+}
+
+// Whole is the path of the input itself.
+const Whole = "."
+
+// MCP is how a client names the tools of MCP servers.
+type MCP struct {
+	// Format has {server} and {tool}.
+	Format string `json:"format"`
+	// Own replaces Format for a server of the plugin itself. It also has {plugin}.
+	Own string `json:"own,omitempty"`
+	// Keeps lists the punctuation that stays in a name. Any other becomes an underscore.
+	Keeps  string  `json:"keeps"`
+	Result []Field `json:"result,omitempty"`
+}
+
+// WithoutResults returns a copy for an event whose payload has no result.
+func (t *Toolset) WithoutResults() *Toolset {
+	bare := &Toolset{Only: t.Only}
+	for _, tool := range t.Tools {
+		tool.Result = nil
+		bare.Tools = append(bare.Tools, tool)
+	}
+	if t.MCP != nil {
+		mcp := *t.MCP
+		mcp.Result = nil
+		bare.MCP = &mcp
+	}
+	return bare
+}

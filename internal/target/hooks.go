@@ -1,0 +1,8 @@
+package target
+
+import "github.com/plugfest/plugfest/internal/target/hook/protocol"
+
+// A HookRunner is a target whose client runs hooks.
+type HookRunner interface {
+	HookProtocol() *protocol.Protocol
+}
