@@ -10,11 +10,9 @@ assumed:
 - marketplace-empty
 - marketplace-missing
 - option-undeclared
-- option-withheld
 - path-outside-plugin
 - remote-source-dropped
 - restriction-lost
-- server-file-missing
 - server-unsupported
 - server-url
 
@@ -390,6 +388,12 @@ facts:
       server needy: absent
       mark option: absent
 
+- id: option-sensitive
+  claim: An option's value is filled into a skill's body, unless the option is sensitive.
+  measured: true
+  date: 2026-12-25
+  rules: [option-withheld]
+
 - id: marketplace-reserved
   claim: Some marketplace names, such as agent-skills, are reserved, and adding one fails.
   measured: true
@@ -535,6 +539,17 @@ facts:
     expect:
       server vars: connected
       mark vars: d ${PLUGIN_ROOT}
+
+- id: server-missing-file
+  claim: A server whose script does not exist fails to start, and the rest of the plugin loads.
+  measured: true
+  date: 2026-12-25
+  rules: [server-file-missing]
+  trial:
+    files:
+      .mcp.json: '{"mcpServers": {"scriptless": {"command": "sh", "args": ["@SERVER@.gone"]}}}'
+    expect:
+      server scriptless: failed
 
 - id: server-folder
   claim: A server starts in the user's folder, and cwd is ignored.

@@ -14,7 +14,6 @@ assumed:
 - path-missing
 - path-outside-plugin
 - server-command
-- server-file-missing
 - server-url
 - source-missing
 - unset-variable
@@ -497,6 +496,17 @@ facts:
     expect:
       server vars: connected
       mark vars: "${PLUGIN_ROOT} ${HOME}"
+
+- id: server-missing-file
+  claim: A server whose script does not exist fails to start, and the rest of the plugin loads.
+  measured: true
+  date: 2026-12-25
+  rules: [server-file-missing]
+  trial:
+    files:
+      .mcp.json: '{"mcpServers": {"scriptless": {"command": "sh", "args": ["@SERVER@.gone"]}}}'
+    expect:
+      server scriptless: failed
 
 - id: server-folder
   claim: A legacy server starts in the user's folder, unless its cwd is relative, which leads into the plugin.

@@ -20,7 +20,6 @@ assumed:
 - path-outside-plugin
 - restriction-lost
 - server-command
-- server-file-missing
 - server-url
 - source-missing
 - unset-variable
@@ -463,6 +462,17 @@ facts:
     expect:
       server vars: connected
       mark vars: d ${PLUGIN_DATA}
+
+- id: server-missing-file
+  claim: A server whose script does not exist fails to start, and the rest of the plugin loads.
+  measured: true
+  date: 2026-12-25
+  rules: [server-file-missing]
+  trial:
+    files:
+      .mcp.json: '{"mcpServers": {"scriptless": {"command": "sh", "args": ["@SERVER@.gone"]}}}'
+    expect:
+      server scriptless: failed
 
 - id: server-folder
   claim: A legacy server starts in the plugin, but a relative cwd leads into the user's folder.

@@ -14,7 +14,6 @@ assumed:
 - path-outside-plugin
 - server-command
 - server-differs
-- server-file-missing
 - server-unsupported
 - server-url
 - shadowed
@@ -409,6 +408,17 @@ facts:
     expect:
       server vars: connected
       mark vars: d ${PLUGIN_ROOT}
+
+- id: server-missing-file
+  claim: A server whose script does not exist fails to start, and the rest of the plugin loads.
+  measured: true
+  date: 2026-12-25
+  rules: [server-file-missing]
+  trial:
+    files:
+      gemini-extension.json: '{"name": "@PLUGIN@", "version": "1.0.0", "mcpServers": {"scriptless": {"command": "sh", "args": ["@SERVER@.gone"]}}}'
+    expect:
+      server scriptless: failed
 
 - id: server-folder
   claim: A server starts in the user's folder, unless cwd leads elsewhere.
