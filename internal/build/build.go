@@ -98,7 +98,8 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	var built []*pair
 	for _, p := range pairs {
 		if other := folders[output.Fold(p.folder)]; other != nil {
-			p.fail(diag.New(rule.DuplicateName, p.source.At(), "the plugin would be built into %s, as would %s", p.folder, other.source.Dir.Display()).Help("rename one of them"))
+			p.fail(diag.New(rule.DuplicateName, p.source.At(), "the plugin would be built into %s, as would %s", p.folder, other.source.Dir.Display()).
+				See(other.source.At(), "the other plugin").Help("rename one of them"))
 		}
 		if folders[output.Fold(p.folder)] = p; p.failed {
 			plan.Keep = append(plan.Keep, p.folder)

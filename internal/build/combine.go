@@ -25,12 +25,12 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 	if a, err := first.Read(); err == nil && a.Text == second.Text() && first.Executable() == second.Executable() {
 		return first, nil
 	}
-	clash := func(at diag.Span, what string) (*tree.Blob, *diag.Finding) {
+	clash := func(at, other diag.Span, what string) (*tree.Blob, *diag.Finding) {
 		return first, diag.New(project.RuleInvalid, at, "two sources of one plugin have %s: this one, and %s", what, first.Display).
-			Help("rename or exclude one, or move the one that should win to overrides")
+			See(other, "the other source").Help("rename or exclude one, or move the one that should win to overrides")
 	}
 	if rel != serversFile && rel != hooksFile && !slices.Contains(clientFiles(), rel) {
-		return clash(diag.At(second.Display), rel)
+		return clash(diag.At(second.Display), diag.At(first.Display), rel)
 	}
 	a, aErr := first.JSON()
 	b, bErr := second.JSON()
@@ -45,7 +45,7 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 	}
 	for _, m := range servers(b).Fields() {
 		if other := servers(a).Get(m.Key); other != nil && !other.Equal(m.Value) {
-			return clash(m.KeySpan, "the server "+m.Key)
+			return clash(m.KeySpan, servers(a).KeyAt(m.Key), "the server "+m.Key)
 		}
 	}
 	merged := syntax.Merge(a, syntax.Merge(b, a)).Clone()

@@ -166,7 +166,11 @@ func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
 // clashes reports the skills and agents that two plugins of a target would install under one name.
 func clashes(built []*pair) []*diag.Finding {
 	var findings []*diag.Finding
-	first := map[string]*pair{}
+	type owner struct {
+		*pair
+		at diag.Span
+	}
+	first := map[string]owner{}
 	for _, p := range built {
 		for _, outcome := range p.outcomes {
 			c := outcome.Component
@@ -174,10 +178,11 @@ func clashes(built []*pair) []*diag.Finding {
 				continue
 			}
 			if other, taken := first[outcome.Path]; !taken {
-				first[outcome.Path] = p
-			} else if other != p {
+				first[outcome.Path] = owner{p, c.At}
+			} else if other.pair != p {
 				findings = append(findings, diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name)).
-					For(p.target, "with both plugins installed, only one of the two loads").Help("rename one of them"))
+					For(p.target, "with both plugins installed, only one of the two loads").
+					See(other.at, "the other %s", c.Kind).Help("rename one of them"))
 			}
 		}
 	}
