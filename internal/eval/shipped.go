@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/build"
@@ -18,66 +19,68 @@ type delivery struct {
 	skills []*skill
 }
 
-// compose puts the project's plugins together as build does, and keeps those that hold a skill of the suite.
-// The skills of any other bundle, such as built output or a project's own, are taken as they are.
-func (s *Suite) compose(config *project.Config) error {
+// drafts puts the project's plugins together as build does. Without a configuration there is nothing to put together.
+func (s *Suite) drafts(config *project.Config) ([]*build.Draft, error) {
 	if config.Raw == nil {
-		return nil
+		return nil, nil
 	}
 	drafts, faults, err := build.Drafts(config)
-	if err != nil {
-		return err
-	}
 	s.Findings = append(s.Findings, faults...)
-	byFile := map[string]*skill{}
-	for _, one := range s.skills {
-		byFile[one.prompt.File.At().AbsPath()] = one
+	return drafts, err
+}
+
+// originOf returns the file in the source that a draft's prompt is, or overrides.
+func originOf(draft *build.Draft, prompt *plugin.Prompt) *tree.Blob {
+	return cmp.Or(draft.Underlying[draft.Dir.Rel(prompt.File)], prompt.File.Blob)
+}
+
+func pathOf(blob *tree.Blob) string { return diag.At(blob.Display).AbsPath() }
+
+func skillsOf(plug *plugin.Plugin) []*plugin.Prompt {
+	return slices.DeleteFunc(slices.Clone(plug.Prompts), func(prompt *plugin.Prompt) bool {
+		return prompt.Kind != plugin.Skill || prompt.File == nil || prompt.File.Blob == nil
+	})
+}
+
+// standIns returns the absolute paths of the files that look like skills, but only override another's text.
+func standIns(drafts []*build.Draft) map[string]bool {
+	paths := map[string]bool{}
+	for _, draft := range drafts {
+		for _, prompt := range skillsOf(draft.Plugin) {
+			paths[pathOf(prompt.File.Blob)] = true
+		}
 	}
 	for _, draft := range drafts {
-		s.addDraft(draft, byFile)
+		for _, prompt := range skillsOf(draft.Plugin) {
+			delete(paths, pathOf(originOf(draft, prompt)))
+		}
 	}
-	s.forgetOverrides()
-	return nil
+	return paths
 }
 
-func (s *Suite) addDraft(draft *build.Draft, byFile map[string]*skill) {
-	sourceOf := func(blob *tree.Blob) *skill {
-		if blob == nil {
-			return nil
-		}
-		return byFile[diag.At(blob.Display).AbsPath()]
-	}
-	d := &delivery{Draft: draft}
-	for _, prompt := range draft.Prompts {
-		if prompt.Kind != plugin.Skill || prompt.File == nil {
-			continue
-		}
-		one := &skill{Skill: evalfile.SkillOf(draft.Plugin, prompt), prompt: prompt, source: sourceOf(prompt.File.Blob)}
-		original := sourceOf(draft.Underlying[draft.Dir.Rel(prompt.File)])
-		if original != nil && original != one.source {
-			if one.source != nil {
-				one.source.replaces = original
-			}
-			one.source = original
-		}
-		if one.source != nil {
-			one.source.bundle.composed = true
-		}
-		d.skills = append(d.skills, one)
-	}
-	if slices.ContainsFunc(d.skills, func(one *skill) bool { return one.source != nil }) {
-		s.deliveries = append(s.deliveries, d)
-	}
-}
-
-// forgetOverrides drops the files that were found as skills, but only stand in for another skill's text.
-func (s *Suite) forgetOverrides() {
+// deliver keeps the drafts that hold a skill of the suite.
+// The skills of any other bundle, such as built output or a project's own, are taken as they are.
+func (s *Suite) deliver(drafts []*build.Draft) {
+	found := map[string]*skill{}
 	for _, one := range s.skills {
-		if one.replaces != nil {
-			one.bundle.composed = true
+		found[one.prompt.File.At().AbsPath()] = one
+	}
+	for _, draft := range drafts {
+		d, inSuite := &delivery{Draft: draft}, false
+		for _, prompt := range skillsOf(draft.Plugin) {
+			one := &skill{Skill: evalfile.SkillOf(draft.Plugin, prompt), prompt: prompt}
+			one.label = one.Plugin + ":" + one.Name()
+			if origin := found[pathOf(originOf(draft, prompt))]; origin != nil {
+				one.label = origin.label
+				origin.bundle.composed = true
+				inSuite = true
+			}
+			d.skills = append(d.skills, one)
+		}
+		if inSuite {
+			s.deliveries = append(s.deliveries, d)
 		}
 	}
-	s.skills = slices.DeleteFunc(s.skills, func(one *skill) bool { return one.replaces != nil })
 }
 
 // deliveredTo returns all that is installed for a target.
@@ -94,16 +97,4 @@ func (s *Suite) deliveredTo(t target.Target) []*delivery {
 		}
 	}
 	return deliveries
-}
-
-// labelDeliveries gives each delivered skill the label of its source. One with no source in the suite only competes.
-func (s *Suite) labelDeliveries() {
-	for _, d := range s.deliveries {
-		for _, one := range d.skills {
-			one.label = one.Plugin + ":" + one.Name()
-			if one.source != nil && one.source.replaces == nil {
-				one.label = one.source.label
-			}
-		}
-	}
 }

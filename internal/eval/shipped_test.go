@@ -18,23 +18,23 @@ partials: parts
 updateCheck: {repository: "https://example.com/kit"}
 plugins:
   kit:
-    source: shared
+    source: shared/kit
     mcpServers: {secret-server: {command: serve}}
     manifest: {hooks: {Stop: [{hooks: [{type: command, command: secret-hook}]}]}}
 targets:
   claude:
-  codex: {plugins: {kit: {overrides: for-codex}}}
+  codex: {plugins: {kit: {overrides: for-codex/kit}}}
 -- parts/when.md --
 when asked to ship
--- shared/skills/deploy/SKILL.md --
+-- shared/kit/skills/deploy/SKILL.md --
 ---
 name: deploy
 description: Deploys.
 ---
 Use it {{> when}}
--- shared/skills/deploy/evals/evals.json --
+-- shared/kit/skills/deploy/evals/evals.json --
 [{"prompt": "secret-answer", "expect": "deploy"}, {"prompt": "Name a colour.", "expect": null}]
--- for-codex/skills/deploy/SKILL.md --
+-- for-codex/kit/skills/deploy/SKILL.md --
 ---
 name: deploy
 description: Deploys from Codex.
@@ -44,7 +44,7 @@ Use it {{> when}}
 
 func TestAStageHoldsWhatBuildShips(t *testing.T) {
 	dir := clienttest.Write(t, composedProject)
-	for _, path := range []string{dir, filepath.Join(dir, "shared", "skills", "deploy")} {
+	for _, path := range []string{dir, filepath.Join(dir, "shared", "kit", "skills", "deploy")} {
 		config, _ := project.Find(path, known.Vocabulary())
 		suite, err := Load(Selection{Path: path}, config)
 		if err != nil {

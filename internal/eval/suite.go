@@ -60,10 +60,6 @@ type skill struct {
 	label string
 
 	bundle *bundle // where it was found
-	// replaces is the skill whose file this one overrides for some target.
-	replaces *skill
-	// source is the found skill that a delivered one is made from.
-	source *skill
 }
 
 type testCase struct {
@@ -81,14 +77,16 @@ func Load(selection Selection, config *project.Config) (*Suite, error) {
 	}
 	scan := discover.Search(place.Root, nil)
 	s := &Suite{root: place.Root.DiskPath(), Skipped: []Skip{}}
-	for _, unit := range scan.Units {
-		s.addUnit(unit)
-	}
-	if err := s.compose(config); err != nil {
+	drafts, err := s.drafts(config)
+	if err != nil {
 		return nil, err
 	}
+	overriding := standIns(drafts)
+	for _, unit := range scan.Units {
+		s.addUnit(unit, overriding)
+	}
 	s.label()
-	s.labelDeliveries()
+	s.deliver(drafts)
 	selected, err := s.choose(place, selection.Skills)
 	if err != nil {
 		return nil, err
@@ -120,7 +118,7 @@ func Load(selection Selection, config *project.Config) (*Suite, error) {
 // Empty reports whether there is no case to run.
 func (s *Suite) Empty() bool { return len(s.cases) == 0 }
 
-func (s *Suite) addUnit(unit *discover.Unit) {
+func (s *Suite) addUnit(unit *discover.Unit, overriding map[string]bool) {
 	readers := []target.Target{unit.Source()}
 	if unit.Shape == discover.Project {
 		readers = unit.Targets // each has a folder of its own
@@ -129,7 +127,7 @@ func (s *Suite) addUnit(unit *discover.Unit) {
 		plug, _ := unit.Read(reader)
 		b := &bundle{Plugin: plug}
 		for _, prompt := range plug.Prompts {
-			if prompt.Kind == plugin.Skill && prompt.File != nil {
+			if prompt.Kind == plugin.Skill && prompt.File != nil && !overriding[prompt.File.At().AbsPath()] {
 				s.addSkill(b, &skill{Skill: evalfile.SkillOf(plug, prompt), prompt: prompt, bundle: b})
 			}
 		}
