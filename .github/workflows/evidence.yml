@@ -1,4 +1,4 @@
-# Both jobs depend on the day, so a failure here says that the world moved, and blocks no pull request.
+# These jobs depend on the day, so a failure here says that the world moved, and blocks no pull request.
 name: Evidence
 
 on:
@@ -22,16 +22,32 @@ jobs:
           validate: false
       - run: plugfest evidence --check
 
+  clients:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    outputs:
+      list: ${{ steps.pins.outputs.list }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - id: pins
+        name: List the clients that can be run
+        shell: bash
+        run: |
+          list="$(go run ./internal/dev/pins | jq -Rnc '[inputs | capture("(?<target>[^ ]+) (?<package>.+)@")]')"
+          echo "list=$list" >>"$GITHUB_OUTPUT"
+
   newest-client:
+    needs: clients
     name: newest ${{ matrix.target }}
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { target: claude, package: "@anthropic-ai/claude-code" }
-          - { target: codex, package: "@openai/codex" }
-          - { target: copilot, package: "@github/copilot" }
-          - { target: gemini, package: "@google/gemini-cli" }
+        include: ${{ fromJSON(needs.clients.outputs.list) }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     env:

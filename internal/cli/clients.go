@@ -45,7 +45,7 @@ func (f *clientFlags) selection(config *project.Config, names []string) (client.
 		if configured.Path != "" {
 			choice.Path = config.Path(configured.Path)
 		}
-		selection[string(name)] = choice
+		selection[name] = choice
 	}
 	for _, flag := range f.paths {
 		name, path, _ := strings.Cut(flag, "=")
