@@ -126,7 +126,7 @@ func (s *shipper) collect(dir *tree.Node) shipment {
 	got.missing = unreadable(dir, dir.ListError())
 	dir.Walk(func(n *tree.Node) bool {
 		switch {
-		case isLitter(n.Name), leadsToPrivate(n), n.IsDir() && s.isAside(n):
+		case isLitter(n.Name), project.IsScenarioFile(dir.Rel(n)), leadsToPrivate(n), n.IsDir() && s.isAside(n):
 			return false
 		case n.Link != nil && n.Link.Outside:
 			got.fault(dir.Rel(n), leavesSource(n))

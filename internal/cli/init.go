@@ -21,8 +21,8 @@ type initReport struct {
 func (a *app) initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "init [PATH]",
-		Short:   "Start a plugin with a skill and its eval cases",
-		Long:    "Start a plugin with a skill and its eval cases. If one of its files exists already, nothing is written.",
+		Short:   "Start a plugin with a skill, its eval cases and a scenario",
+		Long:    "Start a plugin with a skill, its eval cases and a scenario. If one of its files exists already, nothing is written.",
 		Example: "  plugfest init release-tools --author Acme",
 		Args:    cobra.MaximumNArgs(1),
 	}

@@ -66,6 +66,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.validateCommand(),
 		a.inspectCommand(),
 		a.probeCommand(),
+		a.testCommand(),
 		a.evalCommand(),
 		a.explainCommand(),
 		a.diffCommand(),

@@ -10,7 +10,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
@@ -70,7 +69,8 @@ type Turn struct {
 	Prompt  string           // default: a harmless one
 	Slash   *Slash           // if set, the user types this instead of Prompt
 	Actions []Action         // the model takes these in order, one to a message
-	Script  stubmodel.Script // if set, plays the model instead of Actions
+	Script  stubmodel.Script // if set, plays the model, and Actions only say what the client must allow
+	Model   string           // the name that a Player gives its client, which picks its tools by it; default: the player's own
 
 	Args []string // further arguments for the client, after the driver's own
 	Env  []string // further variables, which win over the driver's own
@@ -79,40 +79,4 @@ type Turn struct {
 // A Slash is a command or skill that the user invokes by name.
 type Slash struct {
 	Plugin, Name, Arguments string
-}
-
-// An ActionKind says what an Action does.
-type ActionKind int
-
-// The things that a scripted model can do in every client.
-const (
-	ShellAction ActionKind = iota
-	SkillAction
-	ToolAction
-)
-
-// An Action is a tool call in client-neutral terms. The client approves it
-// without asking, so it must be harmless.
-type Action struct {
-	Kind      ActionKind
-	Command   string // for the shell
-	Plugin    string
-	Name      string // of the skill, or of the MCP server
-	Tool      string
-	Arguments json.RawMessage
-}
-
-// Shell runs a shell command.
-func Shell(command string) Action {
-	return Action{Kind: ShellAction, Command: command}
-}
-
-// UseSkill loads a skill.
-func UseSkill(plugin, name string) Action {
-	return Action{Kind: SkillAction, Plugin: plugin, Name: name}
-}
-
-// CallTool calls a tool of an MCP server with a JSON object.
-func CallTool(plugin, server, tool, arguments string) Action {
-	return Action{Kind: ToolAction, Plugin: plugin, Name: server, Tool: tool, Arguments: json.RawMessage(arguments)}
 }

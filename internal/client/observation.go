@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
@@ -24,6 +25,7 @@ type Observation struct {
 	Requests []stubmodel.Request // everything that the model was sent
 	Stdout   string              // of the turn
 	Stderr   string
+	ExitCode int
 }
 
 // A Plugin is an installed copy. It may still have failed to load.
@@ -125,6 +127,11 @@ func (o *Observation) Offer() stubmodel.Request {
 		}
 	}
 	return stubmodel.Request{}
+}
+
+// Ending says in one line how the turn's run of the client ended.
+func (o *Observation) Ending() string {
+	return Explain(sandbox.Result{Stdout: []byte(o.Stdout), Stderr: []byte(o.Stderr), ExitCode: o.ExitCode})
 }
 
 // AddServer records a server, with the offered tools that toolOf claims for it.

@@ -106,8 +106,30 @@ func (s *Session) Install(ctx context.Context, source Source) error {
 	return s.driver.Install(ctx, s, source)
 }
 
+// Refusals returns why the client would not install something.
+func (s *Session) Refusals() []Problem {
+	return s.installed.Problems
+}
+
+// Checkpoint sets the client's home aside. The function that it returns must be
+// called before each turn: it empties the box and puts a copy of that home in place.
+func (s *Session) Checkpoint() (restore func() error, err error) {
+	saved := filepath.Join(s.Box.Root, "saved-home")
+	restore = func() error {
+		if err := s.Box.Empty(); err != nil {
+			return err
+		}
+		return os.CopyFS(s.Box.Home, os.DirFS(saved))
+	}
+	return restore, os.Rename(s.Box.Home, saved)
+}
+
 // Run runs one turn. When it fails, the observation holds what was seen until then.
 func (s *Session) Run(ctx context.Context, turn Turn) (*Observation, error) {
+	return s.run(ctx, turn, s.driver.Observe)
+}
+
+func (s *Session) run(ctx context.Context, turn Turn, work func(context.Context, *Session, Turn, *Observation) error) (*Observation, error) {
 	seen := &Observation{Version: s.Version, Plugins: slices.Clone(s.installed.Plugins), Problems: slices.Clone(s.installed.Problems)}
 	if err := errors.Join(os.RemoveAll(s.Logs), os.Mkdir(s.Logs, 0o700)); err != nil {
 		return seen, err
@@ -116,9 +138,10 @@ func (s *Session) Run(ctx context.Context, turn Turn) (*Observation, error) {
 		turn.Script = s.script(turn.Actions)
 	}
 	s.model.Store(stubmodel.New(turn.Script))
-	err := s.driver.Observe(ctx, s, turn, seen)
+	err := work(ctx, s, turn, seen)
 	for i := range turn.Actions {
-		seen.Results = append(seen.Results, resultOf(seen.Offer(), actionID(i)))
+		result, _ := seen.Offer().Result(actionID(i))
+		seen.Results = append(seen.Results, result)
 	}
 	seen.settle()
 	return seen, errors.Join(err, s.keepTurn(seen))
@@ -139,15 +162,6 @@ func (s *Session) script(actions []Action) stubmodel.Script {
 
 func actionID(index int) string {
 	return fmt.Sprintf("action_%d", index)
-}
-
-func resultOf(r stubmodel.Request, id string) string {
-	for _, result := range r.Results {
-		if strings.HasSuffix(result.CallID, id) { // a client may add a prefix of its own
-			return result.Text
-		}
-	}
-	return ""
 }
 
 // The methods below are for drivers.
@@ -198,6 +212,7 @@ func (s *Session) ExecCommand(ctx context.Context, c sandbox.Command) (sandbox.R
 func (s *Session) Converse(ctx context.Context, turn Turn, seen *Observation, prompt string, args ...string) error {
 	out, err := s.ExecCommand(ctx, sandbox.Command{Args: slices.Concat(args, turn.Args), Env: turn.Env, Stdin: strings.NewReader(prompt)})
 	seen.Stdout, seen.Stderr, seen.Requests = string(out.Stdout), string(out.Stderr), s.model.Load().Requests()
+	seen.ExitCode = out.ExitCode
 	if err == nil && len(seen.Requests) == 0 {
 		return fmt.Errorf("%s %w: %s", s.driver.Info().Name, ErrNoRequest, Explain(out))
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"encoding/json"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -71,4 +72,9 @@ func ToolName(name, extra string) string {
 func Unquote(message string) string {
 	_ = json.Unmarshal([]byte(message), &message)
 	return message
+}
+
+// HasAnyPrefix reports whether text begins with one of the prefixes.
+func HasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/hooktrace"
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
@@ -18,31 +19,34 @@ func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
 	if !j.options.RunCode {
 		return row.unverified(notRun)
 	}
-	var run trace
-	if traceable(hook) {
-		run = j.tracer.read(hook)
+	var runs []hooktrace.Run
+	if hooktrace.Traceable(hook) {
+		runs = j.tracer.RunsOf(hook)
 	} else if hook.Status != plugin.Dropped || hook.Command != nil {
 		return j.untracedHook(row, plug, hook)
 	}
-	row.Fired = run.fired
-	if run.ended {
-		row.ExitCode = &run.exit
-	}
-	output := j.seen.Relative(cmp.Or(run.stderr, "no error output"))
 	switch {
-	case !run.fired && (hook.Status == plugin.Dropped || isDue(hook) || j.refusal(plug) != ""):
+	case len(runs) > 0:
+		return j.firedHook(row, hook, runs[len(runs)-1])
+	case hook.Status == plugin.Dropped || isDue(hook) || j.refusal(plug) != "":
 		return row.dropped(j.refusal(plug), "its event came, and it did not fire")
-	case !run.fired:
-		return row.unverified("nothing in the turn sets it off")
-	case !run.ended && hook.Handler.Get("async").True():
-		return row.loaded()
-	case !run.ended:
-		return row.degraded("it was ended before it finished: " + output)
-	case run.exit == 0:
-		return row.loaded()
 	}
-	// Exit 2 is no better: it blocks a harmless turn, and is also what sh and python give for a missing script.
-	return row.dropped(fmt.Sprintf("it exited with %d: %s", run.exit, output), "")
+	return row.unverified("nothing in the turn sets it off")
+}
+
+func (j *judge) firedHook(row Component, hook *plugin.Hook, run hooktrace.Run) Component {
+	row.Fired, row.ExitCode = true, run.ExitCode
+	output := j.seen.Relative(cmp.Or(strings.TrimSpace(run.Stderr), "no error output"))
+	switch {
+	case run.ExitCode == nil && hook.Handler.Get("async").True():
+		return row.loaded()
+	case run.ExitCode == nil:
+		return row.degraded("it was ended before it finished: " + output)
+	case *run.ExitCode != 0:
+		// Exit 2 is no better: it blocks a harmless turn, and is also what sh and python give for a missing script.
+		return row.dropped(fmt.Sprintf("it exited with %d: %s", *run.ExitCode, output), "")
+	}
+	return row.loaded()
 }
 
 // untracedHook falls back on the client's report, which names only the event.

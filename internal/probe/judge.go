@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/hooktrace"
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
@@ -14,7 +15,7 @@ import (
 type judge struct {
 	seen    *client.Observation
 	options client.Options
-	tracer  *tracer
+	tracer  *hooktrace.Tracer
 	round   []*plugin.Plugin
 	told    string       // all the text that the model was sent
 	claimed map[int]bool // observed items that a prediction accounts for

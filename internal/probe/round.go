@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/hooktrace"
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
@@ -54,8 +55,8 @@ func rounds(info client.Info, plugins []*plugin.Plugin) [][]*plugin.Plugin {
 
 // runRound installs plugins in a fresh session, runs a turn and judges them.
 func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin.Plugin) error {
-	tracer, err := newTracer(filepath.Join(s.Box.Root, "traces"))
-	if err != nil {
+	tracer := &hooktrace.Tracer{Dir: filepath.Join(s.Box.Root, "traces")}
+	if err := tracer.Reset(); err != nil {
 		return err
 	}
 	for _, group := range bySource(plugins) {
@@ -64,7 +65,7 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 			source.Plugins = append(source.Plugins, installName(plug))
 		}
 		if s.Options.RunCode {
-			source.Edit = func(copied *os.Root) error { return tracer.wrap(copied, source.Dir, group) }
+			source.Edit = func(copied *os.Root) error { return tracer.Wrap(copied, source.Dir, group...) }
 		}
 		if err := s.Install(ctx, source); err != nil {
 			return err

@@ -7,10 +7,13 @@ import (
 )
 
 // Schema returns the JSON Schema of plugfest.yaml, for editors.
-func Schema(vocabulary *Vocabulary) string {
+func Schema(vocabulary *Vocabulary) string { return SchemaOf[Config](FileName, vocabulary) }
+
+// SchemaOf returns the JSON Schema of a file that Decode reads.
+func SchemaOf[T any](title string, vocabulary *Vocabulary) string {
 	s := &schemaWriter{vocabulary: vocabulary, definitions: syntax.NewObject()}
-	head := syntax.NewObject().SetString("$schema", "http://json-schema.org/draft-07/schema#").SetString("title", FileName)
-	return syntax.Merge(head, s.object(reflect.TypeFor[Config]())).Set("definitions", s.definitions).JSON()
+	head := syntax.NewObject().SetString("$schema", "http://json-schema.org/draft-07/schema#").SetString("title", title)
+	return syntax.Merge(head, s.object(reflect.TypeFor[T]())).Set("definitions", s.definitions).JSON()
 }
 
 type schemaWriter struct {
@@ -54,7 +57,9 @@ func (s *schemaWriter) of(at place, t reflect.Type) *syntax.Value {
 
 func (s *schemaWriter) reference(t reflect.Type) *syntax.Value {
 	if !s.definitions.Has(t.Name()) {
-		s.definitions.Set(t.Name(), s.object(t))
+		s.definitions.Set(t.Name(), syntax.NewObject()) // so that a type may hold itself
+		object := s.object(t)
+		s.definitions.Delete(t.Name()).Set(t.Name(), object)
 	}
 	// Draft 7 ignores whatever stands beside a $ref, such as a description.
 	forms := []*syntax.Value{syntax.NewObject().SetString("$ref", "#/definitions/"+t.Name())}

@@ -9,12 +9,13 @@ import (
 	"github.com/plugfest/plugfest/internal/eval/evalfile"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/scenario"
 	"github.com/plugfest/plugfest/internal/target/read"
 )
 
 // Rules returns every rule that validate and build report.
 func Rules() []*diag.Rule {
-	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial}, manifest.Rules())
+	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial, scenario.RuleInvalid}, manifest.Rules())
 }
 
 // RuleIDs returns the ids of Rules.

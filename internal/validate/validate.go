@@ -233,6 +233,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	}
 	skills := skillsOf(readings)
 	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings), checkRootedPaths(readings[0]))
+	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {
 		one.findings = append(one.findings, checkStrict(skills, one.Targets, c.settings.ListingBudget)...)

@@ -65,27 +65,42 @@ func New(opts Options) (*Box, error) {
 		Temp:     filepath.Join(root, "tmp"),
 		isolated: !opts.NoIsolation,
 	}
-	for _, dir := range []string{b.Home, b.Work, b.Temp} {
-		if err := os.Mkdir(dir, 0o700); err != nil {
-			return nil, errors.Join(err, b.Close())
-		}
+	if err := b.Empty(); err != nil {
+		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
 }
 
+// Empty gives the box a new, empty home, working folder and temporary folder.
+func (b *Box) Empty() error {
+	for _, dir := range []string{b.Home, b.Work, b.Temp} {
+		if err := removeAll(dir); err != nil {
+			return err
+		}
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close removes the box and everything in it.
 func (b *Box) Close() error {
-	if os.RemoveAll(b.Root) == nil {
+	return removeAll(b.Root)
+}
+
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
 		return nil
 	}
 	// A program may have left folders that their owner cannot write to.
-	_ = filepath.WalkDir(b.Root, func(path string, entry fs.DirEntry, _ error) error {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.IsDir() {
 			_ = os.Chmod(path, 0o700)
 		}
 		return nil
 	})
-	return os.RemoveAll(b.Root)
+	return os.RemoveAll(dir)
 }
 
 // environment returns all that a command inherits. PATH is the one thing taken

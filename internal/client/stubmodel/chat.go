@@ -16,7 +16,7 @@ func readChat(r *Request) error {
 			CallID  string `json:"tool_call_id"`
 			Content content
 		}
-		Tools []struct{ Function function }
+		Tools []struct{ Function, Custom function }
 	}
 	if err := json.Unmarshal(r.Body, &body); err != nil {
 		return err
@@ -30,6 +30,9 @@ func readChat(r *Request) error {
 		}
 	}
 	for _, tool := range body.Tools {
+		if tool.Custom.Name != "" {
+			tool.Function = tool.Custom
+		}
 		r.Tools = append(r.Tools, tool.Function.tool(""))
 	}
 	return nil
@@ -40,10 +43,11 @@ func writeChat(w http.ResponseWriter, r Request, id string, reply Reply) {
 	choice := object{"index": 0, "finish_reason": "stop"}
 	var calls []object
 	for i, call := range reply.Calls {
-		calls = append(calls, object{
-			"index": i, "id": call.ID, "type": "function",
-			"function": object{"name": call.Name, "arguments": string(call.Arguments)},
-		})
+		kind, content := "function", object{"name": call.Name, "arguments": string(call.Arguments)}
+		if call.Input != "" {
+			kind, content = "custom", object{"name": call.Name, "input": call.Input}
+		}
+		calls = append(calls, object{"index": i, "id": call.ID, "type": kind, kind: content})
 		message["tool_calls"], choice["finish_reason"] = calls, "tool_calls"
 	}
 	completion := object{"id": id, "created": 1, "model": r.Model, "choices": []object{choice}}

@@ -58,6 +58,16 @@ func (r Request) Tool(name string) (Tool, bool) {
 	return Tool{}, false
 }
 
+// Result returns the client's answer to a call.
+func (r Request) Result(callID string) (text string, found bool) {
+	for _, result := range r.Results {
+		if strings.HasSuffix(result.CallID, callID) { // a client may add a prefix of its own
+			return result.Text, true
+		}
+	}
+	return "", false
+}
+
 func (r *Request) say(role string, c content) {
 	for _, b := range c {
 		if b.Text != "" {

@@ -59,6 +59,9 @@ func writeResponses(w http.ResponseWriter, r Request, id string, reply Reply) {
 	}
 	for _, call := range reply.Calls {
 		item := object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": string(call.Arguments)}
+		if call.Input != "" {
+			item = object{"type": "custom_tool_call", "call_id": call.ID, "name": call.Name, "input": call.Input}
+		}
 		if call.Namespace != "" {
 			item["namespace"] = call.Namespace
 		}

@@ -29,6 +29,7 @@ type Call struct {
 	Namespace string // only the Responses API has these
 	Name      string
 	Arguments json.RawMessage // an object; default: an empty one
+	Input     string          // if set, the tool takes this text instead of arguments; only in OpenAI's APIs
 }
 
 // NewCall returns a call whose arguments are all strings, given as name, value, name, value.

@@ -23,6 +23,8 @@ var (
 	evals string
 	//go:embed files/plugfest.yaml
 	config string
+	//go:embed files/scenarios.yaml
+	scenarios string
 )
 
 const maxNameLength = 64
@@ -66,8 +68,8 @@ func (t Template) Slug(text string) string {
 	return name
 }
 
-// Init writes a plugin with one skill and its eval cases into dir. If any of
-// its files exists, it writes nothing and returns those instead.
+// Init writes a plugin with one skill, its eval cases and a scenario into dir.
+// If any of its files exists, it writes nothing and returns those instead.
 func (t Template) Init(dir, name, author string) (created, existing []string, err error) {
 	manifest := syntax.NewObject().SetString("name", name).SetString("version", "0.1.0").
 		SetString("description", "Writes release notes from the git history.").
@@ -77,6 +79,7 @@ func (t Template) Init(dir, name, author string) (created, existing []string, er
 		{project.FileName, t.configText()},
 		{"skills/release-notes/SKILL.md", skill},
 		{"skills/release-notes/evals/evals.json", evals},
+		{"tests/release-notes.plugfest.yaml", scenarios},
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, nil, err

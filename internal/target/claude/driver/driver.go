@@ -63,6 +63,14 @@ func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {
 		return stubmodel.NewCall("Skill", "skill", action.Plugin+":"+action.Name)
 	case client.ToolAction:
 		return stubmodel.Call{Name: toolPrefix(action.Plugin, action.Name) + action.Tool, Arguments: action.Arguments}
+	case client.ReadAction:
+		return stubmodel.NewCall("Read", "file_path", action.FullPath())
+	case client.WriteAction:
+		return stubmodel.NewCall("Write", "file_path", action.FullPath(), "content", action.New)
+	case client.EditAction:
+		return stubmodel.NewCall("Edit", "file_path", action.FullPath(), "old_string", action.Old, "new_string", action.New)
+	case client.AgentAction:
+		return agentCall(action)
 	default:
 		return stubmodel.NewCall("Bash", "command", action.Command)
 	}
@@ -78,16 +86,8 @@ func (d Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn
 	if err := readPluginList(ctx, s, seen); err != nil {
 		return err
 	}
-	allowed := []string{"Skill"}
-	for _, action := range turn.Actions {
-		allowed = append(allowed, d.Call(action, stubmodel.Request{}).Name)
-	}
 	log := filepath.Join(s.Logs, "debug.log")
-	args := []string{
-		"--print", "--output-format", "stream-json", "--verbose", "--include-hook-events", "--no-session-persistence",
-		// With the default tools, those of MCP servers would be offered by name only.
-		"--tools", "Skill,Agent,Bash,Read,Write,Edit", "--allowedTools", strings.Join(allowed, ","), "--debug-file", log,
-	}
+	args := append(d.turnArgs(turn), "--include-hook-events", "--no-session-persistence", "--debug-file", log)
 	if !s.Options.RunCode {
 		args = append(args, "--strict-mcp-config", "--settings", `{"disableAllHooks":true}`)
 	}
@@ -102,6 +102,19 @@ func (d Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn
 	err := s.Converse(ctx, turn, seen, prompt, args...)
 	readEvents(seen, readLog(seen, log))
 	return err
+}
+
+// turnArgs returns the arguments of a headless turn that may take its actions.
+func (d Driver) turnArgs(turn client.Turn) []string {
+	allowed := []string{"Skill"}
+	for _, action := range turn.Actions {
+		allowed = append(allowed, d.Call(action, stubmodel.Request{}).Name)
+	}
+	return []string{
+		"--print", "--output-format", "stream-json", "--verbose", "--allowedTools", strings.Join(allowed, ","),
+		// With the default tools, those of MCP servers would be offered by name only.
+		"--tools", "Skill,Agent,Bash,Read,Write,Edit",
+	}
 }
 
 // readPluginList finds the installed copies, and the faults that a turn keeps quiet about.

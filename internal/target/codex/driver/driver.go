@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // The model's name is unknown to Codex on purpose: with a known one, it holds
@@ -70,18 +71,24 @@ func (Driver) Install(ctx context.Context, s *client.Session, source client.Sour
 	})
 }
 
-// Call returns the tool call for an action. Codex has no tool for skills: the
-// model reads the file that the listing names.
+// Call returns the tool call for an action. Codex has no tool for reading or
+// for skills: the model prints the file, or the one that the listing names, in the shell.
 func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Call {
 	switch action.Kind {
 	case client.SkillAction:
-		path := "not listed"
+		path := unlistedSkill
 		for _, skill := range listing(offered) {
 			if strings.HasPrefix(skill.text, action.Plugin+":"+action.Name+":") {
 				path = skill.path
 			}
 		}
-		return stubmodel.NewCall("exec_command", "cmd", "cat '"+strings.ReplaceAll(path, "'", `'\''`)+"'")
+		return stubmodel.NewCall("exec_command", "cmd", "cat "+syntax.QuoteShell(path))
+	case client.ReadAction:
+		return stubmodel.NewCall("exec_command", "cmd", "cat "+syntax.QuoteShell(action.Path))
+	case client.WriteAction, client.EditAction:
+		return patchCall(action, offered)
+	case client.AgentAction:
+		return agentCall(action)
 	case client.ToolAction:
 		return stubmodel.Call{Namespace: namespace(action.Name), Name: client.ToolName(action.Tool, ""), Arguments: action.Arguments}
 	default:

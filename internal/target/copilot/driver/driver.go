@@ -61,6 +61,12 @@ func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Ca
 		return stubmodel.NewCall("skill", "skill", name)
 	case client.ToolAction:
 		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+	case client.ReadAction:
+		return stubmodel.NewCall("view", "path", action.FullPath())
+	case client.WriteAction, client.EditAction:
+		return changeCall(action, offered)
+	case client.AgentAction:
+		return agentCall(action)
 	default:
 		shell := "bash"
 		if _, onWindows := offered.Tool("powershell"); onWindows {

@@ -16,11 +16,12 @@ type event struct {
 	Type      string
 	SessionID string
 	Data      struct {
-		Skills   []struct{ Name, CommandName, Path string }
-		Servers  []struct{ Name, Status, SourcePlugin, Error string }
-		HookType string
-		Success  bool
-		Error    struct{ Message string }
+		Skills      []struct{ Name, CommandName, Path string }
+		Servers     []struct{ Name, Status, SourcePlugin, Error string }
+		HookType    string
+		WarningType string
+		Success     bool
+		Error       struct{ Message string }
 	}
 }
 

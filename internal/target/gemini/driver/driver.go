@@ -96,13 +96,21 @@ func extensionsIn(dir string, source client.Source) []string {
 	return wanted
 }
 
-// Call returns the tool call for an action.
+// Call returns the tool call for an action. Gemini takes a relative path, so it gets the path as written.
 func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {
 	switch action.Kind {
 	case client.SkillAction:
 		return stubmodel.NewCall("activate_skill", "name", action.Name)
 	case client.ToolAction:
 		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+	case client.ReadAction:
+		return stubmodel.NewCall("read_file", "file_path", action.Path)
+	case client.WriteAction:
+		return stubmodel.NewCall("write_file", "file_path", action.Path, "content", action.New)
+	case client.EditAction:
+		return stubmodel.NewCall("replace", "file_path", action.Path, "old_string", action.Old, "new_string", action.New, "instruction", "Edit it.")
+	case client.AgentAction:
+		return stubmodel.NewCall("invoke_agent", "agent_name", cmp.Or(action.Name, "generalist"), "prompt", action.Task)
 	default:
 		return stubmodel.NewCall("run_shell_command", "command", action.Command)
 	}
@@ -120,9 +128,7 @@ func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, 
 	if slash := turn.Slash; slash != nil {
 		prompt = "/" + slash.Name + " " + slash.Arguments
 	}
-	// Without a model, routing calls come first. Without yolo, MCP tools are not offered.
-	err := s.Converse(ctx, turn, seen, "", "--debug", "--model", "gemini-2.5-flash", "--output-format", "stream-json",
-		"--approval-mode", "yolo", "--prompt="+prompt)
+	err := s.Converse(ctx, turn, seen, "", append(turnArgs("", prompt), "--debug")...)
 	readStderr(seen)
 	readSkills(seen)
 	readAgents(seen)

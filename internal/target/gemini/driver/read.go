@@ -100,8 +100,8 @@ func readStderr(seen *client.Observation) {
 }
 
 func isComplaint(line string) bool {
-	return slices.ContainsFunc([]string{
+	return client.HasAnyPrefix(line,
 		"[ExtensionManager] ", "[FileCommandLoader] ", "Warning: Skipping extension", "Skill conflict detected",
 		"Invalid hook", "Discarding invalid hook", "Failed to load extension hooks", "Hook definition",
-	}, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
+	)
 }

@@ -1,0 +1,160 @@
+// Package hooktrace tells which hooks a real client ran, with what input and
+// how they ended. Clients say at most that some hook of an event did, so each
+// command in the installed copy is wrapped in a few words of shell that note
+// all this and pass it on unchanged.
+package hooktrace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// A Run is one run of a hook.
+type Run struct {
+	Event    string `json:"event"` // as the client spells it
+	Command  string `json:"command"`
+	Input    string `json:"input"`
+	Stdout   string `json:"stdout"`
+	Stderr   string `json:"stderr"`
+	ExitCode *int   `json:"exitCode"` // nil if it was ended before it finished
+}
+
+// A Tracer keeps the traces of one session in a folder.
+type Tracer struct {
+	Dir string
+	// KeepTwins leaves equal commands of an event equal, so that a client which
+	// runs only one of them still does. RunsOf then cannot tell them apart.
+	KeepTwins bool
+
+	hooks []*plugin.Hook // the index is the number in the trace
+}
+
+// Traceable reports whether a hook is a line for a POSIX shell, written as a JSON string.
+func Traceable(hook *plugin.Hook) bool {
+	return runtime.GOOS != "windows" && hook.Command != nil && strings.HasPrefix(hook.Command.Span.Text(), `"`) &&
+		!hook.Handler.Has("args") && hook.Handler.Get("shell").Str() != "powershell"
+}
+
+// Reset forgets the runs so far. It must be called before the first turn.
+func (t *Tracer) Reset() error {
+	if err := os.RemoveAll(t.Dir); err != nil {
+		return err
+	}
+	return os.Mkdir(t.Dir, 0o700)
+}
+
+// Wrap rewrites the hooks of plugins in the copy of the folder dir.
+func (t *Tracer) Wrap(copied *os.Root, dir string, plugins ...*plugin.Plugin) error {
+	edits := map[*diag.File][]diag.Edit{}
+	for _, plug := range plugins {
+		for _, hook := range plug.Hooks {
+			// Two plugins of one folder may share a command.
+			if !Traceable(hook) || slices.ContainsFunc(t.hooks, samePlace(hook)) {
+				continue
+			}
+			t.hooks = append(t.hooks, hook)
+			at := hook.Command.Span
+			wrapped := t.opening(t.number(hook)) + hook.Command.Text + t.closing()
+			edits[at.File] = append(edits[at.File], diag.Edit{Span: at, Text: syntax.QuoteJSON(wrapped)})
+		}
+	}
+	for file, list := range edits {
+		path, err := filepath.Abs(filepath.FromSlash(file.Path))
+		if err == nil {
+			path, err = filepath.Rel(dir, path)
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := copied.Stat(path); err != nil {
+			continue // it has no hooks to trace, and the turn will show that
+		}
+		if err := copied.WriteFile(path, []byte(diag.Apply(file.Text, list)), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func samePlace(hook *plugin.Hook) func(*plugin.Hook) bool {
+	return func(other *plugin.Hook) bool {
+		return other.Command.Span.Path() == hook.Command.Span.Path() && other.Command.Span.Start == hook.Command.Span.Start
+	}
+}
+
+func (t *Tracer) number(hook *plugin.Hook) int {
+	if !t.KeepTwins {
+		return slices.IndexFunc(t.hooks, samePlace(hook))
+	}
+	return slices.IndexFunc(t.hooks, func(other *plugin.Hook) bool {
+		return other.Name == hook.Name && other.Command.Text == hook.Command.Text
+	})
+}
+
+// opening and closing put a command in a subshell, so that its exit, exec or
+// comment ends only itself. A run's files are named by the shell's process id.
+func (t *Tracer) opening(number int) string {
+	return fmt.Sprintf("cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (:; ", syntax.QuoteShell(t.Dir), number)
+}
+
+func (t *Tracer) closing() string {
+	const text = "\n) <RUN.in >RUN.out 2>RUN.err; set -- $?; echo \"$@\" >RUN.exit; cat RUN.out; cat RUN.err >&2; exit \"$@\""
+	return strings.ReplaceAll(text, "RUN", syntax.QuoteShell(t.Dir)+"/$$")
+}
+
+// Unwrap takes the wrapping off the commands that a client quotes in text.
+func (t *Tracer) Unwrap(text string) string {
+	for number := range t.hooks {
+		text = strings.ReplaceAll(text, t.opening(number), "")
+	}
+	return strings.ReplaceAll(text, t.closing(), "")
+}
+
+// Count returns how many runs have begun.
+func (t *Tracer) Count() int {
+	return strings.Count(t.read("runs"), "\n")
+}
+
+// Runs returns every run, in the order that they began.
+func (t *Tracer) Runs() []Run {
+	return t.runs(func(int) bool { return true })
+}
+
+// RunsOf returns the runs of one hook.
+func (t *Tracer) RunsOf(hook *plugin.Hook) []Run {
+	return t.runs(func(number int) bool { return number == t.number(hook) })
+}
+
+func (t *Tracer) runs(wanted func(number int) bool) []Run {
+	var runs []Run
+	for line := range strings.Lines(t.read("runs")) {
+		var number int
+		var process string
+		if _, err := fmt.Sscan(line, &number, &process); err != nil || number >= len(t.hooks) || !wanted(number) {
+			continue
+		}
+		hook := t.hooks[number]
+		run := Run{Event: hook.Name, Command: hook.Command.Text}
+		run.Input, run.Stdout, run.Stderr = t.read(process+".in"), t.read(process+".out"), t.read(process+".err")
+		if exit, err := strconv.Atoi(strings.TrimSpace(t.read(process + ".exit"))); err == nil {
+			run.ExitCode = &exit
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// read returns "" for a file that a run did not get to write.
+func (t *Tracer) read(name string) string {
+	data, _ := os.ReadFile(filepath.Join(t.Dir, name))
+	return string(data)
+}
