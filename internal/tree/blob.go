@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -28,6 +29,10 @@ type Blob struct {
 	size       int64
 	executable bool
 	statErr    error
+
+	repo      *repository // nil outside git
+	kind      gitKind
+	converted bool // git stores its CRLF as LF, and so it is read
 }
 
 type content struct {
@@ -55,6 +60,9 @@ func (b *Blob) Read() (*diag.File, error) {
 		if info.known {
 			b.statOnce.Do(func() { b.size, b.executable = info.size, info.executable })
 		}
+		if b.converted {
+			text = strings.ReplaceAll(text, "\r\n", "\n")
+		}
 		if b.readErr = withoutPath(err); err == nil {
 			b.file = diag.NewFile(b.Display, text)
 		}
@@ -70,7 +78,8 @@ func (b *Blob) Text() string {
 	return ""
 }
 
-// Stat returns the size and the executable bit without reading the file.
+// Stat returns the size on disk and the executable bit without reading the file.
+// Where git is set to disregard the bit on disk, it is the one that git has.
 func (b *Blob) Stat() (size int64, executable bool, err error) {
 	b.statOnce.Do(func() {
 		info, err := os.Stat(b.Disk)
@@ -78,7 +87,13 @@ func (b *Blob) Stat() (size int64, executable bool, err error) {
 			b.size, b.executable = info.Size(), info.Mode()&0o100 != 0
 		}
 	})
-	return b.size, b.executable, b.statErr
+	return b.size, b.repo.executable(b.kind, b.executable), b.statErr
+}
+
+// Verbatim reports whether copying the file at Disk gives the blob's content.
+func (b *Blob) Verbatim() bool {
+	size, _, _ := b.Stat()
+	return b.Disk != "" && (!b.converted || size > syntax.MaxFileSize)
 }
 
 // Executable reports whether the owner may run the file.
@@ -131,7 +146,7 @@ func (b *Blob) Hold(size int64) error {
 	if err != nil {
 		return err
 	}
-	if actual <= size || b.Disk == "" {
+	if actual <= size || !b.Verbatim() {
 		_, err = b.Read()
 		return err
 	}

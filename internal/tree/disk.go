@@ -1,30 +1,20 @@
 package tree
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/tree/ignore"
 )
 
-// Links to folders multiply: twenty folders with two links each hold a million paths.
-const maxFolderLinks = 10_000
-
-// The faults of a node.
-var (
-	ErrLinkLoop     = errors.New("a symbolic link loop")
-	ErrLinkDangling = errors.New("a symbolic link to nothing")
-	ErrLinkOutside  = errors.New("a symbolic link to a file outside the source")
-	errTooManyLinks = fmt.Errorf("more symbolic links to folders than the limit of %d", maxFolderLinks)
-	ErrTooDeep      = fmt.Errorf("folders are nested deeper than the limit of %d levels", syntax.MaxDepth)
-)
+// ErrTooDeep is the fault of a folder past the limit of depth.
+var ErrTooDeep = fmt.Errorf("folders are nested deeper than the limit of %d levels", syntax.MaxDepth)
 
 type dirEntry struct {
 	name string
@@ -33,21 +23,25 @@ type dirEntry struct {
 
 type disk struct {
 	root        string // absolute, with links resolved
+	origin      *origin
 	workFolder  string
 	overlay     Overlay
 	added       map[string][]dirEntry // by folder, the files that only the overlay has
-	git         *repository
-	inherited   *ignore.Stack // the rules from above the root
+	asCommitted bool
+	judge       func() judge // of the root
+	linkJudges  sync.Map     // the answers of judgeAt
 	folderLinks atomic.Int32
+
+	mu       sync.Mutex
+	failures []*GitFailure
 }
 
 // A place is where a folder really is, and how it was reached.
 type place struct {
-	path    string
-	above   *place
-	depth   int
-	ignores *ignore.Stack
-	matched bool // an ignore pattern matches it, and so all that is in it
+	path  string
+	above *place
+	depth int
+	judge judge // set when the folder is listed
 }
 
 // Open returns the tree of a folder on disk. Nothing is read until it is asked for.
@@ -74,6 +68,16 @@ func (o Overlay) newFiles() map[string][]dirEntry {
 
 // OpenWith is Open for a folder as it would be after some edits.
 func OpenWith(dir string, overlay Overlay) (*Node, error) {
+	return openDisk(dir, &disk{overlay: overlay})
+}
+
+// OpenAsCommitted is OpenWith, but a file whose line endings git converts reads
+// as git stores it. Offsets into such a file do not fit the one on disk.
+func OpenAsCommitted(dir string, overlay Overlay) (*Node, error) {
+	return openDisk(dir, &disk{overlay: overlay, asCommitted: true})
+}
+
+func openDisk(dir string, d *disk) (*Node, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -85,13 +89,12 @@ func OpenWith(dir string, overlay Overlay) (*Node, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	d := &disk{root: resolved, overlay: overlay, added: overlay.newFiles()}
+	d.added = d.overlay.newFiles()
+	d.root, d.origin = resolved, &origin{syntax.DisplayPath(dir), d}
 	d.workFolder, _ = os.Getwd() // without it, paths are merely longer
-	var ignores *ignore.Stack
-	d.git, ignores = findRepository(resolved)
-	root := &Node{Name: filepath.Base(absolute), origin: &origin{syntax.DisplayPath(dir), d}}
-	d.inherited = ignores
-	d.makeFolder(root, &place{path: resolved, ignores: ignores})
+	d.judge = sync.OnceValue(d.rootJudge)
+	root := &Node{Name: filepath.Base(absolute), origin: d.origin}
+	d.makeFolder(root, &place{path: resolved})
 	return root, nil
 }
 
@@ -125,72 +128,79 @@ func (d *disk) makeFolder(n *Node, at *place) {
 func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
 	entries, err := readFolder(at.path)
 	entries = append(entries, d.added[at.path]...)
-	ignores := at.ignores
-	for _, entry := range entries {
-		if entry.name == ".gitignore" && entry.mode.IsRegular() {
-			ignores = d.git.push(ignores, d.git.path(dir.Path), filepath.Join(at.path, entry.name))
-		}
-	}
+	d.appointJudge(dir, at, entries)
 	nodes, children := make([]Node, len(entries)), make([]*Node, 0, len(entries))
 	for i, entry := range entries {
-		path, mode := at.path+string(filepath.Separator)+entry.name, entry.mode
+		path := at.path + string(filepath.Separator) + entry.name
 		if blob, overlaid := d.overlay[path]; entry.name == ".git" || overlaid && blob == nil {
 			continue
 		}
-		n := &nodes[i]
-		*n = Node{Name: entry.name, Path: join(dir.Path, entry.name), Parent: dir, origin: dir.origin}
-		matched := at.matched || ignores != nil && ignores.Ignored(d.git.path(n.Path), entry.mode.IsDir())
-		n.Ignored = matched && !d.git.forced()[n.Path]
-		if mode&fs.ModeSymlink != 0 {
-			path, mode, n.Fault = d.resolve(n, path, at)
-		}
-		switch {
-		case n.Fault != nil:
-		case mode.IsDir():
-			d.makeFolder(n, &place{path, at, at.depth + 1, ignores, matched})
-		case mode.IsRegular():
-			n.Blob = &Blob{Display: n.origin.displayOf(n.Path), Disk: path}
-			if edited := d.overlay[path]; edited != nil {
-				n.Blob = Generated(n.Blob.Display, edited.Text(), edited.Executable(), diag.Span{})
-			}
-		default:
-			n.Fault = syntax.ErrNotRegular
-		}
-		children = append(children, n)
+		nodes[i] = Node{Name: entry.name, Path: join(dir.Path, entry.name), Parent: dir, origin: dir.origin}
+		d.fill(&nodes[i], path, entry, at)
+		children = append(children, &nodes[i])
 	}
 	return children, withoutPath(err)
 }
 
-func (d *disk) resolve(n *Node, link string, at *place) (string, fs.FileMode, error) {
-	n.Link = &Link{}
-	n.Link.Text, _ = os.Readlink(link) // only for messages
-	info, err := os.Stat(link)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", 0, ErrLinkDangling
-	} else if errors.Is(err, fs.ErrPermission) {
-		return "", 0, withoutPath(err)
+// appointJudge settles who says what is ignored in a folder, and notes what git has left out of it.
+func (d *disk) appointJudge(dir *Node, at *place, entries []dirEntry) {
+	switch {
+	case at.above == nil:
+		at.judge = d.judge()
+	case dir.Link != nil:
+		at.judge = d.judgeAt(at.path)
+	default:
+		at.judge = d.enter(at.above.judge, at.path, entries)
 	}
-	path, resolveErr := filepath.EvalSymlinks(link)
-	if err != nil || resolveErr != nil {
-		return "", 0, ErrLinkLoop
-	}
-	n.Link.Path, n.Link.Outside = relative(d.root, path)
-	if !info.IsDir() {
-		// Findings quote files, so a stranger's link must not reach the user's own.
-		if n.Link.Outside && !strings.HasSuffix(path, ".md") {
-			return "", 0, ErrLinkOutside
-		}
-		return path, info.Mode(), nil
-	}
-	for above := at; above != nil; above = above.above {
-		if _, outside := relative(path, above.path); !outside {
-			return "", 0, ErrLinkLoop
+	at.judge = at.judge.reading(at.path, entries)
+	dir.folder.gitFailure, dir.folder.incomplete = at.judge.failure, at.judge.lacking()
+	if len(entries) == 0 && at.above != nil {
+		if _, kind := at.above.judge.verdict(dirEntry{dir.Name, fs.ModeDir}); kind == nestedRepository {
+			dir.folder.incomplete = ErrSubmoduleEmpty
 		}
 	}
-	if d.folderLinks.Add(1) > maxFolderLinks {
-		return "", 0, errTooManyLinks
+}
+
+// fill makes n the file, folder or fault that lies at path.
+func (d *disk) fill(n *Node, path string, entry dirEntry, at *place) {
+	var kind gitKind
+	n.Ignored, kind = at.judge.verdict(entry)
+	if at.judge.repo != nil && slices.Contains(d.added[at.path], entry) {
+		n.Ignored = at.judge.ignored // git cannot list a file that is not saved yet
 	}
-	return path, info.Mode(), nil
+	mode := entry.mode
+	if mode&fs.ModeSymlink != 0 {
+		path, mode, n.Fault = d.resolve(n, path, at, followLink)
+	} else if mode.IsRegular() && at.judge.repo.isTextLink(kind) {
+		path, mode, n.Fault = d.resolve(n, path, at, at.judge.repo.followTextLink)
+	}
+	switch {
+	case n.Fault != nil:
+	case mode.IsDir():
+		d.makeFolder(n, &place{path: path, above: at, depth: at.depth + 1})
+	case !mode.IsRegular():
+		n.Fault = syntax.ErrNotRegular
+	case d.overlay[path] != nil:
+		edited := d.overlay[path]
+		n.Blob = Generated(n.origin.displayOf(n.Path), edited.Text(), edited.Executable(), diag.Span{})
+	default:
+		n.Blob = d.newBlob(n, path, at.judge, kind)
+	}
+}
+
+// newBlob returns the content at a real path, with what git knows of it.
+func (d *disk) newBlob(n *Node, path string, j judge, kind gitKind) *Blob {
+	blob := &Blob{Display: n.origin.displayOf(n.Path), Disk: path}
+	name := n.Name
+	if n.Link != nil {
+		j, name = d.judgeAt(filepath.Dir(path)), filepath.Base(path)
+		_, kind = j.verdict(dirEntry{name: name})
+	}
+	if j.repo != nil {
+		blob.repo, blob.kind = j.repo, kind
+		blob.converted = d.asCommitted && j.repo.converted()[join(j.rel, name)]
+	}
+	return blob
 }
 
 // relative returns the slash path from dir to path, unless path lies outside dir.

@@ -1,92 +1,88 @@
 package tree
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
-
-	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/tree/ignore"
+	"time"
 )
 
-// A repository places a tree in the git work tree around it. Outside git, the
-// tree's own .gitignore files still count.
-type repository struct {
-	prefix string // from the work tree's top to the tree's root
-	// forced holds the tracked files that match an ignore pattern, and their
-	// folders. Git does not ignore those. It is asked only once a pattern matches.
-	forced func() map[string]bool
+// gitPatience ends a git that hangs, as it does on a pipe named .gitignore.
+const gitPatience = time.Minute
+
+// workTreeTop returns the top of the git work tree that holds dir, or "".
+func workTreeTop(dir string) string {
+	for !holdsRepository(dir) {
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
-// findRepository also returns the ignore rules that the root inherits. A root
-// that is itself ignored, such as dist, was asked for by name and inherits none.
-func findRepository(root string) (*repository, *ignore.Stack) {
-	alone := &repository{forced: func() map[string]bool { return nil }}
-	top := root
-	for {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			break
-		}
-		if filepath.Dir(top) == top {
-			return alone, nil
-		}
-		top = filepath.Dir(top)
-	}
-	r := &repository{forced: sync.OnceValue(func() map[string]bool { return forcedFiles(root) })}
-	r.prefix, _ = relative(top, root)
-	ignores := r.push(nil, "", filepath.Join(top, ".git", "info", "exclude"))
-	dir := ""
-	for name := range strings.SplitSeq(r.prefix, "/") {
-		if name == "" {
-			break
-		}
-		ignores = r.push(ignores, dir, filepath.Join(top, dir, ".gitignore"))
-		if dir = join(dir, name); ignores.Ignored(dir, true) {
-			return alone, nil
-		}
-	}
-	return r, ignores
-}
-
-func (r *repository) path(rel string) string { return join(r.prefix, rel) }
-
-func (r *repository) push(ignores *ignore.Stack, dir, file string) *ignore.Stack {
-	patterns, err := syntax.ReadFile(file)
+// holdsRepository is also true of a damaged repository, so that git gets to say what is wrong.
+func holdsRepository(dir string) bool {
+	marker := filepath.Join(dir, ".git")
+	info, err := os.Stat(marker)
 	if err != nil {
-		return ignores // as git does
+		return false
 	}
-	return ignores.Push(dir, []byte(patterns.Text))
+	return !info.IsDir() || exists(filepath.Join(marker, "HEAD")) || exists(filepath.Join(marker, "index"))
 }
 
-func forcedFiles(root string) map[string]bool {
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, os.ErrNotExist)
+}
+
+// errNoMatch is exit code 1, with which git config and git check-ignore say no.
+var errNoMatch = errors.New("git found no match")
+
+// git runs a command that only reads, in the repository that holds dir.
+func git(dir string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
 	// A repository's own configuration could name a monitor program for git to start.
-	git := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-	git.Dir = root
-	out, err := git.Output()
-	if err != nil {
-		return nil // without git, the patterns alone decide
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command.Dir = dir
+	command.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_DISCOVERY_ACROSS_FILESYSTEM=1")
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+
+	err := command.Run()
+	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+	switch {
+	case err == nil:
+		return stdout.String(), nil
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("git is not installed, or not on PATH")
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("git gave no answer in %v", gitPatience)
+	case complaint != "":
+		return "", fmt.Errorf("git says: %s", strings.TrimPrefix(complaint, "fatal: "))
+	case command.ProcessState.ExitCode() == 1:
+		return "", errNoMatch
 	}
-	forced := map[string]bool{}
-	for file := range strings.SplitSeq(string(out), "\x00") {
-		for ; file != "" && file != "."; file = path.Dir(file) {
-			forced[file] = true
-		}
-	}
-	return forced
+	return "", fmt.Errorf("git failed: %w", err)
 }
 
-// Ignores reports whether git would ignore a folder below the root n, which need not exist yet.
-func (n *Node) Ignores(folder string) bool {
-	d := n.origin.disk
-	ignores, dir := d.inherited, ""
-	for name := range strings.SplitSeq(folder, "/") {
-		ignores = d.git.push(ignores, d.git.path(dir), filepath.Join(d.root, dir, ".gitignore"))
-		if dir = join(dir, name); ignores.Ignored(d.git.path(dir), true) {
-			return true
-		}
+// redirectsGit picks the variables that git sets for its hooks. They describe
+// the hook's repository, which need not be the one that we ask about.
+func redirectsGit(variable string) bool {
+	switch name, _, _ := strings.Cut(variable, "="); name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_LITERAL_PATHSPECS":
+		return true
 	}
 	return false
+}
+
+// records splits the output of a git command that was given -z.
+func records(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }

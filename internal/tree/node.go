@@ -41,6 +41,9 @@ type folder struct {
 	all     []*Node // sorted by name
 	visible []*Node
 	err     error
+
+	gitFailure *GitFailure
+	incomplete error
 }
 
 // origin is what all nodes of a tree share.
@@ -101,6 +104,15 @@ func isIgnored(n *Node) bool { return n.Ignored }
 
 // Children returns a folder's entries by name, without those that git ignores.
 func (n *Node) Children() []*Node { return n.listed().visible }
+
+// Entries is Children with those that git ignores.
+func (n *Node) Entries() []*Node { return n.listed().all }
+
+// GitFailure returns why git could not say which of a folder's entries it ignores, or nil.
+func (n *Node) GitFailure() *GitFailure { return n.listed().gitFailure }
+
+// Incomplete returns why a folder lacks files that git tracks in it, or nil.
+func (n *Node) Incomplete() error { return n.listed().incomplete }
 
 // ListError returns why a folder could not be listed.
 func (n *Node) ListError() error { return n.listed().err }
