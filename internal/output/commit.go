@@ -35,6 +35,35 @@ func commitAll(ctx context.Context, work []*changeSet, d disk) (err error) {
 	return each(context.WithoutCancel(ctx), len(work), func(i int) error { return work[i].publish(d) })
 }
 
+// commitDeletions is commitAll for a run that writes no built file. It deletes
+// before it needs any space, so it can free a full disk. No journal is needed:
+// a record may name files that are gone.
+func commitDeletions(ctx context.Context, work []*changeSet, d disk) error {
+	work = slices.DeleteFunc(slices.Clone(work), (*changeSet).idle)
+	if err := each(ctx, len(work), func(i int) error { return work[i].deleteAndForget(d) }); err != nil {
+		return err
+	}
+	return commitAll(ctx, work, d)
+}
+
+// deleteAndForget makes the deletions, and removes the records that they leave empty.
+func (w *changeSet) deleteAndForget(d disk) error {
+	if err := errors.Join(w.deleteStale(d), d.removeAll(w.abs(stagingDir))); err != nil {
+		return err
+	}
+	w.deletes, w.vacated, w.hasStaging = nil, nil, false
+	for _, target := range w.targets {
+		clear(w.during[target].Files)
+		if len(w.next[target].Files) > 0 {
+			continue
+		}
+		if err := w.finishRecord(target, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (w *changeSet) movesFiles() bool { return len(w.writes)+len(w.deletes)+len(w.vacated) > 0 }
 
 func (w *changeSet) idle() bool {
@@ -125,7 +154,7 @@ func (w *changeSet) failed(path string, err error) error {
 func (w *changeSet) publish(d disk) error {
 	for _, target := range w.targets {
 		if w.journals(target) {
-			if err := d.rename(w.staged(target+".during"), w.abs(recordPath(target))); err != nil {
+			if err := d.rename(w.staged(target+".during"), w.abs(RecordPath(target))); err != nil {
 				return err
 			}
 			w.records[target] = w.during[target]
@@ -184,7 +213,7 @@ func (w *changeSet) moveIn(d disk) error {
 }
 
 func (w *changeSet) finishRecord(target string, d disk) error {
-	file := w.abs(recordPath(target))
+	file := w.abs(RecordPath(target))
 	switch {
 	case !w.recordChanges(target):
 		return nil

@@ -14,9 +14,10 @@ type changeSet struct {
 	*root
 	force bool
 
-	writes  []write         // sorted by path
-	deletes map[string]bool // stale files, and obstacles that Force clears
-	vacated []string        // paths whose folders may be left empty
+	writes      []write           // sorted by path
+	deletes     map[string]bool   // stale files, and obstacles that Force clears
+	staleByFold map[string]string // the stale files by their folded path, made on first use
+	vacated     []string          // paths whose folders may be left empty
 	// during and next are each target's record while files move, and afterwards.
 	during, next map[string]*record
 
@@ -117,6 +118,11 @@ func (w *changeSet) decideStale(m mode) error {
 			}
 			w.decideRecorded(rec, path, found, look.dir)
 		}
+		if rec.partial {
+			if err := w.keepUnaccounted(rec); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -136,10 +142,13 @@ func (w *changeSet) decideRecorded(rec *record, path string, found finding, real
 	case w.plannedAt(path) != nil || slices.ContainsFunc(w.keep, func(dir string) bool { return within(path, dir) }):
 		w.carry(rec, path, found)
 	case w.owner(path, false) != nil || w.deletes[path]: // another target's record answers for it
-	case rec.wrote(path, found.sum) || w.force:
+	case rec.wrote(path, found) != "" || w.force:
 		w.deletes[path], w.vacated = true, append(w.vacated, realDir)
 		w.during[rec.Target].Files[path] = recordedSum(rec, path, found)
 		w.changes = append(w.changes, Change{rec.Target, w.name, path, Delete})
+	case rec.Files[path] == unknownSum:
+		w.keepFile(Stranger, rec.Target, path, unaccountedMessage)
+		w.carry(rec, path, found)
 	default:
 		w.keepFile(Edited, rec.Target, path, "this built file was edited by hand, so it is kept; remove it, or use --force to delete it")
 		w.carry(rec, path, found)
@@ -148,10 +157,7 @@ func (w *changeSet) decideRecorded(rec *record, path string, found finding, real
 
 // recordedSum picks, of the one or two hashes on record, the one to remember.
 func recordedSum(rec *record, path string, found finding) string {
-	if rec.wrote(path, found.sum) {
-		return found.sum
-	}
-	return cmp.Or(rec.Files[path], rec.Incoming[path])
+	return cmp.Or(rec.wrote(path, found), rec.Files[path], rec.Incoming[path])
 }
 
 // carry keeps a path on record that the run leaves as it is.
@@ -221,15 +227,19 @@ func (w *changeSet) renamedInCase(f *planned) bool {
 	if f.found.kind != regular || len(w.deletes) == 0 || w.owner(f.Path, true) != nil {
 		return false
 	}
-	folded := Fold(f.Path)
-	for path := range w.deletes {
-		if Fold(path) == folded {
-			stale, staleErr := os.Lstat(w.abs(path))
-			found, foundErr := os.Lstat(w.abs(f.Path))
-			return staleErr == nil && foundErr == nil && os.SameFile(stale, found)
+	if w.staleByFold == nil {
+		w.staleByFold = map[string]string{}
+		for path := range w.deletes {
+			w.staleByFold[Fold(path)] = path
 		}
 	}
-	return false
+	path, isStale := w.staleByFold[Fold(f.Path)]
+	if !isStale {
+		return false
+	}
+	stale, staleErr := os.Lstat(w.abs(path))
+	found, foundErr := os.Lstat(w.abs(f.Path))
+	return staleErr == nil && foundErr == nil && os.SameFile(stale, found)
 }
 
 // makeWay reports whether f may be written, and clears or reports what is in its way.
@@ -249,7 +259,8 @@ func (w *changeSet) makeWay(f *planned, rec *record, renamed bool) (bool, error)
 		w.deletes[found.gap] = true
 	case found.kind == folder:
 		return w.clearFolder(f, wayOut)
-	case found.kind == absent, renamed, w.force, f.sameContent(), rec != nil && rec.wrote(f.Path, found.sum):
+	case found.kind == absent, renamed, w.force, f.sameContent(), found.lfSum == f.digest.sum:
+	case rec != nil && rec.wrote(f.Path, found) != "":
 	case rec != nil:
 		w.keepFile(Edited, f.target, f.Path, "this built file was edited by hand, so it is kept; make the change in the source, then use --force to replace it")
 		return false, nil

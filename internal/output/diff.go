@@ -3,7 +3,6 @@ package output
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,7 +107,7 @@ func (f *planned) drift() Drift {
 func (r *root) unfinished() (differences []Difference) {
 	for _, target := range r.targets {
 		if rec := r.records[target]; rec != nil && rec.Unfinished {
-			differences = append(differences, Difference{Target: target, Root: r.name, Path: recordPath(target), Drift: Unfinished})
+			differences = append(differences, Difference{Target: target, Root: r.name, Path: RecordPath(target), Drift: Unfinished})
 		}
 	}
 	if r.hasStaging && len(differences) == 0 {
@@ -152,15 +151,11 @@ func (r *root) extraFiles(target string) (paths []string, err error) {
 		if firstUser[top] = f.target; f.target != target || f.found.gap == top {
 			continue
 		}
-		err := filepath.WalkDir(r.abs(top), func(file string, entry fs.DirEntry, err error) error {
-			if path := filepath.ToSlash(file[len(r.dir)+1:]); err == nil && !entry.IsDir() && r.plannedAt(path) == nil {
-				paths = append(paths, path)
-			}
-			return err
-		})
+		extra, err := r.unplannedIn(top)
 		if err != nil {
 			return nil, err
 		}
+		paths = append(paths, extra...)
 	}
 	return paths, nil
 }

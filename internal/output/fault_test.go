@@ -141,3 +141,19 @@ func TestEveryFailedStepOfCleanIsMended(t *testing.T) {
 		}
 	}
 }
+
+// fullDisk has no room for a new file or folder.
+type fullDisk struct{ osDisk }
+
+func (fullDisk) makeDir(string) error { return syscall.ENOSPC }
+
+func (fullDisk) create(string, *File) error { return syscall.ENOSPC }
+
+func TestCleanNeedsNoFreeSpace(t *testing.T) {
+	dir := t.TempDir()
+	plans := []Plan{plan("a", filepath.Join(dir, "a"), "x/y=1"), plan("b", filepath.Join(dir, "b"), "z=1")}
+	apply(t, Options{}, plans...)
+	_, err := run(t.Context(), withoutFiles(plans), Options{}, deleteOnly, fullDisk{})
+	check(t, err)
+	wantSame(t, snapshot(t, dir), map[string]string{"a": "/", "b": "/"})
+}

@@ -32,10 +32,14 @@ func unsafeReason(path, folded string) string {
 		return "is not a plain path inside the output folder"
 	case within(folded, RecordDir):
 		return "lies in " + RecordDir + ", which holds the build's records"
-	case strings.Contains(folded, ".git") && slices.Contains(strings.Split(folded, "/"), ".git"):
+	case inGitFolder(folded):
 		return "lies in .git"
 	}
 	return ""
+}
+
+func inGitFolder(folded string) bool {
+	return strings.Contains(folded, ".git") && slices.Contains(strings.Split(folded, "/"), ".git")
 }
 
 // sourceSet is the part of the source that lies in one root.

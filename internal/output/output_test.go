@@ -109,14 +109,14 @@ func TestAnotherTargetsFileIsNotTaken(t *testing.T) {
 }
 
 func TestLinksAreNeverFollowed(t *testing.T) {
-	for _, link := range []string{"dir", "dir/file", RecordDir, stagingDir, recordPath("t")} {
+	for _, link := range []string{"dir", "dir/file", RecordDir, stagingDir, RecordPath("t")} {
 		t.Run(link, func(t *testing.T) {
 			root, outside := t.TempDir(), t.TempDir()
 			apply(t, Options{}, plan("t", root, "dir/file=1", "dir/stale=1"))
 			put(t, outside, "file", "1")
 			put(t, outside, "stale", "1")
 			before, to := snapshot(t, outside), outside
-			if link == "dir/file" || link == recordPath("t") {
+			if link == "dir/file" || link == RecordPath("t") {
 				to = filepath.Join(outside, "file")
 			}
 			check(t, os.RemoveAll(filepath.Join(root, link)))
@@ -154,7 +154,7 @@ func TestRecords(t *testing.T) {
 			for _, path := range []string{"outside", "out/old/a.txt", "out/src/a", "out/.git/HEAD"} {
 				put(t, dir, path, "a")
 			}
-			put(t, root, recordPath("t"), strings.Replace(string(sample), c.old, c.new, 1))
+			put(t, root, RecordPath("t"), strings.Replace(string(sample), c.old, c.new, 1))
 			opts := Options{Sources: []string{filepath.Join(root, "src")}}
 			wantProblems(t, apply(t, opts, plan("t", root)), c.refused, c.kinds...)
 			opts.Force = true
@@ -162,7 +162,7 @@ func TestRecords(t *testing.T) {
 				t.Errorf("with force: %+v", result)
 			}
 			want := []string{"out/.git/HEAD=a", "out/old/a.txt=a", "out/src/a=a", "outside=a"}
-			if c.old == "" {
+			if c.old == "" || name == "not JSON" { // its entries are still whole
 				want = slices.Delete(want, 1, 2)
 			}
 			wantFiles(t, dir, want...)

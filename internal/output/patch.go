@@ -58,6 +58,9 @@ func (f *planned) patch(file, label string) (string, error) {
 	if !beforeIsText || !afterIsText {
 		return header + fmt.Sprintf("Binary files %s and %s differ\n", oldLabel, newLabel), err
 	}
+	if before != after && strings.ReplaceAll(before, "\r\n", "\n") == strings.ReplaceAll(after, "\r\n", "\n") {
+		header = "Only the line endings of " + quoteLabel(label) + " differ.\n" + header
+	}
 	return header + udiff.Unified(oldLabel, newLabel, before, after), nil
 }
 

@@ -21,12 +21,15 @@ type Plan struct {
 	// Keep lists folders under Root whose earlier output is not stale, because
 	// their source could not be built this time.
 	Keep []string
+	// Checkout is set if Root is in a git repository.
+	Checkout Checkout
 }
 
 // File is one built file. Files that share a Data slice are hashed once.
 type File struct {
 	Path       string // with slashes, relative to the plan's Root
 	Executable bool
+	Exact      bool // it does not work with other line endings
 	Data       []byte
 	From       string // when Data is nil, a file to stream
 	Size       int64  // of From

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,18 +38,27 @@ type record struct {
 	Incoming   map[string]string `json:"incoming,omitempty"`
 
 	damaged bool // could not be read in full, so it must be written again
+	partial bool // it may have named more files than could be read
 }
 
 func newRecord(target string, size int) *record {
 	return &record{Version: recordVersion, Target: target, Files: make(map[string]string, size)}
 }
 
-func recordPath(target string) string { return RecordDir + "/" + target + ".json" }
+// RecordPath returns where a target's record lies in a root.
+func RecordPath(target string) string { return RecordDir + "/" + target + ".json" }
 
 func (rec *record) names(path string) bool { return rec.Files[path] != "" || rec.Incoming[path] != "" }
 
-func (rec *record) wrote(path, sum string) bool {
-	return sum != "" && (rec.Files[path] == sum || rec.Incoming[path] == sum)
+// wrote returns the hash on record that fits what was found at a path, or "".
+// A file that git gave other line endings is still the one that was written.
+func (rec *record) wrote(path string, found finding) string {
+	for _, sum := range [...]string{found.sum, found.lfSum} {
+		if sum != "" && (rec.Files[path] == sum || rec.Incoming[path] == sum) {
+			return sum
+		}
+	}
+	return ""
 }
 
 func (rec *record) encode() ([]byte, error) {
@@ -64,7 +74,7 @@ var errNewerRecord = errors.New("a newer plugfest wrote this record; upgrade plu
 // readRecord always returns a record. With an error, it holds the safe part.
 func readRecord(file, target string) (*record, error) {
 	unread := newRecord(target, 0)
-	unread.damaged = true
+	unread.damaged, unread.partial = true, true
 	found, err := inspect(file)
 	switch {
 	case err != nil:
@@ -80,11 +90,13 @@ func readRecord(file, target string) (*record, error) {
 	}
 	rec := &record{}
 	// A newer format may not decode, but its version comes first and is kept.
-	switch err := json.Unmarshal(data, rec); {
+	switch err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), rec); {
 	case rec.Version > recordVersion:
 		return unread, fmt.Errorf("%w (it has format %d, and this one reads %d)", errNewerRecord, rec.Version, recordVersion)
+	case err != nil && bytes.Contains(data, []byte("<<<<<<< ")):
+		return salvage(data, target), errors.New("it has a merge conflict")
 	case err != nil || rec.Version != recordVersion || rec.Target != target:
-		return unread, fmt.Errorf("it is not a record of target %s", target)
+		return salvage(data, target), fmt.Errorf("it is not a record of target %s", target)
 	}
 	var unsafe []string
 	for _, files := range []map[string]string{rec.Files, rec.Incoming} {
@@ -122,17 +134,17 @@ func (r *root) readRecords(force bool) ([]Problem, error) {
 		if !ok {
 			continue
 		}
-		rec, err := readRecord(r.abs(recordPath(target)), target)
+		rec, err := readRecord(r.abs(RecordPath(target)), target)
 		ours := slices.Contains(r.targets, target)
-		if err == nil || ours {
+		if err == nil || ours || len(rec.Files) > 0 {
 			r.records[target] = rec
 		}
 		if _, isIO := errors.AsType[*fs.PathError](err); ours && isIO {
 			return nil, err
 		} else if ours && errors.Is(err, errNewerRecord) {
-			refusals = append(refusals, problemf(BadRecord, target, r.shown(recordPath(target)), "%v", err))
+			refusals = append(refusals, problemf(BadRecord, target, r.shown(RecordPath(target)), "%v", err))
 		} else if ours && err != nil && !force {
-			refusals = append(refusals, problemf(BadRecord, target, r.shown(recordPath(target)), "the record cannot be trusted: %v; restore it, or use --force to write a new one", err))
+			refusals = append(refusals, problemf(BadRecord, target, r.shown(RecordPath(target)), "the record cannot be trusted: %v; restore it, or use --force to write a new one", err))
 		}
 	}
 	return refusals, nil

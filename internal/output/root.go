@@ -12,13 +12,14 @@ import (
 
 // root is one output folder with all that the run wants of it.
 type root struct {
-	name    string // as the plan gave it, for messages
-	dir     string // absolute, with links resolved
-	base    string // likewise; empty folders below it may be removed
-	targets []string
-	files   []*planned // sorted by path
-	keep    []string
-	sources sourceSet
+	name     string // as the plan gave it, for messages
+	dir      string // absolute, with links resolved
+	base     string // likewise; empty folders below it may be removed
+	targets  []string
+	files    []*planned // sorted by path
+	keep     []string
+	sources  sourceSet
+	checkout Checkout // nil outside git
 
 	// Found by the survey.
 	records    map[string]*record // by target, this run's or not
@@ -54,9 +55,13 @@ func prepare(plans []Plan, sources []string) ([]*root, []Problem, error) {
 			refusals = append(refusals, problemf(Unsafe, p.Target, link, "the output folder is a link, which is not followed; remove it, or name its destination with --out-dir"))
 			continue
 		}
+		if inGitFolder(foldDir(dir)) {
+			refusals = append(refusals, problemf(Unsafe, p.Target, p.Root, "the output folder lies in .git; choose another"))
+			continue
+		}
 		i := slices.IndexFunc(roots, func(r *root) bool { return r.dir == dir })
 		if i < 0 {
-			i, roots = len(roots), append(roots, &root{name: p.Root, dir: dir, base: base})
+			i, roots = len(roots), append(roots, &root{name: p.Root, dir: dir, base: base, checkout: p.Checkout})
 		}
 		roots[i].add(p)
 	}

@@ -81,7 +81,11 @@ func run(ctx context.Context, plans []Plan, opts Options, m mode, d disk) (*Resu
 	if opts.DryRun {
 		return result, nil
 	}
-	if err := commitAll(ctx, work, d); err != nil {
+	commit := commitAll
+	if m == deleteOnly {
+		commit = commitDeletions
+	}
+	if err := commit(ctx, work, d); err != nil {
 		return nil, err
 	}
 	return result, nil

@@ -23,6 +23,7 @@ type finding struct {
 	executable bool
 	size       int64
 	sum        string // of a regular file
+	lfSum      string // the same with each CRLF as LF, unless the file is as planned
 	// gap is the highest folder above the path that is not a real folder, and
 	// gapKind is what lies there instead. The path itself is then absent.
 	gap     string
@@ -61,6 +62,7 @@ func surveyAll(ctx context.Context, roots []*root, m mode, force bool) ([]Proble
 			if f.found, err = look.at(f.Path, f); err != nil {
 				return err
 			}
+			roots[i].seeAsGit(f)
 		}
 		return nil
 	})
@@ -95,7 +97,13 @@ func (l *looker) at(path string, want *planned) (finding, error) {
 			return found, err
 		}
 	}
-	found.sum, err = hashFile(file)
+	if want != nil && want.streamed() && found.size == want.size() {
+		found.sum, err = hashFile(file) // a large file is mostly unchanged, and one hash tells
+		if err != nil || found.sum == want.digest.sum {
+			return found, err
+		}
+	}
+	found.sum, found.lfSum, err = hashBothWays(file)
 	return found, err
 }
 
