@@ -137,6 +137,7 @@ linters:
             - github.com/plugfest/plugfest/internal/syntax
             - github.com/plugfest/plugfest/internal/target$
             - github.com/plugfest/plugfest/internal/target/all
+            - github.com/plugfest/plugfest/internal/target/portable
             - github.com/plugfest/plugfest/internal/target/read
             - github.com/plugfest/plugfest/internal/tree
           deny: *ours

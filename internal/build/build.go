@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/project"
@@ -40,7 +41,7 @@ type Result struct {
 func Plan(opts Options) (*Result, error) {
 	config, faults := project.Load(opts.Path, known.Vocabulary())
 	l := newLayout(opts, config)
-	root, err := tree.OpenWith(opts.Path, l.generated())
+	root, err := tree.OpenAsCommitted(opts.Path, l.generated())
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +51,7 @@ func Plan(opts Options) (*Result, error) {
 	result := &Result{layout: l, Findings: faults, misconfigured: diag.Count(faults).Errors > 0}
 	if !result.misconfigured {
 		result.translate(load(root, l))
+		result.Findings = append(result.Findings, discover.GitFindings(root)...)
 	}
 	result.Findings = diag.Merge(result.Findings)
 	return result, nil
@@ -88,6 +90,7 @@ func (r *Result) translate(source *source) {
 			r.Findings = append(r.Findings, variant.findings...)
 		}
 	}
+	r.Findings = append(r.Findings, source.idleExcludes(config)...)
 	r.Sources = source.protected(r.layout)
 }
 
@@ -114,9 +117,12 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	if to.Info().SharedNames {
 		r.Findings = append(r.Findings, clashes(built)...)
 	}
-	if r.addCatalogues(source, to, &plan, built); !r.addRepositoryFiles(source, to, &plan) {
+	to.kept = keptNames(to, pairs)
+	r.addCatalogues(source, to, &plan, built)
+	if !r.addRepositoryFiles(source, to, &plan) {
 		return
 	}
+	r.dropHidingIgnoreFiles(&plan, built)
 	r.releases[len(r.releases)-1].files = plan.Files
 	r.Plans, r.Tallies, r.Targets = append(r.Plans, plan), append(r.Tallies, tally(plan.Target, built)...), r.Targets+1
 	r.addTop(source, to, built)

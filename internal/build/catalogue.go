@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
@@ -66,7 +67,11 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 		if file.Mirror && (borrowed || atTop) || (file.Mirror || atTop) && r.layout.wantedByAnother(to, at, file.Path) {
 			continue
 		}
-		files = append(files, outputFile(file.Path, written[file.Path]))
+		blob := written[file.Path]
+		if fields := withKeptEntries(c.Files[i].Fields, filepath.Join(at.root, file.Path), to.kept); fields != c.Files[i].Fields {
+			blob = tree.Generated(file.Path, fields.JSON(), false, c.At)
+		}
+		files = append(files, outputFile(file.Path, blob))
 	}
 	for _, item := range c.Items {
 		written[path.Join(item.Path, "placeholder")] = written[c.Files[0].Path]

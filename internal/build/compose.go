@@ -1,9 +1,7 @@
 package build
 
 import (
-	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -28,6 +26,7 @@ func (c *composer) loadPartials(config *project.Config) shipment {
 	}
 	c.partials = &project.Partials{}
 	got, _ := c.fetch(project.Placement{From: config.Partials.Clean(), At: config.Raw.Get("partials").At()})
+	c.noteUsed(got.files)
 	for _, rel := range got.files.Paths() {
 		if file, err := got.files[rel].Read(); err != nil {
 			got.fault(rel, diag.New(project.RulePartial, diag.At(got.files[rel].Display), "%s", tree.Unreadable(err)))
@@ -38,52 +37,15 @@ func (c *composer) loadPartials(config *project.Config) shipment {
 	return got
 }
 
-// fetch returns what a placement names, under the paths that it gives them.
-// What is named outright ships even if git ignores it.
-func (c *composer) fetch(p project.Placement) (got shipment, isFile bool) {
-	got = shipment{files: tree.Files{}}
-	n := c.root.FindIgnored(p.From)
-	if n == nil {
-		got.missing = diag.New(project.RuleInvalid, p.At, "there is no file or folder %q", p.From)
-		dir, name := path.Split(p.From)
-		var siblings []string
-		for _, sibling := range c.root.Find(dir).Children() {
-			siblings = append(siblings, sibling.Name)
-		}
-		if near := diag.Nearest(name, siblings); near != "" {
-			got.missing.Help("did you mean %q?", dir+near)
-		}
-		return got, false
-	}
-	if link := n.LinkBelow(nil); link != nil && (link.Link.Outside || leadsToPrivate(link)) {
-		got.missing = leavesSource(link)
-		return got, false
-	}
-	if !n.IsDir() {
-		got.addFile(cmp.Or(p.To, n.Name), n)
-		return got, true
-	}
-	if n.Ignored {
-		if reopened, err := tree.Open(path.Join(c.root.Display(), n.Path)); err == nil {
-			n = reopened
-		}
-	}
-	return c.collect(n).under(p.To), false
-}
-
 // compose lays a recipe's overrides over its sources, or over found if it names none.
 func (c *composer) compose(r project.Recipe, found shipment) (tree.Files, []*diag.Finding) {
 	files := tree.Files{}
 	var findings []*diag.Finding
 	take := func(got shipment, named bool, put func(rel string, blob *tree.Blob)) {
-		wanted := func(rel string) bool {
-			return r.Ships(rel) || !r.Excludes(rel) && (named || slices.Contains(clientFiles(), rel))
-		}
-		findings = append(findings, got.findings(func(rel string) bool { return wanted(rel) || r.ShipsKind(rel) })...)
-		for _, rel := range got.files.Paths() {
-			if wanted(rel) {
-				put(rel, got.files[rel])
-			}
+		chosen, faults := c.selected(r.Selection, got, named)
+		findings = append(findings, faults...)
+		for _, rel := range chosen.Paths() {
+			put(rel, chosen[rel])
 		}
 	}
 	combine := func(rel string, blob *tree.Blob) {

@@ -28,6 +28,8 @@ type destination struct {
 	place
 	name     string
 	settings project.Target
+	// kept names the plugins that failed in this run, whose earlier output and entries stay.
+	kept map[string]bool
 }
 
 // A layout says where everything goes.

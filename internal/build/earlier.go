@@ -68,6 +68,9 @@ func (l *layout) reachesTop() bool {
 func (l *layout) outputs() []string {
 	paths := []string{output.RecordDir}
 	for _, to := range slices.Concat(l.configured, l.chosen) {
+		if l.mayHoldSource(to) {
+			continue
+		}
 		if to.inProject != "." && !tree.Escapes(to.inProject) {
 			paths = append(paths, to.inProject)
 		} else if rel, err := filepath.Rel(l.opts.Path, to.root); err == nil && rel != "." && filepath.IsLocal(rel) {
@@ -75,6 +78,12 @@ func (l *layout) outputs() []string {
 		}
 	}
 	return paths
+}
+
+// mayHoldSource reports whether only --out-dir makes a folder of the project an output folder.
+func (l *layout) mayHoldSource(to destination) bool {
+	configured := slices.ContainsFunc(l.configured, func(other destination) bool { return other.inProject == to.inProject })
+	return l.opts.OutDir != "" && !configured && !tree.Escapes(to.inProject) && !isCheckout(to.root)
 }
 
 // leftovers returns an empty plan for each record of a target that the configuration no longer builds there.

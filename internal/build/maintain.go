@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/build/watch"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -28,7 +29,11 @@ func (r *Result) Apply(ctx context.Context, opts output.Options, keepGoing bool)
 	if r.misconfigured || r.Failed() && !keepGoing {
 		return nil, nil
 	}
-	return r.write(ctx, output.Apply, r.Plans, opts)
+	applied, err := r.write(ctx, output.Apply, r.layout.withCheckouts(r.Plans), opts)
+	if err == nil && !applied.Refused && !opts.DryRun {
+		r.checkCommit()
+	}
+	return applied, err
 }
 
 // Prune deletes the built files that are not in the plans. After an error, when
@@ -65,12 +70,15 @@ func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.
 	if r.keepErrors(); r.Failed() {
 		return nil, nil
 	}
-	differences, problems, err := output.Diff(ctx, r.Plans, output.DiffOptions{
+	differences, problems, err := output.Diff(ctx, r.layout.withCheckouts(r.Plans), output.DiffOptions{
 		Label: syntax.DisplayPath, Waiting: waiting,
 		Ignored: func(target, path string) bool {
 			return slices.ContainsFunc(r.layout.config.Target(target).IgnoredDiffPaths, func(g project.Glob) bool { return g.Matches(path) })
 		},
 	})
+	for i := range differences {
+		differences[i].Patch = diag.MaskPatch(differences[i].Patch)
+	}
 	r.addProblems(problems)
 	return differences, err
 }

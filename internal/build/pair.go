@@ -79,6 +79,7 @@ func translate(source *sourcePlugin, to destination, config *project.Config, set
 	o.Start(clientFiles())
 	addUpdateCheck(o, config, settings.UpdateCheck, to)
 	to.Write(o)
+	guardScripts(o, p.folder == ".")
 	readBack(o, to.Target)
 	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
 	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
@@ -128,6 +129,7 @@ func readBack(o *write.Output, t target.Target) {
 		}
 		o.Findings = append(o.Findings, atSource(o, f))
 	}
+	o.Findings = append(o.Findings, builtSecrets(o, plug)...)
 	if diag.Count(o.Findings).Errors > before {
 		return
 	}

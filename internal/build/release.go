@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -48,7 +49,9 @@ type Packed struct {
 
 // Pack writes the plans as archives. After an error it writes none.
 func (r *Result) Pack(ctx context.Context, how PackOptions, opts output.Options) (PackReport, error) {
+	shipping := slices.DeleteFunc(slices.Clone(r.Findings), func(f *diag.Finding) bool { return !isShippingWarning(f) })
 	r.keepErrors()
+	r.Findings = diag.Merge(append(r.Findings, shipping...))
 	report, dest := PackReport{Version: reportVersion, Archives: []Packed{}}, r.layout.archives()
 	if how.To != "" {
 		dest.Root, dest.Base = how.To, how.To
@@ -73,6 +76,12 @@ func (r *Result) Pack(ctx context.Context, how PackOptions, opts output.Options)
 	}
 	report.Diagnostics = diag.Diagnostics(r.Findings)
 	return report, nil
+}
+
+// isShippingWarning picks what must be said again of an archive: that it holds a secret, or not the files that were meant.
+func isShippingWarning(f *diag.Finding) bool {
+	rules := []*diag.Rule{rule.LiteralSecret, rule.CredentialFile, rule.GitCheckout, rule.IgnoredByGit, project.RuleInvalid}
+	return f.Severity == diag.Warning && slices.Contains(rules, f.Rule)
 }
 
 func (rel release) archives(how PackOptions) (archives []output.Archive) {

@@ -1,7 +1,8 @@
 package build
 
 import (
-	"path/filepath"
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -19,32 +20,24 @@ const maxHeldSize = 256 << 10
 
 // A shipper decides which files of a folder a plugin ships.
 type shipper struct {
-	// aside holds the absolute paths of folders that no plugin above them ships:
-	// the output, the overrides and the like.
-	aside []string
+	*asides
 
-	mu    sync.Mutex
-	links []string // the shipped links, whose destinations are source too
+	mu       sync.Mutex
+	links    []string        // the shipped links, whose destinations are source too
+	used     map[string]bool // the files that were put into a plugin, by their path on disk
+	excludes map[string]excludeUse
 }
 
 func newShipper(root *tree.Node, l *layout) *shipper {
-	_, others := placements(l.config)
-	s, folders := &shipper{}, l.outputs()
-	for _, p := range others {
-		folders = append(folders, p.From)
-	}
-	for _, rel := range folders {
-		s.aside = append(s.aside, filepath.Join(root.DiskPath(), filepath.FromSlash(rel)))
-	}
-	return s
+	return &shipper{asides: newAsides(root, l), used: map[string]bool{}, excludes: map[string]excludeUse{}}
 }
 
-func (s *shipper) isAside(dir *tree.Node) bool {
-	path := dir.DiskPath()
-	leadsThere := func(aside string) bool {
-		return aside == path || dir.Link != nil && dir.Link.Outside && strings.HasPrefix(aside, path+string(filepath.Separator))
+func (s *shipper) noteUsed(files tree.Files) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, blob := range files {
+		s.used[blob.Disk] = true
 	}
-	return slices.ContainsFunc(s.aside, leadsThere) || dir.FindIgnored(output.RecordDir) != nil
 }
 
 func (s *shipper) linked() []string {
@@ -55,9 +48,10 @@ func (s *shipper) linked() []string {
 
 // A shipment is some files, and why others of them cannot be shipped.
 type shipment struct {
-	files   tree.Files
-	faults  map[string]*diag.Finding // by the path that the file would have had
-	missing *diag.Finding            // why there is nothing at all
+	files    tree.Files
+	withheld tree.Files               // the credential files, which ship only if they are named outright
+	faults   map[string]*diag.Finding // by the path that the file would have had
+	missing  *diag.Finding            // why there is nothing at all
 }
 
 func (s *shipment) fault(rel string, f *diag.Finding) {
@@ -95,9 +89,12 @@ func (s shipment) under(dir string) shipment {
 	if dir == "" {
 		return s
 	}
-	moved := shipment{files: tree.Files{}, missing: s.missing}
+	moved := shipment{files: tree.Files{}, withheld: tree.Files{}, missing: s.missing}
 	for rel, blob := range s.files {
 		moved.files[dir+"/"+rel] = blob
+	}
+	for rel, blob := range s.withheld {
+		moved.withheld[dir+"/"+rel] = blob
 	}
 	for rel, f := range s.faults {
 		moved.fault(dir+"/"+rel, f)
@@ -105,45 +102,109 @@ func (s shipment) under(dir string) shipment {
 	return moved
 }
 
-// isLitter reports whether a name is never part of a plugin.
-func isLitter(name string) bool {
-	switch name {
-	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", ".env", output.RecordDir, ".pluginpack", project.FileName:
+// isLitter reports whether a file or folder is never part of a plugin.
+func isLitter(n *tree.Node) bool {
+	switch n.Name {
+	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", output.RecordDir, ".pluginpack", project.FileName:
 		return true
-	case ".env.example", ".env.sample", ".env.template":
-		return false
 	}
-	return strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, "._")
+	// A folder named .env is a Python environment.
+	return strings.HasPrefix(n.Name, "._") || !n.IsFile() && isPrivate(n.Name)
 }
 
 // collect returns a folder's files.
 func (s *shipper) collect(dir *tree.Node) shipment {
-	got := shipment{files: tree.Files{}}
+	got := shipment{files: tree.Files{}, withheld: tree.Files{}}
 	if link := dir.LinkBelow(nil); link != nil && link.Link.Outside {
 		got.missing = leavesSource(link)
 		return got
 	}
-	got.missing = unreadable(dir, dir.ListError())
-	dir.Walk(func(n *tree.Node) bool {
-		switch {
-		case isLitter(n.Name), project.IsScenarioFile(dir.Rel(n)), leadsToPrivate(n), n.IsDir() && s.isAside(n):
-			return false
-		case n.Link != nil && n.Link.Outside:
-			got.fault(dir.Rel(n), leavesSource(n))
-			return false
-		case n.IsDir():
-			got.fault(dir.Rel(n), unreadable(n, n.ListError()))
-		default:
-			got.addFile(dir.Rel(n), n)
-		}
-		if n.Link != nil && n.Fault == nil {
-			s.mu.Lock()
-			s.links = append(s.links, n.DiskPath())
-			s.mu.Unlock()
-		}
-		return true
-	})
+	got.missing = cmp.Or(unreadable(dir, dir.ListError()), incomplete(dir))
+	s.addFolder(&got, dir, dir)
 	return got
+}
+
+// addFolder adds what lies in dir, under its path from top.
+func (s *shipper) addFolder(got *shipment, dir, top *tree.Node) {
+	for _, n := range dir.Entries() {
+		rel := top.Rel(n)
+		switch {
+		case n.Ignored && dir.GitFailure() == nil:
+		case isLitter(n), project.IsScenarioFile(rel), leadsToPrivate(n):
+		case n.IsDir() && s.isAside(n), !n.IsDir() && s.isBuilt(n, top):
+		case n.Ignored:
+			if !s.holdsOnlyOutput(n) {
+				got.fault(rel, leftOutOnAGuess(n))
+			}
+		case n.Link != nil && n.Link.Outside:
+			got.fault(rel, leavesSource(n))
+		case leadsToIgnored(n):
+			got.fault(rel, diag.New(rule.IgnoredByGit, n.At(), "the symbolic link leads to %s, which git ignores, so it is left out", read.Quoted(n.Link.Text)).
+				As(diag.Warning).Help("commit what it leads to, or name the link in the overrides of %s", project.FileName))
+		case n.IsDir():
+			s.noteLink(n)
+			got.fault(rel, cmp.Or(unreadable(n, n.ListError()), incomplete(n)))
+			s.addFolder(got, n, top)
+		default:
+			s.noteLink(n)
+			got.addFile(rel, n)
+			got.withholdCredentials(rel, n)
+		}
+	}
+}
+
+func (s *shipment) withholdCredentials(rel string, n *tree.Node) {
+	if !n.IsFile() {
+		return
+	}
+	if why := withheld(n); why != nil {
+		delete(s.files, rel)
+		s.withheld[rel] = n.Blob
+		s.fault(rel, why)
+	}
+}
+
+func (s *shipper) noteLink(n *tree.Node) {
+	if n.Link != nil && n.Fault == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.links = append(s.links, n.DiskPath())
+	}
+}
+
+// holdsOnlyOutput is true of a folder such as dist.
+func (s *shipper) holdsOnlyOutput(dir *tree.Node) bool {
+	isSource := func(n *tree.Node) bool { return !isLitter(n) && !hasRecords(n) && !s.isAside(n) }
+	return dir.IsDir() && !slices.ContainsFunc(dir.Entries(), isSource)
+}
+
+func leftOutOnAGuess(n *tree.Node) *diag.Finding {
+	return diag.New(rule.GitCheckout, n.At(), "an ignore pattern matches this, and only git knows whether it is tracked all the same").
+		As(diag.Error).Help("get git status to work in this folder, or exclude it in %s", project.FileName)
+}
+
+func incomplete(dir *tree.Node) *diag.Finding {
+	err := dir.Incomplete()
+	if err == nil {
+		return nil
+	}
+	remedy := "git sparse-checkout disable"
+	if errors.Is(err, tree.ErrSubmoduleEmpty) {
+		remedy = "git submodule update --init --recursive"
+	}
+	return diag.New(rule.GitCheckout, dir.At(), "the build is incomplete: %v", err).Help("run %s", remedy)
+}
+
+func leadsToIgnored(n *tree.Node) bool {
+	if n.Link == nil || n.Fault != nil {
+		return false
+	}
+	root := n
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	destination := root.FindIgnored(n.Link.Path)
+	return destination != nil && destination.Ignored
 }
 
 func unreadable(n *tree.Node, err error) *diag.Finding {
@@ -164,14 +225,17 @@ func leadsToPrivate(n *tree.Node) bool {
 
 // isPrivate reports whether a name holds what a link must not carry into the output under another.
 func isPrivate(name string) bool {
-	return name == ".git" || strings.HasPrefix(name, ".env") && isLitter(name)
+	return name == ".git" || (name == ".env" || strings.HasPrefix(name, ".env.")) && isEnvironmentFile(name)
 }
 
 // outputFile returns a blob as a file of a plan.
 func outputFile(rel string, blob *tree.Blob) output.File {
 	size, executable, _ := blob.Stat() // collect has reported any error
-	if size > maxHeldSize && blob.Disk != "" {
-		return output.File{Path: rel, Executable: executable, From: blob.Disk, Size: size}
+	file := output.File{Path: rel, Executable: executable, Exact: isScript(rel, blob)}
+	if size > maxHeldSize && blob.Verbatim() {
+		file.From, file.Size = blob.Disk, size
+	} else {
+		file.Data = blob.Bytes()
 	}
-	return output.File{Path: rel, Executable: executable, Data: blob.Bytes()}
+	return file
 }

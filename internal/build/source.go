@@ -53,9 +53,9 @@ func load(root *tree.Node, l *layout) *source {
 		s.marketplaces, s.findings, s.unusable = nil, nil, false
 	}
 	s.plugins = s.families(l.config, found)
-	if faults := s.loadPartials(l.config).findings(nil); faults != nil {
-		s.findings, s.unusable = append(s.findings, faults...), true
-	}
+	faults := s.loadPartials(l.config).findings(nil)
+	s.findings = append(s.findings, faults...)
+	s.unusable = s.unusable || diag.Count(faults).Errors > 0
 	return s
 }
 
@@ -86,14 +86,7 @@ func (s *source) choose(scan *discover.Scan) []*discover.Unit {
 		if len(units) > 0 && units[0].Dir == s.root {
 			return units[:1]
 		}
-		return slices.DeleteFunc(units, func(unit *discover.Unit) bool {
-			for dir := unit.Dir; dir != s.root; dir = dir.Parent {
-				if slices.Contains(s.aside, dir.DiskPath()) {
-					return true
-				}
-			}
-			return false
-		})
+		return slices.DeleteFunc(units, func(unit *discover.Unit) bool { return s.holdsAside(unit.Dir, s.root) })
 	}
 	marketplace := s.marketplaces[0]
 	for _, f := range scan.Findings {

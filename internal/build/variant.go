@@ -101,6 +101,8 @@ func (f *family) compose(c *composer, recipe project.Recipe) *sourcePlugin {
 	// What could not be put together explains whatever reading it would find.
 	if diag.Count(findings).Errors > 0 {
 		p.findings, p.failed = findings, true
+	} else {
+		p.findings = append(p.findings, findings...)
 	}
 	return p
 }

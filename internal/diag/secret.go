@@ -23,7 +23,7 @@ func MaskSecrets(text string) string {
 	for _, pattern := range secretPatterns() {
 		var edits []Edit
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			if secret := text[m[2]:m[3]]; !strings.EqualFold(secret, "bearer") {
+			if secret := text[m[2]:m[3]]; !strings.EqualFold(secret, "bearer") && !isProse(text[m[0]:m[2]], secret) {
 				edits = append(edits, Edit{Span{Start: m[2], End: m[3]}, strings.Repeat("*", len(secret))})
 			}
 		}
@@ -32,4 +32,23 @@ func MaskSecrets(text string) string {
 		}
 	}
 	return text
+}
+
+// isProse tells "a basic understanding" from the header of that name.
+func isProse(before, word string) bool {
+	return strings.EqualFold(strings.TrimSpace(before), "basic") && strings.Trim(word[1:], "abcdefghijklmnopqrstuvwxyz.-") == ""
+}
+
+// MaskPatch is MaskSecrets for the lines that a patch quotes. Its headers and markers stay whole.
+func MaskPatch(patch string) string {
+	var masked strings.Builder
+	inHunk := false
+	for line := range strings.Lines(patch) {
+		if inHunk {
+			line = line[:1] + MaskSecrets(line[1:])
+		}
+		inHunk = inHunk || strings.HasPrefix(line, "@@ ")
+		masked.WriteString(line)
+	}
+	return masked.String()
 }

@@ -40,6 +40,11 @@ func (s Selection) Excludes(path string) bool {
 	return slices.ContainsFunc(s.Exclude, func(c Content) bool { return c.Matches(path) })
 }
 
+// Names reports whether include has exactly this path.
+func (s Selection) Names(path string) bool {
+	return slices.ContainsFunc(s.Include, func(c Content) bool { return Path(c.Text).Clean() == path })
+}
+
 // Ships reports whether a path in a plugin is included and not excluded.
 func (s Selection) Ships(path string) bool {
 	return !s.Excludes(path) && (s.Include == nil || slices.ContainsFunc(s.Include, func(c Content) bool { return c.Matches(path) }))

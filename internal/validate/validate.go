@@ -175,6 +175,7 @@ func (c *checker) check(ctx context.Context, name string) outcome {
 	if !total.some && len(total.findings) == 0 {
 		total.findings = append(total.findings, c.nothingToCheck(name))
 	}
+	total.findings = append(total.findings, discover.GitFindings(c.place.Root)...)
 	return total
 }
 
@@ -224,7 +225,9 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		}
 		plug, pass := unit.Read(t)
 		checkBudget(pass, t, plug)
-		checkSecrets(pass, plug)
+		for _, secret := range discover.Secrets(plug) {
+			pass.Findings = append(pass.Findings, secret.Finding(plug.Target, plug))
+		}
 		if publisher, ok := t.(target.Publisher); ok && c.settings.Profile == ProfilePublish && !plug.Loose {
 			publisher.CheckForCatalogue(pass, plug)
 		}
