@@ -20,6 +20,8 @@ type Options struct {
 	Path    string
 	Targets []target.Target // those asked for; nil means those of the configuration, or else all
 	OutDir  string
+	// Hidden lists files that are no part of the source, as absolute paths with links resolved.
+	Hidden []string
 }
 
 // A Result is a planned build. Pairs of plugin and target that have an error are not in its plans.
@@ -33,6 +35,7 @@ type Result struct {
 	Targets  int
 
 	layout        *layout
+	source        *source // nil if it was not read
 	releases      []release
 	misconfigured bool // so not even the output folders are known
 }
@@ -50,7 +53,8 @@ func Plan(opts Options) (*Result, error) {
 	}
 	result := &Result{layout: l, Findings: faults, misconfigured: diag.Count(faults).Errors > 0}
 	if !result.misconfigured {
-		result.translate(load(root, l))
+		result.source = load(root, l)
+		result.translate(result.source)
 		result.Findings = append(result.Findings, discover.GitFindings(root)...)
 	}
 	result.Findings = diag.Merge(result.Findings)

@@ -19,6 +19,9 @@ import (
 // can be edited, so it is believed only of paths that a build would write there.
 func (l *layout) generated() tree.Overlay {
 	hidden := tree.Overlay{}
+	for _, file := range l.opts.Hidden {
+		hidden[file] = nil
+	}
 	for name, paths := range l.recorded {
 		builtAtTop := slices.ContainsFunc(slices.Concat(l.configured, l.chosen), func(to destination) bool { return to.name == name && to.inProject == "." })
 		for _, path := range paths {

@@ -2,10 +2,8 @@ package build
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
-	"github.com/plugfest/plugfest/internal/build/watch"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
@@ -81,19 +79,4 @@ func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.
 	}
 	r.addProblems(problems)
 	return differences, err
-}
-
-// Scope says which changes in the project call for another build.
-func (r *Result) Scope() watch.Scope {
-	scope := watch.Scope{Skip: r.layout.outputs()}
-	for _, plan := range r.Plans {
-		for i := 0; filepath.Clean(plan.Root) == filepath.Clean(r.layout.top.root) && i < len(plan.Files); i++ {
-			scope.Skip = append(scope.Skip, plan.Files[i].Path)
-		}
-	}
-	sources, others := placements(r.layout.config)
-	for _, p := range slices.Concat(sources, others) {
-		scope.Also = append(scope.Also, p.From)
-	}
-	return scope
 }

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
-	"github.com/plugfest/plugfest/internal/build/watch"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 )
@@ -35,53 +33,32 @@ func (a *app) buildCommand() *cobra.Command {
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if flags.watch {
-			return a.watchBuild(c, args, flags)
+			return a.watchBuild(c, args, flags.outputFlags, func(ctx context.Context, result *build.Result) error {
+				return a.build(ctx, result, flags)
+			})
 		}
 		relaxCollector()
-		_, err := a.build(c.Context(), args, flags)
-		return err
+		result, err := flags.plan(args)
+		if err != nil {
+			return err
+		}
+		return a.build(c.Context(), result, flags)
 	}
 	return command
 }
 
-func (a *app) build(ctx context.Context, args []string, flags *buildFlags) (*build.Result, error) {
-	result, err := flags.plan(args)
-	if err != nil {
-		return nil, err
-	}
+// build writes a planned build, and reports on it.
+func (a *app) build(ctx context.Context, result *build.Result, flags *buildFlags) error {
 	applied, err := result.Apply(ctx, a.writeOptions(flags.outputFlags), flags.keepGoing)
 	if err != nil {
-		return result, err
+		return err
 	}
 	if *flags.format == formatJSON {
 		err = diag.WriteJSON(a.stdout, result.Report(applied))
 	} else {
 		a.printBuild(result, applied, flags)
 	}
-	return result, orFindings(err, result.Failed())
-}
-
-func (a *app) watchBuild(command *cobra.Command, args []string, flags *buildFlags) error {
-	if _, err := chosenTargets(*flags.targets); err != nil {
-		return err
-	}
-	ctx, stop := interruptible(command)
-	defer stop()
-	var scope watch.Scope
-	return watch.Run(ctx, pathArgument(args), func() watch.Scope {
-		result, err := a.build(ctx, args, flags)
-		if a.stdout.Flush() != nil {
-			stop()
-		}
-		if err != nil && !errors.Is(err, errFindings) && ctx.Err() == nil {
-			fmt.Fprintf(a.stderr, "plugfest: %s\n", diag.SafeLines(err.Error()))
-		}
-		if result != nil {
-			scope = result.Scope()
-		}
-		fmt.Fprintln(a.stderr, "Watching for changes. Ctrl-C stops.")
-		return scope
-	})
+	return orFindings(err, result.Failed())
 }
 
 func (a *app) printBuild(result *build.Result, applied *output.Result, flags *buildFlags) {

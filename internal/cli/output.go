@@ -17,6 +17,7 @@ type outputFlags struct {
 	format        *string
 	outDir        string
 	dryRun, force bool
+	hidden        []string // set by --watch
 }
 
 func addOutputFlags(command *cobra.Command) *outputFlags {
@@ -38,7 +39,7 @@ func (f *outputFlags) plan(args []string) (*build.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build.Plan(build.Options{Path: pathArgument(args), Targets: targets, OutDir: f.outDir})
+	return build.Plan(build.Options{Path: pathArgument(args), Targets: targets, OutDir: f.outDir, Hidden: f.hidden})
 }
 
 func (a *app) writeOptions(f *outputFlags) output.Options {

@@ -1,126 +1,112 @@
-// Package watch repeats a job whenever a project's files change.
+// Package watch repeats a job whenever the files that it uses change.
 package watch
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // settle is how long files must rest, since one save is often several events.
 const settle = 75 * time.Millisecond
 
-// Scope adjusts what counts as a change, which is otherwise anything in the
-// project that git does not ignore. Paths have slashes and start at the project.
+// A Job is work that has been planned but not done.
+type Job struct {
+	Scope
+	// Run does the work, and returns the end of what it printed to each stream.
+	Run func() (printed []string)
+}
+
+// Scope says which changes matter to a job.
 type Scope struct {
-	// Skip lists files and folders that never count: the job's own output.
-	Skip []string
-	// Also lists files that count even if git ignores them.
-	Also []string
+	// Inputs holds the files that the job uses, as absolute paths with links resolved.
+	Inputs map[string]bool
+	// Skip lists folders that hold no inputs, and Also files and folders that
+	// may, though git ignores them. These have slashes and start at the project.
+	Skip, Also []string
 }
 
-func (s Scope) skips(path string) bool {
-	return slices.ContainsFunc(s.Skip, func(dir string) bool { return tree.Within(dir, path) })
-}
+// A Planner plans the job. logs are the files that its output goes to, which it should not take for inputs.
+type Planner func(logs []string) Job
 
-// Run calls job at once and after each change under dir, until ctx ends.
-func Run(ctx context.Context, dir string, job func() Scope) error {
-	watcher, err := fsnotify.NewWatcher()
+// Run runs the job at once, and again whenever one of its inputs changes, comes or goes, until ctx ends.
+// Only planning tells whether a new file is an input, so it plans after any change under dir.
+func Run(ctx context.Context, dir string, plan Planner) error {
+	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err
 	}
-	defer watcher.Close()
-	var scope Scope
-	for {
-		// Before the job, so that a change made while it runs is not missed.
-		if err := cover(watcher, dir, scope); err != nil {
+	defer events.Close()
+	w := &watcher{dir: dir, events: events, logs: map[string]bool{}}
+	var changed []string
+	for first := true; ctx.Err() == nil; first = false {
+		// Before planning, so that a change made meanwhile is not missed.
+		if err := w.cover(); err != nil {
 			return err
 		}
-		scope = job()
-		if err := cover(watcher, dir, scope); err != nil {
+		job := plan(slices.Collect(maps.Keys(w.logs)))
+		due := first || w.overflowed || w.isAffected(job, changed)
+		moved := !slices.Equal(job.Skip, w.scope.Skip) || !slices.Equal(job.Also, w.scope.Also)
+		w.scope, w.overflowed = job.Scope, false
+		if moved {
+			if err := w.cover(); err != nil {
+				return err
+			}
+		}
+		if due {
+			w.printed = job.Run()
+		}
+		if changed, err = w.awaitChange(ctx); err != nil {
 			return err
-		}
-		if err := awaitChange(ctx, watcher, dir, scope); err != nil || ctx.Err() != nil {
-			return err
-		}
-	}
-}
-
-// cover watches each folder, as the operating system's watches are not recursive.
-func cover(watcher *fsnotify.Watcher, dir string, scope Scope) error {
-	root, err := tree.Open(dir)
-	if err != nil {
-		return err
-	}
-	folders := []*tree.Node{root}
-	root.Walk(func(n *tree.Node) bool {
-		wanted := n.IsDir() && n.Link == nil && n.Name != "node_modules" && !scope.skips(n.Path)
-		if wanted {
-			folders = append(folders, n)
-		}
-		return wanted
-	})
-	for _, path := range scope.Also {
-		for n := root.FindIgnored(path); n != nil && n.Ignored; n = n.Parent {
-			folders = append(folders, n.Parent)
-		}
-	}
-	for _, folder := range folders {
-		if err := watcher.Add(folder.DiskPath()); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			return fmt.Errorf("watch %s: %w", folder.Display(), err)
 		}
 	}
 	return nil
 }
 
-func awaitChange(ctx context.Context, watcher *fsnotify.Watcher, dir string, scope Scope) error {
-	var (
-		changed []string
-		rested  <-chan time.Time
-	)
+type watcher struct {
+	dir    string
+	events *fsnotify.Watcher
+
+	scope      Scope    // of the last plan
+	printed    []string // by the last run
+	logs       map[string]bool
+	overflowed bool // events were lost, so anything may have changed
+}
+
+// isAffected reports whether the next job has other inputs than the last, or one that changed.
+func (w *watcher) isAffected(next Job, changed []string) bool {
+	maps.DeleteFunc(w.scope.Inputs, func(file string, _ bool) bool { return w.logs[file] })
+	return !maps.Equal(next.Inputs, w.scope.Inputs) || slices.ContainsFunc(changed, func(file string) bool { return next.Inputs[file] })
+}
+
+// awaitChange returns the paths that changed, once they have come to rest.
+func (w *watcher) awaitChange(ctx context.Context) ([]string, error) {
+	changed := map[string]bool{}
+	var rested <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
-		case event := <-watcher.Events:
-			if !slices.Contains(changed, event.Name) {
-				changed, rested = append(changed, event.Name), time.After(settle)
+			return nil, nil
+		case event := <-w.events.Events:
+			if !changed[event.Name] && w.mayMatter(event) {
+				changed[event.Name] = true
+				rested = time.After(settle)
 			}
-		case err := <-watcher.Errors:
+		case err := <-w.events.Errors:
 			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				return nil // something changed, though we cannot tell what
+				w.overflowed = true
+				return nil, nil
 			}
-			return err
+			return nil, err
 		case <-rested:
-			root, err := tree.Open(dir)
-			if err != nil || slices.ContainsFunc(changed, func(file string) bool { return scope.counts(root, file) }) {
-				return err
+			maps.DeleteFunc(changed, func(file string, _ bool) bool { return w.isLog(file) })
+			if len(changed) > 0 {
+				return slices.Collect(maps.Keys(changed)), nil
 			}
-			changed = nil
 		}
 	}
-}
-
-func (s Scope) counts(root *tree.Node, file string) bool {
-	rel, err := filepath.Rel(root.DiskPath(), file)
-	path := filepath.ToSlash(rel)
-	holds := func(inner string) bool { return tree.Within(path, inner) }
-	switch n := root.FindIgnored(path); {
-	case err != nil || slices.ContainsFunc(s.Also, holds):
-		return true
-	case s.skips(path) || tree.Within(".git", path) || n != nil && n.Ignored:
-		return false
-	case n.IsDir() && slices.ContainsFunc(s.Skip, holds):
-		// The job made this folder for its output, unless more than that has come with it.
-		return slices.ContainsFunc(n.Children(), func(child *tree.Node) bool { return s.counts(root, child.DiskPath()) })
-	}
-	return true
 }
