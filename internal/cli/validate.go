@@ -64,7 +64,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 		opts.Paths = []string{"."}
 	}
 	relaxCollector()
-	result, changes, err := runValidate(command.Context(), opts, flags)
+	result, written, err := a.runValidate(command.Context(), opts, flags)
 	if err == nil && flags.official { // only now, since they read the mended files from disk
 		opts.Further = a.officialCheck(command, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil }), flags.clients)
 		result, err = validate.Run(command.Context(), opts)
@@ -75,7 +75,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	if err := a.useBaseline(result, flags); err != nil {
 		return err
 	}
-	if err := a.printValidate(result, changes, flags); err != nil {
+	if err := cmp.Or(a.printValidate(result, written.Done, flags), written.Failed); err != nil {
 		return err
 	}
 	if tally := diag.Count(result.Findings); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
@@ -84,22 +84,30 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	return nil
 }
 
-func runValidate(ctx context.Context, opts validate.Options, flags validateFlags) (result *validate.Result, changes []*validate.Change, err error) {
-	if flags.fix {
-		if result, changes, err = validate.Mend(ctx, opts); err != nil {
-			return nil, nil, err
+// runValidate checks the files, after fixing them if asked to.
+func (a *app) runValidate(ctx context.Context, opts validate.Options, flags validateFlags) (*validate.Result, validate.Written, error) {
+	if !flags.fix {
+		result, err := validate.Run(ctx, opts)
+		return result, validate.Written{}, err
+	}
+	result, changes, err := validate.Mend(ctx, opts)
+	if err != nil {
+		return nil, validate.Written{}, err
+	}
+	written := validate.Write(changes, flags.dryRun)
+	for _, line := range written.Skipped {
+		fmt.Fprintln(a.stderr, diag.Safe(line))
+	}
+	// Only text and JSON have a place for what was fixed.
+	if *flags.format != formatText && *flags.format != formatJSON && !flags.dryRun {
+		for _, change := range written.Done {
+			fmt.Fprintf(a.stderr, "Fixed %s\n", diag.Safe(change.Path))
 		}
 	}
-	if !flags.fix || flags.dryRun { // a dry run reports the files as they still are
+	if flags.dryRun || written.Skipped != nil || written.Failed != nil { // so the files are not as Mend saw them
 		result, err = validate.Run(ctx, opts)
-		return result, changes, err
 	}
-	for _, change := range changes {
-		if err := change.Write(); err != nil {
-			return nil, nil, err
-		}
-	}
-	return result, changes, nil
+	return result, written, err
 }
 
 func (a *app) useBaseline(result *validate.Result, flags validateFlags) error {

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -99,21 +97,5 @@ func (c *Change) Diff() string {
 	if c.MakeExecutable {
 		header = fmt.Sprintf("diff --git a/%s b/%[1]s\nold mode 100644\nnew mode 100755\n", c.Path)
 	}
-	return header + diag.MaskSecrets(udiff.Unified("a/"+c.Path, "b/"+c.Path, c.Before, c.After))
-}
-
-// Write makes the change on disk.
-func (c *Change) Write() error {
-	info, err := os.Stat(c.disk)
-	if err != nil {
-		return err
-	}
-	mode := info.Mode().Perm()
-	if c.MakeExecutable {
-		mode |= 0o100 | mode&0o044>>2 // whoever may read it may run it
-	}
-	if c.After == c.Before {
-		return os.Chmod(c.disk, mode)
-	}
-	return atomicfile.Write(c.disk, []byte(c.After), mode)
+	return header + diag.MaskPatch(udiff.Unified("a/"+c.Path, "b/"+c.Path, c.Before, c.After))
 }
