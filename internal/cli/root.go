@@ -96,10 +96,14 @@ func programVersion() string {
 	return "dev"
 }
 
-// interruptible returns a context that Ctrl-C ends, for the commands that must
-// clean up. The others simply die.
+// interruptible returns a context that Ctrl-C or a closed terminal ends, for the
+// commands that must clean up. The others simply die.
 func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup it must stay ignored
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(command.Context(), signals...)
 }
 
 func isTerminal(w io.Writer) bool {

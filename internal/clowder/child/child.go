@@ -22,6 +22,7 @@ type Process struct {
 }
 
 // Start starts a command in a process group of its own, where Ctrl-C does not reach it.
+// The group does not outlive this program.
 func Start(command *exec.Cmd) (*Process, error) {
 	p := &Process{command: command, exited: make(chan struct{})}
 	var theirs [3]*os.File
@@ -40,8 +41,10 @@ func Start(command *exec.Cmd) (*Process, error) {
 		closeAll(p.Stdin, p.Stdout, p.stderr)
 		return nil, err
 	}
+	release := tether(command.Process)
 	go func() {
 		defer close(p.exited)
+		defer release()
 		_ = command.Wait()    // ProcessState holds the outcome
 		kill(command.Process) // its children would keep the pipes open
 	}()
