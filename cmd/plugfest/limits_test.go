@@ -37,6 +37,7 @@ func TestPastALimitOneFileIsRefusedAndTheOthersAreHandled(t *testing.T) {
 		make       func(path string) error
 	}{
 		"alias expansion": {skill, "100000", write(aliasBomb())},
+		"long aliases":    {skill, "1 MiB", write("---\na: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 50_000) + "]\n---\n")},
 		"many nodes":      {skill, "100000", write("---\na: [" + strings.Repeat("1,", 4<<20) + "]\n---\n")},
 		"deep YAML":       {skill, "128 levels", write("---\na: " + strings.Repeat("[", 50_000) + "\n---\n")},
 		"deep JSON":       {"p/.mcp.json", "128 levels", write(strings.Repeat(`{"a":`, 50_000))},

@@ -63,3 +63,12 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsOnALongLine(t *testing.T) {
+	file := NewFile("f", "é\n"+strings.Repeat("aé€", 2000))
+	for _, groups := range []int{0, 340, 341, 342, 1999} {
+		if got, want := file.Position(len("é\n")+groups*len("aé€")), (Position{2, 3*groups + 1}); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

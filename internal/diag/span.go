@@ -21,8 +21,13 @@ type File struct {
 
 	once       sync.Once
 	lineStarts []int
-	ascii      bool // so columns need no counting
+	milestones []milestone // nil if each byte is a column
 }
+
+// A milestone says how many code points lie before an offset, so that a column on a long line is not counted from its start.
+type milestone struct{ offset, runes int }
+
+const milestoneSpacing = 1024
 
 // NewFile returns a file with the given display path and content.
 func NewFile(path, text string) *File { return &File{Path: path, Text: text} }
@@ -99,11 +104,16 @@ func (f *File) Position(offset int) Position {
 		return Position{1, 1}
 	}
 	line, start := f.lineOf(offset)
-	before := f.Text[min(start, offset):offset]
-	if f.ascii {
-		return Position{line, len(before) + 1}
+	return Position{line, f.runesBefore(offset) - f.runesBefore(min(start, offset)) + 1}
+}
+
+func (f *File) runesBefore(offset int) int {
+	if f.milestones == nil {
+		return offset
 	}
-	return Position{line, utf8.RuneCountInString(before) + 1}
+	next := sort.Search(len(f.milestones), func(i int) bool { return f.milestones[i].offset > offset })
+	last := f.milestones[next-1]
+	return last.runes + utf8.RuneCountInString(f.Text[last.offset:offset])
 }
 
 // Line returns the line that holds offset, without its line ending.
@@ -123,7 +133,9 @@ func (f *File) lineOf(offset int) (line, start int) {
 }
 
 func (f *File) indexLines() {
-	f.ascii = utf8.RuneCountInString(f.Text) == len(f.Text)
+	if utf8.RuneCountInString(f.Text) != len(f.Text) {
+		f.setMilestones()
+	}
 	start := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
 	for {
 		f.lineStarts = append(f.lineStarts, start)
@@ -132,5 +144,15 @@ func (f *File) indexLines() {
 			return
 		}
 		start += i + 1
+	}
+}
+
+func (f *File) setMilestones() {
+	runes := 0
+	for offset := range f.Text {
+		if runes%milestoneSpacing == 0 {
+			f.milestones = append(f.milestones, milestone{offset, runes})
+		}
+		runes++
 	}
 }

@@ -11,6 +11,7 @@ const (
 	MaxFileSize   = 16 << 20
 	MaxDepth      = 128
 	MaxYAMLNodes  = 100_000
+	MaxAliasBytes = 1 << 20 // how much longer than the text its scalars may be, with aliases expanded
 	MaxJSONValues = 2_000_000
 )
 

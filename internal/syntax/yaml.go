@@ -83,13 +83,14 @@ type yamlConverter struct {
 	source  *yamlSource
 	anchors map[*yaml.Node]anchored
 	nodes   int
+	bytes   int // of scalars, with aliases expanded
 	deepest int
 }
 
 // anchored is a finished anchor, with what each alias of it adds to the limits.
 type anchored struct {
-	value         *Value
-	nodes, height int
+	value                *Value
+	nodes, bytes, height int
 }
 
 func (c *yamlConverter) loadError(err error) *Error {
@@ -102,7 +103,15 @@ func (c *yamlConverter) loadError(err error) *Error {
 	if load.Mark.Line > 0 {
 		offset = c.source.offset(load.Mark.Line, load.Mark.Column)
 	}
-	return &Error{Span: pointAt(block.File, min(offset, max(block.End-1, block.Start))), Message: "invalid YAML: " + diag.Clip(load.Message, 120)}
+	at := pointAt(block.File, min(offset, max(block.End-1, block.Start)))
+	line := block.File.Line(at.Start)
+	if at.Start <= line.Start+indentOf(line.Text()) {
+		if tab := tabIndent(entry{line}); tab != nil {
+			tab.Fix = nil // how deep a tab was meant to go cannot be told from one line
+			return tab
+		}
+	}
+	return &Error{Span: at, Message: "invalid YAML: " + diag.Clip(load.Message, 120)}
 }
 
 func (c *yamlConverter) convert(node *yaml.Node, depth int) (*Value, *Error) {
@@ -114,7 +123,8 @@ func (c *yamlConverter) convert(node *yaml.Node, depth int) (*Value, *Error) {
 	if c.nodes++; c.nodes > MaxYAMLNodes {
 		return nil, tooManyNodes(at)
 	}
-	nodesBefore, deepestBefore := c.nodes-1, c.deepest
+	nodesBefore, bytesBefore, deepestBefore := c.nodes-1, c.bytes, c.deepest
+	c.bytes += len(node.Value)
 	c.deepest = depth
 	var value *Value
 	if node.Kind == yaml.ScalarNode {
@@ -127,7 +137,7 @@ func (c *yamlConverter) convert(node *yaml.Node, depth int) (*Value, *Error) {
 	}
 	if node.Anchor != "" {
 		markAnchor(value, node.Anchor)
-		c.anchors[node] = anchored{value, c.nodes - nodesBefore, c.deepest - depth}
+		c.anchors[node] = anchored{value, c.nodes - nodesBefore, c.bytes - bytesBefore, c.deepest - depth}
 	}
 	c.deepest = max(c.deepest, deepestBefore)
 	return value, nil
@@ -140,6 +150,10 @@ func (c *yamlConverter) expand(alias *yaml.Node, at diag.Span, depth int) (*Valu
 	}
 	if c.nodes += anchor.nodes; c.nodes > MaxYAMLNodes {
 		return nil, tooManyNodes(at)
+	}
+	c.bytes += anchor.bytes
+	if c.bytes > c.source.block.End-c.source.block.Start+MaxAliasBytes {
+		return nil, &Error{Span: at, Message: fmt.Sprintf("YAML aliases repeat more text than the limit of %d MiB", MaxAliasBytes>>20), Limit: true}
 	}
 	if c.deepest = max(c.deepest, depth+anchor.height); c.deepest > MaxDepth+1 {
 		return nil, tooDeep(at)
