@@ -55,6 +55,22 @@ type Validator interface {
 	Validate(ctx context.Context, s *Session, dir string) ([]Verdict, error)
 }
 
+// A HookCritic is a Driver whose client says when it throws a hook's output away.
+type HookCritic interface {
+	Driver
+	// Criticize marks those of a turn's hooks whose output the client rejected.
+	// It gets every hook that fired, each plugin's in the order of their declaration.
+	Criticize(seen *Observation, fired []*HookOutput)
+}
+
+// A HookOutput is what one hook printed, and what the client made of that.
+type HookOutput struct {
+	Plugin, Event, Stdout string
+
+	Rejected bool
+	Reason   string // if the client gives one
+}
+
 // A Verdict is one finding of a vendor's validator.
 type Verdict struct {
 	File    string // absolute

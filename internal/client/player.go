@@ -28,7 +28,7 @@ type FollowingPlayer interface {
 // An EndingPlayer is a Player whose client wants more than text from a subagent that is done.
 type EndingPlayer interface {
 	Player
-	EndAgent() stubmodel.Reply
+	EndAgent(offered stubmodel.Request) stubmodel.Reply
 }
 
 // A LimitedPlayer is a Player whose client refuses some actions whatever a plugin does.

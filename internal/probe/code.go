@@ -9,7 +9,10 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/hook/answer"
 )
 
 const notRun = "not run without --run"
@@ -45,8 +48,47 @@ func (j *judge) firedHook(row Component, hook *plugin.Hook, run hooktrace.Run) C
 	case *run.ExitCode != 0:
 		// Exit 2 is no better: it blocks a harmless turn, and is also what sh and python give for a missing script.
 		return row.dropped(fmt.Sprintf("it exited with %d: %s", *run.ExitCode, output), "")
+	case j.outputs[hook].Rejected:
+		return row.dropped(j.rejection(hook), "")
 	}
 	return row.loaded()
+}
+
+// hearCriticism finds out whose output the client rejected, if it tells.
+func (j *judge) hearCriticism() {
+	j.outputs = map[*plugin.Hook]*client.HookOutput{}
+	var fired []*client.HookOutput
+	for _, plug := range j.round {
+		for _, hook := range plug.Hooks {
+			if !hooktrace.Traceable(hook) {
+				continue
+			}
+			if runs := j.tracer.RunsOf(hook); runs != nil {
+				j.outputs[hook] = &client.HookOutput{Plugin: installName(plug), Event: hook.Name, Stdout: runs[0].Stdout}
+				fired = append(fired, j.outputs[hook])
+			}
+		}
+	}
+	if critic, ok := j.target.(target.Drivable).Driver().(client.HookCritic); ok {
+		critic.Criticize(j.seen, fired)
+	}
+}
+
+// rejection gives the client's reason for rejecting a hook's output, or else the one that its protocol suggests.
+func (j *judge) rejection(hook *plugin.Hook) string {
+	const longest = 200
+	output := j.outputs[hook]
+	reason := output.Reason
+	if runner, ok := j.target.(target.HookRunner); ok && reason == "" {
+		if event := runner.HookProtocol().Named(hook.Name); event != nil {
+			reason = answer.Read(runner.HookProtocol(), event, output.Stdout, "", 0).Fault
+		}
+	}
+	rejected := "the client rejected its output, " + diag.Clip(strings.TrimSpace(output.Stdout), longest)
+	if reason == "" {
+		return rejected
+	}
+	return rejected + ": " + reason
 }
 
 // untracedHook falls back on the client's report, which names only the event.

@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target"
 )
 
 // A judge holds one turn's observation against what the readers predicted.
@@ -17,6 +18,8 @@ type judge struct {
 	options client.Options
 	tracer  *hooktrace.Tracer
 	round   []*plugin.Plugin
+	outputs map[*plugin.Hook]*client.HookOutput // of the hooks that fired
+	target  target.Target
 	told    string       // all the text that the model was sent
 	claimed map[int]bool // observed items that a prediction accounts for
 }

@@ -85,6 +85,8 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 	// The box has a new name in each run, and is gone by the time anyone reads of it.
 	stable := strings.NewReplacer(s.Box.Root, "/sandbox").Replace
 	verdicts := &judge{seen: seen, options: s.Options, tracer: tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
+	verdicts.target = j.target
+	verdicts.hearCriticism()
 	for _, plug := range plugins {
 		for _, row := range verdicts.components(plug, j.unread(plug)) {
 			row.Reason = stable(row.Reason)

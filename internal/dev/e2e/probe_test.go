@@ -82,6 +82,36 @@ func TestProbeReportsWhatOnlyAClientShows(t *testing.T) {
 	}
 }
 
+func TestProbeFailsTheHookWhoseOutputIsRejected(t *testing.T) {
+	t.Parallel()
+	answers := []string{
+		`{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "fine"}}`,
+		`{"hookSpecificOutput": {"additionalContext": "lost"}}`,
+		`{"metrics": 1}`,
+		`{"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "elsewhere"}}`,
+	}
+	var handlers []string
+	for _, answer := range answers {
+		handlers = append(handlers, fmt.Sprintf(`{"type": "command", "command": %q}`, "echo '"+answer+"'"))
+	}
+	dir := clienttest.Write(t, `-- .claude-plugin/plugin.json --
+{"name": "answers"}
+-- hooks/hooks.json --
+{"hooks": {"SessionStart": [{"hooks": [`+strings.Join(handlers, ", ")+`]}]}}
+`)
+	// Claude Code's four rows, and then Codex's.
+	reasons := []string{"", "missing required field", "", "incorrect event name", "", "hookEventName must be", "the key metrics is not known", ""}
+	report := runProbe(t, 1, dir, append(pinned(t, "claude", "codex"), "--run")...)
+	if len(report.Components) != len(reasons) {
+		t.Fatalf("got %+v", report.Components)
+	}
+	for i, got := range report.Components {
+		if (got.Status == probe.Dropped) != (reasons[i] != "") || !strings.Contains(got.Reason, reasons[i]) {
+			t.Errorf("%s, given %s: %s: %s", got.Target, answers[i%len(answers)], got.Status, got.Reason)
+		}
+	}
+}
+
 func TestProbeDoesNotPassAPluginThatOnlyLoadsWithoutItsHooks(t *testing.T) {
 	t.Parallel()
 	dir := clienttest.Write(t, `-- .claude-plugin/marketplace.json --

@@ -69,7 +69,7 @@ func (m *model) reply(request stubmodel.Request) stubmodel.Reply {
 		c.pending = nil
 	}
 	if len(c.steps) == 0 {
-		return m.conclude(c)
+		return m.conclude(c, request)
 	}
 	c.pending = m.begin(c.steps[0], c.caller)
 	c.steps = c.steps[1:]
@@ -174,14 +174,14 @@ func (m *model) end(ended *call) {
 }
 
 // conclude is the model's last word, after which a hook may send it on.
-func (m *model) conclude(c *conversation) stubmodel.Reply {
+func (m *model) conclude(c *conversation, request stubmodel.Request) stubmodel.Reply {
 	c.endings++
 	if c.endings > scenario.MaxEndings {
 		m.giveUp()
 		return stubmodel.Reply{Hang: true}
 	}
 	if player, ok := m.stage.player.(client.EndingPlayer); ok && c.caller != nil {
-		return player.EndAgent()
+		return player.EndAgent(request)
 	}
 	return stubmodel.Reply{Text: scenario.LastReply}
 }

@@ -31,6 +31,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 		EventKey:      "hookSpecificOutput.hookEventName",
 		NeedsEventKey: true,
 		Closed:        true,
+		Tolerates:     []string{"continue", "stopReason", "suppressOutput"},
 	}
 })
 

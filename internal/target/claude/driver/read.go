@@ -14,10 +14,11 @@ type event struct {
 	Subtype string
 
 	// Of hook_response.
-	HookEvent string `json:"hook_event"`
-	ExitCode  int    `json:"exit_code"`
-	Outcome   string
-	Output    string
+	HookEvent      string `json:"hook_event"`
+	ExitCode       int    `json:"exit_code"`
+	Outcome        string
+	Output         string
+	Stdout, Stderr string
 
 	// Of init.
 	Plugins        []struct{ Name, Path string }

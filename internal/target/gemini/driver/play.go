@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,8 +24,12 @@ func turnArgs(model, prompt string) []string {
 }
 
 // EndAgent calls the tool without which Gemini takes a subagent to have failed.
-func (Driver) EndAgent() stubmodel.Reply {
-	return stubmodel.Reply{Calls: []stubmodel.Call{stubmodel.NewCall("complete_task", "result", "ok", "response", "ok")}}
+func (Driver) EndAgent(offered stubmodel.Request) stubmodel.Reply {
+	call := stubmodel.NewCall("complete_task", "result", "ok")
+	if tool, _ := offered.Tool(call.Name); bytes.Contains(tool.Schema, []byte(`"response"`)) { // its own general agent
+		call.Arguments = json.RawMessage(`{"result": {"response": "ok"}}`)
+	}
+	return stubmodel.Reply{Calls: []stubmodel.Call{call}}
 }
 
 // Limit knows the paths that Gemini's file tools refuse before any hook is asked.

@@ -31,6 +31,8 @@ type Protocol struct {
 	NeedsEventKey bool `json:"-"`
 	// Closed says that one key which none of the event's forms has makes the client drop the whole answer.
 	Closed bool `json:"-"`
+	// Tolerates lists the keys that have no effect, and that a Closed client still knows.
+	Tolerates []string `json:"-"`
 	// ContextLimit is the number of characters above which the client puts context into a file, or 0.
 	ContextLimit int `json:"contextLimit,omitempty"`
 }

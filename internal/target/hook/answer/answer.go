@@ -1,0 +1,146 @@
+// Package answer says what a client makes of a hook's output, by the client's protocol.
+package answer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
+)
+
+// An Answer is what a script asked of its client.
+type Answer struct {
+	Requests []Request
+	// Fault says why the client throws the script's output away, if it does.
+	Fault string
+}
+
+// A Request is one effect that the client grants.
+type Request struct {
+	Effect protocol.Effect
+	Text   string
+	Value  *syntax.Value // the text as written, or the new input
+	Merges bool          // the new input is laid over the old
+}
+
+// Read returns the answer of a script that has exited.
+func Read(p *protocol.Protocol, event *protocol.Event, stdout, stderr string, exitCode int) Answer {
+	output, complaint := strings.TrimSpace(stdout), strings.TrimSpace(stderr)
+	if p.Reading == protocol.Instead {
+		if output == "" {
+			output = complaint
+		}
+		complaint = output
+	}
+	object, _ := syntax.ParseJSON(diag.NewFile("output", output))
+	isJSON := object.Is(syntax.Object)
+
+	var answer Answer
+	switch {
+	case isJSON && (exitCode == 0 || p.Reading != protocol.OnSuccess):
+		answer = readObject(p, event, object)
+	case exitCode != 0 || output == "":
+	case p.Closed && strings.ContainsAny(output[:1], "{["):
+		answer.Fault = fmt.Sprintf("it begins with %s and is no JSON object", output[:1])
+	case event.Plain != "":
+		answer.Requests = []Request{{Effect: event.Plain, Text: output}}
+	}
+	if !isJSON || p.Reading != protocol.Instead {
+		answer.addExit(event, exitCode, complaint)
+	}
+	return answer
+}
+
+func (a *Answer) addExit(event *protocol.Event, code int, text string) {
+	i := slices.IndexFunc(event.Exits, func(exit protocol.Exit) bool { return exit.From <= code && code <= exit.To })
+	if i < 0 || event.Exits[i].NeedsText && text == "" {
+		return
+	}
+	if event.Exits[i].LosesText {
+		text = ""
+	}
+	a.add(Request{Effect: event.Exits[i].Effect, Text: text})
+}
+
+// add keeps every context, and of any other effect the first request that has a text.
+func (a *Answer) add(request Request) {
+	i := slices.IndexFunc(a.Requests, func(other Request) bool { return other.Effect == request.Effect })
+	switch {
+	case i < 0 || request.Effect == protocol.Context:
+		a.Requests = append(a.Requests, request)
+	case a.Requests[i].Text == "" && a.Requests[i].Value == nil:
+		a.Requests[i] = request
+	}
+}
+
+func readObject(p *protocol.Protocol, event *protocol.Event, object *syntax.Value) Answer {
+	parent, _, _ := strings.Cut(p.EventKey, ".")
+	if p.NeedsEventKey && object.Has(parent) && protocol.Get(object, p.EventKey).Str() != event.Name {
+		return Answer{Fault: fmt.Sprintf("%s must be %q", p.EventKey, event.Name)}
+	}
+	if p.Closed {
+		if key := unknownKey(object, "", knownPaths(p, event)); key != "" {
+			return Answer{Fault: fmt.Sprintf("the key %s is not known at %s", key, event.Name)}
+		}
+	}
+	var answer Answer
+	for _, form := range event.Forms {
+		value := protocol.Get(object, form.Text)
+		hasText := !value.Is(syntax.Missing, syntax.Null, syntax.String) || value.Str() != ""
+		if holdsAll(object, form.When) && (hasText || len(form.When) > 0 && !form.NeedsText) {
+			answer.add(Request{Effect: form.Effect, Text: textOf(value), Value: value, Merges: form.Merges})
+		}
+	}
+	return answer
+}
+
+func holdsAll(object *syntax.Value, constants []protocol.Field) bool {
+	for _, constant := range constants {
+		if !protocol.Get(object, constant.Path).Equal(constant.Constant()) {
+			return false
+		}
+	}
+	return true
+}
+
+// textOf returns a string, or all the strings in a value that is shaped like a tool's result.
+func textOf(value *syntax.Value) string {
+	var texts []string
+	value.Walk(func(inner *syntax.Value) {
+		if inner.Str() != "" {
+			texts = append(texts, inner.Text)
+		}
+	})
+	return strings.Join(texts, "\n")
+}
+
+func knownPaths(p *protocol.Protocol, event *protocol.Event) []string {
+	paths := append([]string{p.EventKey}, p.Tolerates...)
+	for _, form := range event.Forms {
+		paths = append(paths, form.Text)
+		for _, constant := range form.When {
+			paths = append(paths, constant.Path)
+		}
+	}
+	return paths
+}
+
+// unknownKey returns the path of the first key that is neither among the known paths nor above one.
+func unknownKey(object *syntax.Value, prefix string, known []string) string {
+	for _, m := range object.Fields() {
+		path := prefix + m.Key
+		if slices.Contains(known, path) {
+			continue
+		}
+		if !slices.ContainsFunc(known, func(other string) bool { return strings.HasPrefix(other, path+".") }) {
+			return path
+		}
+		if inner := unknownKey(m.Value, path+".", known); inner != "" {
+			return inner
+		}
+	}
+	return ""
+}
