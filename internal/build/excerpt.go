@@ -94,7 +94,7 @@ func (d *Draft) Excerpt(prompts []*plugin.Prompt, files tree.Files) Excerpt {
 		name = "skills"
 	}
 	part := &plugin.Plugin{Target: d.Target, Name: name, Dir: d.Dir, Prompts: prompts}
-	source := &sourcePlugin{Source: write.NewSource(part, files), unit: &discover.Unit{Shape: discover.Bare, Dir: d.Dir}}
+	source := &sourcePlugin{Source: write.NewSource(part, files, all.Named(d.Target).Info().Variables), unit: &discover.Unit{Shape: discover.Bare, Dir: d.Dir}}
 	to := destination{Target: d.To, name: d.To.Info().Name, settings: project.Target{Format: d.targetSettings.Format}}
 	settings := project.Settings{Path: ".", Defaults: d.settings.Defaults, Stamp: d.settings.Stamp}
 	built := translate(source, to, &project.Config{}, settings)

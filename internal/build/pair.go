@@ -60,12 +60,18 @@ var clientFiles = sync.OnceValue(func() []string {
 
 func translate(source *sourcePlugin, to destination, config *project.Config, settings project.Settings) *pair {
 	info, wanted := to.Info(), source.wantedName()
-	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings, failed: source.failed}
+	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings}
 	inRoot := path.Join(cmp.Or(string(to.settings.PluginRoot), info.PluginRoot), p.name)
-	if p.folder = path.Clean(cmp.Or(string(settings.Path), inRoot)); p.failed {
+	p.folder = path.Clean(cmp.Or(string(settings.Path), inRoot))
+	p.findings = source.overrideFindings(to.Target)
+	p.failed = source.failed || diag.Count(p.findings).Errors > 0
+	if p.failed {
 		return p
 	}
-	o := &write.Output{Pass: *target.NewPass(to), Source: source.Source, Name: p.name, Display: path.Join(syntax.DisplayPath(to.root), p.folder)}
+	o := &write.Output{
+		Pass: read.Pass{Target: info.Name, Findings: p.findings}, Source: source.Source, Clients: all.Clients(),
+		Name: p.name, Display: path.Join(syntax.DisplayPath(to.root), p.folder),
+	}
 	if p.name != wanted {
 		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
 	}
@@ -79,6 +85,7 @@ func translate(source *sourcePlugin, to destination, config *project.Config, set
 	o.Start(clientFiles())
 	addUpdateCheck(o, config, settings.UpdateCheck, to)
 	to.Write(o)
+	o.ReportLosses()
 	guardScripts(o, p.folder == ".")
 	readBack(o, to.Target)
 	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0

@@ -43,13 +43,18 @@ func tally(targetName string, built []*pair) []Tally {
 	return tallies
 }
 
-const reportVersion = "1.1.0"
+const (
+	buildReportVersion = "1.2.0"
+	reportVersion      = "1.1.0" // of the other commands that plan a build
+)
 
 // A Report is the JSON form of a build.
 type Report struct {
 	Version     string            `json:"version"`
 	Diagnostics []diag.Diagnostic `json:"diagnostics"`
 	Components  []Tally           `json:"components"`
+	// Outcomes gives the fate of each component in each target, which Components counts.
+	Outcomes []Outcome `json:"outcomes,omitzero"`
 	// Changes lists the files written and deleted, or with --dry-run those that would be.
 	Changes   []Change `json:"changes"`
 	Unchanged int      `json:"unchanged"`
@@ -64,7 +69,8 @@ type Change struct {
 
 // Report returns the build in its JSON form. applied is nil if nothing was written.
 func (r *Result) Report(applied *output.Result) Report {
-	report := Report{Version: reportVersion, Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
+	report := Report{Version: buildReportVersion, Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
+	report.Outcomes = r.outcomes()
 	if applied != nil {
 		report.Unchanged = applied.Unchanged
 		for _, change := range applied.Changes {

@@ -40,7 +40,9 @@ type sourcePlugin struct {
 	recipe   project.Recipe
 	listedAs string // its name in the configuration, if that put it together
 	findings []*diag.Finding
-	failed   bool
+	// inOverrides are the findings about overriding files, which each target that gets them weighs for itself.
+	inOverrides []*diag.Finding
+	failed      bool
 }
 
 func load(root *tree.Node, l *layout) *source {
@@ -125,7 +127,7 @@ func readPlugin(unit *discover.Unit, got shipment, onDisk bool) *sourcePlugin {
 		}
 	}
 	supplement(plug, p.reader)
-	p.Source, p.findings = write.NewSource(plug, got.files), append(got.findings(nil), forBuild(pass.Findings)...)
+	p.Source, p.findings = write.NewSource(plug, got.files, p.reader.Info().Variables), append(got.findings(nil), forBuild(pass.Findings)...)
 	p.failed = diag.Count(p.findings).Errors > 0
 	return p
 }

@@ -95,10 +95,13 @@ func (f *family) compose(c *composer, recipe project.Recipe) *sourcePlugin {
 		unit = discover.UnitAt(files.Tree(f.name, path.Join(c.root.Display(), recipe.Source[0].From)))
 	}
 	p := readPlugin(unit, shipment{files: files}, false)
-	if p.recipe, p.listedAs = recipe, f.name; recipe.Source != nil {
+	p.recipe = recipe
+	p.listedAs = f.name
+	if recipe.Source != nil {
 		p.Name = f.name
 	}
-	// What could not be put together explains whatever reading it would find.
+	p.setOverridesAside(c.root)
+	// If combining the sources failed, report only that: any finding from reading them would follow from it.
 	if diag.Count(findings).Errors > 0 {
 		p.findings, p.failed = findings, true
 	} else {

@@ -22,6 +22,7 @@ type Info struct {
 
 	// FlatNames says that components of different plugins can hide one another.
 	FlatNames bool
+	Code      Code
 }
 
 // InstallCommand returns what a user types to get the client.

@@ -54,6 +54,21 @@ func TestFindMissing(t *testing.T) {
 	}
 }
 
+var testCode = Code{
+	Files: []string{"hooks.json", ".mcp.json"}, Manifests: []string{"plugin.json"}, Keys: []string{"hooks", "mcpservers", "lspservers", "monitors"},
+}
+
+func TestDisarmingFailsClosed(t *testing.T) {
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	if err := (Code{}).Disarm(root); !errors.Is(err, ErrUnknownCode) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDisarmManifest(t *testing.T) {
 	for in, want := range map[string]string{
 		`{"name": "a", "keywords": ["hooks"]}`:                       `{"name": "a", "keywords": ["hooks"]}`,
@@ -64,7 +79,7 @@ func TestDisarmManifest(t *testing.T) {
 		"\uFEFF" + `{"hooks": 1}`:                                    "\uFEFF{}",
 		`{"hooks": 1, mcpServers: 2,}`:                               `{"removed": 1, "removed": 2,}`,
 	} {
-		if got := string(disarmManifest([]byte(in))); got != want {
+		if got := string(testCode.disarmManifest([]byte(in))); got != want {
 			t.Errorf("%s\n got %s\nwant %s", in, got, want)
 		}
 	}
@@ -73,14 +88,14 @@ func TestDisarmManifest(t *testing.T) {
 func FuzzDisarmManifest(f *testing.F) {
 	f.Add([]byte(` {"hooks" : [1], "a": {"monitors": null, "b": [{}, 1e999]}} `))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		out := disarmManifest(data)
+		out := testCode.disarmManifest(data)
 		if json.Valid(data) && !json.Valid(out) {
 			t.Fatalf("broke %q: %q", data, out)
 		}
 		var members map[string]json.RawMessage
 		_ = json.Unmarshal(out, &members)
 		for key := range members {
-			if isCodeKey(key) {
+			if testCode.isKey(key) {
 				t.Fatalf("left %q in %q", key, out)
 			}
 		}
@@ -106,7 +121,7 @@ func TestCopyIsDisarmedAndSourceUntouched(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	if err := errors.Join(copyTree(source, copied), disarm(root)); err != nil {
+	if err := errors.Join(copyTree(source, copied), testCode.Disarm(root)); err != nil {
 		t.Fatal(err)
 	}
 	names, _ := fs.Glob(root.FS(), "*")

@@ -3,35 +3,49 @@ package client
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// disarm takes out of a copy whatever a client would start unasked: hooks, MCP
-// servers, language servers and monitors. It goes by the names that any client
-// reads, so that a gap in one target's model cannot let code run.
-func disarm(root *os.Root) error {
+// Code says where a client finds what it would start unasked: hooks, MCP servers, language servers and the like.
+// Names are in lower case, and count at any depth.
+type Code struct {
+	Files     []string // the files that are, or declare, nothing but code
+	Manifests []string // the JSON files in which Keys declare code
+	Keys      []string // without underscores
+}
+
+// ErrUnknownCode says that a driver does not say where its client finds code, so that none can be taken out.
+var ErrUnknownCode = errors.New("its driver does not say where a plugin's code is, so the plugin cannot be installed without it")
+
+// Disarm takes the code out of a copy of a plugin or marketplace.
+func (c Code) Disarm(root *os.Root) error {
+	if len(c.Files) == 0 || len(c.Manifests) == 0 || len(c.Keys) == 0 {
+		return ErrUnknownCode
+	}
 	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		base := strings.ToLower(path.Base(name))
+		switch {
+		case err != nil || entry.IsDir():
 			return err
-		}
-		switch strings.ToLower(path.Base(name)) {
-		case "hooks.json", "mcp.json", ".mcp.json", "lsp.json", ".lsp.json", "monitors.json":
+		case slices.Contains(c.Files, base):
 			return root.Remove(name)
-		case "plugin.json", "marketplace.json", "gemini-extension.json":
-			return disarmFile(root, name)
+		case slices.Contains(c.Manifests, base):
+			return c.disarmFile(root, name)
 		}
 		return nil
 	})
 }
 
-func disarmFile(root *os.Root, name string) error {
+func (c Code) disarmFile(root *os.Root, name string) error {
 	info, err := root.Stat(name)
 	if err != nil || info.IsDir() {
 		return root.Remove(name) // a link to a folder, or to a file that was just taken out
@@ -43,28 +57,25 @@ func disarmFile(root *os.Root, name string) error {
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(name, disarmManifest(data), 0o600)
+	return root.WriteFile(name, c.disarmManifest(data), 0o600)
 }
 
-func isCodeKey(key string) bool {
-	switch strings.ToLower(strings.ReplaceAll(key, "_", "")) {
-	case "hooks", "mcpservers", "lspservers", "monitors", "channels":
-		return true
-	}
-	return false
+func (c Code) isKey(key string) bool {
+	return slices.Contains(c.Keys, strings.ToLower(strings.ReplaceAll(key, "_", "")))
 }
 
 // disarmManifest keeps every other byte, faults included, so that the client
 // judges the manifest that the author wrote.
-func disarmManifest(data []byte) []byte {
+func (c Code) disarmManifest(data []byte) []byte {
 	body := bytes.TrimPrefix(data, []byte(byteOrderMark))
 	if json.Valid(body) {
-		return append(bytes.Clone(data[:len(data)-len(body)]), withoutCode(body, 0)...)
+		return append(bytes.Clone(data[:len(data)-len(body)]), c.withoutCode(body, 0)...)
 	}
 	// A lenient client might still read this, so the keys get another name.
 	return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\w+`).ReplaceAllFunc(data, func(token []byte) []byte {
 		key := string(token)
-		if _ = json.Unmarshal(token, &key); isCodeKey(key) {
+		_ = json.Unmarshal(token, &key) // a bare word stays as it is
+		if c.isKey(key) {
 			return []byte(`"removed"`)
 		}
 		return token
@@ -72,7 +83,7 @@ func disarmManifest(data []byte) []byte {
 }
 
 // withoutCode drops the members that declare code from a valid JSON value.
-func withoutCode(value []byte, depth int) []byte {
+func (c Code) withoutCode(value []byte, depth int) []byte {
 	// The deepest such member is plugins[].extensions.VENDOR.hooks.
 	const deepest = 4
 	decoder := json.NewDecoder(bytes.NewReader(value))
@@ -91,15 +102,16 @@ func withoutCode(value []byte, depth int) []byte {
 		_ = decoder.Decode(&member)
 		lead := value[end : decoder.InputOffset()-int64(len(member))] // comma, space and key
 		end = decoder.InputOffset()
-		if name, _ := key.(string); isCodeKey(name) {
+		if name, _ := key.(string); c.isKey(name) {
 			continue
 		}
-		if kept++; kept == 1 {
+		kept++
+		if kept == 1 {
 			if rest, hasComma := bytes.CutPrefix(bytes.TrimLeft(lead, " \t\r\n"), []byte(",")); hasComma {
 				lead = rest
 			}
 		}
-		out = append(append(out, lead...), withoutCode(member, depth+1)...)
+		out = append(append(out, lead...), c.withoutCode(member, depth+1)...)
 	}
 	return append(out, value[end:]...)
 }

@@ -22,6 +22,8 @@ type Source struct {
 	Plugins []string
 	// Edit, if set, may change the copy of Dir before it is committed.
 	Edit func(copied *os.Root) error
+	// CheckDisarmed, if set, is given the copy once its code is taken out. With an error, nothing is installed.
+	CheckDisarmed func(copied string) error
 }
 
 // Stage copies a source into a new folder in the box, under the given
@@ -43,8 +45,15 @@ func (s *Session) Stage(source Source, subfolder string) (string, error) {
 			return "", err
 		}
 	}
-	if !s.Options.RunCode {
-		err = disarm(root)
+	if s.Options.RunCode {
+		return dir, nil
+	}
+	info := s.driver.Info()
+	if err := info.Code.Disarm(root); err != nil {
+		return "", fmt.Errorf("%s: %w", info.Name, err)
+	}
+	if source.CheckDisarmed != nil {
+		err = source.CheckDisarmed(copied)
 	}
 	return dir, err
 }

@@ -161,7 +161,7 @@ func unread(t target.Target, plug *plugin.Plugin, passedOver []*plugin.Component
 	}
 	// Hooks and servers of its own stand in for those that the author wrote for other clients.
 	keyOf := func(c *plugin.Component) key {
-		if c.Kind == plugin.HookKind || c.Kind == plugin.MCP || c.Kind == plugin.LSP {
+		if c.Kind.IsCode() {
 			return key{kind: c.Kind}
 		}
 		return key{c.Kind, strings.TrimSuffix(c.At.Path(), path.Ext(c.At.Path()))}

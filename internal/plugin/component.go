@@ -18,10 +18,11 @@ const (
 	HookKind Kind = "hook"
 	MCP      Kind = "mcp"
 	LSP      Kind = "lsp"
+	Workflow Kind = "workflow"
 )
 
 // Kinds returns every kind, in the order of reports.
-func Kinds() []Kind { return []Kind{Skill, Command, Agent, Rule, HookKind, MCP, LSP} }
+func Kinds() []Kind { return []Kind{Skill, Command, Agent, Rule, HookKind, MCP, LSP, Workflow} }
 
 // Noun names the kind in a sentence.
 func (k Kind) Noun() string {
@@ -34,6 +35,9 @@ func (k Kind) Noun() string {
 		return string(k)
 	}
 }
+
+// IsCode reports whether a client starts components of the kind unasked.
+func (k Kind) IsCode() bool { return k == HookKind || k == MCP || k == LSP }
 
 // Status says what a client makes of a component.
 type Status int
@@ -58,8 +62,8 @@ type Component struct {
 	Reason      string // why it is degraded or dropped
 	Listed      bool   // the model is told of it
 	Description string // the text that the model gets
-	// Lost marks a component whose meaning cannot be told, so that no build can carry it.
-	// One that is only misplaced or misspelt for its client is Dropped and not Lost.
+	// Untranslatable marks a component whose meaning cannot be told, so that no build can carry it.
+	// One that is only misplaced or misspelt for its client is Dropped, and can still be translated.
 	Untranslatable bool
 }
 
@@ -77,6 +81,7 @@ func (c *Component) Lower(status Status, reason string) {
 }
 
 // A Prompt is a skill, command, agent or rule: instructions with frontmatter.
+// A workflow, which is a script, is offered to the model in the same way and is a Prompt without a Body.
 type Prompt struct {
 	Component
 	File   *tree.Node    // nil if it is written inside a manifest
@@ -90,9 +95,9 @@ type Prompt struct {
 	Summary    string
 	ManualOnly bool // the author keeps it from the model
 
-	Tools      []string // an agent's only tools; nil allows all
-	Disallowed []string
-	Model      ModelSize
+	Tools   ToolPolicy // of an agent, or of a skill while it runs
+	Model   ModelSize
+	Servers []*Server // those that only this agent has
 
 	Trigger Trigger  // when a rule applies
 	Globs   []string // for OnGlob
@@ -135,16 +140,15 @@ const (
 // A Hook is one handler of one event. Its Name is the client's name for the event.
 type Hook struct {
 	Component
-	Event   string        // "" if Claude Code has no such event
+	Event   Event         // "" if Claude Code has no such event
 	Root    *syntax.Value // the whole hooks file
 	Group   *syntax.Value // the object that holds the matcher
 	Handler *syntax.Value
 
 	Type    string
 	Matcher string
-	// Tools is what a tool event's matcher selects; nil selects all. MCP tools
-	// are patterns of the form mcp__SERVER__TOOL.
-	Tools   []string
+	// Tools is what a tool event's matcher selects; nil selects all.
+	Tools   []Tool
 	Command *syntax.Value
 	Seconds float64 // the timeout; 0 leaves it to the client
 	// InPlugin says that the command starts in the plugin's folder, not in the user's.
@@ -172,6 +176,7 @@ type Server struct {
 	Command, Cwd, URL *syntax.Value
 	Args              []*syntax.Value
 	Env, Headers      *syntax.Value
+	Tools             ToolPolicy    // which of its tools the model is offered
 	Extra             *syntax.Value // the keys that the fields above do not cover
 	// InProject says that without a Cwd it starts in the user's project, not in the plugin.
 	InProject bool

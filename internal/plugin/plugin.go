@@ -3,6 +3,8 @@
 package plugin
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -19,6 +21,10 @@ type Plugin struct {
 
 	Manifest     *syntax.Value // as written; nil if absent or unreadable
 	ManifestFile *tree.Node
+	// Namespaces holds the settings of single clients, if the manifest is that of an Agent Plugins package.
+	Namespaces *syntax.Value
+	// Meta is metadata that the manifest gives in its client's own way, under the usual keys. It may be nil.
+	Meta *syntax.Value
 	// Rejected says why the client loads none of it. The components are still
 	// read, so that one pass finds every fault.
 	Rejected string
@@ -29,6 +35,7 @@ type Plugin struct {
 	Hooks   []*Hook
 	Servers []*Server
 	Options []Option
+	Bundles []*syntax.Value // the paths and addresses of archives of servers, which reading never opens
 }
 
 // Components returns every component: prompts, then hooks, then servers.
@@ -71,6 +78,10 @@ type Option struct {
 	Key, Title, Description string
 	Default                 *syntax.Value
 	Required, Sensitive     bool
+	// Variable says that the plugin refers to the option as ${KEY}, like a variable of the environment.
+	Variable bool
+	// Exported says that every hook and server gets that variable without asking for it.
+	Exported bool
 }
 
 // Option returns the option with the key, or nil.
@@ -81,6 +92,11 @@ func (p *Plugin) Option(key string) *Option {
 		}
 	}
 	return nil
+}
+
+// HasServer reports whether the plugin brings an MCP server of that name.
+func (p *Plugin) HasServer(name string) bool {
+	return slices.ContainsFunc(p.Servers, func(s *Server) bool { return s.Kind == MCP && s.Name == name })
 }
 
 // A Marketplace is one target's reading of a list of plugins.

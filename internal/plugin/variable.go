@@ -16,27 +16,29 @@ const (
 	Project             // the user's working folder
 	SkillDir            // the folder of the skill that mentions it
 	UserOption
-	Separator // Gemini's ${/}
+	Separator // between the parts of a path
 )
 
-// MeaningOf classifies a variable by its name.
+// RootVariable stands for the plugin's folder in a text that is between two clients' spellings.
+const RootVariable = "${PLUGIN_ROOT}"
+
+// A Spelling is one client's name for a variable. Each target declares its own,
+// and spellings.go is generated from them all.
+type Spelling struct {
+	Name    string
+	Meaning Meaning
+	// Exported says that the client puts it into the environment of a hook or server, where a script can read it.
+	Exported bool
+	// Widespread says that other programs use the name too, so in prose it may not be the client's.
+	Widespread bool
+}
+
+// MeaningOf classifies a variable by its name, in any client's spelling.
 func MeaningOf(name string) Meaning {
-	switch name {
-	case "PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "extensionPath":
-		return Root
-	case "PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "COPILOT_PLUGIN_DATA":
-		return Data
-	case "CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "workspacePath", "workspaceFolder":
-		return Project
-	case "CLAUDE_SKILL_DIR":
-		return SkillDir
-	case "/", "pathSeparator":
-		return Separator
-	}
 	if strings.HasPrefix(name, optionPrefix) {
 		return UserOption
 	}
-	return Environment
+	return spelledMeaning(name)
 }
 
 const optionPrefix = "user_config."

@@ -122,12 +122,12 @@ func isDue(hook *plugin.Hook) bool {
 		return false
 	}
 	switch hook.Event {
-	case "SessionStart":
+	case plugin.SessionStart:
 		return hook.Matcher == "" || hook.Matcher == "*" || strings.Contains(hook.Matcher, "startup")
-	case "PreToolUse":
-		return hook.Tools == nil || slices.Contains(hook.Tools, "Bash")
+	case plugin.PreToolUse:
+		return hook.Tools == nil || slices.Contains(hook.Tools, plugin.Tool{Name: plugin.Bash})
 	}
-	return hook.Event == "UserPromptSubmit" || hook.Event == "Stop"
+	return hook.Event == plugin.UserPromptSubmit || hook.Event == plugin.Stop
 }
 
 func (j *judge) server(plug *plugin.Plugin, server *plugin.Server) Component {

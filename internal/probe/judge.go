@@ -42,7 +42,7 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 		rows = append(rows, j.server(plug, server))
 	}
 	for _, c := range unread {
-		if isCode := c.Kind == plugin.HookKind || c.Kind == plugin.MCP || c.Kind == plugin.LSP; isCode && !j.options.RunCode {
+		if c.Kind.IsCode() && !j.options.RunCode {
 			rows = append(rows, predict(plug, c).unverified(notRun))
 		} else {
 			rows = append(rows, predict(plug, c).dropped("", ""))
@@ -71,9 +71,9 @@ func (j *judge) match(plug *plugin.Plugin) map[*plugin.Prompt]*client.Item {
 	for _, same := range []func(*plugin.Prompt, *client.Item) bool{
 		func(p *plugin.Prompt, item *client.Item) bool { return p.File != nil && item.File == fileIn(plug, p) },
 		func(p *plugin.Prompt, item *client.Item) bool { return p.Name == item.Name && sameKind(p, item) },
-		// Some clients do not tell a skill from a command.
+		// Some clients do not tell a skill from a command or a workflow.
 		func(p *plugin.Prompt, item *client.Item) bool {
-			return p.Name == item.Name && item.Kind != client.Agent && (p.Kind == plugin.Skill || p.Kind == plugin.Command)
+			return p.Name == item.Name && item.Kind != client.Agent && p.Kind != plugin.Agent && p.Kind != plugin.Rule
 		},
 	} {
 		for _, prompt := range prompts {

@@ -67,6 +67,7 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 		if s.Options.RunCode {
 			source.Edit = func(copied *os.Root) error { return tracer.Wrap(copied, source.Dir, group...) }
 		}
+		source.CheckDisarmed = func(copied string) error { return checkDisarmed(j.target, source.Dir, copied, group) }
 		if err := s.Install(ctx, source); err != nil {
 			return err
 		}

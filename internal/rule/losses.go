@@ -8,6 +8,8 @@ var (
 	ComponentDropped     = &diag.Rule{ID: "component-dropped", Severity: diag.Warning, Summary: "The target has no counterpart for a component"}
 	BecomesSkill         = &diag.Rule{ID: "becomes-skill", Severity: diag.Warning, Summary: "An agent or rule is shipped as a skill"}
 	RestrictionLost      = &diag.Rule{ID: "restriction-lost", Severity: diag.Warning, Summary: "The target cannot enforce a restriction"}
+	ToolWithheld         = &diag.Rule{ID: "tool-withheld", Severity: diag.Warning, Summary: "An agent gets fewer tools, since the target cannot deny just what its author does"}
+	FeatureLost          = &diag.Rule{ID: "feature-lost", Severity: diag.Warning, Summary: "The target has no counterpart for something that changes what a plugin does"}
 	FieldDropped         = &diag.Rule{ID: "field-dropped", Severity: diag.Note, Summary: "The target has no counterpart for a field"}
 	Renamed              = &diag.Rule{ID: "renamed", Severity: diag.Warning, Summary: "A component or plugin gets another name in the target"}
 	DescriptionShortened = &diag.Rule{ID: "description-shortened", Severity: diag.Warning, Summary: "A description is shortened to the target's limit"}
@@ -23,7 +25,7 @@ var (
 
 func losses() []*diag.Rule {
 	return []*diag.Rule{
-		SymlinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, FieldDropped, Renamed,
+		SymlinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, ToolWithheld, FeatureLost, FieldDropped, Renamed,
 		DescriptionShortened, VariableLost, HookDiffers, ServerDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
 		OutputNotLoaded, OutputConflict,
 	}

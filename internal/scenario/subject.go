@@ -141,6 +141,8 @@ func (s *Subject) stepObstacle(step *Step) string {
 
 // isWatched reports whether one of the author's hooks names the tool of an action.
 func (s *Subject) isWatched(kind client.ActionKind) bool {
-	tool := map[client.ActionKind]string{client.ReadAction: "Read", client.SkillAction: "Skill"}[kind]
-	return slices.ContainsFunc(s.Source.Hooks, func(hook *plugin.Hook) bool { return slices.Contains(hook.Tools, tool) })
+	tool := map[client.ActionKind]plugin.ToolName{client.ReadAction: plugin.Read, client.SkillAction: plugin.SkillTool}[kind]
+	return slices.ContainsFunc(s.Source.Hooks, func(hook *plugin.Hook) bool {
+		return slices.Contains(hook.Tools, plugin.Tool{Name: tool})
+	})
 }

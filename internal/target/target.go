@@ -6,6 +6,7 @@ package target
 import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -35,6 +36,8 @@ type Info struct {
 	Kinds     []plugin.Kind // the components that the client has
 	Manifests []string      // the paths of its own manifests in a plugin
 	Skills    *readprompt.SkillDialect
+	Keys      *keys.Tables
+	Variables []plugin.Spelling
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string
 

@@ -34,6 +34,8 @@ var info = target.Info{
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.MCP},
 	Manifests:  []string{portable.ManifestPath},
 	Skills:     &skills,
+	Keys:       &tables,
+	Variables:  spellings,
 	PluginRoot: "plugins",
 	HasClients: true,
 	PluginName: write.DottedSlug,
@@ -48,7 +50,7 @@ var servers = readserver.Dialect{
 
 var skillStyle = writeprompt.SkillStyle{
 	Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription,
-	Body: writeprompt.BodyStyle{Located: true}, Honours: []string{"allowed-tools"}, Trim: portable.TrimSkill,
+	Body: writeprompt.BodyStyle{Located: true}, Trim: portable.TrimSkill,
 	Manual: func(o *write.Output, prompt *plugin.Prompt, _ string) {
 		o.Degrade(&prompt.Component, rule.RestrictionLost, prompt.FieldAt(read.ManualOnlyKey), "the %s is manual-only", prompt.Kind).
 			So("the format cannot say so, and a client may offer it to the model")
@@ -121,7 +123,6 @@ func (Target) Write(o *write.Output) {
 	}
 	writeprompt.RulesAsSkills(o, &skillStyle)
 	writehook.LeaveAllOut(o)
-	writeserver.DropLanguageServers(o)
 	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
 			writeserver.FailBuild(o, l, l.Extra.KeyAt("extensions"), "Agent Plugins 1.0 forbids extensions on a server").

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/copilot"
 	"github.com/plugfest/plugfest/internal/target/cursor"
 	"github.com/plugfest/plugfest/internal/target/gemini"
+	"github.com/plugfest/plugfest/internal/target/write"
 )
 
 // Targets returns every target. Reports follow this order, and where a tree has
@@ -42,4 +43,14 @@ func DrivableNames() []string {
 		}
 	}
 	return names
+}
+
+// Clients returns the key tables of every target, for a writer.
+func Clients() []write.Client {
+	var clients []write.Client
+	for _, t := range Targets() {
+		info := t.Info()
+		clients = append(clients, write.Client{Name: info.Name, Title: info.Title, Tables: info.Keys})
+	}
+	return clients
 }

@@ -39,6 +39,8 @@ var info = target.Info{
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{hiddenPath, manifestPath},
 	Skills:     &skills,
+	Keys:       &tables,
+	Variables:  spellings,
 	PluginName: write.Slug,
 }
 
@@ -97,7 +99,7 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	}
 	read.Each(reject, check.Type(p, manifest, "author", syntax.String, syntax.Object), check.Strings(p, manifest, "keywords", syntax.Array),
 		check.Strings(p, manifest, "suggestedPrompts", syntax.Array), check.Type(p, manifest, "disabled", syntax.Bool))
-	read.Each(read.Ignoring, check.Closed(p, manifest, append([]string{"$schema", "name", "logo", "suggestedPrompts", "skills", "disabled", "extensions"}, metadataKeys...)...)...)
+	read.Each(read.Ignoring, check.Closed(p, manifest, tables.Manifest.Names()...)...)
 	if prompts := manifest.Get("suggestedPrompts"); len(prompts.List()) > maxPrompts {
 		read.Ignoring(p.Report(rule.FieldValue, manifest.KeyAt("suggestedPrompts"), "there are more than %d suggestedPrompts", maxPrompts))
 	}

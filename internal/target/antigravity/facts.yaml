@@ -27,6 +27,7 @@ assumed:
 - server-url
 - shadowed
 - symlink-not-installed
+- tool-withheld
 - unquoted-variable
 - unset-variable
 - value-cut

@@ -19,8 +19,8 @@ var hooks = readhook.Dialect{
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
 	Shell:       readhook.Shell{InPlugin: true},
-	Reach: func(event string, fault readhook.Fault) readhook.Reach {
-		if fault == readhook.Untyped || fault == readhook.Ungrouped && !readhook.IsToolEvent(event) {
+	Reach: func(event plugin.Event, fault readhook.Fault) readhook.Reach {
+		if fault == readhook.Untyped || fault == readhook.Ungrouped && !event.IsAboutTool() {
 			return readhook.ReachNothing
 		}
 		return readhook.ReachEntry
@@ -76,15 +76,15 @@ var hookStyle = writehook.Style{
 		// A decision is required, and this one leaves the call to the user's own policy.
 		Allow: `printf '{"decision":"allow"}\n'`,
 	},
-	Flat: func(event string) bool { return !readhook.IsToolEvent(event) },
+	Flat: func(event plugin.Event) bool { return !event.IsAboutTool() },
 	File: func(o *write.Output, events *syntax.Value) *syntax.Value {
 		return syntax.NewObject().Set(o.Name+"-hooks", events)
 	},
 	Differs: func(hook *plugin.Hook) string {
-		if hook.Event == "PreToolUse" {
+		if hook.Event == plugin.PreToolUse {
 			return "by its docs, tool_input holds only a shell call's command or an edit's file_path, and the script starts in the plugin's folder"
 		}
-		if readhook.IsToolEvent(hook.Event) {
+		if hook.Event.IsAboutTool() {
 			return "by its docs, the payload has toolCall.name and toolCall.args, not tool_name and tool_input, and the script starts in the plugin's folder"
 		}
 		return "by its docs, payload and output have other keys, exit 2 is ignored, and the script starts in the plugin's folder"

@@ -21,15 +21,15 @@ var skills = readprompt.SkillDialect{DotFolders: true, Top: readprompt.TopIgnore
 var models = []string{"flash_lite", "flash", "pro"}
 
 var tools = read.Tools{Table: []read.Tool{
-	{Neutral: "Bash", Native: []string{"run_command"}},
-	{Neutral: "Read", Native: []string{"view_file"}},
-	{Neutral: "Write", Native: []string{"write_to_file"}},
-	{Neutral: "Edit", Native: []string{"replace_file_content", "multi_replace_file_content"}},
-	{Neutral: "Grep", Native: []string{"grep_search"}},
-	{Neutral: "Glob", Native: []string{"find_by_name"}},
-	{Neutral: "WebFetch", Native: []string{"read_url_content"}},
-	{Neutral: "WebSearch", Native: []string{"search_web"}},
-	{Neutral: "Agent", Native: []string{"invoke_subagent"}},
+	{Neutral: plugin.Bash, Native: []string{"run_command"}},
+	{Neutral: plugin.Read, Native: []string{"view_file"}},
+	{Neutral: plugin.Write, Native: []string{"write_to_file"}},
+	{Neutral: plugin.Edit, Native: []string{"replace_file_content", "multi_replace_file_content"}},
+	{Neutral: plugin.Grep, Native: []string{"grep_search"}},
+	{Neutral: plugin.Glob, Native: []string{"find_by_name"}},
+	{Neutral: plugin.WebFetch, Native: []string{"read_url_content"}},
+	{Neutral: plugin.WebSearch, Native: []string{"search_web"}},
+	{Neutral: plugin.AgentTool, Native: []string{"invoke_subagent"}},
 }}
 
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
@@ -59,7 +59,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 		agent.Name = fields.Get("name").Text
 	}
 	readprompt.Describe(p, agent, syntax.String)
-	agent.Tools = tools.Limit(fields.Get("tools"))
+	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
 	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
 	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
 		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, or one of %s", strings.Join(models, ", "))

@@ -19,7 +19,9 @@ import (
 
 var (
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}}
-	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools}
+	agentStyle = writeprompt.AgentStyle{
+		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit, Skill: &skillStyle,
+	}
 )
 
 // Write implements target.Target.
@@ -36,10 +38,10 @@ func (Target) Write(o *write.Output) {
 	writeprompt.Agents(o, &agentStyle)
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".md"
+		writeprompt.CarryTrigger(o, prompt)
 		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
 	writehook.Write(o, &hookStyle)
-	writeserver.DropLanguageServers(o)
 	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
 		writeserver.PutFile(o, serversPath, nil, all)
 	}
@@ -80,5 +82,5 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		return cmp.Or(v.Default, "${"+v.Name+"}"), true
 	})
 	l.Fields.Set("variables", declared.OrNil())
-	return writeserver.Config(o, l, "")
+	return writeserver.Config(o, l, &servers, "")
 }

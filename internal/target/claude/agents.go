@@ -16,27 +16,41 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
-var agentKeys = []string{
-	"name", "description", "tools", "disallowedTools", "model", "effort", "color", "skills", "maxTurns", "memory", "background",
-	"isolation", "initialPrompt", "permissionMode", "hooks", "mcpServers",
-}
-
 var tools = read.Tools{
 	Table: []read.Tool{
-		{Neutral: "Bash", Native: []string{"Bash"}},
-		{Neutral: "Read", Native: []string{"Read"}},
-		{Neutral: "Write", Native: []string{"Write"}},
-		{Neutral: "Edit", Native: []string{"Edit"}},
-		{Neutral: "Grep", Native: []string{"Grep"}},
-		{Neutral: "Glob", Native: []string{"Glob"}},
-		{Neutral: "WebFetch", Native: []string{"WebFetch"}},
-		{Neutral: "WebSearch", Native: []string{"WebSearch"}},
-		{Neutral: "Agent", Native: []string{"Agent", "Task"}},
-		{Neutral: "Skill", Native: []string{"Skill"}},
-		{Neutral: "TodoWrite", Native: []string{"TodoWrite"}},
-		{Neutral: "AskUserQuestion", Native: []string{"AskUserQuestion"}},
+		{Neutral: plugin.Bash, Native: []string{"Bash"}},
+		{Neutral: plugin.Read, Native: []string{"Read"}},
+		{Neutral: plugin.Write, Native: []string{"Write"}},
+		{Neutral: plugin.Edit, Native: []string{"Edit"}},
+		{Neutral: plugin.Grep, Native: []string{"Grep"}},
+		{Neutral: plugin.Glob, Native: []string{"Glob"}},
+		{Neutral: plugin.WebFetch, Native: []string{"WebFetch"}},
+		{Neutral: plugin.WebSearch, Native: []string{"WebSearch"}},
+		{Neutral: plugin.AgentTool, Native: []string{"Agent", "Task"}},
+		{Neutral: plugin.SkillTool, Native: []string{"Skill"}},
+		{Neutral: plugin.TodoWrite, Native: []string{"TodoWrite"}},
+		{Neutral: plugin.AskUser, Native: []string{"AskUserQuestion"}},
 	},
-	MCP: read.NeutralMCP,
+	MCP:           read.ClaudeMCP,
+	BundledServer: bundledServer,
+}
+
+func bundledServer(plugin, server string) string { return "plugin_" + plugin + "_" + server }
+
+// unqualify takes the plugin's prefix off its own servers' names, as other clients have them.
+func unqualify(plug *plugin.Plugin) {
+	strip := func(tools []plugin.Tool) {
+		for i, tool := range tools {
+			tools[i].Server = cmp.Or(strings.TrimPrefix(tool.Server, bundledServer(plug.Name, "")), tool.Server)
+		}
+	}
+	for _, prompt := range plug.Prompts {
+		strip(prompt.Tools.Allow)
+		strip(prompt.Tools.Deny)
+	}
+	for _, hook := range plug.Hooks {
+		strip(hook.Tools)
+	}
 }
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
@@ -70,7 +84,8 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.P
 		checkReading(p, agent, front)
 		checkAgentKeys(p, plug, agent)
 	}
-	agent.Tools, agent.Disallowed = tools.Limit(agent.Fields.Get("tools")), read.ToolNames(agent.Fields.Get("disallowedTools"))
+	agent.Tools.Allow = tools.ParseAllowed(agent.Fields.Get("tools"))
+	agent.Tools.Deny = tools.Parse(agent.Fields.Get("disallowedTools"))
 	agent.Model = modelSize(agent.Fields.Get("model").Str())
 	readprompt.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
 	if strings.ContainsAny(agent.Name, "\r\n") {
@@ -111,7 +126,10 @@ func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 		}
 	}
 	for _, name := range read.ToolNames(fields.Get("tools")) {
-		if near := diag.Nearest(name, read.ClaudeTools()); near != "" && near != name && !tools.Knows(name) && read.Canonical(name) == name {
+		if tools.Knows(name) || plugin.ToolName(name).Family() != plugin.ToolName(name) {
+			continue
+		}
+		if near := diag.Nearest(name, toolNames()); near != "" {
 			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).Help("did you mean %s?", near)
 			read.Degrade(c, f, "the agent lacks it, and with no tool at all it does not start")
 		}
@@ -119,5 +137,13 @@ func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 	if model := fields.Get("model"); modelSize(model.Str()) == plugin.OtherModel && !strings.Contains(model.Text, "claude") && model.Text != "default" && model.Text != "best" {
 		read.Degrade(c, p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, haiku, sonnet or opus"), "it is sent to the API as written")
 	}
-	check.Misspelt(p, fields, agentKeys...)
+	check.Misspelt(p, fields, tables.Agent.Names()...)
+}
+
+func toolNames() []string {
+	var names []string
+	for _, row := range tools.Table {
+		names = append(names, row.Native[0])
+	}
+	return names
 }

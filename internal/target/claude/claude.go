@@ -31,9 +31,11 @@ var evidence string
 
 var info = target.Info{
 	Name: "claude", Title: "Claude Code", Evidence: evidence, Config: configWords,
-	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
+	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP, plugin.Workflow},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,
+	Keys:       &tables,
+	Variables:  spellings,
 	Loose:      []string{".claude/skills"},
 	PluginRoot: "plugins",
 	PluginName: pluginName,
@@ -59,6 +61,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readCommands(p, plug)
 	readSkills(p, plug)
 	readAgents(p, plug)
+	readWorkflows(p, plug)
 	readHooks(p, plug)
 	readServers(p, plug)
 	readLanguageServers(p, plug)
@@ -66,6 +69,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	checkOptionUses(p, plug)
 	checkHabits(p, plug)
 	checkLayout(p, plug)
+	unqualify(plug)
 	return plug
 }
 

@@ -15,6 +15,7 @@ assumed:
 - restriction-lost
 - server-unsupported
 - server-url
+- tool-withheld
 
 facts:
 - id: install
@@ -589,3 +590,18 @@ facts:
     expect:
       server first: connected
       server second: absent
+
+- id: workflows
+  claim: >-
+    Each workflows/*.js is listed beside the skills, under the name and description of its meta object.
+    It is skipped unless that object is its first statement, holds only plain values, and has both keys.
+  measured: true
+  date: 2026-12-25
+  rules: [field-missing, field-value]
+  trial:
+    files:
+      workflows/file.js: "export const meta = { name: 'sweep', description: 'Sweeps.' }\n"
+      workflows/sum.js: "export const meta = { name: 'sum', description: 'a' + 'b' }\n"
+    expect:
+      skill sweep: "listed: Sweeps."
+      skill sum: absent

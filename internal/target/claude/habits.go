@@ -34,7 +34,7 @@ func checkHabits(p *read.Pass, plug *plugin.Plugin) {
 		}
 	}
 	for _, agent := range plug.Prompts {
-		if wrong, right := unprefixedTool(plug, agent.Tools); wrong != "" {
+		if wrong, right := unprefixedTool(plug, agent.Tools.Allow); wrong != "" {
 			f := p.Report(rule.UnknownTool, agent.FieldAt("tools"), "the tools of a plugin's own server are not named %s", wrong).Help("write %s", right)
 			read.Degrade(&agent.Component, f, "the agent lacks them")
 		}
@@ -42,14 +42,14 @@ func checkHabits(p *read.Pass, plug *plugin.Plugin) {
 }
 
 // unprefixedTool finds a name for one of the plugin's own MCP servers that lacks the plugin's prefix.
-func unprefixedTool(plug *plugin.Plugin, names []string) (wrong, right string) {
+func unprefixedTool(plug *plugin.Plugin, named []plugin.Tool) (wrong, right string) {
+	names := func(server string) bool {
+		return slices.ContainsFunc(named, func(tool plugin.Tool) bool { return tool.Server == server })
+	}
 	for _, server := range plug.Servers {
-		wrong, right = read.MCPPrefix+server.Name+"__", read.MCPPrefix+"plugin_"+plug.Name+"_"+server.Name+"__"
-		has := func(prefix string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name+"__", prefix) })
-		}
-		if server.Kind == plugin.MCP && has(wrong) && !has(right) {
-			return wrong + "…", right + "…"
+		prefixed := bundledServer(plug.Name, server.Name)
+		if server.Kind == plugin.MCP && names(server.Name) && !names(prefixed) {
+			return read.ClaudeMCP(server.Name, "…"), read.ClaudeMCP(prefixed, "…")
 		}
 	}
 	return "", ""

@@ -27,8 +27,8 @@ var hooks = readhook.Dialect{
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
 	Shell:       readhook.Shell{Variables: variables, ExecForm: true},
-	Reach: func(event string, _ readhook.Fault) readhook.Reach {
-		if event == "PreToolUse" || event == "PermissionRequest" { // it will not run a plugin without its guard
+	Reach: func(event plugin.Event, _ readhook.Fault) readhook.Reach {
+		if event == plugin.PreToolUse || event == plugin.PermissionRequest { // it will not run a plugin without its guard
 			return readhook.ReachPlugin
 		}
 		return readhook.ReachEntry
@@ -46,7 +46,7 @@ func handlerShape(p *read.Pass, handler *syntax.Value) []*diag.Finding {
 }
 
 func checkHandler(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
-	if hook.Event == "SessionStart" && (hook.Type == "prompt" || hook.Type == "agent" || hook.Type == "http") {
+	if hook.Event == plugin.SessionStart && (hook.Type == "prompt" || hook.Type == "agent" || hook.Type == "http") {
 		f := p.Report(rule.HookType, hook.Handler.Get("type").Span, "a handler of type %q cannot run on SessionStart", hook.Type).As(diag.Error)
 		read.DropUntranslatable(&hook.Component, f.Help("use a command"))
 	}

@@ -18,12 +18,6 @@ import (
 
 var componentKeys = []string{"skills", "commands", "agents", "hooks", "mcpServers", "lspServers"}
 
-var manifestKeys = []string{
-	"$schema", "name", "displayName", "version", "description", "author", "homepage", "repository", "license", "keywords", "metadata",
-	"icon", "documentationUrl", "supportUrl", "privacyPolicyUrl", "termsOfServiceUrl", "defaultEnabled", "settings", "experimental",
-	"channels", "skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows", "userConfig", "dependencies",
-}
-
 func pluginName(name string) string {
 	if read.MadeOf(name, "-_.") && name[0] != '.' {
 		return name
@@ -49,7 +43,7 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 		f := p.Report(rule.PluginDisabled, enabled.Span, "defaultEnabled is false")
 		read.RejectPlugin(plug, f).As(diag.Warning).So("nothing loads until the user enables the plugin")
 	}
-	check.Misspelt(p, manifest, manifestKeys...)
+	check.Misspelt(p, manifest, tables.Manifest.Names()...)
 	checkComponentKeys(p, plug, manifest)
 }
 

@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -10,17 +12,27 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
+// readOptions reads the options of the plugin, and those of its channels, which its servers can use alike.
 func readOptions(p *read.Pass, plug *plugin.Plugin) {
+	readUserConfig(p, plug, plug.Manifest)
+	for _, channel := range plug.Manifest.Get("channels").List() {
+		readUserConfig(p, plug, channel)
+	}
+}
+
+func readUserConfig(p *read.Pass, plug *plugin.Plugin, holder *syntax.Value) {
 	reject := read.RejectingPlugin(plug)
-	if read.Each(reject, check.Type(p, plug.Manifest, "userConfig", syntax.Object)) {
+	if read.Each(reject, check.Type(p, holder, "userConfig", syntax.Object)) {
 		return
 	}
-	options := plug.Manifest.Get("userConfig")
+	options := holder.Get("userConfig")
 	for _, m := range options.Fields() {
 		option := m.Value
-		if !read.MadeOf(m.Key, "_") || m.Key[0] <= '9' {
+		if !isOptionKey(m.Key) {
 			reject(p.Report(rule.NameInvalid, m.KeySpan, "the option key %s is not allowed", read.Quoted(m.Key)).Help("use letters, digits and underscores"))
 		}
 		if !read.Each(reject, check.Type(p, options, m.Key, syntax.Object)) {
@@ -108,6 +120,45 @@ func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server
 			default:
 				f.As(diag.Note).So("until the user sets it, the server gets an empty string")
 			}
+		}
+	}
+}
+
+func isOptionKey(key string) bool { return read.MadeOf(key, "_") && key[0] > '9' }
+
+// writeOptions makes Claude ask for the options that another client's manifest declares.
+func writeOptions(o *write.Output, manifest *syntax.Value) {
+	if o.Own != nil {
+		return
+	}
+	declared := syntax.NewObject()
+	for _, option := range o.Source.Options {
+		if !isOptionKey(option.Key) {
+			return // the options are then reported as lost
+		}
+		title := cmp.Or(option.Title, option.Key)
+		fields := syntax.NewObject().SetString("type", "string").SetString("title", title)
+		fields.SetString("description", cmp.Or(option.Description, title)).SetString("default", option.Default.Scalar())
+		if option.Required {
+			fields.Set("required", syntax.NewBool(true))
+		}
+		if option.Sensitive {
+			fields.Set("sensitive", syntax.NewBool(true))
+		}
+		declared.Set(option.Key, fields)
+		reportOptionInHooks(o, option)
+	}
+	manifest.Set("userConfig", declared.OrNil())
+}
+
+func reportOptionInHooks(o *write.Output, option plugin.Option) {
+	for _, hook := range o.Source.Hooks {
+		uses := strings.Contains(hook.Command.Str(), option.Key) || slices.ContainsFunc(hook.Files, func(file *tree.Node) bool {
+			return file.IsFile() && strings.Contains(file.Blob.Text(), option.Key)
+		})
+		if uses {
+			o.Degrade(&hook.Component, rule.VariableLost, hook.At, "the hook reads the user option %s as a variable", option.Key).
+				So("it gets the value as CLAUDE_PLUGIN_OPTION_" + strings.ToUpper(option.Key))
 		}
 	}
 }

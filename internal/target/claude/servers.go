@@ -71,6 +71,9 @@ func readServers(p *read.Pass, plug *plugin.Plugin) {
 		readserver.File(p, plug, &servers, file, check.RejectsBOM)
 	}
 	for _, inline := range declared(plug, "mcpServers") {
+		if isBundle(inline) {
+			plug.Bundles = append(plug.Bundles, inline)
+		}
 		if inline.Kind == syntax.Object {
 			read.Each(read.RejectingPlugin(plug), readserver.Object(p, plug, &servers, inline)...)
 		}
@@ -98,8 +101,7 @@ func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) []*di
 	var faults []*diag.Finding
 	for _, m := range all.Fields() {
 		s, config := readserver.Add(p, plug, plugin.LSP, m), m.Value
-		found := append(readserver.LanguageServerShape(p, all, s, "extensionToLanguage"), check.Closed(p, config, "command", "args", "extensionToLanguage", "transport", "env",
-			"initializationOptions", "settings", "workspaceFolder", "startupTimeout", "shutdownTimeout", "restartOnCrash", "maxRestarts", "diagnostics")...)
+		found := append(readserver.LanguageServerShape(p, all, s, "extensionToLanguage"), check.Closed(p, config, tables.LanguageServer.Names()...)...)
 		if !read.Each(func(f *diag.Finding) { faults = append(faults, read.DropUntranslatable(&s.Component, f)) }, found...) {
 			readserver.CheckLaunch(p, plug, &servers, s)
 		}

@@ -24,11 +24,6 @@ const maxEntry = 1536
 
 var skills = readprompt.SkillDialect{DotFolders: true, Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"}, Read: readSkill}
 
-var skillKeys = []string{
-	"name", "description", "when_to_use", "argument-hint", "arguments", read.ManualOnlyKey, "user-invocable", "allowed-tools",
-	"disallowed-tools", "model", "effort", "context", "agent", "hooks", "paths", "shell", "license", "metadata", "compatibility", "version",
-}
-
 func readSkills(p *read.Pass, plug *plugin.Plugin) {
 	places := slices.DeleteFunc(declaredPaths(p, plug, "skills"), func(place *tree.Node) bool { return isSkillFile(p, plug, place) })
 	folder := locate.Default(p, plug.Dir, "skills")
@@ -109,6 +104,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 		readSwitches(p, prompt, front)
 		describe(p, plug, prompt)
 		checkSkillKeys(p, prompt)
+		prompt.Tools.Deny = tools.Parse(prompt.Fields.Get("disallowed-tools"))
 	}
 	if prompt.Summary == "" && plug.Loose {
 		prompt.Summary = firstLine(prompt)
@@ -211,5 +207,5 @@ func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {
 	if fields.Has("tools") && !fields.Has("allowed-tools") {
 		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).So("it is ignored").Help("did you mean allowed-tools?")
 	}
-	check.Misspelt(p, fields, skillKeys...)
+	check.Misspelt(p, fields, skillKeys.Names()...)
 }

@@ -3,20 +3,21 @@ package claude
 import (
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
-	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var (
 	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"}}
-	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Honours: skillKeys}
-	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.PlainName, Models: []string{"haiku", "sonnet", "opus"}, Tools: &tools, Body: bodyStyle}
-	hookStyle  = writehook.Style{
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle}
+	agentStyle = writeprompt.AgentStyle{
+		Folder: "agents", Ending: ".md", Name: write.PlainName, Models: []string{"haiku", "sonnet", "opus"},
+		Limit: writeprompt.ToolList{Tools: &tools, DenyKey: "disallowedTools"}.Limit, Skill: &skillStyle, Body: bodyStyle,
+	}
+	hookStyle = writehook.Style{
 		Dialect: &hooks, Path: hooksPath,
 		StartMatchers: writehook.JoinSources,
 		Differs: func(*plugin.Hook) string {
@@ -43,6 +44,10 @@ func (Target) Write(o *write.Output) {
 		manifest.Delete("hooks")
 	}
 	writeServers(o, manifest)
+	writeOptions(o, manifest)
+	for _, workflow := range writeprompt.OfKind(o, plugin.Workflow) {
+		o.KeepNative(&workflow.Component).Path = o.SourcePath(workflow)
+	}
 	o.PutManifest(manifestPath, manifest)
 }
 
@@ -66,45 +71,4 @@ func adoptEntry(o *write.Output, manifest *syntax.Value) {
 		}
 		manifest.Set(key, paths)
 	}
-}
-
-func writeServers(o *write.Output, manifest *syntax.Value) {
-	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
-		if l.Cwd != nil {
-			writeserver.FailBuild(o, l, l.Config.KeyAt("cwd"), "cwd has no effect in Claude Code").
-				Help("give paths in args, starting with ${CLAUDE_PLUGIN_ROOT}, or give claude its own .mcp.json with overrides in plugfest.yaml")
-			return nil
-		}
-		l.UseVariables(variables, func(plugin.Variable, diag.Span) string { return "${CLAUDE_PLUGIN_ROOT}" })
-		stdio := ""
-		if l.Config.Has("type") {
-			stdio = "stdio"
-		}
-		if l.Config.Get("type").Str() == "ws" {
-			return writeserver.Config(o, l, "ws")
-		}
-		return writeserver.Config(o, l, l.Label("http", stdio))
-	})
-	if !own {
-		writeserver.PutFile(o, serversPath, nil, all)
-		manifest.Delete("mcpServers").Set("mcpServers", bundles(o))
-	}
-	languages := syntax.NewObject()
-	for _, server := range writeserver.LanguageServers(o) {
-		languages.Set(server.Name, writeserver.LanguageConfig(o, server, "extensionToLanguage", variables))
-	}
-	if manifest.Delete("lspServers"); len(languages.Members) > 0 {
-		o.PutJSON(lspPath, languages, writeserver.LanguageServers(o)[0].At)
-	}
-}
-
-// bundles returns the MCP bundles that the source names, which are passed on unread.
-func bundles(o *write.Output) *syntax.Value {
-	list := syntax.NewArray()
-	for _, value := range declared(o.Source.Plugin, "mcpServers") {
-		if isBundle(value) {
-			list.Append(value)
-		}
-	}
-	return list.OrNil()
 }

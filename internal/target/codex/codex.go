@@ -2,6 +2,7 @@
 package codex
 
 import (
+	"cmp"
 	_ "embed"
 	"path"
 
@@ -39,6 +40,8 @@ var info = target.Info{
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{legacyManifestPath},
 	Skills:     &legacySkills,
+	Keys:       &tables,
+	Variables:  spellings,
 	Loose:      []string{".codex/skills", ".agents/skills"},
 	PluginRoot: "plugins",
 	PluginName: write.DottedSlug,
@@ -65,6 +68,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readprompt.Unique(p, plug, func(_ *plugin.Prompt, f *diag.Finding) { f.So("both are listed under one name") }, plugin.Skill)
 	locate.Unsupported(p, plug, "agents")
 	checkInterface(p, plug)
+	plug.Meta = cmp.Or(plug.Namespaces.Get(namespace), plug.Manifest).Get("interface").Pick("displayName", "logo")
 	dropLinked(p, plug)
 	return plug
 }

@@ -533,3 +533,9 @@ facts:
     expect:
       server number: absent
       server sound: connected
+
+- id: server-tool-lists
+  claim: A legacy server offers only the tools in its enabled_tools, and none in its disabled_tools.
+  measured: true
+  date: 2026-12-25
+  rules: [restriction-lost]

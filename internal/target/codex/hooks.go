@@ -20,18 +20,18 @@ var hooks = readhook.Dialect{
 		"PreCompact", "PostCompact", "SubagentStart", "SubagentStop"),
 	Tools: read.Tools{
 		Table: []read.Tool{
-			{Neutral: "Bash", Native: []string{"Bash"}},
-			{Neutral: "Write", Native: []string{"Write", "apply_patch"}},
-			{Neutral: "Edit", Native: []string{"Edit", "apply_patch"}},
+			{Neutral: plugin.Bash, Native: []string{"Bash"}},
+			{Neutral: plugin.Write, Native: []string{"Write", "apply_patch"}},
+			{Neutral: plugin.Edit, Native: []string{"Edit", "apply_patch"}},
 		},
-		MCP: func(server, tool string) string { return read.NeutralMCP(strings.ReplaceAll(server, "-", "_"), tool) },
+		MCP: func(server, tool string) string { return read.ClaudeMCP(strings.ReplaceAll(server, "-", "_"), tool) },
 	},
 	Types:       []string{"command"},
 	Skips:       []string{"prompt", "agent", "mcp_tool", "http"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
 	Shell:       readhook.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
-	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.Ungrouped {
 			return readhook.ReachEntry
 		}
@@ -53,8 +53,8 @@ func workingMatcher(matcher string) string {
 	switch {
 	case matcher == "exec_command" || matcher == "shell":
 		return "Bash"
-	case strings.HasPrefix(matcher, read.MCPPrefix+"plugin_"):
-		return read.NeutralMCP("SERVER", "TOOL")
+	case strings.HasPrefix(matcher, plugin.MCPPrefix+"plugin_"):
+		return read.ClaudeMCP("SERVER", "TOOL")
 	}
 	return ""
 }
@@ -82,7 +82,7 @@ var hookStyle = writehook.Style{
 	Guard:         &writehook.Guard{Refusals: "deny|ask", Deny: writehook.DenyByExitCode, Allow: writehook.PassOutput},
 	StartMatchers: writehook.JoinSources,
 	Differs: func(hook *plugin.Hook) string {
-		if writehook.Selects(hook, "Write", "Edit") {
+		if writehook.Selects(hook, plugin.Write, plugin.Edit) {
 			return "a file edit arrives as the tool apply_patch, with a patch in tool_input.command and no file_path"
 		}
 		return ""

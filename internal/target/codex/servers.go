@@ -21,6 +21,8 @@ var packageServers = readserver.Dialect{
 
 var legacyServers = readserver.Dialect{
 	HeaderKey: "http_headers",
+	OnlyKey:   "enabled_tools",
+	ExceptKey: "disabled_tools",
 	InProject: true,
 	Expands:   func(string, plugin.Variable) bool { return false },
 	Relative:  func(s *plugin.Server) bool { return s.Cwd != nil && !path.IsAbs(s.Cwd.Text) },

@@ -1,17 +1,18 @@
 package codex
 
 import (
+	"path"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
-	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var skillStyle = writeprompt.SkillStyle{
@@ -32,11 +33,13 @@ func forbidImplicit(o *write.Output, prompt *plugin.Prompt, dir string) {
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
+	if o.Own == o.Source.Plugin {
+		o.Carry(nil, presentation, apps) // either layout has a place for them
+	}
 	writeprompt.Skills(o, &skillStyle)
 	writeprompt.AsSkills(o, &skillStyle, plugin.Command)
 	writeprompt.AsSkills(o, &skillStyle, plugin.Agent)
 	writeprompt.RulesAsSkills(o, &skillStyle)
-	writeserver.DropLanguageServers(o)
 	hooksWritten := writehook.Write(o, &hookStyle)
 	if usesPackage(o) {
 		writePackage(o, hooksWritten)
@@ -106,12 +109,23 @@ var ownKeys = []string{"interface", "apps", "hooks"}
 func settings(o *write.Output) *syntax.Value {
 	switch {
 	case o.Own == nil:
-		return syntax.NewObject().Set("interface", syntax.NewObject().Set("displayName", o.Meta().Get("displayName")).OrNil())
+		return syntax.NewObject().Set("interface", shownAs(o))
 	case portable.IsPackage(o.Source.Dir):
 		return o.Own.Manifest.Get("extensions").Get(namespace).Clone()
 	default:
 		return o.Own.Manifest.Pick(ownKeys...)
 	}
+}
+
+// shownAs returns the name and logo by which Codex shows a plugin that was written for another client, or nil.
+func shownAs(o *write.Output) *syntax.Value {
+	shown := o.Meta().Pick("displayName")
+	o.Carry(nil, keys.DisplayName)
+	if logo := path.Clean(o.Meta().Get("logo").Str()); o.Files[logo] != nil {
+		shown.SetString("logo", "./"+logo)
+		o.Carry(nil, keys.Logo)
+	}
+	return shown.OrNil()
 }
 
 func writePackage(o *write.Output, hooksWritten bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeserver"
@@ -24,6 +25,7 @@ func writePackageServers(o *write.Output) {
 			o.Degrade(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
 				So("they are passed through, but Codex skips such a server").Help("set format: legacy for codex in plugfest.yaml")
 			config.Set("extensions", extensions)
+			o.Carry(&l.Component, keys.Key{Name: "extensions"})
 			o.Record(&l.Component, write.Degraded).SkippedByClient = true
 		}
 		return config
@@ -77,7 +79,7 @@ func legacyProcess(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	}
 	l.UseVariables(nil, func(_ plugin.Variable, at diag.Span) string { return writeserver.ProjectAsDot(o, l, at) })
 	forwardEnvironment(l)
-	return writeserver.Config(o, l, "")
+	return writeserver.Config(o, l, &legacyServers, "")
 }
 
 // forwardEnvironment lists the variables that Codex is to pass on. Where one is
@@ -138,7 +140,7 @@ func legacyRemote(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
 	}
 	l.Fields.Set("env_http_headers", fromEnvironment.OrNil()).SetString("bearer_token_env_var", token)
-	return writeserver.Config(o, l, "http")
+	return writeserver.Config(o, l, &legacyServers, "http")
 }
 
 // wholeVariable returns the name of the variable that is all of text, or "".

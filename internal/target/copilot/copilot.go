@@ -39,6 +39,8 @@ var info = target.Info{
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
 	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
 	Skills:     &skills,
+	Keys:       &tables,
+	Variables:  spellings,
 	Loose:      []string{".github/skills", ".agents/skills", ".claude/skills"},
 	PluginRoot: "plugins",
 	PluginName: write.DottedSlug,

@@ -18,7 +18,6 @@ assumed:
 - path-invalid
 - path-missing
 - path-outside-plugin
-- restriction-lost
 - server-command
 - server-url
 - source-missing
@@ -493,3 +492,17 @@ facts:
   date: 2026-10-21
   rules: [server-type]
   dialect: [mcp:remote]
+
+- id: agent-tool-families
+  claim: >-
+    An agent's list can only give tools. Edit and Write each give both create and edit, while create gives only itself.
+    SERVER/TOOL gives one tool of a server, and SERVER/* all of them.
+  measured: true
+  date: 2026-12-25
+  rules: [tool-withheld]
+
+- id: server-tool-list
+  claim: A legacy server offers only the tools in its tools list.
+  measured: true
+  date: 2026-12-25
+  rules: [restriction-lost]

@@ -19,12 +19,12 @@ import (
 var hooks = readhook.Dialect{
 	Events: append(readhook.SameEvents("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure",
 		"Stop", "SessionEnd", "SubagentStop", "PreCompact"),
-		readhook.Event{Native: "sessionStart", Neutral: "SessionStart"}, readhook.Event{Native: "userPromptSubmitted", Neutral: "UserPromptSubmit"},
-		readhook.Event{Native: "preToolUse", Neutral: "PreToolUse"}, readhook.Event{Native: "permissionRequest", Neutral: "PermissionRequest"},
-		readhook.Event{Native: "postToolUse", Neutral: "PostToolUse"}, readhook.Event{Native: "postToolUseFailure", Neutral: "PostToolUseFailure"},
-		readhook.Event{Native: "agentStop", Neutral: "Stop"}, readhook.Event{Native: "sessionEnd", Neutral: "SessionEnd"},
-		readhook.Event{Native: "subagentStart", Neutral: "SubagentStart"}, readhook.Event{Native: "subagentStop", Neutral: "SubagentStop"},
-		readhook.Event{Native: "preCompact", Neutral: "PreCompact"}, readhook.Event{Native: "notification", Neutral: "Notification"},
+		readhook.Event{Native: "sessionStart", Neutral: plugin.SessionStart}, readhook.Event{Native: "userPromptSubmitted", Neutral: plugin.UserPromptSubmit},
+		readhook.Event{Native: "preToolUse", Neutral: plugin.PreToolUse}, readhook.Event{Native: "permissionRequest", Neutral: plugin.PermissionRequest},
+		readhook.Event{Native: "postToolUse", Neutral: plugin.PostToolUse}, readhook.Event{Native: "postToolUseFailure", Neutral: plugin.PostToolUseFailure},
+		readhook.Event{Native: "agentStop", Neutral: plugin.Stop}, readhook.Event{Native: "sessionEnd", Neutral: plugin.SessionEnd},
+		readhook.Event{Native: "subagentStart", Neutral: plugin.SubagentStart}, readhook.Event{Native: "subagentStop", Neutral: plugin.SubagentStop},
+		readhook.Event{Native: "preCompact", Neutral: plugin.PreCompact}, readhook.Event{Native: "notification", Neutral: plugin.Notification},
 		readhook.Event{Native: "errorOccurred"}, readhook.Event{Native: "userPromptTransformed"}),
 	Tools:       read.Tools{Table: agentTools.Table, MCP: tools.MCP},
 	Matching:    readhook.WholeName,
@@ -42,7 +42,7 @@ var hooks = readhook.Dialect{
 		}
 		return read.Tools{Table: slices.Concat(agentTools.Table, tools.Table), MCP: tools.MCP}
 	},
-	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		switch fault {
 		case readhook.Ungrouped, readhook.Untyped:
 			return readhook.ReachNothing
@@ -94,7 +94,7 @@ func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 
 func checkEmptyMatchers(p *read.Pass, found []*plugin.Hook) {
 	for _, hook := range found {
-		if matcher := hook.Group.Get("matcher"); matcher.Is(syntax.String) && matcher.Text == "" && readhook.IsToolEvent(hook.Event) {
+		if matcher := hook.Group.Get("matcher"); matcher.Is(syntax.String) && matcher.Text == "" && hook.Event.IsAboutTool() {
 			readhook.DropAll(found, p.Report(rule.HookMatcher, matcher.Span, "the matcher of a tool event is empty").As(diag.Error).
 				Help(`write "*"`).Fixed(diag.Replace(matcher.Span, `"*"`)))
 		}
@@ -113,11 +113,11 @@ var hookStyle = writehook.Style{
 	},
 	Differs: func(hook *plugin.Hook) string {
 		switch {
-		case hook.Event == "SessionStart":
+		case hook.Event == plugin.SessionStart:
 			return "only a top-level additionalContext reaches the model, not plain output or hookSpecificOutput"
-		case hook.Event != "PreToolUse" && writehook.Selects(hook, "Write", "Edit", "Read"):
+		case hook.Event != plugin.PreToolUse && writehook.Selects(hook, plugin.Write, plugin.Edit, plugin.Read):
 			return "a file tool's input has path, file_text, old_str and new_str, not file_path, content, old_string and new_string"
-		case hook.Event == "Stop" || hook.Event == "UserPromptSubmit" || hook.Event == "SubagentStop":
+		case hook.Event == plugin.Stop || hook.Event == plugin.UserPromptSubmit || hook.Event == plugin.SubagentStop:
 			return "the payload has no transcript_path, and exit 2 is not known to block"
 		}
 		return ""

@@ -15,6 +15,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -24,17 +25,17 @@ var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syn
 
 var tools = read.Tools{
 	Table: []read.Tool{
-		{Neutral: "Bash", Native: []string{"bash", "powershell"}},
-		{Neutral: "Read", Native: []string{"view"}},
-		{Neutral: "Write", Native: []string{"create"}},
-		{Neutral: "Edit", Native: []string{"edit"}},
-		{Neutral: "Grep", Native: []string{"grep"}},
-		{Neutral: "Glob", Native: []string{"glob"}},
-		{Neutral: "WebFetch", Native: []string{"web_fetch"}},
-		{Neutral: "WebSearch", Native: []string{"web_search"}},
-		{Neutral: "Agent", Native: []string{"task"}},
-		{Neutral: "Skill", Native: []string{"skill"}},
-		{Neutral: "AskUserQuestion", Native: []string{"ask_user"}},
+		{Neutral: plugin.Bash, Native: []string{"bash", "powershell"}},
+		{Neutral: plugin.Read, Native: []string{"view"}},
+		{Neutral: plugin.Write, Native: []string{"create"}},
+		{Neutral: plugin.Edit, Native: []string{"edit"}},
+		{Neutral: plugin.Grep, Native: []string{"grep"}},
+		{Neutral: plugin.Glob, Native: []string{"glob"}},
+		{Neutral: plugin.WebFetch, Native: []string{"web_fetch"}},
+		{Neutral: plugin.WebSearch, Native: []string{"web_search"}},
+		{Neutral: plugin.AgentTool, Native: []string{"task"}},
+		{Neutral: plugin.SkillTool, Native: []string{"skill"}},
+		{Neutral: plugin.AskUser, Native: []string{"ask_user"}},
 	},
 	MCP: func(server, tool string) string { return server + "-" + tool },
 }
@@ -42,18 +43,18 @@ var tools = read.Tools{
 // agentTools are the names in an agent's list. Claude Code's are understood, and each stands for a whole family.
 var agentTools = read.Tools{
 	Table: []read.Tool{
-		{Neutral: "Bash", Native: []string{"Bash"}},
-		{Neutral: "Read", Native: []string{"Read"}},
-		{Neutral: "Write", Native: []string{"Write"}},
-		{Neutral: "Edit", Native: []string{"Edit"}},
-		{Neutral: "Grep", Native: []string{"Grep"}},
-		{Neutral: "Glob", Native: []string{"Glob"}},
-		{Neutral: "WebFetch", Native: []string{"WebFetch"}},
-		{Neutral: "WebSearch", Native: []string{"WebSearch"}},
-		{Neutral: "Agent", Native: []string{"Task"}},
-		{Neutral: "Skill", Native: []string{"skill"}},
-		{Neutral: "TodoWrite", Native: []string{"TodoWrite"}},
-		{Neutral: "AskUserQuestion", Native: []string{"ask_user"}},
+		{Neutral: plugin.Bash, Native: []string{"Bash"}},
+		{Neutral: plugin.Read, Native: []string{"Read"}},
+		{Neutral: plugin.Write, Native: []string{"Write"}, Brings: plugin.Edit, Alone: "create"},
+		{Neutral: plugin.Edit, Native: []string{"Edit"}, Brings: plugin.Write},
+		{Neutral: plugin.Grep, Native: []string{"Grep"}},
+		{Neutral: plugin.Glob, Native: []string{"Glob"}},
+		{Neutral: plugin.WebFetch, Native: []string{"WebFetch"}},
+		{Neutral: plugin.WebSearch, Native: []string{"WebSearch"}},
+		{Neutral: plugin.AgentTool, Native: []string{"Task"}},
+		{Neutral: plugin.SkillTool, Native: []string{"skill"}},
+		{Neutral: plugin.TodoWrite, Native: []string{"TodoWrite"}},
+		{Neutral: plugin.AskUser, Native: []string{"ask_user"}},
 	},
 	MCP: func(server, tool string) string { return server + "/" + tool },
 }
@@ -191,6 +192,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 		plug.Prompts = append(plug.Prompts, agent)
 		if readprompt.TopLevel(p, agent, found); front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) {
 			checkAgent(p, agent, front)
+			agent.Servers = readserver.OfAgent(p, plug, &legacyServers, agent.Fields.Get("mcp-servers"))
 		}
 	}
 }
@@ -205,7 +207,8 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 		read.Each(drop, check.Strings(p, fields, "tools", syntax.Array))
 	}
 	agent.ManualOnly = fields.Get(read.ManualOnlyKey).True() || !fields.Has(read.ManualOnlyKey) && fields.Get("infer").False()
-	agent.Tools, agent.Summary = toolLimit(fields.Get("tools")), description(front)
+	agent.Tools.Allow = toolLimit(fields.Get("tools"))
+	agent.Summary = description(front)
 	if fields.Get("description").Is(syntax.Missing, syntax.Null) {
 		drop(readprompt.MissingDescription(p, agent))
 	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) && strings.TrimSpace(agent.Summary) == "" {
@@ -214,21 +217,41 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	readprompt.List(agent, agent.Summary)
 }
 
-func toolLimit(value *syntax.Value) []string {
-	limit := tools.Limit(value)
-	for i, name := range limit {
-		switch server, tool, isMCP := strings.Cut(name, "/"); {
+// toolLimit reads an agent's list, which may have Copilot's names, Claude Code's, or the aliases for whole families.
+func toolLimit(value *syntax.Value) []plugin.Tool {
+	listed := tools.ParseAllowed(value)
+	if listed == nil {
+		return nil
+	}
+	limit := []plugin.Tool{}
+	for _, tool := range listed {
+		server, name, isMCP := strings.Cut(string(tool.Name), "/")
+		switch {
 		case isMCP:
-			limit[i] = read.NeutralMCP(server, tool)
-		case name == "execute" || name == "shell":
-			limit[i] = "Bash"
-		case name == "read":
-			limit[i] = "Read"
-		case name == "search":
-			limit[i], limit = "Grep", append(limit, "Glob")
-		case name == "web":
-			limit[i], limit = "WebFetch", append(limit, "WebSearch")
+			limit = append(limit, plugin.MCPTool(server, name))
+		case aliased(tool.Name) != nil:
+			limit = append(limit, aliased(tool.Name)...)
+		default:
+			limit = append(limit, tool)
 		}
 	}
 	return limit
+}
+
+func aliased(name plugin.ToolName) []plugin.Tool {
+	switch name {
+	case "execute", "shell":
+		return plugin.BuiltIn(plugin.Bash)
+	case "read":
+		return plugin.BuiltIn(plugin.Read)
+	case plugin.Edit:
+		return plugin.BuiltIn(plugin.Edit, plugin.Write)
+	case "search":
+		return plugin.BuiltIn(plugin.Grep, plugin.Glob)
+	case "web":
+		return plugin.BuiltIn(plugin.WebFetch, plugin.WebSearch)
+	case "agent", "custom-agent", "Task":
+		return plugin.BuiltIn(plugin.AgentTool)
+	}
+	return nil
 }

@@ -21,8 +21,9 @@ var (
 	legacyVariables = []string{"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"}
 
 	legacyServers = readserver.Dialect{
-		Types: []string{"stdio", "local", "http", "streamable-http", "sse"},
-		Root:  "${PLUGIN_ROOT}",
+		Types:   []string{"stdio", "local", "http", "streamable-http", "sse"},
+		Root:    "${PLUGIN_ROOT}",
+		OnlyKey: "tools",
 		Expands: func(_ string, v plugin.Variable) bool {
 			return v.Meaning == plugin.Environment || slices.Contains(legacyVariables, v.Name)
 		},

@@ -7,6 +7,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
@@ -15,7 +16,7 @@ import (
 )
 
 var skillStyle = writeprompt.SkillStyle{
-	Dialect: &skills, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}, Honours: []string{"allowed-tools", "user-invocable"},
+	Dialect: &skills, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true},
 }
 
 // Write implements target.Target.
@@ -47,16 +48,11 @@ func writeExtras(o *write.Output, folder string) (hooksWritten bool) {
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {
 		rel := path.Join(folder, "commands", o.Claim(command, "skills", writeprompt.FlatName(command))+".md")
 		description, body := writeprompt.Fit(o, command, writeprompt.Summary(command), writeprompt.Body(o, command, rel, skillStyle.Body), portable.MaxDescription)
-		writeprompt.ReportFields(o, command, skillStyle.Honours...)
 		writeprompt.Put(o, rel, command, writeprompt.Portable(command, description).Delete("name"), body)
 	}
 	writeAgents(o, folder)
-	languages := syntax.NewObject()
-	for _, server := range writeserver.LanguageServers(o) {
-		languages.Set(server.Name, writeserver.LanguageConfig(o, server, "fileExtensions", legacyVariables))
-	}
-	if len(languages.Members) > 0 {
-		o.PutJSON(path.Join(folder, lspPath), syntax.NewObject().Set("lspServers", languages), writeserver.LanguageServers(o)[0].At)
+	if languages, origin := writeserver.Languages(o, legacyVariables); languages != nil {
+		o.PutJSON(path.Join(folder, lspPath), syntax.NewObject().Set("lspServers", languages), origin)
 	}
 	style := hookStyle
 	style.Path = path.Join(folder, hooksPath)
@@ -64,11 +60,24 @@ func writeExtras(o *write.Output, folder string) (hooksWritten bool) {
 }
 
 func writeAgents(o *write.Output, folder string) {
-	writeprompt.Agents(o, &writeprompt.AgentStyle{Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Tools: &agentTools})
+	writeprompt.Agents(o, &writeprompt.AgentStyle{
+		Folder: path.Join(folder, "agents"), Ending: ".agent.md", Name: write.PlainName, Server: agentServer,
+		Limit: writeprompt.ToolList{Tools: &agentTools, Always: []plugin.ToolName{plugin.SkillTool}}.Limit,
+	})
+}
+
+// agentServer adds the list of tools that Copilot demands of an agent's own server.
+func agentServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
+	config := legacyServer(o, l)
+	if config != nil && !config.Has("tools") {
+		config.Set("tools", syntax.NewStrings(plugin.Any))
+	}
+	return config
 }
 
 // WritePackageAgents implements target.PackageExtender.
 func (Target) WritePackageAgents(o *write.Output) {
+	o.WithAgentKeys(tables.Agent)
 	writeAgents(o, namespace)
 	for _, outcome := range o.Outcomes {
 		if outcome.Component.Kind == plugin.Agent {
@@ -83,6 +92,7 @@ func writePackage(o *write.Output) {
 	writeExtras(o, namespace)
 	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
+			o.Carry(&l.Component, keys.Key{Name: "extensions"})
 			o.Degrade(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
 		}
 		return portable.Server(o, l, true)
@@ -133,5 +143,5 @@ func legacyServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	if !usable {
 		return nil
 	}
-	return writeserver.Config(o, l, l.Label("http", ""))
+	return writeserver.Config(o, l, &legacyServers, l.Label("http", ""))
 }

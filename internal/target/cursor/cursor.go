@@ -40,16 +40,13 @@ var info = target.Info{
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,
+	Keys:       &tables,
+	Variables:  spellings,
 	Loose:      []string{".cursor/skills"},
 	PluginName: write.DottedSlug,
 }
 
 var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "logo", "keywords", "category", "tags"}
-
-// manifestKeys returns all that Cursor's closed schema allows.
-func manifestKeys() []string {
-	return append([]string{"name", "publisher", "minClientVersions", "variables", "skills", "agents", "commands", "rules", "hooks", "mcpServers"}, metadataKeys...)
-}
 
 var variables = []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"}
 
@@ -79,6 +76,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	case file != nil:
 		check.Manifest(p, plug, file, check.SkipsBOM)
 		checkManifest(p, plug)
+		readOptions(plug)
 	case portable.IsPackage(site.Dir):
 		portable.ReadManifest(p, plug, check.SkipsBOM, portable.Version)
 		readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
@@ -114,11 +112,23 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	read.Each(againstSchema, check.Strings(p, manifest, "keywords", syntax.Array), check.Strings(p, manifest, "tags", syntax.Array), check.Type(p, manifest, "author", syntax.Object),
 		check.Type(p, manifest, "variables", syntax.Object), check.Strings(p, manifest, "minClientVersions", syntax.Object))
 	read.Each(againstSchema, check.Closed(p, manifest.Get("author"), "name", "email")...)
-	read.Each(againstSchema, check.Closed(p, manifest, manifestKeys()...)...)
+	read.Each(againstSchema, check.Closed(p, manifest, tables.Manifest.Names()...)...)
 	if logo := manifest.Get("logo"); logo.Is(syntax.String) && !read.IsURL(logo.Text) {
 		if _, f := locate.Path(p, plug.Dir, logo); f != nil {
 			f.As(diag.Warning).So("the plugin has no logo")
 		}
+	}
+}
+
+// readOptions reads the variables that an administrator fills in.
+func readOptions(plug *plugin.Plugin) {
+	schema := plug.Manifest.Get("variables")
+	for _, m := range schema.Get("properties").Fields() {
+		plug.Options = append(plug.Options, plugin.Option{
+			Key: m.Key, Title: m.Value.Get("title").Str(), Description: m.Value.Get("description").Str(), Default: m.Value.Get("default"),
+			Required: slices.Contains(schema.Get("required").Strings(), m.Key), Variable: true,
+			Sensitive: !m.Value.Has("default"), // the schema cannot say, and most are tokens
+		})
 	}
 }
 

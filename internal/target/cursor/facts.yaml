@@ -1,4 +1,5 @@
 assumed:
+- becomes-skill
 - byte-order-mark
 - description-shortened
 - description-too-long
@@ -32,6 +33,7 @@ assumed:
 - source-invalid
 - source-missing
 - symlink-not-installed
+- tool-withheld
 - unquoted-variable
 - unset-variable
 - value-cut

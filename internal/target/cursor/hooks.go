@@ -17,22 +17,22 @@ import (
 
 var hooks = readhook.Dialect{
 	Events: []readhook.Event{
-		{Native: "sessionStart", Neutral: "SessionStart"},
-		{Native: "sessionEnd", Neutral: "SessionEnd"},
-		{Native: "beforeSubmitPrompt", Neutral: "UserPromptSubmit"},
-		{Native: "preToolUse", Neutral: "PreToolUse"},
-		{Native: "postToolUse", Neutral: "PostToolUse"},
-		{Native: "postToolUseFailure", Neutral: "PostToolUseFailure"},
-		{Native: "stop", Neutral: "Stop"},
-		{Native: "subagentStart", Neutral: "SubagentStart"},
-		{Native: "subagentStop", Neutral: "SubagentStop"},
-		{Native: "preCompact", Neutral: "PreCompact"},
-		{Native: "beforeShellExecution", Neutral: "PreToolUse"},
-		{Native: "afterShellExecution", Neutral: "PostToolUse"},
-		{Native: "beforeMCPExecution", Neutral: "PreToolUse"},
-		{Native: "afterMCPExecution", Neutral: "PostToolUse"},
-		{Native: "beforeReadFile", Neutral: "PreToolUse"},
-		{Native: "afterFileEdit", Neutral: "PostToolUse"},
+		{Native: "sessionStart", Neutral: plugin.SessionStart},
+		{Native: "sessionEnd", Neutral: plugin.SessionEnd},
+		{Native: "beforeSubmitPrompt", Neutral: plugin.UserPromptSubmit},
+		{Native: "preToolUse", Neutral: plugin.PreToolUse},
+		{Native: "postToolUse", Neutral: plugin.PostToolUse},
+		{Native: "postToolUseFailure", Neutral: plugin.PostToolUseFailure},
+		{Native: "stop", Neutral: plugin.Stop},
+		{Native: "subagentStart", Neutral: plugin.SubagentStart},
+		{Native: "subagentStop", Neutral: plugin.SubagentStop},
+		{Native: "preCompact", Neutral: plugin.PreCompact},
+		{Native: "beforeShellExecution", Neutral: plugin.PreToolUse},
+		{Native: "afterShellExecution", Neutral: plugin.PostToolUse},
+		{Native: "beforeMCPExecution", Neutral: plugin.PreToolUse},
+		{Native: "afterMCPExecution", Neutral: plugin.PostToolUse},
+		{Native: "beforeReadFile", Neutral: plugin.PreToolUse},
+		{Native: "afterFileEdit", Neutral: plugin.PostToolUse},
 		{Native: "afterAgentResponse"},
 		{Native: "afterAgentThought"},
 		{Native: "beforeTabFileRead"},
@@ -41,12 +41,12 @@ var hooks = readhook.Dialect{
 	},
 	Tools: read.Tools{
 		Table: []read.Tool{
-			{Neutral: "Bash", Native: []string{"Shell"}},
-			{Neutral: "Read", Native: []string{"Read"}},
-			{Neutral: "Write", Native: []string{"Write"}},
-			{Neutral: "Edit", Native: []string{"Write"}},
-			{Neutral: "Grep", Native: []string{"Grep"}},
-			{Neutral: "Agent", Native: []string{"Task"}},
+			{Neutral: plugin.Bash, Native: []string{"Shell"}},
+			{Neutral: plugin.Read, Native: []string{"Read"}},
+			{Neutral: plugin.Write, Native: []string{"Write"}},
+			{Neutral: plugin.Edit, Native: []string{"Write"}},
+			{Neutral: plugin.Grep, Native: []string{"Grep"}},
+			{Neutral: plugin.AgentTool, Native: []string{"Task"}},
 		},
 		MCP: func(_, tool string) string { return "MCP:" + tool },
 	},
@@ -54,7 +54,7 @@ var hooks = readhook.Dialect{
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
 	Shell:       readhook.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
-	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.Ungrouped || fault == readhook.Untyped {
 			return readhook.ReachNothing
 		}
@@ -67,13 +67,13 @@ var hooks = readhook.Dialect{
 func selectImpliedTools(_ *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 	switch hook.Name {
 	case "beforeShellExecution", "afterShellExecution":
-		hook.Tools = []string{"Bash"}
+		hook.Tools = plugin.BuiltIn(plugin.Bash)
 	case "beforeMCPExecution", "afterMCPExecution":
-		hook.Tools = []string{read.MCPPrefix + ".*"}
+		hook.Tools = []plugin.Tool{plugin.MCPTool(plugin.Any, plugin.Any)}
 	case "beforeReadFile":
-		hook.Tools = []string{"Read"}
+		hook.Tools = plugin.BuiltIn(plugin.Read)
 	case "afterFileEdit":
-		hook.Tools = []string{"Write", "Edit"}
+		hook.Tools = plugin.BuiltIn(plugin.Write, plugin.Edit)
 	}
 }
 
@@ -104,7 +104,7 @@ func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 
 func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 	events := root.Get("hooks")
-	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(m.Key) != "" }); i >= 0 {
+	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(plugin.Event(m.Key)) != "" }); i >= 0 {
 		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
 			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
 		readhook.AddUnread(p, plug, &hooks, root, events, f)
@@ -118,12 +118,12 @@ func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 
 var hookStyle = writehook.Style{
 	Dialect: &hooks, Path: hooksPath,
-	Flat: func(string) bool { return true },
+	Flat: func(plugin.Event) bool { return true },
 	File: func(_ *write.Output, events *syntax.Value) *syntax.Value {
 		return syntax.NewObject().Set("version", syntax.NewNumber(1)).Set("hooks", events)
 	},
 	Differs: func(hook *plugin.Hook) string {
-		if hook.Event == "SessionStart" {
+		if hook.Event == plugin.SessionStart {
 			return "by its docs, only additional_context reaches the model"
 		}
 		return "by its docs, exit 2 blocks, but the payload has Cursor's names, such as Shell for Bash"

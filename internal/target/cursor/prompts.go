@@ -101,18 +101,21 @@ func readPrompt(p *read.Pass, kind plugin.Kind, found locate.Listed) *plugin.Pro
 	}
 	readprompt.SilentCuts(p, prompt, front)
 	prompt.Summary = prompt.Fields.Get("description").Scalar()
-	switch prompt.Description = prompt.Summary; kind {
+	prompt.Description = prompt.Summary
+	switch kind {
+	case plugin.Command:
+		prompt.ManualOnly = true // only the user can call a command
 	case plugin.Agent:
 		describe(p, prompt)
 		if prompt.Fields.Get("readonly").True() {
-			prompt.Tools = []string{"Read", "Grep", "Glob", "WebFetch", "WebSearch"}
+			prompt.Tools.Allow = plugin.BuiltIn(plugin.Read, plugin.Grep, plugin.Glob, plugin.WebFetch, plugin.WebSearch)
 		}
 		if prompt.Fields.Get("model").Str() == "fast" {
 			prompt.Model = plugin.Small
 		}
 	case plugin.Rule:
 		read.Each(read.Ignoring, check.Type(p, prompt.Fields, "alwaysApply", syntax.Bool), check.Type(p, prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null))
-		check.Misspelt(p, prompt.Fields, "description", "alwaysApply", "globs")
+		check.Misspelt(p, prompt.Fields, tables.Rule.Names()...)
 		readprompt.Trigger(prompt)
 		if prompt.Fields.Has("trigger") && !prompt.Fields.Has("alwaysApply") {
 			f := p.Report(rule.FieldIgnored, prompt.Fields.KeyAt("trigger"), "trigger is Antigravity's key").Help("use alwaysApply and globs")

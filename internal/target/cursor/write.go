@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
@@ -17,24 +18,26 @@ import (
 
 var (
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, Body: writeprompt.BodyStyle{Located: true}}
-	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Finish: limitAgent}
+	agentStyle = writeprompt.AgentStyle{
+		Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Limit: limitAgent, Skill: &skillStyle,
+	}
 )
 
 // limitAgent does what it can with Cursor's one switch.
 func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
-	switch {
-	case agent.Tools == nil && agent.Disallowed == nil:
-	case writeprompt.ReadOnly(agent):
+	policy := agent.Tools
+	deniesEdits := policy.Denies(plugin.Tool{Name: plugin.Write}) && policy.Denies(plugin.Tool{Name: plugin.Edit})
+	if policy.ReadOnly() || deniesEdits {
 		fields.Set("readonly", syntax.NewBool(true))
-		writeprompt.LoseToolLimit(o, agent).So("the agent is read-only, but may use any tool that reads")
-	default:
-		writeprompt.LoseToolLimit(o, agent).So("the agent gets all tools")
+		writeprompt.ReportToolLimit(o, agent, "the agent is read-only, but may use any tool that reads")
+	} else {
+		writeprompt.ReportToolLimit(o, agent, "the agent gets all tools")
 	}
 }
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
-	manifest := o.Only(o.Manifest(metadataKeys...), manifestKeys()...)
+	manifest := o.Only(o.Manifest(metadataKeys...), tables.Manifest)
 	if author := write.Person(manifest.Get("author")); author != nil {
 		manifest.Set("author", author.Pick("name", "email"))
 	}
@@ -46,12 +49,13 @@ func (Target) Write(o *write.Output) {
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {
 		name := o.Claim(command, "commands", writeprompt.FlatName(command))
 		rel := "commands/" + name + ".md"
-		writeprompt.ReportFields(o, command)
+		o.Carry(&command.Component, keys.ManualOnly) // only the user can call a command
 		fields := syntax.NewObject().SetString("name", name).SetString("description", writeprompt.Summary(command))
 		writeprompt.Put(o, rel, command, fields, writeprompt.SpellOutArguments(o, command, writeprompt.Body(o, command, rel, writeprompt.BodyStyle{})))
 	}
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".mdc"
+		writeprompt.CarryTrigger(o, prompt)
 		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
 	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule} {
@@ -60,7 +64,6 @@ func (Target) Write(o *write.Output) {
 	if writehook.Write(o, &hookStyle) {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 	}
-	writeserver.DropLanguageServers(o)
 	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
 		rel := serversPath
 		if named := o.Patch.Get("mcpServers").Str(); named != "" && o.Files[path.Clean(named)] == nil && !tree.Escapes(named) {
@@ -106,7 +109,7 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	if !usable {
 		return nil
 	}
-	return writeserver.Config(o, l, l.Label("", ""))
+	return writeserver.Config(o, l, &servers, l.Label("", ""))
 }
 
 // optionSchema declares the user options as the variables that an administrator fills in.
@@ -116,7 +119,7 @@ func optionSchema(options []plugin.Option) *syntax.Value {
 	}
 	properties, required := syntax.NewObject(), syntax.NewArray()
 	for _, option := range options {
-		name := write.OptionVariable(option.Key)
+		name := write.OptionVariable(option)
 		properties.Set(name, syntax.NewObject().SetString("type", "string").SetString("title", option.Title).
 			SetString("description", option.Description).SetString("default", option.Default.Scalar()))
 		if option.Required {

@@ -15,22 +15,23 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 )
 
 var tools = read.Tools{
 	Table: []read.Tool{
-		{Neutral: "Bash", Native: []string{"run_shell_command"}},
-		{Neutral: "Read", Native: []string{"read_file"}},
-		{Neutral: "Write", Native: []string{"write_file"}},
-		{Neutral: "Edit", Native: []string{"replace"}},
-		{Neutral: "Grep", Native: []string{"grep_search"}},
-		{Neutral: "Glob", Native: []string{"glob"}},
-		{Neutral: "WebFetch", Native: []string{"web_fetch"}},
-		{Neutral: "WebSearch", Native: []string{"google_web_search"}},
-		{Neutral: "Agent", Native: []string{"invoke_agent"}},
-		{Neutral: "Skill", Native: []string{"activate_skill"}},
-		{Neutral: "TodoWrite", Native: []string{"write_todos"}},
-		{Neutral: "AskUserQuestion", Native: []string{"ask_user"}},
+		{Neutral: plugin.Bash, Native: []string{"run_shell_command"}},
+		{Neutral: plugin.Read, Native: []string{"read_file"}},
+		{Neutral: plugin.Write, Native: []string{"write_file"}},
+		{Neutral: plugin.Edit, Native: []string{"replace"}},
+		{Neutral: plugin.Grep, Native: []string{"grep_search"}},
+		{Neutral: plugin.Glob, Native: []string{"glob"}},
+		{Neutral: plugin.WebFetch, Native: []string{"web_fetch"}},
+		{Neutral: plugin.WebSearch, Native: []string{"google_web_search"}},
+		{Neutral: plugin.AgentTool, Native: []string{"invoke_agent"}},
+		{Neutral: plugin.SkillTool, Native: []string{"activate_skill"}},
+		{Neutral: plugin.TodoWrite, Native: []string{"write_todos"}},
+		{Neutral: plugin.AskUser, Native: []string{"ask_user"}},
 	},
 	MCP: func(server, tool string) string {
 		if server == ".*" {
@@ -52,6 +53,12 @@ var otherTools = []string{
 	"tracker_add_dependency", "tracker_visualize", "*",
 }
 
+// agentServers is the dialect of an agent's own servers, whose keys are in snake case.
+var agentServers = readserver.Dialect{
+	URLKeys: []string{"http_url"}, OnlyKey: "include_tools", ExceptKey: "exclude_tools",
+	InProject: true, Root: servers.Root, Expands: servers.Expands,
+}
+
 var models = []string{"flash-lite", "flash", "pro"}
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
@@ -65,6 +72,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 		if front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) && !found.Nested() {
 			readprompt.SilentCuts(p, agent, front)
 			checkAgent(p, agent, front)
+			agent.Servers = readserver.OfAgent(p, plug, &agentServers, agent.Fields.Get("mcp_servers"))
 			readprompt.Unlinked(p, plug, agent, found)
 		}
 	}
@@ -80,7 +88,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	}
 	read.Each(drop, check.Repeated(p, fields, check.AnyKey)...)
 	if fields.Get("kind").Str() != "remote" {
-		read.Each(drop, check.Closed(p, fields, "kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins")...)
+		read.Each(drop, check.Closed(p, fields, tables.Agent.Names()...)...)
 	}
 	read.Each(drop, check.OneOf(p, fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), check.Type(p, fields, "mcp_servers", syntax.Object),
 		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), check.Type(p, fields, "temperature", syntax.Number))
@@ -91,7 +99,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	} else if agent.Summary = value.Scalar(); !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) {
 		readprompt.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
 	}
-	agent.Tools = tools.Limit(fields.Get("tools"))
+	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
 	switch model := fields.Get("model"); {
 	case strings.Contains(model.Str(), "flash-lite"):
 		agent.Model = plugin.Small

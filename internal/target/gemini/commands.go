@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
@@ -33,6 +34,7 @@ func readCommands(p *read.Pass, plug *plugin.Plugin) {
 
 func readCommand(p *read.Pass, found locate.Listed) *plugin.Prompt {
 	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: found.File.At()}, File: found.File}
+	command.ManualOnly = true // the model is never told of a command
 	lose := read.DroppingUntranslatable(&command.Component)
 	if read.Each(lose, locate.Unreadable(p, found.File)) {
 		return command
@@ -93,11 +95,12 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 	}
 	body = preface + strings.TrimLeft(strings.ReplaceAll(body, writeprompt.AllArguments, allArguments), "\r\n")
 	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body, writeprompt.Summary(prompt))) + "\n"
-	writeprompt.PutTranslation(o, rel, prompt, text)
+	o.Carry(&prompt.Component, keys.ManualOnly)                                   // only the user can call a command
+	writeprompt.PutTranslation(o, rel, prompt, text).Written = syntax.NewObject() // a skill's frontmatter is gone
 }
 
 func skillPath(o *write.Output, prompt *plugin.Prompt) string {
-	if prompt.Kind != plugin.Skill {
+	if prompt.Kind != plugin.Skill && prompt.Kind != plugin.Agent {
 		return ""
 	}
 	return o.Record(&prompt.Component, write.Kept).Path
@@ -111,7 +114,6 @@ func writeCommands(o *write.Output) {
 		for i, part := range parts {
 			parts[i] = write.PlainName(part)
 		}
-		writeprompt.ReportFields(o, command)
 		writeCommand(o, command, o.Claim(command, "commands", strings.Join(parts, "/")), "")
 		writeprompt.KeepReferred(o, command)
 	}

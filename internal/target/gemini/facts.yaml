@@ -17,6 +17,7 @@ assumed:
 - server-unsupported
 - server-url
 - shadowed
+- tool-withheld
 - unset-variable
 
 facts:

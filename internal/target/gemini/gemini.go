@@ -38,6 +38,8 @@ var info = target.Info{
 	Kinds:       []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:   []string{manifestPath},
 	Skills:      &skills,
+	Keys:        &tables,
+	Variables:   spellings,
 	Loose:       []string{".gemini/skills", ".agents/skills"},
 	SharedNames: true,
 	PluginName:  extensionName,
@@ -47,6 +49,8 @@ var variables = []string{"extensionPath", "workspacePath"}
 
 var servers = readserver.Dialect{
 	URLKeys:   []string{"httpUrl"},
+	OnlyKey:   "includeTools",
+	ExceptKey: "excludeTools",
 	InProject: true,
 	Root:      "${extensionPath}",
 	Check:     checkServer,
@@ -111,7 +115,20 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 	if manifest.Get("version").Scalar() == "" {
 		read.Each(reject, check.Required(p, manifest, "version", syntax.String))
 	}
-	check.Misspelt(p, manifest, "name", "version", "description", "mcpServers", "contextFileName", "excludeTools", "settings")
+	check.Misspelt(p, manifest, tables.Manifest.Names()...)
+	readOptions(plug)
+}
+
+// readOptions reads the settings that the user is asked for at install.
+func readOptions(plug *plugin.Plugin) {
+	for _, setting := range plug.Manifest.Get("settings").List() {
+		if variable := setting.Get("envVar").Str(); variable != "" {
+			plug.Options = append(plug.Options, plugin.Option{
+				Key: variable, Title: setting.Get("name").Str(), Description: setting.Get("description").Str(),
+				Sensitive: setting.Get("sensitive").True(), Variable: true, Exported: true,
+			})
+		}
+	}
 }
 
 // checkFixedPlaces reports the keys by which other clients' manifests move components.

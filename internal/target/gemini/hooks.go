@@ -14,26 +14,29 @@ import (
 
 var hooks = readhook.Dialect{
 	Events: []readhook.Event{
-		{Native: "SessionStart", Neutral: "SessionStart"},
-		{Native: "SessionEnd", Neutral: "SessionEnd"},
-		{Native: "BeforeAgent", Neutral: "UserPromptSubmit"},
-		{Native: "AfterAgent", Neutral: "Stop"},
-		{Native: "BeforeTool", Neutral: "PreToolUse"},
-		{Native: "AfterTool", Neutral: "PostToolUse"},
-		{Native: "PreCompress", Neutral: "PreCompact"},
-		{Native: "Notification", Neutral: "Notification"},
+		{Native: "SessionStart", Neutral: plugin.SessionStart},
+		{Native: "SessionEnd", Neutral: plugin.SessionEnd},
+		{Native: "BeforeAgent", Neutral: plugin.UserPromptSubmit},
+		{Native: "AfterAgent", Neutral: plugin.Stop},
+		{Native: "BeforeTool", Neutral: plugin.PreToolUse},
+		{Native: "AfterTool", Neutral: plugin.PostToolUse},
+		{Native: "PreCompress", Neutral: plugin.PreCompact},
+		{Native: "Notification", Neutral: plugin.Notification},
 		{Native: "BeforeModel"},
 		{Native: "AfterModel"},
 		{Native: "BeforeToolSelection"},
 	},
-	Tools:        tools,
-	Matching:     readhook.Search,
-	Types:        []string{"command"},
-	PerSecond:    1000,
-	CommandKeys:  []string{"command"},
-	Shell:        readhook.Shell{Variables: []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"}},
+	Tools:       tools,
+	Matching:    readhook.Search,
+	Types:       []string{"command"},
+	PerSecond:   1000,
+	CommandKeys: []string{"command"},
+	Shell: readhook.Shell{
+		Variables:    []string{"extensionPath", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "workspacePath"},
+		Placeholders: variables,
+	},
 	NullIsAbsent: true,
-	Reach: func(_ string, fault readhook.Fault) readhook.Reach {
+	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.BadMatcher {
 			return readhook.ReachEvent
 		}
@@ -46,7 +49,7 @@ var startSources = []string{"startup", "resume", "clear"}
 
 func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 	readhook.IgnoresArgs(p, hook)
-	if hook.Event == "SessionStart" && hook.Matcher != "" && hook.Matcher != "*" && !slices.Contains(startSources, hook.Matcher) && hook.Status != plugin.Dropped {
+	if hook.Event == plugin.SessionStart && hook.Matcher != "" && hook.Matcher != "*" && !slices.Contains(startSources, hook.Matcher) && hook.Status != plugin.Dropped {
 		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "a SessionStart matcher is compared as exact text, so %s never matches", read.Quoted(hook.Matcher)).
 			Help("give each of %s a group of its own", strings.Join(startSources, ", "))
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
@@ -70,9 +73,9 @@ func hookStyle() *writehook.Style {
 		},
 		Differs: func(hook *plugin.Hook) string {
 			switch hook.Event {
-			case "SessionStart":
+			case plugin.SessionStart:
 				return "plain output is shown to the user; only hookSpecificOutput.additionalContext reaches the model"
-			case "PreToolUse", "SessionEnd", "Notification":
+			case plugin.PreToolUse, plugin.SessionEnd, plugin.Notification:
 				return ""
 			}
 			return "the payload has Gemini's names for the event and for tools, such as run_shell_command"

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
@@ -19,7 +20,10 @@ import (
 var (
 	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"extensionPath"}}
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
-	agentStyle = writeprompt.AgentStyle{Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Tools: &tools, Body: bodyStyle, Escape: escapeInputs}
+	agentStyle = writeprompt.AgentStyle{
+		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit,
+		Server: agentServer, Skill: &skillStyle, Body: bodyStyle, Escape: escapeInputs,
+	}
 )
 
 // Write implements target.Target.
@@ -33,8 +37,7 @@ func (Target) Write(o *write.Output) {
 	writeprompt.Agents(o, &agentStyle)
 	writeContext(o, manifest)
 	writehook.Write(o, hookStyle())
-	writeserver.DropLanguageServers(o)
-	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l, &servers) }); !own {
 		manifest.Set("mcpServers", all)
 	}
 	if !manifest.Has("settings") {
@@ -43,7 +46,11 @@ func (Target) Write(o *write.Output) {
 	o.PutManifest(manifestPath, manifest)
 }
 
-func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
+func agentServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
+	return server(o, l, &agentServers)
+}
+
+func server(o *write.Output, l *writeserver.Launch, d *readserver.Dialect) *syntax.Value {
 	if l.Target == o.Target && l.Status == plugin.Loaded {
 		return l.Config
 	}
@@ -55,7 +62,7 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").So("it gets the extension's own folder, which an update replaces")
 		return "${extensionPath}"
 	})
-	return writeserver.Config(o, l, l.Label("http", "")).Clone().Delete("trust")
+	return writeserver.Config(o, l, d, l.Label("http", "")).Clone().Delete("trust")
 }
 
 // settings makes Gemini ask for the user options at install, and pass them on as variables.
@@ -63,7 +70,7 @@ func settings(options []plugin.Option) *syntax.Value {
 	list := syntax.NewArray()
 	for _, option := range options {
 		list.Append(syntax.NewObject().SetString("name", cmp.Or(option.Title, option.Key)).SetString("description", option.Description).
-			SetString("envVar", write.OptionVariable(option.Key)).Set("sensitive", syntax.NewBool(option.Sensitive)))
+			SetString("envVar", write.OptionVariable(option)).Set("sensitive", syntax.NewBool(option.Sensitive)))
 	}
 	return list.OrNil()
 }
@@ -74,12 +81,13 @@ func writeContext(o *write.Output, manifest *syntax.Value) {
 	var added strings.Builder
 	var origin diag.Span
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
+		writeprompt.CarryTrigger(o, prompt)
 		if prompt.Trigger == plugin.Manual {
 			writeCommand(o, prompt, o.Claim(prompt, "commands", writeprompt.FlatName(prompt)), "")
 			continue
 		}
 		origin = prompt.At
-		o.Record(&prompt.Component, write.Translated).Path = rel
+		writeprompt.Place(o, rel, prompt, write.Translated)
 		added.WriteString("\n## " + read.OneLine(prompt.Name) + "\n\n")
 		if condition := condition(prompt); condition != "" {
 			o.Degrade(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).So("it is always in the context, with its condition in words")

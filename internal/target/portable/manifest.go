@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
@@ -29,9 +30,14 @@ const (
 
 var metadataKeys = []string{"version", "description", "author", "homepage", "repository", "license", "keywords"}
 
-func manifestKeys() []string {
-	return append([]string{"$schema", "name", "extensions"}, metadataKeys...)
+// manifestKeys is all that the specification's closed schema allows.
+var manifestKeys = keys.Table{
+	keys.Schema, keys.Name, keys.Namespaces, keys.Version, keys.Description, keys.Author, keys.Homepage, keys.Repository,
+	keys.License, keys.Keywords,
 }
+
+// ManifestKeys returns the keys of a package's manifest.
+func ManifestKeys() keys.Table { return manifestKeys }
 
 func schemaID(version, file string) string { return schemaHost + version + "/" + file + ".schema.json" }
 
@@ -61,6 +67,7 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom check.BOM, versions ...
 	if manifest == nil {
 		return
 	}
+	plug.Namespaces = manifest.Get("extensions")
 	ids := make([]string, len(versions))
 	for i, version := range versions {
 		ids[i] = schemaID(version, "plugin")
@@ -74,7 +81,7 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom check.BOM, versions ...
 	}
 	read.Each(reject, check.Strings(p, manifest, "keywords", syntax.Array), check.Strings(p, manifest, "author", syntax.Object))
 	read.Each(reject, check.Closed(p, manifest.Get("author"), "name", "email", "url")...)
-	read.Each(read.Ignoring, check.Closed(p, manifest, manifestKeys()...)...)
+	read.Each(read.Ignoring, check.Closed(p, manifest, manifestKeys.Names()...)...)
 	read.Each(read.Ignoring, check.Type(p, manifest, "extensions", syntax.Object))
 	for _, m := range manifest.Get("extensions").Fields() {
 		read.Each(read.Ignoring, check.Type(p, manifest.Get("extensions"), m.Key, syntax.Object))
@@ -101,7 +108,7 @@ func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
 // Manifest returns a package's plugin.json: the author's own, or one made from the metadata.
 func Manifest(o *write.Output) *syntax.Value {
 	if manifest, isPackage := RootManifest(o.Source.Dir); isPackage && manifest != nil {
-		return o.Configured(o.Only(manifest.Clone().SetString("name", o.Name), manifestKeys()...), metadataKeys...)
+		return o.Configured(o.Only(manifest.Clone().SetString("name", o.Name), manifestKeys), metadataKeys...)
 	}
 	meta := o.Source.Meta
 	if o.Own != nil {

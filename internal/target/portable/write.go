@@ -8,7 +8,9 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
@@ -58,6 +60,7 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 	if !usable {
 		return nil
 	}
+	writeserver.LimitTools(o, l, &readserver.Dialect{}, l.Fields)
 	if headers := l.Fields.Get("headers"); headers != nil {
 		headers.Members = slices.DeleteFunc(headers.Members, func(m syntax.Member) bool { return m.Value.Text == "" })
 	}
@@ -85,13 +88,17 @@ func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, strin
 	}
 }
 
+// reportExtra reports a key that a package's closed form has no room for.
 func reportExtra(o *write.Output, l *writeserver.Launch, m syntax.Member) {
+	o.Carry(&l.Component, keys.Key{Name: m.Key})
 	r := rule.ServerDiffers
-	switch key := strings.ToLower(m.Key); {
-	case key == "note" || key == "description" || key == "title":
-		r = rule.FieldDropped
-	case strings.HasSuffix(key, "tools"):
+	switch meaning := o.MeaningOf(&l.Component, m.Key); {
+	case meaning.Idle(m.Value):
+		return
+	case meaning.Class == keys.Restriction:
 		r = rule.RestrictionLost
+	case m.Key == "note" || m.Key == "description" || m.Key == "title":
+		r = rule.FieldDropped
 	}
 	o.Degrade(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
 }

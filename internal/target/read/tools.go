@@ -1,20 +1,21 @@
 package read
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// MCPPrefix starts the neutral name of an MCP tool, mcp__SERVER__TOOL.
-const MCPPrefix = "mcp__"
-
-// A Tool pairs Claude Code's name for a tool with a client's own names for it.
+// A Tool pairs a common tool with a client's own names for it.
 type Tool struct {
-	Neutral string
+	Neutral plugin.ToolName
 	Native  []string
+	// Brings is another tool that an agent gets along with these names, or "".
+	Brings plugin.ToolName
+	// Alone is a name that gives the tool without the other, or "".
+	Alone string
 }
 
 // Tools is a client's vocabulary of tools.
@@ -24,91 +25,106 @@ type Tools struct {
 	MCP func(server, tool string) string
 	// ParseMCP is its inverse, where there is one.
 	ParseMCP func(native string) (server, tool string, ok bool)
+	// BundledServer, if set, returns the name under which the client knows a plugin's own server.
+	BundledServer func(plugin, server string) string
 }
 
-// ClaudeTools returns the tools of Claude Code that other clients have counterparts for.
-func ClaudeTools() []string {
-	return []string{"Bash", "Read", "Write", "Edit", "Grep", "Glob", "WebFetch", "WebSearch", "Agent", "Skill", "TodoWrite", "AskUserQuestion"}
-}
+// ClaudeMCP spells an MCP tool as Claude Code does.
+func ClaudeMCP(server, tool string) string { return plugin.MCPPrefix + server + "__" + tool }
 
-// Canonical folds Claude Code's older and companion tools into ClaudeTools.
-func Canonical(name string) string {
-	switch name {
-	case "MultiEdit", "NotebookEdit":
-		return "Edit"
-	case "NotebookRead":
-		return "Read"
-	case "LS":
-		return "Glob"
-	case "Task":
-		return "Agent"
-	}
-	return name
-}
-
-// Native returns the client's names for a neutral tool; none if it has no such tool.
-func (t Tools) Native(neutral string) []string {
-	if rest, ok := strings.CutPrefix(neutral, MCPPrefix); ok && t.MCP != nil {
-		server, tool, _ := strings.Cut(rest, "__")
-		return []string{t.MCP(server, cmp.Or(tool, ".*"))}
-	}
-	neutral = Canonical(neutral)
-	for _, tool := range t.Table {
-		if tool.Neutral == neutral {
-			return tool.Native
+// Row returns the table's row for a built-in tool, which is empty if the client has no such tool.
+func (t Tools) Row(tool plugin.Tool) Tool {
+	for _, row := range t.Table {
+		if tool.Server == "" && row.Neutral == tool.Name.Family() {
+			return row
 		}
 	}
-	return nil
+	return Tool{}
 }
 
-// Neutral returns the neutral names of one of the client's tools. An unknown name stays as it is.
-func (t Tools) Neutral(native string) []string {
+// Patterns returns the client's names for a tool, as regular expressions for a matcher. It returns nil if there are none.
+func (t Tools) Patterns(tool plugin.Tool) []string {
+	if tool.Server == "" || t.MCP == nil {
+		return t.Row(tool).Native
+	}
+	pattern := func(part string) string {
+		if part == plugin.Any {
+			return ".*"
+		}
+		return part
+	}
+	return []string{t.MCP(pattern(tool.Server), pattern(string(tool.Name)))}
+}
+
+// Names is Patterns for a list of tools, whose wildcard is a star.
+func (t Tools) Names(tool plugin.Tool) []string {
 	var names []string
-	for _, tool := range t.Table {
-		if slices.Contains(tool.Native, native) {
-			names = append(names, tool.Neutral)
+	for _, pattern := range t.Patterns(tool) {
+		names = append(names, strings.ReplaceAll(pattern, ".*", plugin.Any))
+	}
+	return names
+}
+
+// Lookup returns the tools that one of the client's names stands for. An unknown name stays as it is.
+func (t Tools) Lookup(native string) []plugin.Tool {
+	var tools []plugin.Tool
+	for _, row := range t.Table {
+		if slices.Contains(row.Native, native) {
+			tools = append(tools, plugin.Tool{Name: row.Neutral})
 		}
 	}
-	if names != nil {
-		return names
+	if tools != nil {
+		return tools
 	}
 	if t.ParseMCP != nil {
 		if server, tool, ok := t.ParseMCP(native); ok {
-			return []string{NeutralMCP(server, tool)}
+			return []plugin.Tool{plugin.MCPTool(server, tool)}
 		}
 	}
-	return []string{native}
+	return []plugin.Tool{plugin.ToolNamed(native)}
 }
 
 // Knows reports whether a name is in the client's table.
 func (t Tools) Knows(native string) bool {
-	return slices.ContainsFunc(t.Table, func(tool Tool) bool { return slices.Contains(tool.Native, native) })
+	return slices.ContainsFunc(t.Table, func(row Tool) bool { return slices.Contains(row.Native, native) })
 }
 
 // Suggest returns the client's name for a tool that is given in another spelling, or "".
 func (t Tools) Suggest(name string) string {
-	if native := t.Native(name); native != nil && native[0] != name {
+	if native := t.Patterns(plugin.ToolNamed(name)); native != nil && native[0] != name {
 		return native[0]
 	}
-	for _, tool := range t.Table {
-		if strings.EqualFold(tool.Neutral, name) || strings.EqualFold(tool.Native[0], name) {
-			return tool.Native[0]
+	for _, row := range t.Table {
+		if strings.EqualFold(string(row.Neutral), name) || strings.EqualFold(row.Native[0], name) {
+			return row.Native[0]
 		}
 	}
 	return ""
 }
 
-// Limit converts an agent's list of tools. It returns nil for no limit.
-func (t Tools) Limit(value *syntax.Value) []string {
+// Parse reads a list of the client's tools, each of which may have arguments in brackets.
+func (t Tools) Parse(value *syntax.Value) []plugin.Tool {
+	var tools []plugin.Tool
+	for _, written := range ToolNames(value) {
+		name, arguments, _ := strings.Cut(written, "(")
+		arguments = strings.TrimSuffix(arguments, ")")
+		for _, tool := range t.Lookup(name) {
+			if arguments != plugin.Any {
+				tool.Arguments = arguments
+			}
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// ParseAllowed is Parse for a list of the only tools that may be used. It returns nil for no limit.
+func (t Tools) ParseAllowed(value *syntax.Value) []plugin.Tool {
 	names := ToolNames(value)
-	if !value.Is(syntax.Array) && len(names) == 0 || slices.Contains(names, "*") {
+	if !value.Is(syntax.Array) && len(names) == 0 || slices.Contains(names, plugin.Any) {
 		return nil
 	}
-	limit := []string{}
-	for _, name := range names {
-		limit = append(limit, t.Neutral(name)...)
-	}
-	return limit
+	return append([]plugin.Tool{}, t.Parse(value)...)
 }
 
 // ToolNames splits a list of tools, or one string of them, keeping "Bash(git log:*)" whole.
@@ -119,6 +135,3 @@ func ToolNames(value *syntax.Value) []string {
 	}
 	return names
 }
-
-// NeutralMCP spells an MCP tool as Claude Code does.
-func NeutralMCP(server, tool string) string { return MCPPrefix + server + "__" + tool }

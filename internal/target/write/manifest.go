@@ -6,6 +6,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 )
 
@@ -15,24 +16,27 @@ func (o *Output) PutManifest(rel string, manifest *syntax.Value) {
 	if o.Own != nil {
 		origin = o.Own.At()
 	}
-	o.PutJSON(rel, syntax.Merge(manifest, o.Patch), o.Patch.At().Or(origin))
+	o.whole.Written = syntax.Merge(manifest, o.Patch)
+	o.PutJSON(rel, o.whole.Written, o.Patch.At().Or(origin))
 }
 
 // Manifest starts a manifest: the author's own for this target, or else those keys of the metadata.
-func (o *Output) Manifest(keys ...string) *syntax.Value {
+func (o *Output) Manifest(metadata ...string) *syntax.Value {
 	if o.Own != nil && o.Own.Manifest != nil {
-		return o.Configured(o.Own.Manifest.Clone().SetString("name", o.Name), keys...)
+		return o.Configured(o.Own.Manifest.Clone().SetString("name", o.Name), metadata...)
 	}
-	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Meta().Pick(keys...))
+	return syntax.Merge(syntax.NewObject().SetString("name", o.Name), o.Meta().Pick(metadata...))
 }
 
 // Only takes out of a manifest the keys that a closed schema forbids.
-func (o *Output) Only(manifest *syntax.Value, keys ...string) *syntax.Value {
+func (o *Output) Only(manifest *syntax.Value, allowed keys.Table) *syntax.Value {
 	manifest.Members = slices.DeleteFunc(manifest.Members, func(m syntax.Member) bool {
-		if !slices.Contains(keys, m.Key) {
-			o.Report(rule.FieldDropped, m.KeySpan.Or(o.Source.At()), "the schema has no key %s", read.Quoted(m.Key)).So("it is left out")
+		if _, known := allowed.Find(m.Key); known {
+			return false
 		}
-		return !slices.Contains(keys, m.Key)
+		o.Carry(nil, keys.Key{Name: m.Key})
+		o.Report(rule.FieldDropped, m.KeySpan.Or(o.Source.At()), "the schema has no key %s", read.Quoted(m.Key)).So("it is left out")
+		return true
 	})
 	return manifest
 }

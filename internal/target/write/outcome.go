@@ -3,8 +3,8 @@ package write
 import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 )
 
 // Fate is what became of a component in one target.
@@ -24,39 +24,58 @@ func (f Fate) String() string { return [...]string{"kept", "translated", "degrad
 type Outcome struct {
 	Component *plugin.Component
 	Fate      Fate
-	Path      string // of the prompt that it became, for reading back
-	// Doomed marks one that is written as the author asked, though the client will skip it.
+	Path      string      // of the prompt that it became, for reading back
+	Became    plugin.Kind // if it is shipped as another kind of component
+	// Written is the frontmatter, handler or configuration that the target gets.
+	// A key of the source counts as carried if this has the target's counterpart of it.
+	Written *syntax.Value
+	// SkippedByClient marks one that is written as the author asked, though the client will skip it.
 	SkippedByClient bool
+
+	native  bool     // the author wrote it for this target, and it stands as it is
+	carried []string // the ids of further keys that a writer has dealt with
 }
 
-// Record notes a component's fate. The worst one that it is given stays.
+// Record notes a component's fate. The worst one that it is given stays. A nil component is the plugin as a whole.
 func (o *Output) Record(c *plugin.Component, fate Fate) *Outcome {
+	if c == nil {
+		return &o.whole
+	}
 	outcome := o.byComponent[c]
 	if outcome == nil {
 		outcome = &Outcome{Component: c}
-		o.byComponent[c], o.Outcomes = outcome, append(o.Outcomes, outcome)
+		o.byComponent[c] = outcome
+		o.Outcomes = append(o.Outcomes, outcome)
 	}
 	outcome.Fate = max(outcome.Fate, fate)
 	return outcome
 }
 
-// Degrade reports that a component works less well in this target. A rule that is only a note leaves it translated.
-func (o *Output) Degrade(c *plugin.Component, r *diag.Rule, at diag.Span, format string, args ...any) *diag.Finding {
-	if r.Severity == diag.Note {
-		o.Record(c, Kept)
-	} else {
-		o.Record(c, Degraded)
+// Carry marks keys of a component, or of the plugin if c is nil, as dealt with: the
+// writer has translated them, or has said itself what is lost. ReportLosses reports all others.
+func (o *Output) Carry(c *plugin.Component, carried ...keys.Key) {
+	outcome := o.Record(c, Kept)
+	for _, key := range carried {
+		outcome.carried = append(outcome.carried, key.ID())
 	}
-	return o.Report(r, at.Or(c.At), format, args...)
+}
+
+// Degrade reports that a component, or the plugin if c is nil, works less well in this target.
+// A rule that is only a note leaves its fate as it is.
+func (o *Output) Degrade(c *plugin.Component, r *diag.Rule, at diag.Span, format string, args ...any) *diag.Finding {
+	fate := Degraded
+	if r.Severity == diag.Note {
+		fate = Kept
+	}
+	o.Record(c, fate)
+	if c != nil {
+		at = at.Or(c.At)
+	}
+	return o.Report(r, at.Or(o.Source.At()), format, args...)
 }
 
 // LeaveOut reports that a component is left out of this target.
 func (o *Output) LeaveOut(c *plugin.Component, r *diag.Rule, at diag.Span, format string, args ...any) *diag.Finding {
 	o.Record(c, Dropped).Path = ""
 	return o.Report(r, at.Or(c.At), format, args...).So("the " + c.Kind.Noun() + " is left out")
-}
-
-// Unsupported drops a component of a kind that the target does not have.
-func (o *Output) Unsupported(c *plugin.Component) *diag.Finding {
-	return o.LeaveOut(c, rule.ComponentDropped, c.At, "the %s %s has no counterpart", c.Kind.Noun(), read.Quoted(c.Name))
 }

@@ -23,11 +23,15 @@ type Output struct {
 	Own     *plugin.Plugin
 	Name    string // of the plugin in this target
 	Display string // its folder, as reports show it
+	// Clients holds the key tables of every target, this one and the source's among them.
+	Clients []Client
 
 	Files    tree.Files
 	Outcomes []*Outcome
 
 	byComponent map[*plugin.Component]*Outcome
+	whole       Outcome         // of the plugin itself: its manifest, and its files that are no components
+	superseded  []plugin.Kind   // the kinds of which the author gave this target its own
 	taken       map[string]bool // names given out, with their folder
 }
 
@@ -58,7 +62,11 @@ func (o *Output) PathOf(at diag.Span) string {
 // Trial returns what writing part of the plugin would lose, without keeping any of it.
 func (o *Output) Trial(part func(*Output)) []*diag.Finding {
 	trial := *o
-	trial.Findings, trial.Outcomes, trial.Files, trial.byComponent = nil, nil, tree.Files{}, map[*plugin.Component]*Outcome{}
+	trial.Findings = nil
+	trial.Files = tree.Files{}
+	trial.Outcomes = nil
+	trial.byComponent = map[*plugin.Component]*Outcome{}
+	trial.whole = Outcome{}
 	part(&trial)
 	return slices.DeleteFunc(trial.Findings, func(f *diag.Finding) bool { return f.Severity == diag.Note })
 }
@@ -99,19 +107,12 @@ func (o *Output) Has(rel string) bool {
 	return false
 }
 
-// OwnServer takes Claude Code's plugin prefix out of the name of an MCP tool, and names all tools if none is given.
-func (o *Output) OwnServer(tool string) string {
-	rest, isMCP := strings.CutPrefix(tool, read.MCPPrefix)
-	if !isMCP {
-		return tool
+// Qualified returns a tool of one of the plugin's own servers under the name that the target gives that server.
+func (o *Output) Qualified(tools *read.Tools, tool plugin.Tool) plugin.Tool {
+	if tools.BundledServer != nil && o.Source.HasServer(tool.Server) {
+		tool.Server = tools.BundledServer(o.Name, tool.Server)
 	}
-	if rest = strings.TrimPrefix(rest, "plugin_"+o.Source.Name+"_"); !strings.Contains(rest, "__") {
-		rest += "__.*"
-	}
-	if server, ok := strings.CutSuffix(rest, "__*"); ok {
-		rest = server + "__.*"
-	}
-	return read.MCPPrefix + rest
+	return tool
 }
 
 // SourcePath returns where a prompt's file is in the plugin, or "".

@@ -7,6 +7,7 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
+// Components returns what the prompts, hooks or servers have in common.
 func Components[C interface{ Base() *plugin.Component }](parts []C) []*plugin.Component {
 	all := make([]*plugin.Component, len(parts))
 	for i, part := range parts {
@@ -32,11 +33,22 @@ func (o *Output) OwnReplaces(key string, source, own []*plugin.Component) bool {
 	})
 }
 
-// KeepOwn puts back the files of components that the author wrote for this target.
+// Supersede says that the author's own components for this target stand in for the source's of that kind, which are then no loss.
+func (o *Output) Supersede(kind plugin.Kind) { o.superseded = append(o.superseded, kind) }
+
+// KeepNative notes that a component was written for this very target, and stands as it is.
+func (o *Output) KeepNative(c *plugin.Component) *Outcome {
+	outcome := o.Record(c, Kept)
+	outcome.native = true
+	return outcome
+}
+
+// KeepOwn puts back the files of hooks or servers that the author wrote for this target.
 func (o *Output) KeepOwn(own []*plugin.Component) {
 	for _, c := range own {
-		o.Record(c, Kept)
-		if rel := o.PathOf(c.At); rel != "" && (o.Own.ManifestFile == nil || c.At.Path() != o.Own.ManifestFile.Display()) {
+		o.KeepNative(c)
+		inManifest := o.Own.ManifestFile != nil && c.At.Path() == o.Own.ManifestFile.Display()
+		if rel := o.PathOf(c.At); rel != "" && !inManifest {
 			o.Files[rel] = o.Source.Files[rel]
 		}
 	}

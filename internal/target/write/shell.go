@@ -1,7 +1,6 @@
 package write
 
 import (
-	"path"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -15,8 +14,7 @@ func (o *Output) IsBundledPath(word string, n int) bool {
 	if !program.ShipsFile(o.Source.Plugin, word) {
 		return false
 	}
-	switch path.Ext(word) {
-	case ".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1", ".jar":
+	if program.IsScriptName(word) {
 		return n > 0 || strings.Contains(word, "/")
 	}
 	return n == 0 && strings.Contains(word, "/") || n == 1 && strings.HasPrefix(word, "./")
@@ -41,5 +39,3 @@ func ShellLine(words []string) string {
 	}
 	return strings.Join(quoted, " ")
 }
-
-const RootVariable = "${PLUGIN_ROOT}"

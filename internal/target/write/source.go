@@ -4,7 +4,6 @@ import (
 	"net/mail"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -25,15 +24,24 @@ type Source struct {
 	// Meta holds its metadata under Claude Code's keys, each of the right type.
 	Meta *syntax.Value
 
-	// Each of these searches all the files, so it is worked out once, and only if asked for.
-	References      func() map[string]bool
+	// Each of these two searches all the files, so it is worked out once, and only if asked for.
+
+	// References returns the paths, and the folders above them, that some file reaches through a variable or from a sibling folder.
+	References func() map[string]bool
+	// ScriptVariables returns the variables of the source's client that a script may read from its environment.
 	ScriptVariables func() []string
 }
 
-// NewSource prepares a plugin for writing.
-func NewSource(plug *plugin.Plugin, files tree.Files) *Source {
-	s := &Source{Plugin: plug, Files: files, Meta: Metadata(syntax.Merge(plug.EntryFields(), plug.Manifest))}
-	s.References, s.ScriptVariables = sync.OnceValue(s.findReferences), sync.OnceValue(s.findScriptVariables)
+// NewSource prepares a plugin for writing. The spellings are those of the client that read it.
+func NewSource(plug *plugin.Plugin, files tree.Files, spellings []plugin.Spelling) *Source {
+	s := &Source{Plugin: plug, Files: files}
+	s.Meta = Metadata(syntax.Merge(syntax.Merge(plug.EntryFields(), plug.Meta), plug.Manifest))
+	s.References = sync.OnceValue(s.findReferences)
+	s.ScriptVariables = sync.OnceValue(func() []string { return s.findScriptVariables(spellings) })
+	for _, prompt := range plug.Prompts {
+		// The author meant the switch, even if the source's own client ignores it.
+		prompt.ManualOnly = prompt.ManualOnly || read.Truthy(prompt.Fields.Get(read.ManualOnlyKey))
+	}
 	return s
 }
 
@@ -82,20 +90,42 @@ func (s *Source) texts(yield func(rel, text string) bool) {
 	}
 }
 
-// findScriptVariables returns the plugin variables that a script may read from its environment.
-func (s *Source) findScriptVariables() []string {
-	return slices.DeleteFunc([]string{"CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}, func(name string) bool {
-		for rel, text := range s.texts {
-			if ending := path.Ext(rel); ending != ".md" && ending != ".json" && ending != ".mdc" && strings.Contains(text, name) {
-				return false
-			}
+func (s *Source) findScriptVariables(spellings []plugin.Spelling) []string {
+	var names []string
+	for _, spelling := range spellings {
+		if spelling.Exported && s.ScriptMentions(spelling.Name) {
+			names = append(names, spelling.Name)
 		}
-		return true
-	})
+	}
+	return names
 }
 
-// findReferences returns the paths, and the folders above them, that some file
-// reaches through a variable or from a sibling folder.
+// ScriptMentions reports whether a file that may be code has a variable's name as a whole word.
+func (s *Source) ScriptMentions(name string) bool {
+	for rel, text := range s.texts {
+		ending := path.Ext(rel)
+		if ending != ".md" && ending != ".json" && ending != ".mdc" && hasWord(text, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasWord(text, word string) bool {
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found {
+			return false
+		}
+		joinsBefore := before != "" && read.MadeOf(before[len(before)-1:], "_")
+		joinsAfter := after != "" && read.MadeOf(after[:1], "_")
+		if !joinsBefore && !joinsAfter {
+			return true
+		}
+		text = after
+	}
+}
+
 func (s *Source) findReferences() map[string]bool {
 	found := map[string]bool{}
 	for _, text := range s.texts {

@@ -19,7 +19,14 @@ type Driver struct{}
 
 // Info describes Claude Code.
 func (Driver) Info() client.Info {
-	return client.Info{Name: "claude", Package: "@anthropic-ai/claude-code", Measured: "2.1.358"}
+	return client.Info{
+		Name: "claude", Package: "@anthropic-ai/claude-code", Measured: "2.1.358",
+		Code: client.Code{
+			Files:     []string{"hooks.json", ".mcp.json", ".lsp.json", "monitors.json"},
+			Manifests: []string{"plugin.json", "marketplace.json"},
+			Keys:      []string{"hooks", "mcpservers", "lspservers", "monitors", "channels"},
+		},
+	}
 }
 
 // Configure needs no file: variables are enough.

@@ -42,7 +42,14 @@ type Driver struct{}
 
 // Info describes Codex.
 func (Driver) Info() client.Info {
-	return client.Info{Name: "codex", Package: "@openai/codex", Measured: "0.177.3", FlatNames: true}
+	return client.Info{
+		Name: "codex", Package: "@openai/codex", Measured: "0.177.3", FlatNames: true,
+		Code: client.Code{
+			Files:     []string{"hooks.json", "mcp.json", ".mcp.json"},
+			Manifests: []string{"plugin.json", "marketplace.json"},
+			Keys:      []string{"hooks", "mcpservers"},
+		},
+	}
 }
 
 // Configure points Codex at the stub model.

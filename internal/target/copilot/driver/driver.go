@@ -18,7 +18,14 @@ type Driver struct{}
 
 // Info describes Copilot.
 func (Driver) Info() client.Info {
-	return client.Info{Name: "copilot", Package: "@github/copilot", Measured: "1.0.102", FlatNames: true}
+	return client.Info{
+		Name: "copilot", Package: "@github/copilot", Measured: "1.0.102", FlatNames: true,
+		Code: client.Code{
+			Files:     []string{"hooks.json", "mcp.json", ".mcp.json", "lsp.json", ".lsp.json", "extension.mjs", "extension.cjs", "extension.js"},
+			Manifests: []string{"plugin.json", "marketplace.json"},
+			Keys:      []string{"hooks", "mcpservers", "lspservers"},
+		},
+	}
 }
 
 // Configure takes Copilot offline and points it at the stub model.

@@ -36,7 +36,14 @@ type Driver struct{}
 
 // Info describes Gemini CLI.
 func (Driver) Info() client.Info {
-	return client.Info{Name: "gemini", Package: "@google/gemini-cli", Measured: "0.72.0", FlatNames: true}
+	return client.Info{
+		Name: "gemini", Package: "@google/gemini-cli", Measured: "0.72.0", FlatNames: true,
+		Code: client.Code{
+			Files:     []string{"hooks.json"},
+			Manifests: []string{"gemini-extension.json"},
+			Keys:      []string{"hooks", "mcpservers"},
+		},
+	}
 }
 
 // Configure points Gemini at the stub model.

@@ -11,26 +11,8 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-// kindAt returns the kind of component that a conventional path or manifest key holds, or "".
-func kindAt(rel string) plugin.Kind {
-	switch path.Base(rel) {
-	case "skills":
-		return plugin.Skill
-	case "commands":
-		return plugin.Command
-	case "agents":
-		return plugin.Agent
-	case "rules", "contextFileName":
-		return plugin.Rule
-	case "hooks", "hooks.json":
-		return plugin.HookKind
-	case "mcpServers", "mcp.json", ".mcp.json", "mcp_config.json":
-		return plugin.MCP
-	case "lspServers", "lsp.json", ".lsp.json":
-		return plugin.LSP
-	}
-	return ""
-}
+// kindAt returns the kind of component that a conventional path or manifest key holds in any client, or "".
+func kindAt(rel string) plugin.Kind { return plugin.KindAt(path.Base(rel)) }
 
 // Sketch names the components of a kind in a file or folder, in no client's dialect.
 func Sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {

@@ -57,7 +57,7 @@ func SharesFolder(plug *plugin.Plugin) bool {
 		manifest := n
 		if strings.HasPrefix(n.Name, ".") && strings.HasSuffix(n.Name, "plugin") {
 			manifest = n.Child("plugin.json")
-		} else if n.Name != "plugin.json" && n.Name != "gemini-extension.json" {
+		} else if !plugin.IsRootManifest(n.Name) {
 			return false
 		}
 		return manifest != nil && manifest != plug.ManifestFile

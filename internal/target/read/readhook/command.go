@@ -55,7 +55,7 @@ func checkUses(p *read.Pass, shell *Shell, hook *plugin.Hook, script *syntax.Scr
 		if use.Guarded || strings.Contains(hook.Command.Text, use.Name+"=") || !checkSpelling(p, shell, hook, use.Name, at) {
 			continue
 		}
-		if placeholder := use.Name == "extensionPath" || use.Name == "workspacePath"; placeholder && hook.Command.Text[use.Start+1] != '{' {
+		if slices.Contains(shell.Placeholders, use.Name) && hook.Command.Text[use.Start+1] != '{' {
 			read.DropWithEffect(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name), "it is empty, so "+hookFails)
 			continue
 		}

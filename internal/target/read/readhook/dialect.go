@@ -12,8 +12,10 @@ import (
 type Shell struct {
 	// Variables are the plugin variables that have a value. The first one of each meaning is the client's own.
 	Variables []string
-	InPlugin  bool // the command starts in the plugin's folder
-	ExecForm  bool // a handler with args runs without a shell
+	// Placeholders are those of them that the client replaces in the command's text, and only with their braces.
+	Placeholders []string
+	InPlugin     bool // the command starts in the plugin's folder
+	ExecForm     bool // a handler with args runs without a shell
 	// SetsModes says that the client makes a script executable before it runs it.
 	SetsModes bool
 	// Unsure says that the vendor's docs and reports disagree about relative paths.
@@ -21,24 +23,18 @@ type Shell struct {
 }
 
 // An Event pairs a client's name for an event with Claude Code's, which may be empty.
-type Event struct{ Native, Neutral string }
+type Event struct {
+	Native  string
+	Neutral plugin.Event
+}
 
 // SameEvents returns events that have Claude Code's names.
 func SameEvents(names ...string) []Event {
 	events := make([]Event, len(names))
 	for i, name := range names {
-		events[i] = Event{name, name}
+		events[i] = Event{name, plugin.Event(name)}
 	}
 	return events
-}
-
-// IsToolEvent reports whether a neutral event's matcher selects tools.
-func IsToolEvent(event string) bool {
-	switch event {
-	case "PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied":
-		return true
-	}
-	return false
 }
 
 // A Fault is a way in which an entry can be malformed.
@@ -82,7 +78,7 @@ type Dialect struct {
 	Shell        Shell
 	NullIsAbsent bool // a matcher of null is the same as none
 	// Reach may be nil, if every fault loses just its entry.
-	Reach func(event string, fault Fault) Reach
+	Reach func(event plugin.Event, fault Fault) Reach
 	// Shape, if set, returns the further faults for which the client takes a handler to be malformed.
 	Shape func(p *read.Pass, handler *syntax.Value) []*diag.Finding
 	// Check, if set, applies the client's own rules to a well-formed hook.
@@ -90,7 +86,7 @@ type Dialect struct {
 }
 
 // Native returns the client's name for a neutral event, or "".
-func (d *Dialect) Native(neutral string) string {
+func (d *Dialect) Native(neutral plugin.Event) string {
 	for _, event := range d.Events {
 		if event.Neutral == neutral && neutral != "" {
 			return event.Native

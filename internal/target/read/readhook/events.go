@@ -55,7 +55,7 @@ func (r *hookReader) unknownEvent(hook *plugin.Hook) {
 	for i, event := range r.Events {
 		names[i] = event.Native
 	}
-	if near := r.Native(hook.Name); near != "" {
+	if near := r.Native(plugin.Event(hook.Name)); near != "" {
 		f.Help("its nearest event is %s; plugfest build writes each client its own file", near)
 	} else if near := diag.Nearest(hook.Name, names); near != "" {
 		f.Help("did you mean %s?", near)

@@ -47,7 +47,7 @@ func (r *hookReader) readMatcher(hook *plugin.Hook) {
 	if hook.Matcher = value.Str(); MatchesAll(hook.Matcher) {
 		return
 	}
-	if !IsToolEvent(hook.Event) && hook.Event != "SessionStart" {
+	if !hook.Event.IsAboutTool() && hook.Event != plugin.SessionStart {
 		return
 	}
 	if _, err := resyntax.Parse(hook.Matcher, resyntax.Perl); invalidInJavaScript(err) {
@@ -86,7 +86,7 @@ func invalidInJavaScript(err error) bool {
 // readAlternative notes the tools that one alternative selects. If it can never
 // match, and what was meant is clear, it returns the client's spelling of that.
 func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead string) {
-	if !IsToolEvent(hook.Event) {
+	if !hook.Event.IsAboutTool() {
 		sources := []string{"startup", "resume", "clear", "compact"}
 		if slices.Contains(sources, part) || part == "fork" || part == "new" || !read.MadeOf(part, "_-") {
 			return ""
@@ -94,7 +94,7 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 		return cmp.Or(diag.Nearest(part, sources), sources[0])
 	}
 	matches := func(name string) bool { return name == part || r.Matching == Search && strings.Contains(name, part) }
-	if !read.MadeOf(part, "_") && !strings.HasPrefix(part, read.MCPPrefix) {
+	if !read.MadeOf(part, "_") && !strings.HasPrefix(part, plugin.MCPPrefix) {
 		pattern := part
 		if r.Matching == WholeName || strings.HasPrefix(hook.Matcher, "^") {
 			pattern = "^(?:" + part + ")$"
@@ -109,13 +109,13 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 	}
 	for _, tool := range tools.Table {
 		if slices.ContainsFunc(tool.Native, matches) {
-			matched, hook.Tools = true, append(hook.Tools, tool.Neutral)
+			matched, hook.Tools = true, append(hook.Tools, plugin.Tool{Name: tool.Neutral})
 		}
 	}
 	if matched {
 		return ""
 	}
-	hook.Tools = append(hook.Tools, tools.Neutral(part)...)
+	hook.Tools = append(hook.Tools, tools.Lookup(part)...)
 	return r.meant(hook, tools, part)
 }
 
@@ -124,10 +124,10 @@ func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) str
 	if r.Instead != nil && r.Instead(part) != "" {
 		return r.Instead(part)
 	}
-	if rest, isMCP := strings.CutPrefix(part, read.MCPPrefix); isMCP {
+	if rest, isMCP := strings.CutPrefix(part, plugin.MCPPrefix); isMCP {
 		spelt := tools.Suggest(part)
 		// A plain word must be a tool's whole name, so a server's alone selects nothing.
-		if onlyServer := read.MadeOf(hook.Matcher, "_|-") && !strings.Contains(rest, "__"); onlyServer || !strings.HasPrefix(spelt, read.MCPPrefix) {
+		if onlyServer := read.MadeOf(hook.Matcher, "_|-") && !strings.Contains(rest, "__"); onlyServer || !strings.HasPrefix(spelt, plugin.MCPPrefix) {
 			return spelt
 		}
 		return ""
@@ -136,7 +136,7 @@ func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) str
 	if name, rest, _ := strings.Cut(part, "("); strings.HasSuffix(rest, ")") && !strings.ContainsAny(rest, "?|") {
 		return tools.Suggest(name)
 	}
-	if read.Canonical(part) != part {
+	if name := plugin.ToolName(part); name.Family() != name {
 		return ""
 	}
 	return tools.Suggest(part)

@@ -16,15 +16,17 @@ import (
 
 // A Dialect is how a client reads and starts MCP servers.
 type Dialect struct {
-	Types           []string // the labels that it accepts; nil accepts any
-	TypeRequired    bool
-	URLNeedsType    bool
-	URLKeys         []string // besides "url"
-	HeaderKey       string   // if not "headers"
-	InProject       bool     // a server starts in the user's folder
-	CommandFromRoot bool     // a relative command starts from the plugin's folder, whatever cwd is
-	IgnoresCwd      bool
-	Root            string // its spelling of the plugin's folder, for hints
+	Types        []string // the labels that it accepts; nil accepts any
+	TypeRequired bool
+	URLNeedsType bool
+	URLKeys      []string // besides "url"
+	HeaderKey    string   // if not "headers"
+	// OnlyKey and ExceptKey list the only tools of a server that are offered, and those that are not. Either may be "".
+	OnlyKey, ExceptKey string
+	InProject          bool // a server starts in the user's folder
+	CommandFromRoot    bool // a relative command starts from the plugin's folder, whatever cwd is
+	IgnoresCwd         bool
+	Root               string // its spelling of the plugin's folder, for hints
 	// Expands reports whether the client replaces a variable in a field:
 	// command, args, env, cwd, url or headers.
 	Expands func(field string, v plugin.Variable) bool
@@ -132,7 +134,8 @@ func serverShape(p *read.Pass, d *Dialect, s *plugin.Server) []*diag.Finding {
 		headerKey = d.HeaderKey
 	}
 	s.URL, s.Headers, s.InProject = config.Get(urlKey), config.Get(headerKey), d.InProject
-	s.Extra = config.Clone().Delete("type", "command", "args", "env", "cwd", "url", urlKey, headerKey)
+	s.Extra = config.Clone().Delete("type", "command", "args", "env", "cwd", "url", urlKey, headerKey, d.OnlyKey, d.ExceptKey)
+	s.Tools = d.toolPolicy(s)
 	switch label := config.Get("type").Str(); {
 	case label == "sse" && s.URL != nil:
 		s.Transport = plugin.SSE
@@ -176,4 +179,34 @@ func LanguageServerShape(p *read.Pass, all *syntax.Value, s *plugin.Server, endi
 		check.Required(p, s.Config, "command", syntax.String), check.Required(p, s.Config, endingsKey, syntax.Object),
 		check.Strings(p, s.Config, "args", syntax.Array), check.Strings(p, s.Config, "env", syntax.Object),
 	}
+}
+
+// toolPolicy reads which of a server's tools are offered.
+func (d *Dialect) toolPolicy(s *plugin.Server) plugin.ToolPolicy {
+	listed := func(key string) []plugin.Tool {
+		if key == "" || !s.Config.Get(key).Is(syntax.Array) {
+			return nil
+		}
+		tools := []plugin.Tool{}
+		for _, name := range s.Config.Get(key).Strings() {
+			tools = append(tools, plugin.MCPTool(s.Name, name))
+		}
+		return tools
+	}
+	policy := plugin.ToolPolicy{Allow: listed(d.OnlyKey), Deny: listed(d.ExceptKey)}
+	if slices.Contains(policy.Allow, plugin.MCPTool(s.Name, plugin.Any)) {
+		policy.Allow = nil
+	}
+	return policy
+}
+
+// OfAgent returns the well-formed servers that an agent declares for itself.
+func OfAgent(p *read.Pass, plug *plugin.Plugin, d *Dialect, servers *syntax.Value) []*plugin.Server {
+	if !servers.Is(syntax.Object) {
+		return nil
+	}
+	// They are no servers of the plugin's, and the clients' verdicts on them have not been measured.
+	holder := &plugin.Plugin{Dir: plug.Dir}
+	Object(&read.Pass{Target: p.Target}, holder, d, servers)
+	return slices.DeleteFunc(holder.Servers, func(s *plugin.Server) bool { return s.Untranslatable })
 }

@@ -21,7 +21,7 @@ func translateCommand(o *write.Output, style *Style, hook *plugin.Hook) string {
 	}
 	usesData := plugin.Uses(command, plugin.Data)
 	command = respellCommand(o, style, hook, command)
-	if hook.Event == "PreToolUse" && style.Guard != nil {
+	if hook.Event == plugin.PreToolUse && style.Guard != nil {
 		command = guarded(o, style, hook, command)
 	}
 	for _, name := range o.Source.ScriptVariables() {
@@ -84,7 +84,7 @@ func pathEdits(o *write.Output, command string, script *syntax.Script) []diag.Ed
 		}
 		for i, word := range call {
 			if !word.Computed && o.IsBundledPath(word.Text, i) {
-				edits = append(edits, diag.Edit{Span: diag.Span{Start: word.Start, End: word.End}, Text: write.ShellLine([]string{write.RootVariable + "/" + path.Clean(word.Text)})})
+				edits = append(edits, diag.Edit{Span: diag.Span{Start: word.Start, End: word.End}, Text: write.ShellLine([]string{plugin.RootVariable + "/" + path.Clean(word.Text)})})
 			}
 		}
 	}

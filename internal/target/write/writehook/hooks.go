@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -20,7 +21,7 @@ type Style struct {
 	Path    string // of the file
 	Guard   *Guard // nil if a pre-tool hook blocks there just as in Claude Code
 	// Flat reports whether an event's handlers stand in its list without a group. It may be nil.
-	Flat func(event string) bool
+	Flat func(event plugin.Event) bool
 	// StartMatchers returns a matcher for each entry that a SessionStart hook needs. By default there is no matcher.
 	StartMatchers func(sources []string) []string
 	// Keys are the keys of Claude Code's handlers that the target takes over.
@@ -41,6 +42,7 @@ func Write(o *write.Output, style *Style) (written bool) {
 				dropHook(o, hook, "the plugin's manifest for this client turns its hooks off")
 			}
 		}
+		o.Supersede(plugin.HookKind)
 		hooks = o.Own.Hooks
 	}
 	if o.StartScript == "" && o.Own != nil && (len(hooks) > 0 || o.Own.Manifest.Has("hooks")) && !slices.ContainsFunc(hooks, func(hook *plugin.Hook) bool { return needsRewriting(o, hook) }) {
@@ -90,12 +92,11 @@ func LeaveAllOut(o *write.Output) {
 }
 
 func dropHook(o *write.Output, hook *plugin.Hook, why string) {
-	switch hook.Event {
-	case "PreToolUse", "PermissionRequest", "UserPromptSubmit":
-		o.LeaveOut(&hook.Component, rule.RestrictionLost, hook.At, "the %s hook has no counterpart", hook.Name).So(why + ", so it cannot block anything")
-	default:
-		o.LeaveOut(&hook.Component, rule.ComponentDropped, hook.At, "the %s hook has no counterpart", hook.Name).So(why)
+	r := rule.ComponentDropped
+	if hook.Event.Guards() {
+		r, why = rule.RestrictionLost, why+", so it cannot block anything"
 	}
+	o.LeaveOut(&hook.Component, r, hook.At, "the %s hook has no counterpart", hook.Name).So(why)
 }
 
 // addHook adds a hook's entries to events, or reports why it cannot.
@@ -120,6 +121,8 @@ func addHook(o *write.Output, style *Style, events *syntax.Value, hook, previous
 		return false
 	}
 	handler := translateHandler(o, style, hook)
+	o.Record(&hook.Component, write.Kept).Written = handler
+	o.Carry(&hook.Component, keys.Handler)
 	if !events.Has(event) {
 		events.Set(event, syntax.NewArray())
 	}
@@ -142,18 +145,19 @@ func translateMatcher(o *write.Output, style *Style, hook *plugin.Hook) []string
 	switch {
 	case readhook.MatchesAll(hook.Matcher) && hook.Tools == nil:
 		return []string{""}
-	case hook.Event == "SessionStart" && style.StartMatchers != nil:
+	case hook.Event == plugin.SessionStart && style.StartMatchers != nil:
 		return style.StartMatchers(readhook.Alternatives(hook.Matcher))
-	case hook.Event == "SessionStart" && !slices.Contains(readhook.Alternatives(hook.Matcher), "startup"):
+	case hook.Event == plugin.SessionStart && !slices.Contains(readhook.Alternatives(hook.Matcher), "startup"):
 		return nil
-	case hook.Event == "SessionStart":
+	case hook.Event == plugin.SessionStart:
 		return []string{""}
-	case !readhook.IsToolEvent(hook.Event):
+	case !hook.Event.IsAboutTool():
 		return []string{hook.Matcher}
 	}
-	var names, absent []string
+	var names []string
+	var absent []plugin.Tool
 	for _, tool := range hook.Tools {
-		native := style.Dialect.Tools.Native(o.OwnServer(tool))
+		native := style.Dialect.Tools.Patterns(o.Qualified(&style.Dialect.Tools, tool))
 		if native == nil {
 			absent = append(absent, tool)
 		}
@@ -167,7 +171,7 @@ func translateMatcher(o *write.Output, style *Style, hook *plugin.Hook) []string
 		return nil
 	}
 	if absent != nil {
-		o.Degrade(&hook.Component, rule.HookDiffers, hook.Group.Get("matcher").At(), "some tools of the matcher have no counterpart").So("the hook does not fire for " + strings.Join(absent, ", "))
+		o.Degrade(&hook.Component, rule.HookDiffers, hook.Group.Get("matcher").At(), "some tools of the matcher have no counterpart").So("the hook does not fire for " + plugin.JoinTools(absent))
 	}
 	matcher := strings.Join(names, "|")
 	// Searched for, a single word such as "replace" would also match the tools of MCP servers.
@@ -201,6 +205,7 @@ func translateHandler(o *write.Output, style *Style, hook *plugin.Hook) *syntax.
 }
 
 func reportDifferences(o *write.Output, style *Style, hook *plugin.Hook) {
+	o.Carry(&hook.Component, keys.Key{Name: "if"}, keys.Key{Name: "async"}, keys.Key{Name: "asyncRewake"})
 	differs := func(at diag.Span, what, effect string) {
 		o.Degrade(&hook.Component, rule.HookDiffers, at, "%s", what).So(effect)
 	}
@@ -222,9 +227,9 @@ func reportDifferences(o *write.Output, style *Style, hook *plugin.Hook) {
 }
 
 // Selects reports whether a tool hook fires for any of the tools.
-func Selects(hook *plugin.Hook, tools ...string) bool {
-	return readhook.IsToolEvent(hook.Event) &&
-		(hook.Tools == nil || slices.ContainsFunc(hook.Tools, func(tool string) bool { return slices.Contains(tools, read.Canonical(tool)) }))
+func Selects(hook *plugin.Hook, tools ...plugin.ToolName) bool {
+	selected := func(tool plugin.Tool) bool { return tool.Server == "" && slices.Contains(tools, tool.Name.Family()) }
+	return hook.Event.IsAboutTool() && (hook.Tools == nil || slices.ContainsFunc(hook.Tools, selected))
 }
 
 // JoinSources is StartMatchers for a client that takes Claude Code's matcher.
@@ -234,8 +239,8 @@ func JoinSources(sources []string) []string { return []string{strings.Join(sourc
 // components, and its script speaks the client's dialect, so nothing is reported of it.
 func addStartHook(o *write.Output, style *Style, events *syntax.Value) {
 	hook := &plugin.Hook{
-		Event: "SessionStart", Matcher: "startup|resume", Type: "command", Seconds: 15,
-		Command: syntax.NewString(`sh "${CLAUDE_PLUGIN_ROOT}/` + o.StartScript + `"`),
+		Event: plugin.SessionStart, Matcher: "startup|resume", Type: "command", Seconds: 15,
+		Command: syntax.NewString(`sh "` + plugin.RootVariable + "/" + o.StartScript + `"`),
 	}
 	o.Trial(func(trial *write.Output) { addHook(trial, style, events, hook, nil) })
 }

@@ -1,11 +1,11 @@
 package writeprompt
 
 import (
-	"path"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
@@ -13,46 +13,61 @@ import (
 // AsSkills writes every prompt of a kind that the target lacks as a skill.
 func AsSkills(o *write.Output, style *SkillStyle, kind plugin.Kind) {
 	for _, prompt := range Take(o, kind, OfKind(o, kind)) {
-		dir := "skills/" + o.Claim(prompt, "skills", write.Slug(FlatName(prompt)))
-		rel := dir + "/" + read.SkillFile
-		body, description := Body(o, prompt, rel, style.Body), Summary(prompt)
-		switch kind {
-		case plugin.Command:
-			body = SpellOutArguments(o, prompt, body)
-			ReportFields(o, prompt, style.Honours...)
-		case plugin.Agent:
-			reportAgentAsSkill(o, prompt)
-			body = toolAdvice(prompt) + body
-		default:
-			description = ruleDescription(prompt)
-			o.Degrade(&prompt.Component, rule.BecomesSkill, prompt.At, "the rule %s becomes a skill", read.Quoted(prompt.Name)).So("the model decides whether to read it")
-		}
-		description, body = Fit(o, prompt, description, body, style.MaxDescription)
-		putSkillFile(o, style, prompt, rel, path.Base(dir), description, body)
-		if KeepReferred(o, prompt); prompt.ManualOnly && style.Manual != nil {
-			style.Manual(o, prompt, dir)
-		}
+		asSkill(o, style, prompt)
+		KeepReferred(o, prompt)
 	}
+}
+
+func asSkill(o *write.Output, style *SkillStyle, prompt *plugin.Prompt) {
+	name := o.Claim(prompt, "skills", write.Slug(FlatName(prompt)))
+	dir := "skills/" + name
+	rel := dir + "/" + read.SkillFile
+	body := Body(o, prompt, rel, style.Body)
+	description := Summary(prompt)
+	switch prompt.Kind {
+	case plugin.Command:
+		body = SpellOutArguments(o, prompt, body)
+	case plugin.Agent:
+		reportAgentAsSkill(o, prompt)
+		body = toolAdvice(prompt.Tools) + body
+	default:
+		description = ruleDescription(prompt)
+		CarryTrigger(o, prompt)
+		o.Degrade(&prompt.Component, rule.BecomesSkill, prompt.At, "the rule %s becomes a skill", read.Quoted(prompt.Name)).
+			So("the model decides whether to read it")
+	}
+	description, body = Fit(o, prompt, description, body, style.MaxDescription)
+	putSkillFile(o, style, prompt, rel, name, description, body)
+	o.Record(&prompt.Component, write.Translated).Became = plugin.Skill
+	keepManual(o, style, prompt, dir)
 }
 
 func reportAgentAsSkill(o *write.Output, agent *plugin.Prompt) {
-	o.Degrade(&agent.Component, rule.BecomesSkill, agent.At, "the agent %s becomes a skill", read.Quoted(agent.Name)).
-		So("it runs in the main conversation, with that conversation's model")
-	if agent.Tools != nil || agent.Disallowed != nil {
-		LoseToolLimit(o, agent).So("the skill asks the model to keep to it, but nothing enforces that")
+	o.Carry(&agent.Component, keys.Model, keys.AllowedTools, keys.DeniedTools)
+	effect := "it runs in the main conversation, with that conversation's model"
+	if o.Keys().Agent != nil {
+		effect = "only a skill can stay manual-only, and " + effect
+	}
+	o.Degrade(&agent.Component, rule.BecomesSkill, agent.At, "the agent %s becomes a skill", read.Quoted(agent.Name)).So(effect)
+	if agent.Tools.Limits() {
+		ReportToolLimit(o, agent, "the skill asks the model to keep to it, but nothing enforces that")
 	}
 }
 
-func toolAdvice(agent *plugin.Prompt) string {
+// toolAdvice asks the model to keep to a policy that the target cannot enforce.
+func toolAdvice(policy plugin.ToolPolicy) string {
+	const lead = "\nWhile you follow these instructions, "
+	advice := ""
 	switch {
-	case len(agent.Tools) > 0:
-		return "\nWhile you follow these instructions, use only these tools or their counterparts: " + strings.Join(agent.Tools, ", ") + ".\n"
-	case agent.Tools != nil:
-		return "\nWhile you follow these instructions, use no tools.\n"
-	case agent.Disallowed != nil:
-		return "\nWhile you follow these instructions, do not use these tools or their counterparts: " + strings.Join(agent.Disallowed, ", ") + ".\n"
+	case len(policy.Allow) > 0:
+		advice = lead + "use only these tools or their counterparts: " + plugin.JoinTools(policy.Allow) + ".\n"
+	case policy.Allow != nil:
+		return lead + "use no tools.\n"
 	}
-	return ""
+	if len(policy.Deny) > 0 {
+		advice += lead + "do not use these tools or their counterparts: " + plugin.JoinTools(policy.Deny) + ".\n"
+	}
+	return advice
 }
 
 func ruleDescription(prompt *plugin.Prompt) string {
@@ -72,9 +87,5 @@ func RulesAsSkills(o *write.Output, style *SkillStyle) {
 	rules := OfKind(o, plugin.Rule)
 	if len(rules) > 0 && rules[0].Target == o.Source.Target {
 		AsSkills(o, style, plugin.Rule)
-		return
-	}
-	for _, prompt := range rules {
-		o.Unsupported(&prompt.Component)
 	}
 }

@@ -35,7 +35,7 @@ func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) s
 	relative := false
 	lost := map[plugin.Meaning]bool{}
 	body = plugin.Expand(body, func(v plugin.Variable) (string, bool) {
-		if v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || !v.Braced && v.Meaning != plugin.Root || strings.HasPrefix(v.Name, "workspace") {
+		if v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || !v.Braced && v.Meaning != plugin.Root || plugin.IsWidespread(v.Name) {
 			return "", false
 		}
 		with, isRelative := bodyVariable(o, prompt, rel, style, v, body[v.End:])

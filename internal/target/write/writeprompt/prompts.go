@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -58,6 +59,7 @@ func OfKind(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
 	own := intelligible(o.Own, kind)
 	for _, prompt := range own {
 		if !slices.ContainsFunc(prompts, func(other *plugin.Prompt) bool { return other.File == prompt.File }) && prompt.Status != plugin.Dropped {
+			o.Supersede(kind)
 			return own
 		}
 	}
@@ -80,7 +82,7 @@ func Foreign(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
 	var foreign []*plugin.Prompt
 	for _, prompt := range OfKind(o, kind) {
 		if o.IsNative(prompt) {
-			o.Record(&prompt.Component, write.Kept).Path = o.SourcePath(prompt)
+			o.KeepNative(&prompt.Component).Path = o.SourcePath(prompt)
 			o.FreeName(string(kind)+"s", prompt.Name, "")
 		} else {
 			foreign = append(foreign, prompt)
@@ -130,13 +132,21 @@ func Put(o *write.Output, rel string, prompt *plugin.Prompt, fields *syntax.Valu
 	if line, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(line, "\r") {
 		front = strings.ReplaceAll(front, "\n", "\r\n")
 	}
-	PutTranslation(o, rel, prompt, front+strings.ToValidUTF8(body, "\ufffd"))
+	PutTranslation(o, rel, prompt, front+strings.ToValidUTF8(body, "\ufffd")).Written = fields
 }
 
 // PutTranslation writes the text that a prompt became.
-func PutTranslation(o *write.Output, rel string, prompt *plugin.Prompt, text string) {
+func PutTranslation(o *write.Output, rel string, prompt *plugin.Prompt, text string) *write.Outcome {
 	o.Put(rel, text, prompt.At)
-	o.Record(&prompt.Component, write.Translated).Path = rel
+	return Place(o, rel, prompt, write.Translated)
+}
+
+// Place notes the file that holds a prompt. Every client has some way to name and describe one.
+func Place(o *write.Output, rel string, prompt *plugin.Prompt, fate write.Fate) *write.Outcome {
+	o.Carry(&prompt.Component, keys.Name, keys.Description)
+	outcome := o.Record(&prompt.Component, fate)
+	outcome.Path = rel
+	return outcome
 }
 
 // Keep writes a prompt's own file at rel.
@@ -146,7 +156,7 @@ func Keep(o *write.Output, rel string, prompt *plugin.Prompt) {
 		fate = write.Translated
 	}
 	o.Files[rel] = prompt.File.Blob
-	o.Record(&prompt.Component, fate).Path = rel
+	Place(o, rel, prompt, fate).Written = prompt.Fields
 }
 
 // Portable returns a prompt's frontmatter with the description that the
@@ -196,30 +206,12 @@ func Fit(o *write.Output, prompt *plugin.Prompt, description, body string, limit
 	return shorten(description, limit), "\n" + description + "\n" + body
 }
 
-// ReportFields reports the keys of a prompt that change its behaviour in the
-// source's client and not in this target, which honours the keys given.
-func ReportFields(o *write.Output, prompt *plugin.Prompt, honoured ...string) {
-	if prompt.Target == o.Target {
-		return
-	}
-	for _, m := range prompt.Fields.Fields() {
-		if slices.Contains(honoured, m.Key) {
-			continue
-		}
-		switch m.Key {
-		case "allowed-tools", "hooks":
-			if prompt.Kind != plugin.Agent {
-				o.Degrade(&prompt.Component, rule.RestrictionLost, m.KeySpan, "%s has no counterpart", m.Key).So("the session's own settings apply")
-			}
-		case "context", "agent", "model", "effort", "user-invocable", "color", "skills", "maxTurns", "memory", "background", "is_background", "isolation", "initialPrompt", "arguments":
-			if !slices.Contains([]string{"inherit", "true"}, m.Value.Text) || m.Key != "model" && m.Key != "user-invocable" {
-				o.Degrade(&prompt.Component, rule.FieldDropped, m.KeySpan, "%s has no counterpart", m.Key).So("it has no effect")
-			}
-		}
-	}
-}
-
 // FlatName returns a prompt's name as one file name: "git:sync" becomes "git-sync".
 func FlatName(prompt *plugin.Prompt) string {
 	return write.PlainName(strings.NewReplacer(":", "-", "/", "-").Replace(strings.TrimSuffix(prompt.Name, ".agent")))
+}
+
+// CarryTrigger marks the keys that say when a rule applies, for a writer that has translated its Trigger.
+func CarryTrigger(o *write.Output, rule *plugin.Prompt) {
+	o.Carry(&rule.Component, keys.Trigger, keys.Globs)
 }

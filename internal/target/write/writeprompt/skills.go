@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -21,7 +22,6 @@ type SkillStyle struct {
 	NameIsFolder   bool // the name must be the folder's, and in kebab-case
 	MaxDescription int
 	Body           BodyStyle
-	Honours        []string // the keys of Claude Code that have their effect here
 	// Trim, if set, takes out what the target's frontmatter may not hold.
 	Trim func(o *write.Output, prompt *plugin.Prompt, fields *syntax.Value)
 	// Manual, if set, keeps the skill in dir from the model, where the frontmatter cannot.
@@ -126,15 +126,20 @@ func putSkill(o *write.Output, style *SkillStyle, skill *plugin.Prompt, folder s
 	if folder != skill.Name && folder != skill.File.Parent.Name && style.folder(skill.Name) == folder {
 		o.Report(rule.Renamed, skill.At, "the skill's name %s is not allowed", read.Quoted(skill.Name)).So("it is named " + read.Quoted(folder))
 	}
-	ReportFields(o, skill, style.Honours...)
 	description, body := Fit(o, skill, Summary(skill), Body(o, skill, rel, style.Body), style.MaxDescription)
 	if readsAlike(o, style, skill, name, description) && body == skill.Body.Text() {
 		Keep(o, rel, skill)
 	} else {
 		putSkillFile(o, style, skill, rel, name, description, body)
 	}
-	if skill.ManualOnly && style.Manual != nil {
-		style.Manual(o, skill, dir)
+	keepManual(o, style, skill, dir)
+}
+
+// keepManual keeps a manual-only skill from the model, in a target whose frontmatter has no switch for that.
+func keepManual(o *write.Output, style *SkillStyle, prompt *plugin.Prompt, dir string) {
+	if prompt.ManualOnly && style.Manual != nil {
+		o.Carry(&prompt.Component, keys.ManualOnly)
+		style.Manual(o, prompt, dir)
 	}
 }
 

@@ -36,6 +36,11 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 			l.Fields.Set("args", args)
 		}
 		l.Fields.Set("env", s.Env).Set("cwd", rootedCwd(s.Cwd))
+		for _, option := range o.Source.Options {
+			if option.Exported && s.Target != o.Target {
+				l.export(option.Key, "${"+option.Key+":-}")
+			}
+		}
 		if rel, ok := plugin.CutRoot(l.Fields.Get("command").Text); ok && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
 			o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
 		}
@@ -53,14 +58,14 @@ func rootedCwd(cwd *syntax.Value) *syntax.Value {
 	if cwd == nil || strings.HasPrefix(cwd.Text, "$") || path.IsAbs(cwd.Text) {
 		return cwd
 	}
-	return withText(cwd, path.Join(write.RootVariable, cwd.Text))
+	return withText(cwd, path.Join(plugin.RootVariable, cwd.Text))
 }
 
 // rooted starts the nth word of a server's call with the root variable, if it is a path to a bundled file.
 func rooted(o *write.Output, s *plugin.Server, word *syntax.Value, n int) *syntax.Value {
 	inPlugin := !s.InProject && strings.HasPrefix(word.Text, "./")
 	if n == 0 && strings.HasPrefix(word.Text, "./") || s.Cwd == nil && (inPlugin || o.IsBundledPath(word.Text, n)) {
-		return withText(word, write.RootVariable+"/"+path.Clean(word.Text))
+		return withText(word, plugin.RootVariable+"/"+path.Clean(word.Text))
 	}
 	return word
 }
@@ -116,11 +121,22 @@ func Uses(s *plugin.Server, meaning plugin.Meaning) bool {
 }
 
 // ExportRoot passes the plugin's folder to a bundled server whose code asks
-// for it by Claude Code's name, for a target that does not set that.
+// for it by the source client's name, for a target that does not set that.
 func ExportRoot(o *write.Output, l *Launch) {
-	const name = "CLAUDE_PLUGIN_ROOT"
-	if env := l.Fields.Get("env"); l.Transport == plugin.Stdio && l.Target != o.Target && !env.Has(name) && Uses(l.Server, plugin.Root) && slices.Contains(o.Source.ScriptVariables(), name) {
-		l.Fields.Set("env", env.Clone().SetString(name, write.RootVariable))
+	if l.Transport != plugin.Stdio || l.Target == o.Target || !Uses(l.Server, plugin.Root) {
+		return
+	}
+	for _, name := range o.Source.ScriptVariables() {
+		if plugin.MeaningOf(name) == plugin.Root {
+			l.export(name, plugin.RootVariable)
+		}
+	}
+}
+
+// export gives the server a variable, unless its author sets that already.
+func (l *Launch) export(name, value string) {
+	if env := l.Fields.Get("env"); !env.Has(name) {
+		l.Fields.Set("env", env.Clone().Set(name, withText(l.Command, value)))
 	}
 }
 

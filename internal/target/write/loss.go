@@ -1,0 +1,204 @@
+package write
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
+	"github.com/plugfest/plugfest/internal/target/read"
+)
+
+// A Client is a target's key tables, with its names.
+type Client struct {
+	Name, Title string
+	*keys.Tables
+}
+
+// Keys returns this target's own tables.
+func (o *Output) Keys() *keys.Tables { return o.client(o.Target).Tables }
+
+// WithAgentKeys gives the target another client's keys for agents, where that client is to load the target's agents.
+func (o *Output) WithAgentKeys(agent keys.Table) {
+	extended := *o.Keys()
+	extended.Agent = agent
+	o.Clients = slices.Clone(o.Clients)
+	o.Clients[o.indexOf(o.Target)].Tables = &extended
+}
+
+func (o *Output) indexOf(client string) int {
+	return slices.IndexFunc(o.Clients, func(c Client) bool { return c.Name == client })
+}
+
+func (o *Output) client(name string) Client { return o.Clients[o.indexOf(name)] }
+
+// ReportLosses reports all of the source that the writer has not carried: components,
+// their keys, the manifest's keys, and the files that mean something to the source's client.
+// So a writer that forgets something, or has never heard of it, loses nothing in silence.
+func (o *Output) ReportLosses() {
+	for _, prompt := range o.Source.Prompts {
+		o.reportComponent(&prompt.Component, prompt.Fields)
+	}
+	for _, hook := range o.Source.Hooks {
+		o.reportComponent(&hook.Component, hook.Group, hook.Handler)
+	}
+	for _, server := range o.Source.Servers {
+		o.reportComponent(&server.Component, server.Config)
+	}
+	o.reportManifest()
+	if o.Source.Target != o.Target {
+		o.reportPaths()
+		o.reportBundles()
+	}
+}
+
+// reportComponent reports a component that no writer took, or else the keys of its objects that were not carried.
+func (o *Output) reportComponent(c *plugin.Component, objects ...*syntax.Value) {
+	outcome := o.byComponent[c]
+	switch {
+	case outcome == nil && (c.Untranslatable || slices.Contains(o.superseded, c.Kind)):
+		// Either reading the source has said why, or the author has replaced it.
+	case outcome == nil:
+		o.LeaveOut(c, rule.ComponentDropped, c.At, "the %s %s has no counterpart", c.Kind.Noun(), read.Quoted(c.Name))
+	case outcome.Fate != Dropped && !outcome.native:
+		for _, object := range slices.Compact(objects) {
+			for _, m := range object.Fields() {
+				o.reportKey(outcome, m, outcome.Written)
+			}
+		}
+	}
+}
+
+func (o *Output) reportManifest() {
+	written := o.whole.Written
+	for _, m := range o.Source.Manifest.Fields() {
+		if m.Value != o.Source.Namespaces && m.Key != keys.Schema.Name {
+			o.reportKey(&o.whole, m, written)
+		}
+	}
+	for _, namespace := range o.Source.Namespaces.Fields() {
+		for _, m := range namespace.Value.Fields() {
+			o.reportKey(&o.whole, m, written.Get(keys.Namespaces.Name).Get(namespace.Key))
+		}
+	}
+	// A marketplace entry can hold what a manifest does. Its metadata is the marketplace's business.
+	for _, m := range o.Source.EntryFields().Fields() {
+		key, known := o.client(o.Source.Target).Manifest.Find(m.Key)
+		if known && key.Class != keys.Metadata && o.Source.Target != o.Target {
+			o.reportKey(&o.whole, m, written)
+		}
+	}
+}
+
+// A Meaning is what a key of the source stands for.
+type Meaning struct {
+	keys.Key
+	// Client is the one that knows the key. It is empty if none does.
+	Client Client
+	// Borrowed says that this is not the client that read the source, to which the key means nothing.
+	Borrowed bool
+}
+
+// MeaningOf looks up a key of a component, or of the manifest if c is nil.
+// An author who wrote another client's key meant what it means there.
+func (o *Output) MeaningOf(c *plugin.Component, name string) Meaning {
+	reader, kind := o.readerOf(c)
+	if key, known := o.client(reader).Of(kind).Find(name); known {
+		return Meaning{Key: key, Client: o.client(reader)}
+	}
+	for _, other := range o.Clients {
+		if key, known := other.Of(kind).Find(name); known {
+			return Meaning{Key: key, Client: other, Borrowed: true}
+		}
+	}
+	return Meaning{Key: keys.Key{Name: name}, Borrowed: true}
+}
+
+func (o *Output) readerOf(c *plugin.Component) (target string, kind plugin.Kind) {
+	if c == nil {
+		return o.Source.Target, ""
+	}
+	return c.Target, c.Kind
+}
+
+// reportKey reports one key of the source, unless it was carried or asks for nothing.
+func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written *syntax.Value) {
+	c := outcome.Component
+	meaning := o.MeaningOf(c, m.Key)
+	if meaning.Holds != "" && !meaning.Borrowed || meaning.Idle(m.Value) || o.isCarried(outcome, meaning, written) {
+		return
+	}
+	at := m.KeySpan
+	switch {
+	case meaning.Client.Tables == nil || meaning.Holds != "":
+		o.Degrade(c, rule.FieldDropped, at, "%s is not a known key", read.Quoted(m.Key)).So("it has no effect")
+	case c == nil && meaning.Class == keys.Metadata && o.Own != nil && o.Own != o.Source.Plugin:
+		// The author's own manifest for this target says how the plugin is described there.
+	default:
+		o.reportLoss(c, meaning, at, m.Key)
+	}
+}
+
+// isCarried reports whether the writer has marked a key, or has written what means the same to this target.
+func (o *Output) isCarried(outcome *Outcome, meaning Meaning, written *syntax.Value) bool {
+	if slices.Contains(outcome.carried, meaning.Name) || !meaning.Borrowed && slices.Contains(outcome.carried, meaning.ID()) {
+		return true
+	}
+	reader, kind := o.readerOf(outcome.Component)
+	if reader == o.Target && written.Has(meaning.Name) {
+		return true
+	}
+	ours := o.Keys().Of(cmp.Or(outcome.Became, kind))
+	if meaning.Borrowed {
+		_, known := ours.Find(meaning.Name)
+		return known && written.Has(meaning.Name)
+	}
+	return slices.ContainsFunc(ours.Counterparts(meaning.Key), func(key keys.Key) bool { return written.Has(key.Name) })
+}
+
+// reportLoss reports a key or a path by its class. Only the loss of metadata leaves a component's fate as it is.
+func (o *Output) reportLoss(c *plugin.Component, meaning Meaning, at diag.Span, shown string) {
+	r, effect := rule.FieldDropped, "it has no effect"
+	switch meaning.Class {
+	case keys.Restriction:
+		r, effect = rule.RestrictionLost, "nothing enforces it"
+	case keys.Behaviour:
+		r = rule.FeatureLost
+	}
+	o.Degrade(c, r, at, "%s has no counterpart", shown).So(effect).Help("in %s it %s", meaning.Client.Title, meaning.Help)
+	if c == nil {
+		o.Carry(nil, meaning.Key) // a feature that has both a key and a folder is reported once
+	}
+}
+
+// reportPaths reports the files and folders that only the source's client gives a meaning.
+func (o *Output) reportPaths() {
+	source := o.client(o.Source.Target)
+	for _, key := range source.Paths {
+		if key.Holds != "" || slices.Contains(o.whole.carried, key.ID()) {
+			continue
+		}
+		folder, pattern := path.Split(key.Name)
+		for _, n := range o.Source.Dir.Find(path.Clean(folder)).Children() {
+			if matched, _ := path.Match(pattern, n.Name); !matched || strings.HasPrefix(n.Name, ".") && pattern == "*" {
+				continue
+			}
+			o.reportLoss(nil, Meaning{Key: key, Client: source}, n.At(), cmp.Or(folder, key.Name))
+			break
+		}
+	}
+}
+
+func (o *Output) reportBundles() {
+	for _, bundle := range o.Source.Bundles {
+		if !slices.Contains(o.superseded, plugin.MCP) {
+			o.Report(rule.ComponentDropped, bundle.Span, "the MCP bundle %s has no counterpart", read.Shown(bundle)).
+				So("its server is left out").Help("unpack the bundle, and declare its server as any other")
+		}
+	}
+}
