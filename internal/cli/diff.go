@@ -20,6 +20,7 @@ func (a *app) diffCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.outDir, "against", "", "compare with `DIR`/<target>, or with DIR itself with exactly one --target")
 	command.MarkFlagsMutuallyExclusive("against", "out-dir")
 	command.RunE = func(c *cobra.Command, args []string) error {
+		relaxCollector()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

@@ -21,6 +21,7 @@ func (a *app) packCommand() *cobra.Command {
 	command.Flags().BoolVar(&how.PerPlugin, "per-plugin", false, "one archive for each plugin, not one for each target")
 	command.Flags().StringVar(&how.To, "to", "", "write the archives to `DIR` (default: archives in the output folder)")
 	command.RunE = func(c *cobra.Command, args []string) error {
+		relaxCollector()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

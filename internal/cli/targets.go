@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -45,11 +43,4 @@ func chosenTargets(given []string) ([]target.Target, error) {
 		targets = append(targets, all.Named(name))
 	}
 	return targets, err
-}
-
-// relaxCollector trades memory for time, in a command that reads much and soon exits.
-func relaxCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 }

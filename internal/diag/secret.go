@@ -2,17 +2,30 @@ package diag
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
-// Each pattern's first group is the secret.
-var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`\b((?:sk-|sk_live_|sk_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,})`),
-		regexp.MustCompile(`(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`),
-		regexp.MustCompile(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?([^\s"$&{\[][^\s"&]{5,})`),
-		regexp.MustCompile(`://[^/\s:@"]+:([^/\s@"$]+)@`),
+// A secretPattern has the secret as its first group.
+type secretPattern struct {
+	*regexp.Regexp
+	// Every match has one of the clues, in lower case. Looking for those is far cheaper than matching.
+	clues []string
+}
+
+var secretPatterns = sync.OnceValue(func() []secretPattern {
+	return []secretPattern{
+		{
+			regexp.MustCompile(`\b((?:sk-|sk_live_|sk_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,})`),
+			[]string{"sk-", "sk_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "akia", "aiza", "eyj"},
+		},
+		{regexp.MustCompile(`(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`), []string{"bearer ", "basic "}},
+		{
+			regexp.MustCompile(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?([^\s"$&{\[][^\s"&]{5,})`),
+			[]string{"token", "secret", "passw", "_key", "-key", "apikey", "credential", "authorization"},
+		},
+		{regexp.MustCompile(`://[^/\s:@"]+:([^/\s@"$]+)@`), []string{"@"}},
 	}
 })
 
@@ -20,7 +33,11 @@ var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 // quoted source line passes through it, since a secret may share its line with
 // an unrelated finding.
 func MaskSecrets(text string) string {
+	lower := strings.ToLower(text)
 	for _, pattern := range secretPatterns() {
+		if !slices.ContainsFunc(pattern.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			continue
+		}
 		var edits []Edit
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			if secret := text[m[2]:m[3]]; !strings.EqualFold(secret, "bearer") && !isProse(text[m[0]:m[2]], secret) {

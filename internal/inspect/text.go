@@ -37,26 +37,37 @@ func (t Table) writePlugin(w io.Writer, components []Component, budgets []Budget
 	first := components[0]
 	fmt.Fprintf(w, "%s %s\n", t.Palette.Bold(diag.Safe(first.Plugin)), t.Palette.Dim("("+diag.Safe(first.Unit)+")"))
 	rows := [][]string{append([]string{" ", ""}, t.Targets...)}
-	index := map[string]int{}
+	// Several components can share a line. The nth of them in each target share a row.
+	type slot struct {
+		kind, file string
+		line, nth  int
+	}
+	type seenAt struct {
+		slot
+		target string
+	}
+	rowOf, seen := map[slot]int{}, map[seenAt]int{}
 	var reasons []string
+	footnotes := map[string]int{}
 	for _, c := range components {
 		column := 2 + slices.Index(t.Targets, c.Target)
-		key := fmt.Sprint(c.Kind, c.File, c.Line)
-		for index[key] != 0 && rows[index[key]][column] != "-" { // several on one line
-			key += "+"
-		}
-		if index[key] == 0 {
-			index[key] = len(rows)
+		key := slot{kind: c.Kind, file: c.File, line: c.Line}
+		here := seenAt{key, c.Target}
+		key.nth = seen[here]
+		seen[here]++
+		if rowOf[key] == 0 {
+			rowOf[key] = len(rows)
 			rows = append(rows, append([]string{"  " + c.Kind, diag.Safe(diag.Clip(c.Name, 40))}, slices.Repeat([]string{"-"}, len(t.Targets))...))
 		}
 		cell := t.status(c)
 		if c.Reason != "" {
-			if !slices.Contains(reasons, c.Reason) {
+			if footnotes[c.Reason] == 0 {
 				reasons = append(reasons, c.Reason)
+				footnotes[c.Reason] = len(reasons)
 			}
-			cell += t.Palette.Dim(fmt.Sprintf(" [%d]", slices.Index(reasons, c.Reason)+1))
+			cell += t.Palette.Dim(fmt.Sprintf(" [%d]", footnotes[c.Reason]))
 		}
-		rows[index[key]][column] = cell
+		rows[rowOf[key]][column] = cell
 	}
 	diag.WriteTable(w, append(rows, t.budgetRow(first.Unit, budgets)...))
 	for i, reason := range reasons {

@@ -1,11 +1,63 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/plugfest/plugfest/internal/diag"
 )
 
-// JSON returns the value with two-space indents and a final newline.
-func (v *Value) JSON() string { return string(append(v.appendJSON(nil, "\n"), '\n')) }
+// maxIndentedValues is where indenting stops: nobody reads such a file, and the
+// indents could make it many times as large as its source, and past MaxFileSize.
+const maxIndentedValues = 100_000
+
+// JSON returns the value with two-space indents and a final newline. A huge value stays on one line.
+func (v *Value) JSON() string {
+	newline := "\n"
+	if v.IsHuge() {
+		newline = ""
+	}
+	return string(append(v.appendJSON(nil, newline), '\n'))
+}
+
+// IsHuge reports whether the value holds so many others that a copy would cost real memory.
+func (v *Value) IsHuge() bool {
+	values := 0
+	v.Walk(func(*Value) { values++ })
+	return values > maxIndentedValues
+}
+
+// PlacedIn returns the value as if it had been parsed from a file, with no span
+// that points nowhere. What was parsed from another file is shared, and keeps its spans.
+func (v *Value) PlacedIn(file *diag.File) *Value {
+	placed := *v.withSpans(file.Span(0, 0))
+	placed.Span = file.Span(0, 0)
+	return &placed
+}
+
+func (v *Value) withSpans(fallback diag.Span) *Value {
+	if v == nil {
+		return &Value{Kind: Null, Span: fallback}
+	}
+	whole := true
+	v.Walk(func(inner *Value) {
+		unplaced := func(m Member) bool { return m.KeySpan.File == nil || m.Value == nil }
+		whole = whole && inner.Span.File != nil && !slices.ContainsFunc(inner.Members, unplaced)
+	})
+	if whole {
+		return v
+	}
+	placed := *v
+	placed.Span, placed.Members, placed.Items = v.Span.Or(fallback), slices.Clone(v.Members), slices.Clone(v.Items)
+	for i, m := range v.Members {
+		placed.Members[i] = Member{m.Key, m.KeySpan.Or(fallback), m.Value.withSpans(fallback)}
+	}
+	for i, item := range v.Items {
+		placed.Items[i] = item.withSpans(fallback)
+	}
+	return &placed
+}
 
 // QuoteJSON returns text as a JSON string.
 func QuoteJSON(text string) string { return string(appendQuoted(nil, text)) }
@@ -31,7 +83,11 @@ func (v *Value) appendJSON(out []byte, newline string) []byte {
 		})
 	default:
 		return appendJSONList(out, "{}", newline, len(v.Members), func(out []byte, i int, inner string) []byte {
-			return v.Members[i].Value.appendJSON(append(appendQuoted(out, v.Members[i].Key), ": "...), inner)
+			out = append(appendQuoted(out, v.Members[i].Key), ':')
+			if inner != "" {
+				out = append(out, ' ')
+			}
+			return v.Members[i].Value.appendJSON(out, inner)
 		})
 	}
 }
@@ -49,7 +105,10 @@ func (v *Value) appendJSONNumber(out []byte) []byte {
 
 func appendJSONList(out []byte, brackets, newline string, n int, item func(out []byte, i int, inner string) []byte) []byte {
 	out = append(out, brackets[0])
-	inner := newline + "  "
+	inner := newline
+	if newline != "" {
+		inner += "  "
+	}
 	for i := range n {
 		if i > 0 {
 			out = append(out, ',')

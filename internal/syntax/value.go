@@ -95,6 +95,15 @@ func (v *Value) Get(key string) *Value {
 	return nil
 }
 
+// ByKey returns an object's values by key, for more look-ups than Get, which searches, is good for.
+func (v *Value) ByKey() map[string]*Value {
+	values := make(map[string]*Value, len(v.Fields()))
+	for _, m := range v.Fields() {
+		values[m.Key] = m.Value
+	}
+	return values
+}
+
 // Has reports whether an object has the key.
 func (v *Value) Has(key string) bool { return v.Member(key) != nil }
 
@@ -198,10 +207,14 @@ func (v *Value) Equal(other *Value) bool {
 	if v.Kind != other.Kind || v.Text != other.Text || len(v.Members) != len(other.Members) {
 		return false
 	}
+	var byKey map[string]*Value // made only if the order differs
 	for i, m := range v.Members {
 		counterpart := other.Members[i].Value
 		if other.Members[i].Key != m.Key {
-			counterpart = other.Get(m.Key)
+			if byKey == nil {
+				byKey = other.ByKey()
+			}
+			counterpart = byKey[m.Key]
 		}
 		if !m.Value.Equal(counterpart) {
 			return false

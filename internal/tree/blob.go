@@ -53,6 +53,15 @@ func Generated(display, text string, executable bool, origin diag.Span) *Blob {
 	return b
 }
 
+// GeneratedJSON is Generated for a JSON value. A huge value is not parsed back from its text, since each target would hold a copy.
+func GeneratedJSON(display string, value *syntax.Value, origin diag.Span) *Blob {
+	b := Generated(display, value.JSON(), false, origin)
+	if value.IsHuge() {
+		b.jsonOnce.Do(func() { b.json = value.PlacedIn(b.file) })
+	}
+	return b
+}
+
 // Read returns the text, or an error that does not repeat the path.
 func (b *Blob) Read() (*diag.File, error) {
 	b.readOnce.Do(func() {
