@@ -2,6 +2,7 @@
 package build
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -108,9 +109,8 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 			p.fail(diag.New(rule.DuplicateName, p.source.At(), "the plugin would be built into %s, as would %s", p.folder, other.source.Dir.Display()).
 				See(other.source.At(), "the other plugin").Help("rename one of them"))
 		}
-		if folders[output.Fold(p.folder)] = p; p.failed {
-			plan.Keep = append(plan.Keep, p.folder)
-		} else {
+		folders[output.Fold(p.folder)] = p
+		if !p.failed {
 			built, plan.Files = append(built, p), append(plan.Files, p.files...)
 		}
 		r.Findings = append(r.Findings, p.findings...)
@@ -121,7 +121,8 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	if to.Info().SharedNames {
 		r.Findings = append(r.Findings, clashes(built)...)
 	}
-	to.kept = keptNames(to, pairs)
+	to.kept = keptPlugins(to, pairs)
+	plan.Keep = slices.Collect(maps.Values(to.kept))
 	r.addCatalogues(source, to, &plan, built)
 	if !r.addRepositoryFiles(source, to, &plan) {
 		return

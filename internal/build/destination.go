@@ -28,8 +28,8 @@ type destination struct {
 	place
 	name     string
 	settings project.Target
-	// kept names the plugins that failed in this run, whose earlier output and entries stay.
-	kept map[string]bool
+	// kept has the folders, by name, of the plugins that failed in this run, whose earlier output and entries stay.
+	kept map[string]string
 }
 
 // A layout says where everything goes.

@@ -2,28 +2,44 @@ package build
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// keptNames returns the plugins that failed this time, and whose earlier output stays.
-func keptNames(to destination, pairs []*pair) map[string]bool {
-	names := map[string]bool{}
+// keptPlugins returns the earlier output that stays because its source failed this time: each plugin's folder, by its name.
+func keptPlugins(to destination, pairs []*pair) map[string]string {
+	kept, wanted := map[string]string{}, map[string]bool{}
+	var unnamed *pair
 	for _, p := range pairs {
+		wanted[p.folder] = true
 		if !p.failed {
 			continue
 		}
-		if _, err := os.Stat(filepath.Join(to.root, filepath.FromSlash(p.folder))); err == nil {
-			names[p.name] = true
+		if _, err := os.Stat(filepath.Join(to.root, p.folder)); err == nil {
+			kept[p.name] = p.folder
+		} else if p.source.Manifest == nil && p.source.Entry == nil && p.source.listedAs == "" {
+			unnamed = p
 		}
 	}
-	return names
+	if unnamed == nil {
+		return kept
+	}
+	// Its name was in the manifest that cannot be read, so any folder that no other plugin wants may be its own.
+	dir := path.Dir(unnamed.folder)
+	entries, _ := os.ReadDir(filepath.Join(to.root, dir)) // without the folder there is nothing to keep
+	for _, entry := range entries {
+		if folder := path.Join(dir, entry.Name()); entry.IsDir() && !wanted[folder] {
+			kept[entry.Name()] = folder
+		}
+	}
+	return kept
 }
 
 // withKeptEntries returns a marketplace that still lists the kept plugins as its earlier file did.
-func withKeptEntries(fields *syntax.Value, earlierFile string, kept map[string]bool) *syntax.Value {
+func withKeptEntries(fields *syntax.Value, earlierFile string, kept map[string]string) *syntax.Value {
 	if len(kept) == 0 {
 		return fields
 	}
@@ -38,7 +54,7 @@ func withKeptEntries(fields *syntax.Value, earlierFile string, kept map[string]b
 		listed[entry.Get("name").Str()] = true
 	}
 	for i, entry := range earlier.Get("plugins").List() {
-		if name := entry.Get("name").Str(); kept[name] && !listed[name] {
+		if name := entry.Get("name").Str(); kept[name] != "" && !listed[name] {
 			entries = slices.Insert(entries, min(i, len(entries)), entry)
 		}
 	}
