@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/contract/diff"
@@ -50,6 +53,14 @@ func loadSchema(command *cobra.Command, spec string, options schema.Options) (*s
 	return schema.Load(schema.Locate(command.Context(), ".", spec), options)
 }
 
+// pauseCollector suits a run that keeps nearly all that it allocates, where collecting only marks the same memory again and again.
+func pauseCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(2 << 30)
+	}
+}
+
 func (a *app) contractDiffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
@@ -58,23 +69,33 @@ func (a *app) contractDiffCommand() *cobra.Command {
 
 OLD and NEW are each a file, or REVISION:PATH in git. A bare revision as OLD means
 NEW's file at that revision. The exit code is 1 when the changes earn any bump,
-and 0 when there are none or they are only documentation.`,
-		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n  plugfest contract diff HEAD wire.schema.json --format json",
+and 0 when there are none or they are only documentation.
+
+With --request and --response, a change is judged for the side that answers:
+accepting more in a request, or promising more in a response, is compatible.`,
+		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n  plugfest contract diff HEAD wire.schema.json --request Request --response Response --doc-keyword 'x-*'",
 		Args:    cobra.ExactArgs(2),
 	}
 	format, options := formatFlag(command), schemaFlags(command, "new-version")
 	var oldVersion *contractversion.Version
 	command.Flags().Var(versionFlag{&oldVersion}, "old-version", "the same for OLD, which decides whether the rules for 0.x apply")
-	docKeywords := command.Flags().StringSlice("doc-keyword", nil, "a `keyword` of your own whose changes are only documentation (repeatable)")
+	var judging diff.Options
+	flags := command.Flags()
+	flags.StringSliceVar(&judging.Documentation, "doc-keyword", nil, "a `keyword` of your own, or a glob such as x-*, whose changes are only documentation (repeatable)")
+	flags.StringSliceVar(&judging.Requests, "request", nil, "a `type`, or a glob, that the side which answers reads (repeatable)")
+	flags.StringSliceVar(&judging.Responses, "response", nil, "a `type`, or a glob, that the side which answers writes (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		relaxCollector()
+		pauseCollector()
 		oldSide := diff.Side{Source: schema.LocateOld(c.Context(), args[0], args[1]), Options: *options}
 		oldSide.Options.Version = oldVersion
 		old, next, err := diff.Load(oldSide, diff.Side{Source: schema.Locate(c.Context(), ".", args[1]), Options: *options})
 		if err != nil {
 			return err
 		}
-		report := diff.Compare(old, next, *docKeywords)
+		report, err := diff.Compare(old, next, judging)
+		if err != nil {
+			return usageError{err}
+		}
 		if *format == formatJSON {
 			err = diag.WriteJSON(a.stdout, report)
 		} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/contract/check"
+	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	contractversion "github.com/plugfest/plugfest/internal/contract/version"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -29,10 +30,10 @@ export command. A missing baseline is an error.`,
 		Example: "  plugfest contract check\n  plugfest contract check --against origin/main\n  plugfest contract check --update",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	format, flags, options := formatFlag(command), command.Flags(), check.Options{Stderr: a.stderr}
-	flags.StringVar(&options.Against, "against", "", "compare with this git `revision` instead of the lock")
+	format, flags, options := formatFlag(command, formatGitHub), command.Flags(), check.Options{Stderr: a.stderr}
+	flags.StringVar(&options.Against, "against", "", "compare with this git `revision` instead of the lock; for a branch, with the merge base")
 	flags.BoolVar(&options.Update, "update", false, "if the version passes, rewrite what has drifted and record the schema in the lock")
-	flags.BoolVar(&options.Strict, "strict", false, "also fail when the lock is behind the declared version")
+	flags.BoolVar(&options.Strict, "strict", false, "also fail on a warning: a lock that is behind, or an unused waiver")
 	only := flags.StringSlice("contract", nil, "check only the contract with this `name` (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if flags.Changed("against") && options.Against == "" {
@@ -48,6 +49,8 @@ export command. A missing baseline is an error.`,
 		case report.Contracts == nil:
 		case *format == formatJSON:
 			err = errors.Join(err, diag.WriteJSON(a.stdout, report))
+		case *format == formatGitHub:
+			report.WriteGitHub(a.stdout)
 		default:
 			report.WriteText(a.stdout, a.palette)
 		}
@@ -88,11 +91,17 @@ func (a *app) listedContracts(path string, only []string) (*project.Config, []ch
 
 func contractFrom(name string, entry project.Contract) check.Contract {
 	contract := check.Contract{
-		Name: name, Schema: entry.Schema, Export: entry.Export, Lenient: entry.Lenient, Documentation: entry.DocKeywords, Coexist: entry.Coexist,
+		Name: name, Schema: entry.Schema, Export: entry.Export, Lenient: entry.Lenient, Coexist: entry.Coexist,
 		Options: schema.Options{VersionPointer: string(entry.VersionPointer), VersionField: entry.VersionField},
+		Diff:    diff.Options{Documentation: entry.DocKeywords, Requests: entry.Requests, Responses: entry.Responses},
 	}
 	if declared, err := contractversion.Parse(string(entry.Version)); err == nil {
 		contract.Options.Version = &declared
+	}
+	for _, w := range entry.Waive {
+		release, _ := contractversion.Parse(string(w.Version)) // checked when the file was read
+		waiver := diff.Waiver{Class: diff.Class(w.Class), Path: w.Path, Message: w.Message, Reason: string(w.Reason)}
+		contract.Waivers = append(contract.Waivers, check.Waiver{Waiver: waiver, Version: release, At: w.At})
 	}
 	for _, output := range entry.Generate {
 		contract.Outputs = append(contract.Outputs, check.Output{Language: output.Name, Out: cmp.Or(output.Value, ".")})

@@ -12,20 +12,22 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/gen"
 	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/contract/version"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // Contract is one entry of the project's list. Its paths are relative to the project's folder.
 type Contract struct {
-	Name          string
-	Schema        string
-	Export        []string // the command that makes the schema, if any
-	Options       schema.Options
-	Lenient       bool
-	Documentation []string // keywords that are only documentation
-	Coexist       []string // older versions, each a file or REVISION:PATH
-	Outputs       []Output
+	Name    string
+	Schema  string
+	Export  []string // the command that makes the schema, if any
+	Options schema.Options
+	Lenient bool
+	Diff    diff.Options
+	Waivers []Waiver
+	Coexist []string // older versions, each a file or REVISION:PATH
+	Outputs []Output
 }
 
 // Output is one language's generated code.
@@ -48,9 +50,13 @@ func Run(ctx context.Context, contracts []Contract, options Options) (Report, er
 	if err != nil && (options.Against == "" || options.Update) {
 		return Report{}, err
 	}
+	var against base
+	if options.Against != "" {
+		against = findBase(ctx, options.Dir, options.Against)
+	}
 	var errs []error
 	for _, contract := range contracts {
-		c := &checker{Contract: contract, run: options, lock: lock}
+		c := &checker{Contract: contract, run: options, lock: lock, against: against}
 		c.result = Result{Name: contract.Name, Schema: syntax.DisplayPath(c.path(c.Schema)), Changes: []diff.Change{}, Problems: []Problem{}, Written: []string{}}
 		if err := c.check(ctx); err != nil {
 			errs = append(errs, fmt.Errorf("contract %s: %w", contract.Name, err))
@@ -60,6 +66,9 @@ func Run(ctx context.Context, contracts []Contract, options Options) (Report, er
 		report.Passed = report.Passed && c.result.Passed
 		report.Contracts = append(report.Contracts, c.result)
 	}
+	if against.doubt != nil && report.Passed {
+		fmt.Fprintf(options.Stderr, "warning: %v\n", against.doubt)
+	}
 	if options.Update {
 		errs = append(errs, lock.save())
 	}
@@ -68,11 +77,12 @@ func Run(ctx context.Context, contracts []Contract, options Options) (Report, er
 
 type checker struct {
 	Contract
-	run    Options
-	lock   *lock
-	result Result
-	failed bool
-	wanted []gen.File // what Update would write
+	run     Options
+	lock    *lock
+	against base
+	result  Result
+	failed  bool
+	wanted  []gen.File // what Update would write
 }
 
 func (c *checker) path(relative string) string {
@@ -83,7 +93,7 @@ func (c *checker) path(relative string) string {
 }
 
 func (c *checker) problem(p Problem) {
-	c.failed = c.failed || p.Severity == diag.Error.String() || c.run.Strict
+	c.failed = c.failed || p.severity == diag.Error || c.run.Strict
 	c.result.Problems = append(c.result.Problems, p)
 }
 
@@ -120,20 +130,35 @@ func (c *checker) gate(ctx context.Context, current *schema.Document) error {
 	if err != nil || baseline == nil {
 		return err
 	}
-	changes := diff.Compare(baseline, current, c.Documentation)
-	least := baseline.Version.Next(changes.Bump)
-	c.result.Baseline, c.result.Least, c.result.Bump, c.result.Changes = changes.OldVersion, changes.LeastVersion, changes.Bump, changes.Changes
-	at := Problem{File: current.VersionAt.Span.Path(), Line: current.VersionAt.Line()}
-	switch {
-	case current.Version.Compare(least) < 0 && least == *baseline.Version:
-		c.problem(at.is(VersionTooLow, diag.Error, "version %s is lower than the baseline's; the least version that passes is %s", current.Version, least))
-	case current.Version.Compare(least) < 0:
-		c.problem(at.is(VersionTooLow, diag.Error, "version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
-			current.Version, baseline.Version, changes.Bump, least))
-	case *current.Version != *baseline.Version && c.run.Against == "" && !c.run.Update:
-		c.problem(at.is(LockBehind, diag.Warning, "the lock still holds %s, so further changes can hide behind %s; record it with --update", baseline.Version, current.Version))
+	changes, err := diff.Compare(baseline, current, c.Diff)
+	if err != nil {
+		return err
 	}
-	return nil
+	from := *baseline.Version
+	c.waive(&changes, from)
+	c.result.Baseline, c.result.Least = changes.OldVersion, changes.LeastVersion
+	c.result.Bump, c.result.Changes = changes.Bump, changes.Changes
+	for _, file := range baseline.Files {
+		c.result.baselineFiles = append(c.result.baselineFiles, file.Span.Path())
+	}
+
+	at := problemAt(current.VersionAt.Span)
+	switch {
+	case from.Allows(*current.Version, changes.Bump):
+		if *current.Version != from && c.run.Against == "" && !c.run.Update {
+			c.problem(at.is(LockBehind, diag.Warning,
+				"the lock still holds %s, so further changes can hide behind %s; record it with --update", from, current.Version))
+		}
+		return nil
+	case changes.Bump == version.None:
+		c.problem(at.is(VersionTooLow, diag.Error,
+			"version %s is lower than the baseline's; the least version that passes is %s", current.Version, from))
+	default:
+		c.problem(at.is(VersionTooLow, diag.Error, "version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
+			current.Version, from, changes.Bump, changes.LeastVersion))
+	}
+	// Against the wrong commit, the changes may be someone else's.
+	return c.against.doubt
 }
 
 // baseline returns the contract as it was. Only an update may find none, which is how a contract enters the lock.
@@ -145,12 +170,15 @@ func (c *checker) baseline(ctx context.Context) (*schema.Document, error) {
 		}
 		return baseline, err
 	}
+	if c.against.revision == "" {
+		return nil, c.against.doubt
+	}
 	options := c.Options
 	if options.Version != nil {
 		// The version is not in the schema, so only the lock of that time knows it.
-		return lockedInGit(ctx, c.run.Against, filepath.Join(c.run.Dir, LockName), c.Name, options)
+		return lockedInGit(ctx, c.against.revision, filepath.Join(c.run.Dir, LockName), c.Name, options)
 	}
-	baseline, err := schema.Load(schema.InGit(ctx, c.run.Against, c.path(c.Schema)), options)
+	baseline, err := schema.Load(schema.InGit(ctx, c.against.revision, c.path(c.Schema)), options)
 	if err == nil && baseline.Version == nil {
 		err = fmt.Errorf("%s declares no version", baseline.VersionAt.Span.Path())
 	}
@@ -197,7 +225,9 @@ func (c *checker) drift(kind ProblemKind, file gen.File, patch, why string) {
 	case c.run.Update:
 		c.wanted = append(c.wanted, file)
 	default:
-		c.problem(Problem{File: syntax.DisplayPath(file.Path), Line: 1, Diff: patch}.is(kind, diag.Error, "the file %s; --update mends it", why))
+		at := problemAt(diag.At(syntax.DisplayPath(file.Path)))
+		at.Diff = patch
+		c.problem(at.is(kind, diag.Error, "the file %s; --update mends it", why))
 	}
 }
 

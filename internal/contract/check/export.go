@@ -16,6 +16,9 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
+// exportedLabel starts the name of a schema that an exporter printed, and that its file does not hold yet.
+const exportedLabel = "exported:"
+
 // export runs the contract's exporter, if it has one, and returns the schema as it now is.
 // An exporter prints the schema, or else writes the file itself.
 func (c *checker) export(ctx context.Context) (schema.Source, error) {
@@ -40,7 +43,7 @@ func (c *checker) export(ctx context.Context) (schema.Source, error) {
 	default:
 		label := c.result.Schema
 		if fresh != before {
-			label = "exported:" + label // its lines are not those of the file
+			label = exportedLabel + label // its lines are not those of the file
 		}
 		source = source.Replaced(diag.NewFile(label, fresh))
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // ReportVersion is the version of [Report]'s JSON form.
-const ReportVersion = "1.0.0"
+const ReportVersion = "1.1.0"
 
 // Report is the outcome of a run.
 type Report struct {
@@ -33,6 +33,8 @@ type Result struct {
 	Changes  []diff.Change `json:"changes"`
 	Problems []Problem     `json:"problems"`
 	Written  []string      `json:"written"` // the files that an update wrote or removed
+
+	baselineFiles []string
 }
 
 // ProblemKind is a reason for which a contract fails.
@@ -44,6 +46,7 @@ const (
 	GeneratedDrift ProblemKind = "generated-drift"
 	SchemaDrift    ProblemKind = "schema-drift"
 	LockBehind     ProblemKind = "lock-behind"
+	WaiverUnused   ProblemKind = "waiver-unused"
 )
 
 // Problem is something to mend.
@@ -54,10 +57,18 @@ type Problem struct {
 	Line     int         `json:"line"`
 	Message  string      `json:"message"`
 	Diff     string      `json:"diff,omitempty"`
+
+	severity diag.Severity
+	span     diag.Span
+}
+
+func problemAt(at diag.Span) Problem {
+	return Problem{File: at.Path(), Line: at.Position().Line, span: at}
 }
 
 func (p Problem) is(kind ProblemKind, severity diag.Severity, format string, args ...any) Problem {
 	p.Kind, p.Severity, p.Message = kind, severity.String(), fmt.Sprintf(format, args...)
+	p.severity = severity
 	return p
 }
 
@@ -66,11 +77,7 @@ func (r Report) WriteText(w io.Writer, palette diag.Palette) {
 	for _, c := range r.Contracts {
 		diff.WriteChanges(w, palette, c.Changes)
 		for _, p := range c.Problems {
-			severity := diag.Error
-			if p.Severity == diag.Warning.String() {
-				severity = diag.Warning
-			}
-			fmt.Fprintf(w, "%s:%d: %s: %s [%s]\n", diag.Safe(p.File), p.Line, palette.Severity(severity, p.Severity), diag.Safe(p.Message), p.Kind)
+			fmt.Fprintf(w, "%s:%d: %s: %s [%s]\n", diag.Safe(p.File), p.Line, palette.Severity(p.severity, p.Severity), diag.Safe(p.Message), p.Kind)
 			fmt.Fprint(w, diag.SafeLines(p.Diff))
 		}
 		for _, file := range c.Written {

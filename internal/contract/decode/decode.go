@@ -50,22 +50,10 @@ func New(doc *schema.Document, options Options) (*Decoder, error) {
 }
 
 func noSuchType(doc *schema.Document, name string) error {
-	var names []string
-	for _, def := range doc.Definitions {
-		if def != doc.Root() {
-			names = append(names, def.Name)
-		}
-	}
-	choices := "choose from " + diag.Clip(strings.Join(names, ", "), 2000)
-	if near := diag.Nearest(name, names); near != "" && name != "" {
-		choices = fmt.Sprintf("did you mean %q?", near)
-	} else if names == nil {
-		choices = "it has no definitions"
-	}
 	if name == "" {
-		return fmt.Errorf("%w: the root constrains nothing, so --type is needed; %s", ErrNoSuchType, choices)
+		return fmt.Errorf("%w: the root constrains nothing, so --type is needed%s", ErrNoSuchType, doc.Suggest(name))
 	}
-	return fmt.Errorf("%w: the schema does not define %q; %s", ErrNoSuchType, name, choices)
+	return fmt.Errorf("%w: the schema does not define %q%s", ErrNoSuchType, name, doc.Suggest(name))
 }
 
 func findUnsupported(s *schema.Schema, seen map[*schema.Shape]bool, errs *schema.Errors) {

@@ -3,12 +3,9 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
-	"github.com/plugfest/plugfest/internal/contract/version"
 )
 
 // Side is one of the two schemas to compare.
@@ -27,65 +24,77 @@ func Load(old, next Side) (oldDoc, nextDoc *schema.Document, err error) {
 	return oldDoc, nextDoc, cmp.Or(oldErr, err)
 }
 
-// Compare lists the changes from old to next. Changes to the keywords in
-// documentation count as documentation, and not as keywords unknown to us.
-func Compare(old, next *schema.Document, documentation []string) Report {
-	d := &differ{
-		context: &context{old: old, next: next, documentation: documentation, renamed: map[string]string{}, verdicts: map[pair]bool{}},
-		visited: map[pair]bool{},
-	}
-	d.definitions()
-	slices.SortStableFunc(d.changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-
-	impact := version.Nothing
-	for _, change := range d.changes {
-		impact = max(impact, change.Class.Impact())
-	}
-	// The old version's readers are the ones to be protected. With no version at all, plain SemVer holds.
-	from := cmp.Or(old.Version, next.Version, &version.Version{Major: 1})
-	report := Report{Version: ReportVersion, Bump: from.Earns(impact), Changes: append([]Change{}, slices.Compact(d.changes)...)}
-	if old.Version != nil {
-		report.OldVersion, report.LeastVersion = old.Version.String(), old.Version.Next(report.Bump).String()
-	}
-	if next.Version != nil {
-		report.NewVersion = next.Version.String()
-	}
-	return report
+// Options say how changes are judged. Each entry is a name or a glob.
+type Options struct {
+	// Documentation holds the keywords whose changes are documentation, and not changes to a keyword unknown to us.
+	Documentation []string
+	// Requests and Responses are the roots: the types that the side which answers reads, and those that it writes.
+	Requests, Responses []string
 }
 
-type pair struct{ old, next *schema.Shape }
+// Compare lists the changes from old to next. It fails only for a root that neither defines.
+func Compare(old, next *schema.Document, options Options) (Report, error) {
+	c := &context{old: old, next: next, options: options, renamed: map[string]string{}, contests: map[*schema.Shape]bool{}}
+	c.exact, c.sent = newInclusion(false), newInclusion(true)
+	if err := c.trace(); err != nil {
+		return Report{}, err
+	}
+	d := &differ{context: c, outcome: &outcome{visited: map[pair]direction{}}}
+	d.definitions()
+	report := Report{Version: ReportVersion, Changes: d.judge(), old: old.Version, next: next.Version}
+	report.settle()
+	return report, nil
+}
 
 // context is shared by the real comparison and by the trials that it makes.
 type context struct {
-	old, next     *schema.Document
-	documentation []string
-	renamed       map[string]string // definitions, from old name to new
-	verdicts      map[pair]bool     // of trials; true while one is under way, which is what ends recursion
-	assumed       []pair
+	old, next               *schema.Document
+	options                 Options
+	oldTraffic, nextTraffic *traffic
+	renamed                 map[string]string // definitions, from old name to new
+	sameness                proofs
+	exact, sent             *inclusion // of all values, and of those that producers send
+	contests                map[*schema.Shape]bool
 }
 
+func (c *context) hasRoots() bool { return len(c.options.Requests)+len(c.options.Responses) > 0 }
+
+// outcome collects what one comparison finds.
+type outcome struct {
+	visited  map[pair]direction // nil in a trial
+	findings []*finding
+	differs  bool // some change matters on the wire
+}
+
+// differ stands at one place in the two schemas. It is copied to go on with other surroundings.
 type differ struct {
 	*context
-	visited map[pair]bool // nil in a trial
-	changes []Change
-	differs bool // some change matters on the wire
+	*outcome
+	direction   direction
+	newVariants []variant // of the union around this place
 }
 
-func (d *differ) report(class Class, path string, place schema.Place, format string, args ...any) {
-	d.differs = d.differs || class.Impact() != version.Nothing
-	if d.visited != nil {
-		d.changes = append(d.changes, Change{
-			Class: class, Path: path, Breaking: class.Impact() == version.Breaking, Message: fmt.Sprintf(format, args...),
-			File: place.Span.Path(), Line: place.Line(), Pointer: place.Path,
-		})
+func (d *differ) isTrial() bool { return d.visited == nil }
+
+func (d *differ) report(class Class, path string, place schema.Place, format string, args ...any) *finding {
+	return d.reportAs(class.effect(), class, path, place, format, args...)
+}
+
+func (d *differ) reportAs(effect effect, class Class, path string, place schema.Place, format string, args ...any) *finding {
+	d.differs = d.differs || effect != inert
+	found := &finding{Change: Change{Class: class, Path: path}, place: place, effect: effect, direction: d.direction}
+	if !d.isTrial() {
+		found.Message = fmt.Sprintf(format, args...)
+		d.findings = append(d.findings, found)
 	}
+	return found
 }
 
 func (d *differ) definitions() {
-	var removed, added, before, after []*schema.Definition
+	var removed, added, kept []*schema.Definition
 	for _, def := range d.old.Definitions {
-		if counterpart := d.next.Definition(def.Name); counterpart != nil {
-			before, after = append(before, def), append(after, counterpart)
+		if d.next.Definition(def.Name) != nil {
+			kept = append(kept, def)
 		} else {
 			removed = append(removed, def)
 		}
@@ -95,66 +104,53 @@ func (d *differ) definitions() {
 			added = append(added, def)
 		}
 	}
-	removed, added = match(removed, added, func(def *schema.Definition) string { return outline(def.Schema) },
-		func(a, b *schema.Definition) bool { return d.same(a.Schema, b.Schema) },
+	removed, added = matchSame(d, removed, added, func(def *schema.Definition) *schema.Schema { return def.Schema },
 		func(a, b *schema.Definition) {
 			d.renamed[a.Name] = b.Name
-			d.report(DefinitionRenamed, a.Name, b.Place, "now called %s", b.Name)
+			d.lostName(DefinitionRenamed, a, b.Place, "now called "+b.Name)
 		})
 	for _, def := range removed {
-		d.report(DefinitionRemoved, def.Name, def.Place, "no longer defined")
+		d.lostName(DefinitionRemoved, def, def.Place, "no longer defined")
 	}
 	for _, def := range added {
+		d.direction = d.directionOf(def.Name)
 		d.report(DefinitionAdded, def.Name, def.Place, "new definition")
 	}
-	for i, def := range before {
-		d.schemas(def.Name, def.Schema, after[i].Schema)
+	// A change is reported where it is met first. That should be a definition that has a direction,
+	// and not the root schema, which has no name and often only gathers the others.
+	rank := func(def *schema.Definition) int {
+		switch {
+		case d.directionOf(def.Name) != 0:
+			return 0
+		case def.Name != schema.RootName:
+			return 1
+		default:
+			return 2
+		}
+	}
+	for turn := range 3 {
+		for _, def := range kept {
+			if rank(def) == turn {
+				d.direction = d.directionOf(def.Name)
+				d.schemas(def.Name, def.Schema, d.next.Definition(def.Name).Schema)
+			}
+		}
 	}
 }
 
-// match pairs off the items that have the same key and that fits accepts, and returns the rest.
-// The key keeps it from trying every pair.
-func match[T any](old, next []T, key func(T) string, fits func(a, b T) bool, paired func(a, b T)) (oldRest, nextRest []T) {
-	candidates, taken := map[string][]int{}, make([]bool, len(next))
-	for i, item := range next {
-		k := key(item)
-		candidates[k] = append(candidates[k], i)
+// lostName reports a definition that is gone. Below a root its name is not on the wire, and each of its uses is compared.
+func (d *differ) lostName(class Class, def *schema.Definition, place schema.Place, message string) {
+	d.direction = d.directionOf(def.Name)
+	effect := alters
+	if d.direction != 0 && d.oldTraffic.roots[def.Name] == 0 {
+		effect = tolerated
 	}
-	for _, item := range old {
-		k := key(item)
-		bucket := candidates[k]
-		at := slices.IndexFunc(bucket, func(i int) bool { return fits(item, next[i]) })
-		if at < 0 {
-			oldRest = append(oldRest, item)
-			continue
-		}
-		taken[bucket[at]] = true
-		paired(item, next[bucket[at]])
-		candidates[k] = slices.Delete(bucket, at, at+1)
-	}
-	for i, item := range next {
-		if !taken[i] {
-			nextRest = append(nextRest, item)
-		}
-	}
-	return oldRest, nextRest
-}
-
-// outline is equal for schemas that mean the same, and seldom for others.
-func outline(s *schema.Schema) string {
-	var text strings.Builder
-	fmt.Fprint(&text, s.Types, len(s.Enum), len(s.Variants))
-	for _, f := range s.Fields {
-		if text.WriteString(" " + f.Name); len(f.Enum) == 1 && !f.Pinned {
-			text.WriteString(schema.Canonical(f.Enum[0]))
-		}
-	}
-	return text.String()
+	d.reportAs(effect, class, def.Name, place, "%s", message)
 }
 
 // same reports whether two schemas differ in nothing that matters on the wire.
 func (d *differ) same(old, next *schema.Schema) bool {
-	trial := differ{context: d.context}
+	trial := differ{context: d.context, outcome: &outcome{}}
 	trial.schemas("", old, next)
 	return !trial.differs
 }
@@ -167,7 +163,8 @@ func (d *differ) schemas(path string, old, next *schema.Schema) {
 		d.shapesOnce(path, old, next)
 	}
 	// A type that comes or goes takes null with it, and has been reported.
-	retyped := !sameRef && old.Types != next.Types && (old.Types == schema.AllTypes || next.Types == schema.AllTypes)
+	retyped := !sameRef && old.Types != next.Types &&
+		(old.Types == schema.AllTypes && old.Nullable || next.Types == schema.AllTypes && next.Nullable)
 	inherited := sameRef && old.Nullable == old.Ref.Nullable && next.Nullable == next.Ref.Nullable
 	switch {
 	case old.Nullable == next.Nullable || retyped || inherited:
@@ -180,27 +177,20 @@ func (d *differ) schemas(path string, old, next *schema.Schema) {
 
 func (d *differ) shapesOnce(path string, old, next *schema.Schema) {
 	key := pair{old.Shape, next.Shape}
-	if d.visited != nil {
-		// Only what holds other schemas can recur, or be costly to compare again.
-		holdsOthers := old.Types&(schema.Object|schema.Array) != 0 && !old.Unconstrained() || len(old.Conditions)+len(old.Variants) > 0
-		if !d.visited[key] {
-			d.visited[key] = holdsOthers
+	if d.isTrial() {
+		d.differs = d.differs || !d.sameness.prove(key, func() bool {
 			d.shapes(path, old, next)
-		}
+			return !d.differs
+		})
 		return
 	}
-	same, known := d.verdicts[key]
-	if !known && !d.differs {
-		mark := len(d.assumed)
-		d.verdicts[key], d.assumed = true, append(d.assumed, key)
-		d.shapes(path, old, next)
-		if same = !d.differs; !same {
-			// What was found equal on the strength of this pair is open again.
-			for _, dependent := range d.assumed[mark:] {
-				delete(d.verdicts, dependent)
-			}
-			d.verdicts[key], d.assumed = false, d.assumed[:mark]
-		}
+	done, visited := d.visited[key]
+	if visited && d.direction&^done == 0 {
+		return
 	}
-	d.differs = d.differs || !same
+	// Only what holds other schemas can recur, or be costly to compare again.
+	if !isScalar(old) && !old.Unconstrained() || len(old.Conditions)+len(old.Variants) > 0 {
+		d.visited[key] = done | d.direction
+	}
+	d.shapes(path, old, next)
 }

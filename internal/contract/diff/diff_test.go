@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +35,10 @@ func load(name, text string) *schema.Document {
 // contract wraps definitions. Both sides of a pair have the same version unless they say {{version}}, which then differs.
 func contract(definitions, declared string) *schema.Document {
 	return load("s.yaml", strings.ReplaceAll("{protocolVersion: {{version}}, $defs: {"+definitions+"}}", "{{version}}", declared))
+}
+
+func compare(old, next *schema.Document, documentation ...string) diff.Report {
+	return must(diff.Compare(old, next, diff.Options{Documentation: documentation}))
 }
 
 func summary(report diff.Report) string {
@@ -83,7 +89,7 @@ var (
 		{
 			field("{oneOf: [{type: object, required: [a]}, {type: object, required: [a, b]}]}"),
 			field("{oneOf: [{type: object, required: [a, b], properties: {c: {}}}, {type: object, required: [a], properties: {d: {}}}]}"),
-			"optional-field-added M.f(object).c; optional-field-added M.f(object).d",
+			"optional-field-added M.f(object).c; optional-field-added M.f({a}).d",
 		},
 		{field(refCat) + pets, field(refCat) + ", Cat: {type: object, properties: {k: {const: cat}, n: {}}, required: [k]}, " + dog, "optional-field-added Cat.n"},
 	}
@@ -140,10 +146,10 @@ func TestEachClassOnBothSidesOfOne(t *testing.T) {
 			}
 			for series, bump := range map[string]version.Bump{"0.4": group.before, "1.4": group.after} {
 				old, next := contract(p.old, series+".2"), contract(p.next, series+".3")
-				if report := diff.Compare(old, next, nil); summary(report) != p.want || report.Bump != bump {
+				if report := compare(old, next); summary(report) != p.want || report.Bump != bump {
 					t.Errorf("%s\n%s\n got: %s: %s\nwant: %s: %s", p.old, p.next, report.Bump, summary(report), bump, p.want)
 				}
-				if back := diff.Compare(next, old, nil); (back.Bump == version.None) != (bump == version.None) {
+				if back := compare(next, old); (back.Bump == version.None) != (bump == version.None) {
 					t.Errorf("%s\n%s\nthe way back earns %s", p.old, p.next, back.Bump)
 				}
 			}
@@ -158,7 +164,7 @@ func TestDraft7MeansTheSameAs2020(t *testing.T) {
 	next := load("next.yaml", `{$schema: 'https://json-schema.org/draft/2020-12/schema', $ref: '#/$defs/M', $defs: {
 		S: {$anchor: s, type: string},
 		M: {properties: {s: {$ref: '#s'}, t: {prefixItems: [{type: string}], items: false}}, dependentRequired: {s: [t]}}}}`)
-	if report := diff.Compare(old, next, nil); summary(report) != "id-changed S" {
+	if report := compare(old, next); summary(report) != "id-changed S" {
 		t.Errorf("got %+v", report.Changes)
 	}
 }
@@ -174,10 +180,10 @@ func TestRealHistory(t *testing.T) {
 	}
 	for _, row := range rows {
 		columns := strings.Split(row, "\t")
-		report := diff.Compare(open(columns[0]), open(columns[1]), nil)
+		report := compare(open(columns[0]), open(columns[1]))
 		if columns[5] == "disputed" {
 			// It is "minor if environment names count, and none if not", and the project chooses which.
-			if ignoring := diff.Compare(open(columns[0]), open(columns[1]), []string{"env"}); report.Bump != version.Minor || ignoring.Bump != version.None {
+			if ignoring := compare(open(columns[0]), open(columns[1]), "env"); report.Bump != version.Minor || ignoring.Bump != version.None {
 				t.Errorf("%s: got %s, and %s with env as documentation", columns[1], report.Bump, ignoring.Bump)
 			}
 			continue
@@ -215,12 +221,16 @@ func BenchmarkDiff(b *testing.B) {
 	for _, n := range []int{200, 2000} {
 		old, next := large(n, 0), large(n, 1)
 		b.Run(fmt.Sprint(n, " definitions"), func(b *testing.B) {
+			defer debug.SetGCPercent(debug.SetGCPercent(-1)) // as the command does
 			for b.Loop() {
+				b.StopTimer()
+				runtime.GC()
+				b.StartTimer()
 				oldDoc, nextDoc, err := diff.Load(diff.Side{Source: source("old.json", old)}, diff.Side{Source: source("next.json", next)})
 				if err != nil {
 					b.Fatal(err)
 				}
-				if report := diff.Compare(oldDoc, nextDoc, nil); len(report.Changes) != n/10 {
+				if report := compare(oldDoc, nextDoc); len(report.Changes) != n/10 {
 					b.Fatalf("%d changes", len(report.Changes))
 				}
 			}

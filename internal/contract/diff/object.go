@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/contract/version"
 )
 
 func fieldPath(parent, name string) string {
@@ -54,25 +55,38 @@ func (d *differ) field(path string, old, next schema.Field) {
 	case old.Required && !next.Required:
 		d.report(FieldBecameOptional, path, next.Place, "may now be left out")
 	}
+	before := len(d.findings)
 	d.schemas(path, old.Schema, next.Schema)
+	// A default means nothing to a peer for which the field is always there.
+	for _, found := range d.findings[before:] {
+		if found.Class == DefaultChanged && found.Path == path && (old.Required || next.Required) {
+			found.effect = tolerated
+		}
+	}
 }
 
 func (d *differ) newField(path string, parent *schema.Schema, f schema.Field) {
-	if f.Required {
-		d.report(RequiredFieldAdded, path, f.Place, "new required field")
-		return
-	}
-	if f.Types == 0 && !f.Nullable && !parent.Closed {
-		d.report(ConstraintChanged, path, f.Place, "this name is now forbidden")
-		return
-	}
-	d.report(OptionalFieldAdded, path, f.Place, "new optional field")
 	covering := covering(parent, f.Name)
-	if parent.Closed && covering == nil && d.visited != nil {
-		d.changes[len(d.changes)-1].Warning = "the object is closed (additionalProperties: false), so a peer that validates with the old schema refuses this field"
+	var found *finding
+	switch {
+	case f.Required:
+		found = d.report(RequiredFieldAdded, path, f.Place, "new required field")
+	case f.Types == 0 && !f.Nullable && !parent.Closed:
+		d.reportAs(narrows, ConstraintChanged, path, f.Place, "this name is now forbidden")
+		return
+	default:
+		found = d.report(OptionalFieldAdded, path, f.Place, "new optional field")
+	}
+	// A change that breaks already needs no more said about it.
+	if found.impact(d.hasRoots()) == version.Breaking {
+		return
+	}
+	if parent.Closed && covering == nil && d.direction&bothWays != inRequest {
+		found.Warning = "the object is closed (additionalProperties: false), so a peer that validates with the old schema refuses this field"
 	}
 	if covering != nil && !covering.IsAny() && !d.same(covering, f.Schema) {
-		d.report(TypeChanged, path, f.Place, "an old consumer reads this name as one of its other fields, which are %s", describe(covering))
+		effect := effectOf(d.sent.coversSchema(f.Schema, covering), d.sent.coversSchema(covering, f.Schema))
+		d.reportAs(effect, TypeChanged, path, f.Place, "an old consumer reads this name as one of its other fields, which are %s", describe(covering))
 	}
 }
 

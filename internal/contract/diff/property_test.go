@@ -15,7 +15,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plugfest/plugfest/internal/contract/decode"
-	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/version"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -128,7 +127,7 @@ func inline(t *rapid.T, value any, definitions object) any {
 }
 
 func expectNone(t *rapid.T, old, next string, evenDocumentation bool) {
-	report := diff.Compare(load("old.json", old), load("next.json", next), nil)
+	report := compare(load("old.json", old), load("next.json", next))
 	if report.Bump != version.None || evenDocumentation && len(report.Changes) > 0 {
 		t.Fatalf("%s\n%s\n%+v", old, strings.Join(strings.Fields(next), ""), report.Changes)
 	}
@@ -187,7 +186,7 @@ func TestNoChangeInVerdictGoesUnseen(t *testing.T) {
 		old := randomContract(t)
 		next := inline(t, old, old["$defs"].(object)).(object)
 		next["$defs"].(object)[oneOf(t, "A", "B", "C")] = randomSchema(t, 1, false)
-		if diff.Compare(load("old.json", text(old)), load("next.json", text(next)), nil).Bump != version.None {
+		if compare(load("old.json", text(old)), load("next.json", text(next))).Bump != version.None {
 			return
 		}
 		before, after := oracle(old), oracle(next)

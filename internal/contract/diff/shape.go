@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -10,13 +11,13 @@ import (
 )
 
 func (d *differ) shapes(path string, old, next *schema.Schema) {
-	d.noteLists(path, old.Absorbed, next.Absorbed, old.Via, next.Via)
+	d.absorbedNotes(path, old, next)
 	bothEnums := old.Enum != nil && next.Enum != nil && old.Types&next.Types != 0
 	switch {
 	case old.Variants != nil && next.Variants != nil || old.Types == next.Types && (old.Variants != nil || next.Variants != nil):
 		d.unions(path, old, next)
 	case old.Types != next.Types && !bothEnums || (old.Enum == nil) != (next.Enum == nil) || old.Pinned != next.Pinned && !bothEnums:
-		d.report(TypeChanged, path, next.Place, "was %s, now %s", describe(old), describe(next))
+		d.retype(path, old, next)
 	default:
 		if !old.Pinned || !next.Pinned {
 			d.enums(path, old, next)
@@ -27,6 +28,17 @@ func (d *differ) shapes(path string, old, next *schema.Schema) {
 		d.otherFields(path, old, next)
 		d.optionalSchemas(path+"[]", old.Items, next.Items, old, next)
 	}
+}
+
+func (d *differ) retype(path string, old, next *schema.Schema) {
+	if old.Pinned == next.Pinned && d.exact.effect(old.Shape, next.Shape) == inert {
+		return
+	}
+	effect := d.sent.effect(old.Shape, next.Shape)
+	if effect == inert {
+		effect = tolerated
+	}
+	d.reportAs(effect, TypeChanged, path, next.Place, "was %s, now %s", describe(old), describe(next))
 }
 
 func describe(s *schema.Schema) string {
@@ -46,68 +58,53 @@ func always[T any](_, _ T) bool { return true }
 
 func nothing[T any](_, _ T) {}
 
+func placeOf(value *syntax.Value, s *schema.Schema) schema.Place {
+	return schema.Place{Span: value.Span, Path: s.Place.Path}
+}
+
 func (d *differ) enums(path string, old, next *schema.Schema) {
-	removed, added := match(old.Enum, next.Enum, schema.Canonical, always, nothing)
-	at := func(v *syntax.Value, s *schema.Schema) schema.Place {
-		return schema.Place{Span: v.Span, Path: s.Place.Path}
+	if slices.EqualFunc(old.Enum, next.Enum, (*syntax.Value).Equal) {
+		return
 	}
+	removed, added := match(old.Enum, next.Enum, schema.Canonical, always, nothing)
 	for _, v := range removed {
-		d.report(EnumValueRemoved, path, at(v, old), "%s is no longer allowed", schema.Canonical(v))
+		d.report(EnumValueRemoved, path, placeOf(v, old), "%s is no longer allowed", schema.Canonical(v))
 	}
 	for _, v := range added {
-		d.report(EnumValueAdded, path, at(v, next), "%s is now allowed", schema.Canonical(v))
+		found := d.report(EnumValueAdded, path, placeOf(v, next), "%s is now allowed", schema.Canonical(v))
+		if d.nextTraffic.envelopes[next.Shape] {
+			found.envelope = next.Shape
+		}
 	}
 }
 
 func (d *differ) limits(path string, old, next *schema.Schema) {
-	if len(old.Limits)+len(next.Limits) == 0 {
+	if slices.EqualFunc(old.Limits, next.Limits, func(a, b schema.Limit) bool { return a.Keyword == b.Keyword && a.Text == b.Text }) {
 		return
 	}
 	spell := func(l schema.Limit) string { return l.Keyword + " " + cmp.Or(l.Text, "true") }
 	removed, added := match(old.Limits, next.Limits, spell, always, nothing)
 	removed, added = match(removed, added, func(l schema.Limit) string { return l.Keyword }, always, func(a, b schema.Limit) {
-		d.report(ConstraintChanged, path, b.Place, "%s was %s, now %s", a.Keyword, a.Text, b.Text)
+		d.reportAs(effectOf(a.Implies(b), b.Implies(a)), ConstraintChanged, path, b.Place, "%s was %s, now %s", a.Keyword, a.Text, b.Text)
 	})
 	for _, l := range removed {
-		d.report(ConstraintChanged, path, l.Place, "%s was removed", spell(l))
+		d.reportAs(limitEffect(l, next.Limits, widens, narrows), ConstraintChanged, path, l.Place, "%s was removed", spell(l))
 	}
 	for _, l := range added {
-		d.report(ConstraintChanged, path, l.Place, "%s was added", spell(l))
+		d.reportAs(limitEffect(l, old.Limits, narrows, widens), ConstraintChanged, path, l.Place, "%s was added", spell(l))
 	}
 }
 
-// conditions can turn a change on its head, as `not` does, so any change inside one is taken to break.
-func (d *differ) conditions(path string, old, next *schema.Schema) {
-	if len(old.Conditions)+len(next.Conditions) == 0 {
-		return
+// limitEffect returns the effect of a limit that only one side has. That is the opposite if a tighter one takes its place.
+func limitEffect(l schema.Limit, otherSide []schema.Limit, plain, opposite effect) effect {
+	switch {
+	case l.Keyword == "format" && strings.HasSuffix(l.Text, "int64"):
+		return alters // it restricts, and also lifts the decoders' limit of 53 bits
+	case implied(otherSide, l):
+		return opposite
+	default:
+		return plain
 	}
-	key := func(c schema.Condition) string { return c.Keyword + " " + c.Key }
-	plain := func(a, b schema.Condition) bool {
-		return (a.Keyword == "patternProperties" || a.Keyword == "prefixItems") && len(a.Schemas) == len(b.Schemas)
-	}
-	removed, added := match(old.Conditions, next.Conditions, key, plain, func(a, b schema.Condition) {
-		for i := range a.Schemas {
-			d.schemas(conditionPath(path, a, i), a.Schemas[i], b.Schemas[i])
-		}
-	})
-	removed, added = match(removed, added, key, d.sameCondition, nothing)
-	removed, added = match(removed, added, func(c schema.Condition) string { return c.Keyword }, always, func(_, b schema.Condition) {
-		d.report(ConstraintChanged, path, b.Place, "%s changed", b.Keyword)
-	})
-	for _, c := range removed {
-		d.report(ConstraintChanged, path, c.Place, "%s was removed", c.Keyword)
-	}
-	for _, c := range added {
-		d.report(ConstraintChanged, path, c.Place, "%s was added", c.Keyword)
-	}
-}
-
-func (d *differ) sameCondition(a, b schema.Condition) bool {
-	if a.Keyword != "anyOf" && a.Keyword != "oneOf" {
-		return slices.EqualFunc(a.Schemas, b.Schemas, d.same)
-	}
-	removed, added := match(a.Schemas, b.Schemas, outline, d.same, nothing)
-	return len(removed)+len(added) == 0
 }
 
 // optionalSchemas compares what two parents say of their items or other fields. Saying nothing allows anything.

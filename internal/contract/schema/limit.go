@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -185,6 +186,30 @@ func (l Limit) Family() string {
 	default:
 		return l.Keyword
 	}
+}
+
+// Implies reports whether every value that keeps l also keeps other.
+func (l Limit) Implies(other Limit) bool {
+	switch {
+	case l.Keyword == other.Keyword && l.Text == other.Text:
+		return true
+	case l.Keyword == "multipleOf" && other.Keyword == "multipleOf":
+		return other.HoldsExactly(&syntax.Value{Kind: syntax.Number, Text: l.Text})
+	case l.Keyword == "format" && other.Keyword == "format":
+		return formatWithin(l.Text, other.Text)
+	default:
+		return l.Family() == other.Family() && l.tighterThan(other)
+	}
+}
+
+// formatWithin reports whether one format of numbers is a narrower form of another.
+func formatWithin(narrow, wide string) bool {
+	bits := func(format string) int {
+		n, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimPrefix(format, "u"), "int"))
+		return n
+	}
+	keepsSign := strings.HasPrefix(narrow, "u") || !strings.HasPrefix(wide, "u")
+	return narrow == "float" && wide == "double" || keepsSign && 0 < bits(narrow) && bits(narrow) < bits(wide)
 }
 
 func (l Limit) tighterThan(other Limit) bool {

@@ -5,11 +5,13 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/pattern"
 	"github.com/plugfest/plugfest/internal/contract/version"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -73,6 +75,25 @@ func (d *Document) Find(name string) *Definition {
 	return nil
 }
 
+// Suggest returns the end of a message about a name that [Document.Find] does not know.
+func (d *Document) Suggest(name string) string {
+	var names []string
+	for _, def := range d.Definitions {
+		if def.Name != RootName {
+			names = append(names, def.Short)
+		}
+	}
+	near := diag.Nearest(name, names)
+	switch {
+	case names == nil:
+		return "; it has no definitions"
+	case near != "" && name != "":
+		return fmt.Sprintf("; did you mean %q?", near)
+	default:
+		return "; choose from " + diag.Clip(strings.Join(names, ", "), 2000)
+	}
+}
+
 // Schema is one place in a document where a value is described.
 type Schema struct {
 	*Shape   // shared by all the places that accept the same values for the same reasons
@@ -104,8 +125,9 @@ func (s *Schema) Note(keyword string) *syntax.Value {
 type Note struct {
 	Keyword string
 	Value   *syntax.Value
-	Text    string // Value in canonical form, less the contract's own version
-	From    string // the definition that it is inherited from, if any
+	Text    string          // Value in canonical form, less the contract's own version
+	From    string          // the definition that it is inherited from, if any
+	Values  []*syntax.Value // the values of an enum that it speaks of, if it stood on a variant that listed them
 	Place   Place
 }
 

@@ -23,7 +23,12 @@ func (s *Shape) fold() {
 	for _, v := range s.Variants {
 		v.fold()
 		v.Nullable, v.NullAsWritten = false, false
-		if notes = append(append(notes, v.Notes...), v.Absorbed...); v.Types == 0 {
+		for _, note := range v.Notes {
+			note.Values = v.Enum
+			notes = append(notes, note)
+		}
+		notes = append(notes, v.Absorbed...)
+		if v.Types == 0 {
 			continue
 		}
 		kept, values, s.Types = append(kept, v), append(values, v.Enum...), s.Types|v.Types
