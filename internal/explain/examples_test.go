@@ -38,13 +38,27 @@ func TestExamples(t *testing.T) {
 			if slices.Contains(args, validate.ProfileStrict) {
 				r.Severity = "error" // as all of that profile's findings are
 			}
-			if found := run(t, args, r.Example.Common, r.Example.Bad); len(found) != 1 || found[0].Rule != r.ID || found[0].Severity != r.Severity {
-				t.Errorf("the bad input gives %+v", found)
+			found := run(t, args, r.Example.Common, r.Example.Bad)
+			if len(found) != 1 || found[0].Rule != r.ID || found[0].Severity != r.Severity {
+				t.Fatalf("the bad input gives %+v", found)
 			}
+			checkParts(t, found[0])
 			if found := run(t, args, r.Example.Common, r.Example.Good); len(found) != 0 {
 				t.Errorf("the near miss gives %+v", found)
 			}
 		})
+	}
+}
+
+// checkParts demands a title of every fix, and the other place of every mistake that takes two.
+func checkParts(t *testing.T, d diag.Diagnostic) {
+	t.Helper()
+	if d.Fixable && d.Fix.Title == "" {
+		t.Error("the fix has no title")
+	}
+	takesTwo := strings.HasPrefix(d.Rule, "duplicate-") || d.Rule == rule.Shadowed.ID || d.Rule == rule.VersionMismatch.ID
+	if takesTwo && len(d.Related) == 0 {
+		t.Error("the finding has no related place")
 	}
 }
 

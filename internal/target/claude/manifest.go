@@ -134,7 +134,7 @@ func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(
 		}
 		if f == nil {
 			f = p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces the %[1]s/ folder, and leaves out %s", key, plug.Dir.Rel(found.File)).
-				Help("list every file, or leave the key out")
+				See(found.File.At(), "left out").Help("list every file, or leave the key out")
 		}
 		prompt := readOne(quiet, plug, found)
 		read.DropUntranslatable(&prompt.Component, f)

@@ -39,7 +39,7 @@ func checkServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 	for _, other := range plug.Servers {
 		if other != s && other.Status != plugin.Dropped && s.Command != nil && other.Command.Equal(s.Command) && slices.EqualFunc(other.Args, s.Args, (*syntax.Value).Equal) {
 			read.Drop(&s.Component, p.Report(rule.DuplicateServer, s.At, "the server %s has the same command and args as %s", read.Quoted(s.Name), read.Quoted(other.Name)).
-				Help("remove one, or tell them apart with an argument"))
+				See(other.At, "the first server").Help("remove one, or tell them apart with an argument"))
 			return
 		}
 	}

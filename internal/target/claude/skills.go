@@ -57,7 +57,8 @@ func reportHiddenSkills(p *read.Pass, plug *plugin.Plugin) {
 		}
 		for _, skill := range plug.Prompts {
 			if skill.Kind == plugin.Skill && skill.Name == command.Name && command.Status != plugin.Dropped {
-				f := p.Report(rule.Shadowed, skill.At, "the command %s has the same name as this skill", command.At.Path()).Help("rename one of them")
+				f := p.Report(rule.Shadowed, skill.At, "the command %s has the same name as this skill", command.At.Path()).
+					See(command.At, "the command").Help("rename one of them")
 				read.DropWithEffect(&skill.Component, f, "the command wins, for the model and for the user")
 			}
 		}

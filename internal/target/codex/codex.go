@@ -85,6 +85,7 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	}
 	switchedOff := func(at diag.Span, what string) *diag.Finding {
 		return p.Report(rule.Shadowed, at, "the Agent Plugins manifest at the root switches off %s", what).So("nothing in it loads").
+			See(read.Opening(plug.Manifest), "the Agent Plugins manifest").
 			Help(`name it in the manifest, as extensions["%s"].hooks`, namespace)
 	}
 	if file := plug.Dir.Find(hooksPath); file != nil {

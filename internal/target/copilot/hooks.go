@@ -75,7 +75,8 @@ func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 		}
 	case root != nil:
 		if readHookFile(p, plug, root); standard != nil {
-			f := p.Report(rule.Shadowed, standard.At(), "hooks.json at the root hides %s", hooksPath).So("none of the file's hooks runs").Help("keep one of them")
+			f := p.Report(rule.Shadowed, standard.At(), "hooks.json at the root hides %s", hooksPath).So("none of the file's hooks runs").
+				See(root.At(), "the file that wins").Help("keep one of them")
 			if locate.SharesFolder(plug) {
 				f.As(diag.Note) // each client has its own
 			} else {
@@ -96,7 +97,7 @@ func checkEmptyMatchers(p *read.Pass, found []*plugin.Hook) {
 	for _, hook := range found {
 		if matcher := hook.Group.Get("matcher"); matcher.Is(syntax.String) && matcher.Text == "" && hook.Event.IsAboutTool() {
 			readhook.DropAll(found, p.Report(rule.HookMatcher, matcher.Span, "the matcher of a tool event is empty").As(diag.Error).
-				Help(`write "*"`).Fixed(diag.Replace(matcher.Span, `"*"`)))
+				Help(`write "*"`).Fixed(diag.Replace(matcher.Span, `"*"`).Titled("Match every tool")))
 		}
 	}
 }

@@ -55,7 +55,8 @@ func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
 	case file != nil:
 		faults = readserver.File(p, plug, &legacyServers, file, check.SkipsBOM)
 		if declared != nil && (declared.Kind != syntax.String || plug.Dir.Find(declared.Text) != file) {
-			f := p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file))
+			f := p.Report(rule.Shadowed, plug.Manifest.KeyAt("mcpServers"), "%s hides mcpServers in the manifest", plug.Dir.Rel(file)).
+				See(file.At(), "the file that wins")
 			locate.MarkKeyUnread(p, plug, plug.Manifest, "mcpServers", f.So("the manifest's servers are dropped").Help("keep one of them"))
 		}
 	case declared.Is(syntax.Object):

@@ -118,15 +118,18 @@ func checkRemote(p *read.Pass, s *plugin.Server, drop func(*diag.Finding)) {
 	if fault := urlFault(s.URL.Text); fault != "" {
 		drop(p.Report(rule.ServerURL, s.URL.Span, "%s", fault))
 	}
-	seen := map[string]bool{}
+	seen := map[string]diag.Span{}
 	for _, m := range s.Headers.Fields() {
-		switch name := strings.ToLower(m.Key); {
-		case seen[name]:
-			drop(p.Report(rule.DuplicateKey, m.KeySpan, "the header %s occurs twice, in some letter case", read.Quoted(m.Key)))
+		name := strings.ToLower(m.Key)
+		earlier, repeated := seen[name]
+		switch {
+		case repeated:
+			drop(p.Report(rule.DuplicateKey, m.KeySpan, "the header %s occurs twice, in some letter case", read.Quoted(m.Key)).
+				See(earlier, "the earlier header"))
 		case !read.MadeOf(name, "!#$%&'*+-.^_`|~") || strings.ContainsAny(m.Value.Text, "\r\n\x00"):
 			drop(p.Report(rule.FieldValue, m.KeySpan, "the header %s is not valid in HTTP", read.Quoted(m.Key)))
 		default:
-			seen[name] = true
+			seen[name] = m.KeySpan
 		}
 	}
 }

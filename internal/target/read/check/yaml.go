@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -14,7 +16,9 @@ func Repeated(p *read.Pass, fields *syntax.Value, matters func(key string) bool)
 	var found []*diag.Finding
 	for _, m := range fields.Repeats() {
 		if matters(m.Key) {
-			found = append(found, p.Report(rule.DuplicateKey, m.KeySpan, "the key %s occurs twice", read.Quoted(m.Key)).Help("keep one"))
+			first := slices.IndexFunc(fields.Members, func(other syntax.Member) bool { return other.Key == m.Key })
+			f := p.Report(rule.DuplicateKey, m.KeySpan, "the key %s occurs twice", read.Quoted(m.Key))
+			found = append(found, f.See(fields.Members[first].KeySpan, "its first use").Help("keep one"))
 		}
 	}
 	return found

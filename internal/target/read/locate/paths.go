@@ -20,7 +20,7 @@ func DotSlash(p *read.Pass, value *syntax.Value) *diag.Finding {
 	if tree.Escapes(value.Text) || strings.ContainsAny(value.Text, `$:~\`) {
 		return f.Help("give a path inside the plugin, with forward slashes, that starts with ./")
 	}
-	return f.Help("write %s", read.Quoted("./"+value.Text)).Fixed(diag.Replace(value.SubSpan(0, 0), "./"))
+	return f.Help("write %s", read.Quoted("./"+value.Text)).Fixed(diag.Replace(value.SubSpan(0, 0), "./").Titled("Start the path with ./"))
 }
 
 // Path follows a path that a manifest names, from dir. It returns the node or a finding.

@@ -71,7 +71,8 @@ func Replaced(p *read.Pass, plug *plugin.Plugin, key, rel string) {
 	}
 	if missed := leftOut(plug, kindAt(key), plug.Dir.Find(rel)); len(missed) > 0 {
 		p.MarkUnread(missed, p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces %s, and leaves out %s", key, rel, read.Quoted(missed[0].Name)).
-			So("what it leaves out is dropped").Help("name %s there too, or leave the key out", rel))
+			So("what it leaves out is dropped").See(missed[0].At, "left out").
+			Help("name %s there too, or leave the key out", rel))
 	}
 }
 

@@ -52,7 +52,7 @@ func CheckScript(p *read.Pass, file *tree.Node, direct, byShell bool) *diag.Find
 	var fault *diag.Finding
 	if direct && !file.Blob.Executable() && tree.HasModes {
 		fault = p.Report(rule.ScriptNotExecutable, file.At(), "the script is run directly but is not executable").So("it fails to start").
-			Help("chmod +x, and commit the mode").Fixed(&diag.Fix{MakeExecutable: true})
+			Help("chmod +x, and commit the mode").Fixed(&diag.Fix{Title: "Make the script executable", MakeExecutable: true})
 	}
 	content, err := file.Blob.Read()
 	if err != nil {
@@ -62,6 +62,7 @@ func CheckScript(p *read.Pass, file *tree.Node, direct, byShell bool) *diag.Find
 	if !strings.HasSuffix(first, "\r") || !byShell && (!direct || !strings.HasPrefix(first, "#!")) {
 		return fault
 	}
+	fix := diag.Replace(content.Span(0, len(content.Text)), strings.ReplaceAll(content.Text, "\r\n", "\n"))
 	return p.Report(rule.ScriptCRLF, content.Span(len(first)-1, len(first)), "the script has CRLF line endings, which a shell takes as part of each line").
-		Help("save it with LF line endings").Fixed(diag.Replace(content.Span(0, len(content.Text)), strings.ReplaceAll(content.Text, "\r\n", "\n")))
+		Help("save it with LF line endings").Fixed(fix.Titled("Use LF line endings"))
 }

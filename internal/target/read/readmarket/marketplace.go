@@ -34,18 +34,18 @@ func Open(p *read.Pass, root, file *tree.Node, bom check.BOM) *plugin.Marketplac
 	if len(list.Items) == 0 {
 		p.Report(rule.MarketplaceEmpty, list.Span, "the marketplace lists no plugins").So("there is nothing to install")
 	}
-	seen := map[string]bool{}
+	seen := map[string]*syntax.Value{} // the name of each entry
 	for _, fields := range list.Items {
 		entry := &plugin.Entry{Marketplace: m, Name: fields.Get("name").Str(), Fields: fields}
 		switch {
 		case fields.Kind != syntax.Object:
 			p.Report(rule.FieldType, read.Opening(fields), "the entry is %s, not an object", fields.Kind).So("it is skipped")
 		case read.Each(RejectingEntry(entry), check.Required(p, fields, "name", syntax.String)):
-		case seen[entry.Name]:
+		case seen[entry.Name] != nil:
 			p.Report(rule.DuplicateName, fields.Get("name").Span, "an earlier entry has the name %s", read.Quoted(entry.Name)).As(diag.Error).
-				So("only the first can be installed").Help("rename or remove one of them")
+				So("only the first can be installed").See(seen[entry.Name].At(), "the earlier entry").Help("rename or remove one of them")
 		default:
-			seen[entry.Name] = true
+			seen[entry.Name] = fields.Get("name")
 			m.Entries = append(m.Entries, entry)
 			if !fields.Has("source") {
 				RejectingEntry(entry)(p.Report(rule.SourceInvalid, read.Opening(fields), "the entry %s has no source", read.Quoted(entry.Name)).Help(`add "source": "./FOLDER"`))
@@ -149,7 +149,7 @@ func NameMismatch(p *read.Pass, plug *plugin.Plugin) *diag.Finding {
 		return nil
 	}
 	return p.Report(rule.NameMismatch, plug.Entry.Fields.Get("name").Span, "the entry is named %s, but the plugin's manifest says %s", read.Quoted(plug.Entry.Name), read.Quoted(name.Text)).
-		Help("use one name in both")
+		See(name.Span, "the manifest's name").Help("use one name in both")
 }
 
 // VersionMismatch reports a marketplace entry whose version is not its manifest's.
@@ -157,6 +157,7 @@ func VersionMismatch(p *read.Pass, plug *plugin.Plugin) {
 	listed, own := plug.EntryFields().Get("version"), plug.Manifest.Get("version").Str()
 	if listed.Str() != "" && own != "" && listed.Text != own {
 		p.Report(rule.VersionMismatch, listed.Span, "the entry says version %s, but the plugin's manifest says %s", read.Shown(listed), read.Quoted(own)).
-			So("the manifest wins").Help("keep the version in the manifest only")
+			So("the manifest wins").See(plug.Manifest.Get("version").At(), "the manifest's version").
+			Help("keep the version in the manifest only")
 	}
 }
