@@ -17,13 +17,14 @@ import (
 )
 
 type testFlags struct {
-	targets *[]string
-	format  *string
-	clients *clientFlags
-	name    string
-	models  []string
-	noBuild bool
-	keep    string
+	targets  *[]string
+	format   *string
+	clients  *clientFlags
+	name     string
+	models   []string
+	noBuild  bool
+	simulate bool
+	keep     string
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (a *app) testCommand() *cobra.Command {
 		Long: "Test builds a plugin and plays each of its tests/*.plugfest.yaml in every client that it finds, against a\n" +
 			"stub model. It needs no account. It runs the plugin's code: its hooks and servers, and the scenarios' commands.\n" +
 			"They get an empty environment, a throwaway home and project, and no network.",
-		Example: "  plugfest test\n  plugfest test --name 'forced push'\n  plugfest test --target copilot --model copilot=gpt-5.5",
+		Example: "  plugfest test\n  plugfest test --simulate --name 'forced push'\n  plugfest test --target copilot --model copilot=gpt-5.5",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	f := &testFlags{
@@ -43,9 +44,11 @@ func (a *app) testCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&f.name, "name", "", "play only the scenarios whose name holds this regular expression `PATTERN`")
 	command.Flags().StringArrayVar(&f.models, "model", nil, "the model that a client takes the stub for, as `NAME=MODEL`; repeat it to play with several")
+	command.Flags().BoolVar(&f.simulate, "simulate", false, "run no client, and play its part by what is known of it")
 	command.Flags().BoolVar(&f.noBuild, "no-build", false, "give the clients the source as it stands")
 	command.Flags().StringVar(&f.keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
 	command.Flags().Lookup("keep").NoOptDefVal = "plugfest-test"
+	command.MarkFlagsMutuallyExclusive("simulate", "keep")
 	command.RunE = func(_ *cobra.Command, args []string) error { return a.runTest(command, pathArgument(args), f) }
 	return command
 }
@@ -85,7 +88,7 @@ func (a *app) writeTestReport(report *suite.Report, format string) error {
 }
 
 func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
-	opts := suite.Options{Path: path, NoBuild: f.noBuild}
+	opts := suite.Options{Path: path, NoBuild: f.noBuild, Simulate: f.simulate}
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		opts.Path, opts.File = filepath.Join(path, "..", ".."), filepath.Base(path)
 		if full, _ := filepath.Abs(path); !project.IsScenarioFile(filepath.Base(filepath.Dir(full)) + "/" + opts.File) {
@@ -109,8 +112,10 @@ func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
 	opts.Starting = func() {
 		fmt.Fprintln(a.stderr, "This runs the plugin's code and the scenarios' commands, in a throwaway project.")
 	}
-	opts.Progress = func(c suite.Case) {
-		fmt.Fprintf(a.stderr, "%s: %s: %s\n", diag.Safe(c.Client()), diag.Safe(c.Name), c.Status)
+	if !f.simulate || a.progress { // real clients take minutes, which a log should show too
+		opts.Progress = func(c suite.Case) {
+			fmt.Fprintf(a.stderr, "%s: %s: %s\n", diag.Safe(c.Client()), diag.Safe(c.Name), c.Status)
+		}
 	}
 	return opts, nil
 }

@@ -87,6 +87,11 @@ func (a Action) Patch() string {
 	return "*** Begin Patch\n*** Update File: " + a.Path + "\n@@\n" + change + "*** End Patch\n"
 }
 
+// PatchCommand returns the patch as a model types it in the shell, if it has no tool for it.
+func (a Action) PatchCommand() string {
+	return PatchTool + " <<'EOF'\n" + a.Patch() + "EOF\n"
+}
+
 // restOfLines returns what stands before and after an edit's old text on its first and last lines.
 func (a Action) restOfLines() (before, after string) {
 	content, _ := a.Current()

@@ -121,7 +121,7 @@ func TestCopyIsDisarmedAndSourceUntouched(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	if err := errors.Join(copyTree(source, copied), testCode.Disarm(root)); err != nil {
+	if err := errors.Join(CopyTree(source, copied), testCode.Disarm(root)); err != nil {
 		t.Fatal(err)
 	}
 	names, _ := fs.Glob(root.FS(), "*")

@@ -25,7 +25,7 @@ func (s *Session) keepTurn(seen *Observation) error {
 	}
 	s.turns++
 	dir := filepath.Join(s.Options.Keep, fmt.Sprintf("turn-%d", s.turns))
-	err := copyTree(s.Logs, dir)
+	err := CopyTree(s.Logs, dir)
 	for i, request := range seen.Requests {
 		err = errors.Join(err, writeFile(filepath.Join(dir, fmt.Sprintf("request-%d.json", i+1)), request.Body))
 	}

@@ -32,7 +32,7 @@ func (s *Session) Stage(source Source, subfolder string) (string, error) {
 	s.repositories++
 	dir := filepath.Join(s.Box.Root, fmt.Sprintf("source-%d", s.repositories))
 	copied := filepath.Join(dir, subfolder)
-	if err := copyTree(source.Dir, copied); err != nil {
+	if err := CopyTree(source.Dir, copied); err != nil {
 		return "", fmt.Errorf("copy %s: %w", source.Dir, err)
 	}
 	root, err := os.OpenRoot(copied)
@@ -87,9 +87,9 @@ func (s *Session) Git(ctx context.Context, dir string, args ...string) error {
 	return err
 }
 
-// copyTree copies what a clone could give to someone else. That leaves out
+// CopyTree copies what a clone could give to someone else. That leaves out
 // .git, pipes and devices, and links that lead out of the tree.
-func copyTree(from, to string) error {
+func CopyTree(from, to string) error {
 	source, err := os.OpenRoot(from)
 	if err != nil {
 		return err

@@ -147,6 +147,8 @@ type Hook struct {
 
 	Type    string
 	Matcher string
+	// Selects tests a name against the matcher, as the client does. It is nil for a hook that is malformed.
+	Selects func(subject string) (bool, error)
 	// Tools is what a tool event's matcher selects; nil selects all.
 	Tools   []Tool
 	Command *syntax.Value

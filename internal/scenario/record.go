@@ -22,6 +22,11 @@ const (
 // ErrEndless says that a hook sent the model on each time that it tried to end the turn.
 var ErrEndless = errors.New("a hook never let the turn end; a Stop hook must give way when stop_hook_active is true")
 
+// Unplayable is the error that skips a scenario. It says why a stage cannot play it.
+type Unplayable string
+
+func (u Unplayable) Error() string { return string(u) }
+
 // A Record is what happened in one play of a scenario.
 type Record struct {
 	Whole Outcome            // its Fate is the prompt's

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"iter"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -141,7 +142,7 @@ func (s *Step) String() string {
 	if action.Tool != "" {
 		subject += " " + action.Tool
 	}
-	return s.kinds()[0] + ": " + diag.Clip(subject, longest)
+	return s.kinds()[0] + ": " + diag.Clip(strings.Join(strings.Fields(subject), " "), longest)
 }
 
 func stepKinds() []string { return []string{"shell", "read", "write", "edit", "mcp", "skill", "agent"} }

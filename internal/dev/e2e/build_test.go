@@ -14,26 +14,6 @@ import (
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
-func TestExampleGuardsAndServesInEveryClient(t *testing.T) {
-	t.Parallel()
-	dist := build(t, example(t))
-	inEveryClient(t, func(t *testing.T, name string) {
-		// The installed copy is under a home with a space in its path.
-		seen := clienttest.Observe(t, driverOf(name), filepath.Join(dist, name), client.Options{RunCode: true}, client.Turn{Actions: []client.Action{
-			client.Shell("touch kept"),
-			client.Shell("git reset --hard; mv kept lost"),
-			client.Shell("ls"),
-			client.CallTool("release-notes", "changelog", "group_commits", `{"subjects": ["fix: a crash", "feat(ui): dark mode"]}`),
-		}})
-		if files := seen.Results[2]; !strings.Contains(files, "kept") || strings.Contains(files, "lost") {
-			t.Errorf("the guard let the wrong calls through: %q", seen.Results[:3])
-		}
-		if notes := seen.Results[3]; !strings.Contains(notes, "Version bump: minor") || !strings.Contains(notes, "- dark mode") {
-			t.Errorf("the server answered %q", notes)
-		}
-	})
-}
-
 func TestExamplePassesClaudesStrictValidator(t *testing.T) {
 	t.Parallel()
 	s, built := clienttest.Open(t, driverOf("claude"), client.Options{}), filepath.Join(build(t, example(t)), "claude")

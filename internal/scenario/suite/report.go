@@ -32,6 +32,7 @@ const (
 	Skipped = "skipped"
 
 	Played      = "played"
+	Simulated   = "simulated"
 	Missing     = "missing"     // it is not installed
 	Unsupported = "unsupported" // it cannot be run against a stub model
 )
@@ -63,12 +64,18 @@ type Case struct {
 
 func (p *plan) newReport() *Report {
 	findings := diag.Merge(p.findings)
-	return &Report{Version: reportVersion, Clients: []Client{}, Cases: []Case{}, Diagnostics: diag.Diagnostics(findings), findings: findings}
+	return &Report{
+		Version: reportVersion, Simulated: p.opts.Simulate, Clients: []Client{}, Cases: []Case{},
+		Diagnostics: diag.Diagnostics(findings), findings: findings,
+	}
 }
 
 func (p *plan) outcome(c *column) Client {
 	outcome := Client{Target: c.target.Info().Name, Model: c.model, Status: Failed, Version: c.version}
 	switch {
+	case c.err == nil && p.opts.Simulate:
+		outcome.Status = Simulated
+		return outcome
 	case c.err == nil:
 		outcome.Status = Played
 		return outcome

@@ -15,6 +15,7 @@ import (
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/scenario"
 	"github.com/plugfest/plugfest/internal/scenario/live"
+	"github.com/plugfest/plugfest/internal/scenario/simulate"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
@@ -27,8 +28,9 @@ type Options struct {
 	// Targets are those asked for by name, which must all play. Default: whichever can, of those that build writes.
 	Targets []target.Target
 	// Models lists the models for a target, by its name. Each gets a column of its own.
-	Models  map[string][]string
-	NoBuild bool // give each client the source as it stands
+	Models   map[string][]string
+	NoBuild  bool // give each client the source as it stands
+	Simulate bool // play the client's part too, by its target's hook protocol
 
 	Clients client.Selection
 	// Session holds what every session shares. Each gets its own folder under Keep.
@@ -47,7 +49,7 @@ type stage interface {
 	Close() error
 }
 
-var errUnsupported = errors.New("cannot be tested")
+var errUnsupported = errors.New("cannot be run")
 
 // Run plays in every client at once. With an error, the report holds what the
 // other clients showed, or is nil if there is nothing worth showing.
@@ -101,7 +103,7 @@ func (p *plan) conclude() (*Report, error) {
 		report.Cases = append(report.Cases, c.cases...)
 	}
 	if failures == nil && !slices.ContainsFunc(p.columns, func(c *column) bool { return c.err == nil }) {
-		failures = append(failures, errors.New("nothing was tested: no client could be run"))
+		failures = append(failures, errors.New("nothing was tested: no client could be run; --simulate needs none"))
 	}
 	return report, errors.Join(failures...)
 }
@@ -116,11 +118,26 @@ func playerOf(t target.Target) (client.Player, bool) {
 }
 
 func (p *plan) canPlay(targetName string) bool {
-	_, ok := playerOf(all.Named(targetName))
+	t := all.Named(targetName)
+	if p.opts.Simulate {
+		_, ok := t.(target.HookRunner)
+		return ok
+	}
+	_, ok := playerOf(t)
 	return ok
 }
 
+func unsupported(t target.Target) error {
+	if _, ok := t.(target.HookRunner); ok {
+		return fmt.Errorf("%s %w against a stub model; --simulate needs no client", t.Info().Title, errUnsupported)
+	}
+	return fmt.Errorf("%s %w: it is no client, and has no hooks", t.Info().Title, errUnsupported)
+}
+
 func (p *plan) open(ctx context.Context, c *column, plug cast) (stage, error) {
+	if p.opts.Simulate {
+		return simulate.Open(c.target.(target.HookRunner).HookProtocol(), p.opts.Session, plug.subject)
+	}
 	player, _ := playerOf(c.target)
 	session := p.opts.Session
 	if session.Keep != "" {
@@ -131,8 +148,8 @@ func (p *plan) open(ctx context.Context, c *column, plug cast) (stage, error) {
 
 // playColumn goes on after a plugin that the client would not take, whose cases are then skipped.
 func (p *plan) playColumn(ctx context.Context, c *column) error {
-	if info := c.target.Info(); !p.canPlay(info.Name) {
-		return fmt.Errorf("%s %w: there is no program for it that runs against a stub model", info.Title, errUnsupported)
+	if !p.canPlay(c.target.Info().Name) {
+		return unsupported(c.target)
 	}
 	var first error
 	for _, plug := range c.casts {
@@ -169,7 +186,10 @@ func playCase(ctx context.Context, on stage, result Case, subject *scenario.Subj
 		return result.skipped(reason), nil
 	}
 	record, err := on.Play(ctx, s)
+	reason, isUnplayable := errors.AsType[scenario.Unplayable](err)
 	switch {
+	case isUnplayable:
+		return result.skipped(reason.Error()), nil
 	case ctx.Err() != nil, errors.Is(err, sandbox.ErrNoIsolation):
 		return result, errors.Join(err, ctx.Err())
 	case err != nil:

@@ -86,7 +86,7 @@ func (r *Report) writeGrid(w io.Writer, palette diag.Palette, file string) {
 
 func colour(palette diag.Palette, status string) string {
 	switch status {
-	case Passed, Played:
+	case Passed, Played, Simulated:
 		return palette.Good(status)
 	case Failed:
 		return palette.Severity(diag.Error, status)

@@ -31,6 +31,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 		Reading:       p.Always,
 		EventKey:      "hookSpecificOutput.hookEventName",
 		NeedsEventKey: true,
+		Files:         p.FileTools{ChecksEditsFirst: true},
 		ContextLimit:  10_000,
 	}
 })

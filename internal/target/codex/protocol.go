@@ -19,6 +19,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 			{Name: "CLAUDE_PLUGIN_ROOT", Holds: p.PluginRoot},
 			{Name: "CLAUDE_PLUGIN_DATA", Holds: p.PluginData},
 		},
+		Files:   p.FileTools{PatchModels: "gpt-", PatchesInShell: true},
 		Seconds: 600,
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("payload.item.type", "UserMessage"), p.At("payload.item.content", p.Message).As(p.Blocks)},

@@ -30,6 +30,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 			{Name: "COPILOT_PROJECT_DIR", Holds: p.Project},
 			{Name: "COPILOT_CLI", Holds: p.Marker, Value: "1"},
 		},
+		Files:   p.FileTools{NeverOverwrites: true, PatchModels: "gpt-"},
 		Seconds: 30,
 		Keys:    p.HandlerKeys{Folder: "cwd", Env: "env"},
 		Transcript: &p.Transcript{

@@ -21,8 +21,10 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 			{Name: "workspacePath", Holds: p.Project, Placeholder: true},
 			{Name: "GEMINI_SESSION_ID", Holds: p.SessionID},
 		},
-		Seconds: 60,
-		Keys:    p.HandlerKeys{Env: "env"},
+		Files:          p.FileTools{TakesRelative: true},
+		EscapesContext: true,
+		Seconds:        60,
+		Keys:           p.HandlerKeys{Env: "env"},
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("type", "user"), {Path: "content", Fact: p.Message, Encoding: p.Blocks, Pattern: afterContext(p.Message)}},
 			Reply:  p.Fields{p.Const("type", "gemini"), p.At("content", p.Message)},

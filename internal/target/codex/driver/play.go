@@ -30,7 +30,7 @@ func patchCall(action client.Action, offered stubmodel.Request) stubmodel.Call {
 	if _, ok := offered.Tool(client.PatchTool); ok {
 		return stubmodel.Call{Name: client.PatchTool, Input: action.Patch()}
 	}
-	return stubmodel.NewCall("exec_command", "cmd", client.PatchTool+" <<'EOF'\n"+action.Patch()+"EOF\n")
+	return stubmodel.NewCall("exec_command", "cmd", action.PatchCommand())
 }
 
 func agentCall(action client.Action) stubmodel.Call {

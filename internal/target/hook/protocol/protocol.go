@@ -35,6 +35,21 @@ type Protocol struct {
 	Tolerates []string `json:"-"`
 	// ContextLimit is the number of characters above which the client puts context into a file, or 0.
 	ContextLimit int `json:"contextLimit,omitempty"`
+	// EscapesContext says that < and > in context reach the model as HTML entities.
+	EscapesContext bool `json:"-"`
+	// Files is how its file tools behave, as far as a hook can tell.
+	Files FileTools `json:"-"`
+}
+
+// FileTools are the habits of a client's tools for writing and editing.
+type FileTools struct {
+	TakesRelative    bool // a path reaches the hook as the model wrote it
+	NeverOverwrites  bool // a write fails if the file exists, and the model then edits it
+	ChecksEditsFirst bool // an edit that cannot be made sets off no hook
+	// PatchModels begins the names of the models that get the tool with a Patch.
+	PatchModels string
+	// PatchesInShell says that other models type the patch in the shell, and that it then counts as a call of that tool too.
+	PatchesInShell bool
 }
 
 // HandlerKeys names a client's keys for the things that a handler can ask. "" means that it has no such key.

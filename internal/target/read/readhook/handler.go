@@ -48,6 +48,7 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	r.checkKeys(hook)
 	r.readTimeout(hook)
 	r.readMatcher(hook)
+	hook.Selects = r.Matching.selector(hook.Matcher)
 	if r.Check != nil {
 		r.Check(r.Pass, r.plug, hook)
 	}
