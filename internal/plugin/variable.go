@@ -62,10 +62,12 @@ func Variables(text string) iter.Seq[Variable] {
 				return
 			}
 			v, ok := variableAt(text, at+i)
-			if at += i + 1; !ok {
+			at += i + 1
+			if !ok {
 				continue
 			}
-			if at = v.End; !yield(v) {
+			at = v.End
+			if !yield(v) {
 				return
 			}
 		}
@@ -74,7 +76,8 @@ func Variables(text string) iter.Seq[Variable] {
 
 func variableAt(text string, start int) (Variable, bool) {
 	v, rest := Variable{Start: start}, text[start+1:]
-	if rest, v.Braced = strings.CutPrefix(rest, "{"); !v.Braced {
+	rest, v.Braced = strings.CutPrefix(rest, "{")
+	if !v.Braced {
 		v.Name = rest[:nameLength(rest, "")]
 		v.End, v.Meaning = start+1+len(v.Name), MeaningOf(v.Name)
 		return v, v.Name != ""
@@ -94,7 +97,9 @@ func variableAt(text string, start int) (Variable, bool) {
 func nameLength(text, also string) int {
 	for i := range len(text) {
 		c := text[i]
-		if letter := c|0x20 >= 'a' && c|0x20 <= 'z'; !letter && c != '_' && (i == 0 || c < '0' || c > '9') && strings.IndexByte(also, c) < 0 {
+		isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		isLaterDigit := i > 0 && c >= '0' && c <= '9'
+		if !isLetter && !isLaterDigit && c != '_' && strings.IndexByte(also, c) < 0 {
 			return i
 		}
 	}
@@ -109,7 +114,8 @@ func closingBrace(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}

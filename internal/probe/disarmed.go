@@ -28,7 +28,8 @@ func checkDisarmed(t target.Target, sourceDir, copied string, plugins []*plugin.
 		}
 		for _, c := range t.Read(target.NewPass(t), read.Site{Dir: dir}).Components() {
 			if c.Kind.IsCode() && c.Status != plugin.Dropped {
-				return fmt.Errorf("the %s %q of %s could not be taken out, so nothing was installed; --run would run it", c.Kind.Noun(), c.Name, original.Name)
+				return fmt.Errorf("the %s %q of %s could not be taken out, so nothing was installed; --run would run it", c.Kind.Noun(),
+					c.Name, original.Name)
 			}
 		}
 	}

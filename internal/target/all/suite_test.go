@@ -42,7 +42,9 @@ func prompt(keys string) string {
 }
 
 func agentWithout(keys string, tool plugin.Tool) restriction {
-	return restriction{keys, targettest.Files{claudeManifest: named, "agents/x.md": prompt(keys), "skills/s/SKILL.md": targettest.Prompt("s")},
+	return restriction{keys, targettest.Files{
+		claudeManifest: named, "agents/x.md": prompt(keys), "skills/s/SKILL.md": targettest.Prompt("s"),
+	},
 		func(plug *plugin.Plugin) bool {
 			return !slices.ContainsFunc(plug.Prompts, func(p *plugin.Prompt) bool { return p.Name == "x" && p.Tools.Permits(tool) })
 		}}
@@ -77,7 +79,9 @@ func restrictions() []restriction {
 		agentWithout("disallowedTools: Bash(rm *)", plugin.Tool{Name: plugin.Bash, Arguments: "rm *"}),
 		agentWithout("tools: mcp__hub\ndisallowedTools: mcp__hub__drop", plugin.MCPTool("hub", "drop")),
 		agentWithout("tools: Read, mcp__hub__drop\ndisallowedTools: mcp__hub", plugin.MCPTool("hub", "drop")),
-		{"tools: Bash(git log)", targettest.Files{claudeManifest: named, "agents/x.md": prompt("tools: Bash(git log)")}, func(plug *plugin.Plugin) bool {
+		{"tools: Bash(git log)", targettest.Files{
+			claudeManifest: named, "agents/x.md": prompt("tools: Bash(git log)"),
+		}, func(plug *plugin.Plugin) bool {
 			return slices.ContainsFunc(plug.Prompts, func(p *plugin.Prompt) bool {
 				return slices.Equal(p.Tools.Allow, []plugin.Tool{{Name: plugin.Bash, Arguments: "git log"}})
 			})
@@ -90,8 +94,12 @@ func restrictions() []restriction {
 		manualOnly(claudeManifest, "commands/x.md"),
 		manualOnly(copilotManifest, "agents/x.agent.md"),
 		both,
-		{"guard", targettest.Files{claudeManifest: named, "hooks/hooks.json": targettest.HooksFile("PreToolUse")}, func(plug *plugin.Plugin) bool {
-			return slices.ContainsFunc(plug.Hooks, func(h *plugin.Hook) bool { return h.Event == plugin.PreToolUse && h.Status != plugin.Dropped })
+		{"guard", targettest.Files{
+			claudeManifest: named, "hooks/hooks.json": targettest.HooksFile("PreToolUse"),
+		}, func(plug *plugin.Plugin) bool {
+			return slices.ContainsFunc(plug.Hooks, func(h *plugin.Hook) bool {
+				return h.Event == plugin.PreToolUse && h.Status != plugin.Dropped
+			})
 		}},
 	}
 }
@@ -153,7 +161,9 @@ func (b built) String() string {
 }
 
 func (b built) warnsOfRestriction() bool {
-	return slices.ContainsFunc(b.findings, func(f *diag.Finding) bool { return f.Rule == rule.RestrictionLost && f.Severity >= diag.Warning })
+	return slices.ContainsFunc(b.findings, func(f *diag.Finding) bool {
+		return f.Rule == rule.RestrictionLost && f.Severity >= diag.Warning
+	})
 }
 
 func written(t *testing.T, files targettest.Files) string {

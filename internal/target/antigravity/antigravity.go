@@ -58,8 +58,9 @@ func (Target) Info() *target.Info { return &info }
 // Owns implements target.Target. Other clients use a root plugin.json too, so it takes a further sign.
 func (Target) Owns(dir *tree.Node) bool {
 	manifest, isPackage := portable.RootManifest(dir)
-	return dir.Find(hiddenPath) != nil || strings.Contains(manifest.Get("$schema").Str(), "antigravity") || manifest.Has("suggestedPrompts") ||
-		dir.Child(manifestPath) != nil && !isPackage && dir.Child(serversPath) != nil
+	marked := strings.Contains(manifest.Get("$schema").Str(), "antigravity") || manifest.Has("suggestedPrompts")
+	besideServers := dir.Child(manifestPath) != nil && !isPackage && dir.Child(serversPath) != nil
+	return dir.Find(hiddenPath) != nil || marked || besideServers
 }
 
 // Read implements target.Target.
@@ -71,7 +72,9 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	} else {
 		check.NeedManifest(p, plug, site, manifestPath)
 	}
-	readprompt.Skills(p, plug, skills, append(locate.Present(locate.Default(p, plug.Dir, "skills")), locate.Paths(p, plug.Dir, plug.Manifest.Get("skills"))...))
+	places := locate.Present(locate.Default(p, plug.Dir, "skills"))
+	places = append(places, locate.Paths(p, plug.Dir, plug.Manifest.Get("skills"))...)
+	readprompt.Skills(p, plug, skills, places)
 	readprompt.RootSkill(p, plug, skills, false)
 	readAgents(p, plug)
 	readRules(p, plug)

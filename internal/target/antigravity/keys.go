@@ -30,7 +30,8 @@ var tables = keys.Tables{
 		keys.Own(keys.Restriction, "subagent", keys.Switch, "says whether the model may hand work to the agent").ByDefault("true"),
 		keys.Own(keys.Restriction, "commandExecutionPolicy", keys.Text, "says whether, and how, the agent may run commands"),
 		keys.Own(keys.Restriction, "inheritMcp", keys.Switch, "says whether the agent gets the user's MCP servers").ByDefault("true"),
-		keys.Own(keys.Behaviour, "inheritCustomizations", keys.Switch, "says whether it gets the user's rules and skills").ByDefault("true"),
+		keys.Own(keys.Behaviour, "inheritCustomizations", keys.Switch, "says whether it gets the user's rules and skills").
+			ByDefault("true"),
 		keys.Own(keys.Behaviour, "skills", keys.List, "gives the agent these skills"),
 		keys.Own(keys.Metadata, "mainAgent", keys.Switch, "lets the user choose the agent for a whole session"),
 	},

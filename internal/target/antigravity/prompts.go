@@ -47,7 +47,8 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 			continue // material that belongs to an agent's folder
 		}
 		agent, ok := readprompt.OpenStrictly(p, plugin.Agent, stem, found.File, syntax.Dialect{})
-		if plug.Prompts = append(plug.Prompts, agent); ok {
+		plug.Prompts = append(plug.Prompts, agent)
+		if ok {
 			checkAgent(p, agent)
 		}
 	}
@@ -62,12 +63,14 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
 	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
 	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
-		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, or one of %s", strings.Join(models, ", "))
+		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).
+			Help("use inherit, or one of %s", strings.Join(models, ", "))
 		read.Degrade(c, f, "the docs do not allow it")
 	}
 	for _, name := range read.ToolNames(fields.Get("tools")) {
 		if near := tools.Suggest(name); near != "" && !tools.Knows(name) {
-			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).Help("did you mean %s?", near)
+			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).
+				Help("did you mean %s?", near)
 			read.Degrade(c, f, "the agent lacks it")
 		}
 	}
@@ -96,8 +99,12 @@ func readRules(p *read.Pass, plug *plugin.Plugin) {
 
 func checkRule(p *read.Pass, prompt *plugin.Prompt) {
 	fields, drop := prompt.Fields, func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
-	read.Each(drop, check.Required(p, fields, "trigger", syntax.String), check.OneOf(p, fields, "trigger", "always_on", "model_decision", "glob", "manual"))
-	switch prompt.Summary = fields.Get("description").Str(); fields.Get("trigger").Str() {
+	read.Each(drop,
+		check.Required(p, fields, "trigger", syntax.String),
+		check.OneOf(p, fields, "trigger", "always_on", "model_decision", "glob", "manual"),
+	)
+	prompt.Summary = fields.Get("description").Str()
+	switch fields.Get("trigger").Str() {
 	case "glob":
 		read.Each(drop, check.Required(p, fields, "globs", syntax.String))
 	case "model_decision":

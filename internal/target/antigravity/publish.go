@@ -11,7 +11,8 @@ func (Target) Install(r target.Release) target.Installation {
 		Commands: r.FromFolders("agy plugin install"),
 	}
 	if r.Remote && len(how.Commands) > 1 {
-		how.Note = "The docs give no way to name a folder in a repository, so agy plugin install " + syntax.QuoteShell(r.Address) + " would need the plugin at its top."
+		how.Note = "The docs give no way to name a folder in a repository, so agy plugin install " + syntax.QuoteShell(r.Address) +
+			" would need the plugin at its top."
 	}
 	return how
 }

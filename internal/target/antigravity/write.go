@@ -18,9 +18,12 @@ import (
 )
 
 var (
-	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}}
+	skillStyle = writeprompt.SkillStyle{
+		Dialect: &skills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true},
+	}
 	agentStyle = writeprompt.AgentStyle{
-		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit, Skill: &skillStyle,
+		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit,
+		Skill: &skillStyle,
 	}
 )
 
@@ -49,7 +52,9 @@ func (Target) Write(o *write.Output) {
 }
 
 func ruleFields(prompt *plugin.Prompt) *syntax.Value {
-	trigger := [...]string{plugin.Always: "always_on", plugin.OnGlob: "glob", plugin.OnRequest: "model_decision", plugin.Manual: "manual"}[prompt.Trigger]
+	trigger := [...]string{
+		plugin.Always: "always_on", plugin.OnGlob: "glob", plugin.OnRequest: "model_decision", plugin.Manual: "manual",
+	}[prompt.Trigger]
 	fields := syntax.NewObject().SetString("trigger", trigger).SetString("description", prompt.Summary)
 	if prompt.Trigger == plugin.OnGlob {
 		fields.SetString("globs", strings.Join(prompt.Globs, ","))
@@ -63,20 +68,23 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	}
 	writeserver.ExportRoot(o, l)
 	l.UseVariables([]string{"PLUGIN_ROOT", "PLUGIN_DATA"}, func(_ plugin.Variable, at diag.Span) string {
-		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").So(`the server gets ".", which is its own working folder`)
+		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").
+			So(`the server gets ".", which is its own working folder`)
 		return "."
 	})
 	// No variable expands in command, so a bundled program is started from the plugin's folder.
 	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Str()); rooted {
 		cwd, _ := plugin.CutRoot(l.Fields.Get("cwd").Str())
-		l.Fields.SetString("command", "./"+path.Join(write.Up(cwd), rel)).SetString("cwd", cmp.Or(l.Fields.Get("cwd").Str(), "${PLUGIN_ROOT}"))
+		l.Fields.SetString("command", "./"+path.Join(write.Up(cwd), rel)).
+			SetString("cwd", cmp.Or(l.Fields.Get("cwd").Str(), "${PLUGIN_ROOT}"))
 	}
 	declared := syntax.NewArray()
 	l.Respell(func(_ string, v plugin.Variable, _ diag.Span) (string, bool) {
 		if v.Meaning != plugin.Environment || !v.Braced {
 			return "", false
 		}
-		if variable := syntax.NewObject().SetString("name", v.Name); v.Default == "" && !slices.ContainsFunc(declared.Items, variable.Equal) {
+		variable := syntax.NewObject().SetString("name", v.Name)
+		if v.Default == "" && !slices.ContainsFunc(declared.Items, variable.Equal) {
 			declared.Append(variable)
 		}
 		return cmp.Or(v.Default, "${"+v.Name+"}"), true

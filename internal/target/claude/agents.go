@@ -57,7 +57,8 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 	places := replacingPlaces(p, plug, "agents")
 	for _, found := range locate.Files(p, places, ".md") {
 		agent := readAgent(p, plug, found)
-		if plug.Prompts = append(plug.Prompts, agent); !slices.Contains(places, found.File) {
+		plug.Prompts = append(plug.Prompts, agent)
+		if !slices.Contains(places, found.File) {
 			readprompt.Unlinked(p, plug, agent, found)
 		}
 	}
@@ -73,7 +74,8 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.P
 		return agent
 	}
 	for _, f := range readprompt.Trouble(p, front) {
-		if read.Degrade(&agent.Component, f, "it is offered as an agent with a generic description and all tools"); front.Trouble == syntax.Absent {
+		read.Degrade(&agent.Component, f, "it is offered as an agent with a generic description and all tools")
+		if front.Trouble == syntax.Absent {
 			f.As(diag.Warning).Help("give it frontmatter, or move it out of agents/ if it is no agent")
 		}
 	}
@@ -96,7 +98,8 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.P
 }
 
 func modelSize(model string) plugin.ModelSize {
-	switch model = strings.ToLower(model); {
+	model = strings.ToLower(model)
+	switch {
 	case model == "" || model == "inherit":
 		return plugin.Inherit
 	case strings.Contains(model, "haiku"):
@@ -130,12 +133,17 @@ func checkAgentKeys(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 			continue
 		}
 		if near := diag.Nearest(name, toolNames()); near != "" {
-			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).Help("did you mean %s?", near)
+			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).
+				Help("did you mean %s?", near)
 			read.Degrade(c, f, "the agent lacks it, and with no tool at all it does not start")
 		}
 	}
-	if model := fields.Get("model"); modelSize(model.Str()) == plugin.OtherModel && !strings.Contains(model.Text, "claude") && model.Text != "default" && model.Text != "best" {
-		read.Degrade(c, p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, haiku, sonnet or opus"), "it is sent to the API as written")
+	model := fields.Get("model")
+	isClaudes := strings.Contains(model.Str(), "claude") || model.Str() == "default" || model.Str() == "best"
+	if modelSize(model.Str()) == plugin.OtherModel && !isClaudes {
+		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).
+			Help("use inherit, haiku, sonnet or opus")
+		read.Degrade(c, f, "it is sent to the API as written")
 	}
 	check.Misspelt(p, fields, tables.Agent.Names()...)
 }

@@ -16,7 +16,8 @@ func readCommands(p *read.Pass, plug *plugin.Plugin) {
 	places := replacingPlaces(p, plug, "commands")
 	for _, found := range locate.Files(p, places, ".md") {
 		command := readCommand(p, plug, found)
-		if plug.Prompts = append(plug.Prompts, command); !slices.Contains(places, found.File) {
+		plug.Prompts = append(plug.Prompts, command)
+		if !slices.Contains(places, found.File) {
 			readprompt.Unlinked(p, plug, command, found)
 		}
 	}
@@ -44,7 +45,9 @@ func readCommand(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin
 
 // readNamedCommand reads one key of the object form, which gives a file or the text itself.
 func readNamedCommand(p *read.Pass, plug *plugin.Plugin, m syntax.Member) {
-	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, At: m.KeySpan}, Text: m.Value.Get("content").Str()}
+	command := &plugin.Prompt{
+		Component: plugin.Component{Kind: plugin.Command, Target: p.Target, At: m.KeySpan}, Text: m.Value.Get("content").Str(),
+	}
 	if files := locate.Paths(p, plug.Dir, m.Value.Get("source")); len(files) > 0 {
 		command = readCommand(&read.Pass{Target: p.Target}, plug, locate.Listed{File: files[0]})
 	} else if command.Text == "" {

@@ -111,7 +111,10 @@ func isProse(value string) bool {
 func whenToUse(fields *syntax.Value) string {
 	value := fields.Get("when_to_use")
 	header, _, _ := strings.Cut(value.At().Text(), "\n")
-	if text := value.Str(); text != "" && strings.IndexAny(header, "|>") == 0 && value.Span.Text() != text && !strings.Contains(header, "-") && !strings.HasSuffix(text, "\n") {
+	text := value.Str()
+	isBlock := strings.IndexAny(header, "|>") == 0 && value.Span.Text() != text
+	keepsBreak := !strings.Contains(header, "-")
+	if text != "" && isBlock && keepsBreak && !strings.HasSuffix(text, "\n") {
 		return text + "\n"
 	}
 	return jsString(value)

@@ -12,7 +12,8 @@ import (
 
 // Variables that guides and other tools promise to a hook. Claude gives the call on standard input alone.
 var imaginedVariables = []string{
-	"TOOL_NAME", "TOOL_INPUT", "TOOL_OUTPUT", "CLAUDE_TOOL_NAME", "CLAUDE_TOOL_INPUT", "CLAUDE_TOOL_OUTPUT", "CLAUDE_FILE_PATH", "CLAUDE_FILE_PATHS",
+	"TOOL_NAME", "TOOL_INPUT", "TOOL_OUTPUT", "CLAUDE_TOOL_NAME", "CLAUDE_TOOL_INPUT", "CLAUDE_TOOL_OUTPUT", "CLAUDE_FILE_PATH",
+	"CLAUDE_FILE_PATHS",
 }
 
 // checkHabits reports what works in other places, or is said to, and does nothing in a plugin.
@@ -29,13 +30,15 @@ func checkHabits(p *read.Pass, plug *plugin.Plugin) {
 			}
 		}
 		if wrong, right := unprefixedTool(plug, hook.Tools); wrong != "" {
-			f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "the tools of a plugin's own server are not named %s", wrong).Help("write %s", right)
+			f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "the tools of a plugin's own server are not named %s", wrong).
+				Help("write %s", right)
 			read.Degrade(&hook.Component, f, "the hook misses those calls")
 		}
 	}
 	for _, agent := range plug.Prompts {
 		if wrong, right := unprefixedTool(plug, agent.Tools.Allow); wrong != "" {
-			f := p.Report(rule.UnknownTool, agent.FieldAt("tools"), "the tools of a plugin's own server are not named %s", wrong).Help("write %s", right)
+			f := p.Report(rule.UnknownTool, agent.FieldAt("tools"), "the tools of a plugin's own server are not named %s", wrong).
+				Help("write %s", right)
 			read.Degrade(&agent.Component, f, "the agent lacks them")
 		}
 	}

@@ -133,7 +133,8 @@ func reportShadowed(p *read.Pass, plug *plugin.Plugin, key string, readOne func(
 			continue
 		}
 		if f == nil {
-			f = p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces the %[1]s/ folder, and leaves out %s", key, plug.Dir.Rel(found.File)).
+			f = p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces the %[1]s/ folder, and leaves out %s", key,
+				plug.Dir.Rel(found.File)).
 				See(found.File.At(), "left out").Help("list every file, or leave the key out")
 		}
 		prompt := readOne(quiet, plug, found)
@@ -150,15 +151,20 @@ func checkDependencies(p *read.Pass, plug *plugin.Plugin) {
 			continue
 		}
 		if plug.Entry == nil || elsewhere != "" && elsewhere != plug.Entry.Marketplace.Name {
-			f := p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which does not come with it", read.Quoted(name))
+			f := p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which does not come with it",
+				read.Quoted(name))
 			read.RejectPlugin(plug, f).As(diag.Warning).So("it is not loaded unless the user has installed that too")
 			continue
 		}
 		other := plug.Entry.Marketplace.Entry(name)
 		if other == nil {
-			read.RejectPlugin(plug, p.Report(rule.DependencyUnsatisfied, read.Opening(dependency), "the plugin depends on %s, which is not in the marketplace", read.Quoted(name)))
+			f := p.Report(rule.DependencyUnsatisfied, read.Opening(dependency),
+				"the plugin depends on %s, which is not in the marketplace", read.Quoted(name))
+			read.RejectPlugin(plug, f)
 		} else if wanted, has := dependency.Get("version"), versionOf(other); !satisfies(has, wanted.Str()) {
-			read.RejectPlugin(plug, p.Report(rule.DependencyUnsatisfied, wanted.Span, "the plugin needs %s %s, but the marketplace has %s", name, wanted.Text, has))
+			f := p.Report(rule.DependencyUnsatisfied, wanted.Span, "the plugin needs %s %s, but the marketplace has %s", name, wanted.Text,
+				has)
+			read.RejectPlugin(plug, f)
 		}
 	}
 }

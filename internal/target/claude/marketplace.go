@@ -19,7 +19,8 @@ import (
 // The names that only Anthropic's own repositories may use.
 var reservedMarketplaces = []string{
 	"agent-skills", "claude-plugins-official", "claude-code-plugins", "healthcare", "claude-code-marketplace", "anthropic-marketplace",
-	"anthropic-plugins", "anthropic-agent-skills", "life-sciences", "knowledge-work-plugins", "claude-for-legal", "claude-for-financial-services",
+	"anthropic-plugins", "anthropic-agent-skills", "life-sciences", "knowledge-work-plugins", "claude-for-legal",
+	"claude-for-financial-services",
 	"financial-services-plugins", "first-party-plugins", "claude-tag-plugins", "claude-community", "claude-plugins-community",
 	"anthropic-plugin-directory", "claude-plugin-directory",
 }
@@ -47,7 +48,8 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	case strings.ContainsAny(m.Name, " /\\"):
 		void(check.BadName(p, name, "letters, digits and hyphens"))
 	case slices.Contains(reservedMarketplaces, m.Name) && isAnthropic(m.Fields.Get("owner")):
-		p.Report(rule.NameReserved, name.Span, "the name %s is reserved", read.Shown(name)).As(diag.Note).So("it can be added only from Anthropic's own repository")
+		p.Report(rule.NameReserved, name.Span, "the name %s is reserved", read.Shown(name)).
+			As(diag.Note).So("it can be added only from Anthropic's own repository")
 	case isReserved(m.Name):
 		void(p.Report(rule.NameReserved, name.Span, "the name %s is reserved", read.Shown(name)).Help("choose another name"))
 	}
@@ -88,8 +90,9 @@ func checkEntry(p *read.Pass, plug *plugin.Plugin) {
 		f.As(diag.Warning).So("it installs under one name, and its skills carry the other")
 	}
 	if strict := fields.Get("strict"); strict.False() && plug.ManifestFile != nil && slices.ContainsFunc(componentKeys, fields.Has) {
-		read.RejectPlugin(plug, p.Report(rule.FieldValue, strict.Span, "the entry has strict: false and lists components, but the plugin has a manifest too").
-			Help("remove strict, or the manifest"))
+		f := p.Report(rule.FieldValue, strict.Span, "the entry has strict: false and lists components, but the plugin has a manifest too").
+			Help("remove strict, or the manifest")
+		read.RejectPlugin(plug, f)
 	}
 	readmarket.VersionMismatch(p, plug)
 }
@@ -100,7 +103,8 @@ func (Target) WriteMarketplace(c *write.Catalogue) {
 	if name := head.Get("name").Str(); c.Own == nil {
 		if isReserved(name) {
 			head.SetString("name", strings.ReplaceAll(strings.ToLower(name), "official", "own")+"-marketplace")
-			c.Report(rule.Renamed, c.At, "the marketplace name %s is reserved", read.Quoted(name)).So("it is named " + read.Shown(head.Get("name")))
+			c.Report(rule.Renamed, c.At, "the marketplace name %s is reserved", read.Quoted(name)).
+				So("it is named " + read.Shown(head.Get("name")))
 		}
 		head.Set("owner", c.Owner).SetString("description", c.Description).SetString("version", c.Version)
 	}

@@ -33,12 +33,19 @@ func readUserConfig(p *read.Pass, plug *plugin.Plugin, holder *syntax.Value) {
 	for _, m := range options.Fields() {
 		option := m.Value
 		if !isOptionKey(m.Key) {
-			reject(p.Report(rule.NameInvalid, m.KeySpan, "the option key %s is not allowed", read.Quoted(m.Key)).Help("use letters, digits and underscores"))
+			f := p.Report(rule.NameInvalid, m.KeySpan, "the option key %s is not allowed", read.Quoted(m.Key)).
+				Help("use letters, digits and underscores")
+			reject(f)
 		}
 		if !read.Each(reject, check.Type(p, options, m.Key, syntax.Object)) {
-			read.Each(reject, check.Required(p, option, "title", syntax.String), check.Required(p, option, "type", syntax.String), check.Required(p, option, "description", syntax.String),
-				check.OneOf(p, option, "type", "string", "number", "boolean", "directory", "file"))
-			read.Each(reject, check.Closed(p, option, "type", "title", "description", "required", "default", "multiple", "sensitive", "min", "max", "options")...)
+			read.Each(reject,
+				check.Required(p, option, "title", syntax.String),
+				check.Required(p, option, "type", syntax.String),
+				check.Required(p, option, "description", syntax.String),
+				check.OneOf(p, option, "type", "string", "number", "boolean", "directory", "file"),
+			)
+			known := []string{"type", "title", "description", "required", "default", "multiple", "sensitive", "min", "max", "options"}
+			read.Each(reject, check.Closed(p, option, known...)...)
 		}
 		plug.Options = append(plug.Options, plugin.Option{
 			Key: m.Key, Title: option.Get("title").Str(), Description: option.Get("description").Str(),
@@ -69,7 +76,8 @@ func optionUses(p *read.Pass, plug *plugin.Plugin, c *plugin.Component, text str
 			continue
 		}
 		f := p.Report(rule.OptionUndeclared, at, "the option %s is not declared in userConfig", read.Quoted(v.Name))
-		if read.Degrade(c, f, "the placeholder is passed on as written"); c.Kind != plugin.MCP && c.Kind != plugin.HookKind {
+		read.Degrade(c, f, "the placeholder is passed on as written")
+		if c.Kind != plugin.MCP && c.Kind != plugin.HookKind {
 			f.As(diag.Warning)
 		}
 	}
@@ -97,9 +105,11 @@ func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 	for _, prompt := range plug.Prompts {
 		for _, use := range optionUses(p, plug, &prompt.Component, prompt.Body.Text(), prompt.Body) {
 			if use.Sensitive {
-				read.Degrade(&prompt.Component, p.Report(rule.OptionWithheld, use.at, "the option %s is sensitive", use.Key), "its value is withheld from the text")
+				f := p.Report(rule.OptionWithheld, use.at, "the option %s is sensitive", use.Key)
+				read.Degrade(&prompt.Component, f, "its value is withheld from the text")
 			} else if use.Default == nil && !use.Required {
-				p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key).So("until the user sets it, the model sees the placeholder").Help("give it a default")
+				p.Report(rule.OptionUnset, use.at, "the option %s has no default", use.Key).
+					So("until the user sets it, the model sees the placeholder").Help("give it a default")
 			}
 		}
 	}

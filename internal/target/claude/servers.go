@@ -23,23 +23,29 @@ var servers = readserver.Dialect{
 	Root:         "${CLAUDE_PLUGIN_ROOT}",
 	Expands: func(field string, v plugin.Variable) bool {
 		// It never reads cwd, which has its own finding.
-		return field == "cwd" || v.Braced && (v.Meaning == plugin.Environment || v.Meaning == plugin.UserOption || slices.Contains(variables, v.Name))
+		return field == "cwd" ||
+			v.Braced && (v.Meaning == plugin.Environment || v.Meaning == plugin.UserOption || slices.Contains(variables, v.Name))
 	},
 	Check: checkServer,
 }
 
 func checkServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 	if s.Cwd != nil {
-		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("cwd"), "cwd has no effect").Help("give paths in args, starting with ${CLAUDE_PLUGIN_ROOT}")
+		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("cwd"), "cwd has no effect").
+			Help("give paths in args, starting with ${CLAUDE_PLUGIN_ROOT}")
 		read.Degrade(&s.Component, f, "the server starts in the user's folder")
 	}
 	if s.Config.Get("disabled").True() {
-		p.Report(rule.FieldIgnored, s.Config.KeyAt("disabled"), "disabled has no effect").So("the server starts all the same").Help("remove the server")
+		p.Report(rule.FieldIgnored, s.Config.KeyAt("disabled"), "disabled has no effect").
+			So("the server starts all the same").Help("remove the server")
 	}
 	for _, other := range plug.Servers {
-		if other != s && other.Status != plugin.Dropped && s.Command != nil && other.Command.Equal(s.Command) && slices.EqualFunc(other.Args, s.Args, (*syntax.Value).Equal) {
-			read.Drop(&s.Component, p.Report(rule.DuplicateServer, s.At, "the server %s has the same command and args as %s", read.Quoted(s.Name), read.Quoted(other.Name)).
-				See(other.At, "the first server").Help("remove one, or tell them apart with an argument"))
+		if other != s && other.Status != plugin.Dropped &&
+			s.Command != nil && other.Command.Equal(s.Command) && slices.EqualFunc(other.Args, s.Args, (*syntax.Value).Equal) {
+			f := p.Report(rule.DuplicateServer, s.At, "the server %s has the same command and args as %s", read.Quoted(s.Name),
+				read.Quoted(other.Name)).
+				See(other.At, "the first server").Help("remove one, or tell them apart with an argument")
+			read.Drop(&s.Component, f)
 			return
 		}
 	}
@@ -84,7 +90,8 @@ func readLanguageServers(p *read.Pass, plug *plugin.Plugin) {
 	for _, file := range configFiles(p, plug, plugin.LSP, lspPath, "lspServers") {
 		root, fault := check.JSON(p, file, check.RejectsBOM)
 		if root.Has("lspServers") {
-			fault = p.Report(rule.ServerShape, root.KeyAt("lspServers"), `the language servers are wrapped in "lspServers"`).Help("put them at the top level")
+			fault = p.Report(rule.ServerShape, root.KeyAt("lspServers"), `the language servers are wrapped in "lspServers"`).
+				Help("put them at the top level")
 		}
 		if fault != nil {
 			readserver.AddPlaceholder(p, plug, plugin.LSP, file.Name, fault)
@@ -101,7 +108,8 @@ func languageServers(p *read.Pass, plug *plugin.Plugin, all *syntax.Value) []*di
 	var faults []*diag.Finding
 	for _, m := range all.Fields() {
 		s, config := readserver.Add(p, plug, plugin.LSP, m), m.Value
-		found := append(readserver.LanguageServerShape(p, all, s, "extensionToLanguage"), check.Closed(p, config, tables.LanguageServer.Names()...)...)
+		found := append(readserver.LanguageServerShape(p, all, s, "extensionToLanguage"),
+			check.Closed(p, config, tables.LanguageServer.Names()...)...)
 		if !read.Each(func(f *diag.Finding) { faults = append(faults, read.DropUntranslatable(&s.Component, f)) }, found...) {
 			readserver.CheckLaunch(p, plug, &servers, s)
 		}

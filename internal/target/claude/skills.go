@@ -30,7 +30,9 @@ func readSkills(p *read.Pass, plug *plugin.Plugin) {
 	// Entries that share the marketplace's root each pick their skills from it.
 	if plug.Entry != nil && plug.Dir == plug.Entry.Marketplace.Root && plug.ManifestFile == nil && len(places) > 0 {
 		for _, child := range folder.Children() {
-			if child.Child(read.SkillFile) != nil && !slices.ContainsFunc(places, func(place *tree.Node) bool { return place.Holds(child.Path) }) {
+			if child.Child(read.SkillFile) != nil && !slices.ContainsFunc(places, func(place *tree.Node) bool {
+				return place.Holds(child.Path)
+			}) {
 				plug.Foreign = append(plug.Foreign, child)
 			}
 		}
@@ -45,7 +47,8 @@ func readSkills(p *read.Pass, plug *plugin.Plugin) {
 func isSkillFile(p *read.Pass, plug *plugin.Plugin, place *tree.Node) bool {
 	if place.IsFile() {
 		at := syntax.NewArray(declared(plug, "skills")...).Items[0].Span.Find(plug.Dir.Rel(place))
-		p.Report(rule.PathInvalid, at, "skills names the file %s, but must name folders", plug.Dir.Rel(place)).So("nothing is loaded from it").Help("name its folder")
+		p.Report(rule.PathInvalid, at, "skills names the file %s, but must name folders", plug.Dir.Rel(place)).
+			So("nothing is loaded from it").Help("name its folder")
 	}
 	return place.IsFile()
 }
@@ -82,7 +85,8 @@ func listedName(folder string) string {
 	units := utf16.Encode([]rune(folder))
 	name := make([]byte, len(units))
 	for i, unit := range units {
-		if name[i] = '-'; unit < utf8.RuneSelf && read.MadeOf(string(rune(unit)), "_") {
+		name[i] = '-'
+		if unit < utf8.RuneSelf && read.MadeOf(string(rune(unit)), "_") {
 			name[i] = byte(unit)
 		}
 	}
@@ -151,7 +155,8 @@ func checkReading(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 	}
 	f := p.Add(readprompt.CutShort(front.Cut))
 	effect := "the rest becomes body text"
-	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) && !front.Fields.Has(read.ManualOnlyKey) {
+	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) &&
+		!front.Fields.Has(read.ManualOnlyKey) {
 		effect += ", and " + read.ManualOnlyKey + " is lost"
 		f.As(diag.Error)
 	}
@@ -162,7 +167,8 @@ func readSwitches(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 	manual, invocable := prompt.Fields.Get(read.ManualOnlyKey), prompt.Fields.Get("user-invocable")
 	prompt.ManualOnly = read.Truthy(manual)
 	if word, _, commented := strings.Cut(manual.Str(), " #"); front.Repaired && commented && read.Truthy(syntax.NewString(word)) {
-		f := p.Report(rule.ManualOnlyLost, manual.Span, "the YAML elsewhere needs a repair, which makes this comment part of the value").As(diag.Error).
+		f := p.Report(rule.ManualOnlyLost, manual.Span, "the YAML elsewhere needs a repair, which makes this comment part of the value").
+			As(diag.Error).
 			Help("quote the value that is not valid YAML, or remove the comment")
 		read.Degrade(&prompt.Component, f, read.ManualOnlyKey+" is lost, and the model is offered the skill")
 	} else {
@@ -177,7 +183,8 @@ func readSwitches(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 func checkSwitch(p *read.Pass, prompt *plugin.Prompt, key, effect string) {
 	value := prompt.Fields.Get(key)
 	if value != nil && !read.Truthy(value) && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value.Text)) {
-		f := p.Report(rule.FieldValue, prompt.Fields.KeyAt(key), "%s cannot be %s", key, read.Shown(value)).As(diag.Warning).Help("write true or false")
+		f := p.Report(rule.FieldValue, prompt.Fields.KeyAt(key), "%s cannot be %s", key, read.Shown(value)).
+			As(diag.Warning).Help("write true or false")
 		read.Degrade(&prompt.Component, f, effect)
 	}
 }
@@ -189,7 +196,8 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 		undescribed(check.Type(p, prompt.Fields, "description", syntax.String), plug, prompt)
 	} else if _, cut := syntax.CommentAfter(description); prompt.Summary == "" {
 		f := readprompt.MissingDescription(p, prompt)
-		if undescribed(f, plug, prompt); cut {
+		undescribed(f, plug, prompt)
+		if cut {
 			f.Help("quote the value: from # on it is a YAML comment")
 		}
 	}
@@ -197,16 +205,21 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 		prompt.Summary = cmp.Or(prompt.Summary, firstLine(prompt)) + whenSeparator + when
 	}
 	if len(prompt.Summary) > maxEntry && read.UTF16Length(prompt.Summary) > maxEntry && !prompt.ManualOnly {
-		read.Degrade(&prompt.Component, readprompt.LongDescription(p, prompt, maxEntry).As(diag.Warning), fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
+		f := readprompt.LongDescription(p, prompt, maxEntry).As(diag.Warning)
+		read.Degrade(&prompt.Component, f, fmt.Sprintf("it is cut at %d, when_to_use included", maxEntry))
 	}
 }
 
 func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {
 	fields := prompt.Fields
 	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it loads, but claude plugin validate fails it") },
-		check.Type(p, fields, "name", syntax.String, syntax.Null), check.Type(p, fields, "allowed-tools", syntax.String, syntax.Array, syntax.Null), check.OneOf(p, fields, "shell", "bash", "powershell"))
+		check.Type(p, fields, "name", syntax.String, syntax.Null),
+		check.Type(p, fields, "allowed-tools", syntax.String, syntax.Array, syntax.Null),
+		check.OneOf(p, fields, "shell", "bash", "powershell"),
+	)
 	if fields.Has("tools") && !fields.Has("allowed-tools") {
-		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).So("it is ignored").Help("did you mean allowed-tools?")
+		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).
+			So("it is ignored").Help("did you mean allowed-tools?")
 	}
 	check.Misspelt(p, fields, skillKeys.Names()...)
 }

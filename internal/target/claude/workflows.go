@@ -31,8 +31,10 @@ func readWorkflows(p *read.Pass, plug *plugin.Plugin) {
 
 func readWorkflow(p *read.Pass, found locate.Listed, meta *syntax.Value) *plugin.Prompt {
 	workflow := &plugin.Prompt{
-		Component: plugin.Component{Kind: plugin.Workflow, Target: p.Target, Name: cmp.Or(meta.Get("name").Str(), found.Stem), At: found.File.At()},
-		File:      found.File,
+		Component: plugin.Component{
+			Kind: plugin.Workflow, Target: p.Target, Name: cmp.Or(meta.Get("name").Str(), found.Stem), At: found.File.At(),
+		},
+		File: found.File,
 	}
 	drop := func(f *diag.Finding) { read.DropUntranslatable(&workflow.Component, f.As(diag.Warning)) }
 	if !meta.Is(syntax.Object) {

@@ -11,7 +11,9 @@ import (
 )
 
 var (
-	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"}}
+	bodyStyle = writeprompt.BodyStyle{
+		Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CLAUDE_SKILL_DIR"},
+	}
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle}
 	agentStyle = writeprompt.AgentStyle{
 		Folder: "agents", Ending: ".md", Name: write.PlainName, Models: []string{"haiku", "sonnet", "opus"},
@@ -37,7 +39,8 @@ func (Target) Write(o *write.Output) {
 	writeprompt.RulesAsSkills(o, &skillStyle)
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {
 		rel := "commands/" + o.Claim(command, "skills", writeprompt.FlatName(command)) + ".md"
-		writeprompt.Put(o, rel, command, writeprompt.Portable(command, writeprompt.Summary(command)), writeprompt.Body(o, command, rel, bodyStyle))
+		fields := writeprompt.Portable(command, writeprompt.Summary(command))
+		writeprompt.Put(o, rel, command, fields, writeprompt.Body(o, command, rel, bodyStyle))
 	}
 	writeprompt.Agents(o, &agentStyle)
 	if writehook.Write(o, &hookStyle) {

@@ -101,8 +101,11 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	fields := plug.EntryFields()
 	if file := plug.Dir.First(legacyManifestPath, ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"); file != nil {
 		check.Manifest(p, plug, file, check.RejectsBOM)
-		if fields = plug.Manifest; fields != nil {
-			read.Each(func(f *diag.Finding) { f.As(diag.Warning).So(`its skills are prefixed "local:"`) }, check.Required(p, fields, "name", syntax.String))
+		fields = plug.Manifest
+		if fields != nil {
+			if f := check.Required(p, fields, "name", syntax.String); f != nil {
+				f.As(diag.Warning).So(`its skills are prefixed "local:"`)
+			}
 		}
 	} else if !fields.Get("strict").False() {
 		check.NeedManifest(p, plug, site, legacyManifestPath)
@@ -118,7 +121,9 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
 	readLegacyServers(p, plug, fields.Get("mcpServers"))
-	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"hooks", hooksPath}, {"mcpServers", legacyServersPath}} {
+	for _, standard := range [...][2]string{
+		{"skills", "skills"}, {"commands", "commands"}, {"hooks", hooksPath}, {"mcpServers", legacyServersPath},
+	} {
 		locate.Replaced(p, plug, standard[0], standard[1])
 	}
 	locate.BesideManifest(p, plug, path.Dir(legacyManifestPath), "skills", "commands", "hooks", "hooks.json", legacyServersPath)
@@ -166,7 +171,8 @@ func dropLinked(p *read.Pass, plug *plugin.Plugin) {
 		locate.LinkLost(p, plug, link).So("an install leaves links out, so the installed copy has no manifest")
 	}
 	for _, prompt := range plug.Prompts {
-		if drop(&prompt.Component, prompt.File); prompt.Kind == plugin.Skill && prompt.Status != plugin.Dropped {
+		drop(&prompt.Component, prompt.File)
+		if prompt.Kind == plugin.Skill && prompt.Status != plugin.Dropped {
 			reportInnerLinks(p, plug, prompt)
 		}
 	}
@@ -174,7 +180,8 @@ func dropLinked(p *read.Pass, plug *plugin.Plugin) {
 		drop(&hook.Component, append(hook.Files, source(&hook.Component, hooksPath))...)
 	}
 	for _, server := range plug.Servers {
-		drop(&server.Component, append(server.Files, source(&server.Component, legacyServersPath), source(&server.Component, portable.ServersPath))...)
+		drop(&server.Component,
+			append(server.Files, source(&server.Component, legacyServersPath), source(&server.Component, portable.ServersPath))...)
 	}
 }
 

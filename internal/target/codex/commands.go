@@ -31,13 +31,15 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 	var fatal *diag.Finding
 	for _, found := range locate.Files(p, places, ".md") {
 		command, front := readprompt.Open(p, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, commandFrontmatter)
-		if plug.Prompts = append(plug.Prompts, command); front == nil {
+		plug.Prompts = append(plug.Prompts, command)
+		if front == nil {
 			continue
 		}
 		if err := syntax.InvalidUTF8Error(front.Body.File.Span(0, front.Body.End)); err != nil && found.File.LinkBelow(plug.Dir) == nil {
 			fatal = p.Add(err.Finding(rule.FileEncoding)).So("none of the plugin's commands becomes a skill")
 		}
-		if migrate(p, plug, command, found.Stem); command.Listed {
+		migrate(p, plug, command, found.Stem)
+		if command.Listed {
 			uses[command.Name]++
 		}
 	}
@@ -51,14 +53,16 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 }
 
 func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem string) {
-	if value := command.Fields.Get("description"); value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {
+	value := command.Fields.Get("description")
+	if value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {
 		command.Summary = strings.TrimSpace(serdeText(value))
 	}
 	words := strings.FieldsFunc(stem, func(r rune) bool { return !read.MadeOf(string(r), "") })
 	name := strings.ToLower(strings.Join(append([]string{"source-command"}, words...), "-"))
 	body := strings.TrimSpace(command.Body.Text())
 	const wrapping = 134 // what Codex puts around its parts
-	size := wrapping + 2*len(name) + len(stem) + len(body) + len(command.Summary) + strings.Count(command.Summary, `"`) + strings.Count(command.Summary, `\`)
+	escapes := strings.Count(command.Summary, `"`) + strings.Count(command.Summary, `\`)
+	size := wrapping + 2*len(name) + len(stem) + len(body) + len(command.Summary) + escapes
 	switch {
 	case path.Base(stem) == "README":
 		skip(p, plug, command, "is a README").As(diag.Note)

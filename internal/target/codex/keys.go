@@ -13,8 +13,9 @@ var spellings = []plugin.Spelling{
 }
 
 var (
-	presentation = keys.Own(keys.Metadata, "interface", keys.Object, "says how the plugin is shown: its name, logo, colour and sample prompts")
-	apps         = keys.Own(keys.Behaviour, "apps", keys.Paths, "connects the user's ChatGPT apps")
+	presentation = keys.Own(keys.Metadata, "interface", keys.Object,
+		"says how the plugin is shown: its name, logo, colour and sample prompts")
+	apps = keys.Own(keys.Behaviour, "apps", keys.Paths, "connects the user's ChatGPT apps")
 )
 
 var tables = keys.Tables{

@@ -24,7 +24,8 @@ func checkInterface(p *read.Pass, plug *plugin.Plugin) {
 	shown := cmp.Or(plug.Manifest.Get("extensions").Get(namespace).Get("interface"), plug.Manifest.Get("interface"))
 	for i, prompt := range shown.Get("defaultPrompt").List() {
 		if i == maxDefaultPrompts || i < maxDefaultPrompts && utf8.RuneCountInString(prompt.Text) > maxDefaultPromptLength {
-			p.Report(rule.FieldValue, prompt.Span, "defaultPrompt may hold %d prompts of at most %d characters", maxDefaultPrompts, maxDefaultPromptLength).
+			p.Report(rule.FieldValue, prompt.Span,
+				"defaultPrompt may hold %d prompts of at most %d characters", maxDefaultPrompts, maxDefaultPromptLength).
 				As(diag.Warning).So("by its docs, this one is not shown")
 		}
 	}

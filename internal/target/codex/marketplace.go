@@ -42,7 +42,10 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	for _, entry := range m.Entries {
 		readSource(p, entry)
 		policy := entry.Fields.Get("policy")
-		read.Each(readmarket.RejectingMarketplace(m), check.OneOf(p, policy, "installation", "AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"), check.OneOf(p, policy, "authentication", "ON_INSTALL", "ON_USE"))
+		read.Each(readmarket.RejectingMarketplace(m),
+			check.OneOf(p, policy, "installation", "AVAILABLE", "NOT_AVAILABLE", "INSTALLED_BY_DEFAULT"),
+			check.OneOf(p, policy, "authentication", "ON_INSTALL", "ON_USE"),
+		)
 		if installation := policy.Get("installation"); installation.Str() == "NOT_AVAILABLE" {
 			readmarket.RejectingEntry(entry)(p.Report(rule.PluginDisabled, installation.Span, "the entry is NOT_AVAILABLE"))
 		}
@@ -52,8 +55,10 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	}
 	if len(incomplete) > 0 {
 		first := incomplete[0].Fields
-		p.Report(rule.CatalogueDemand, first.Get("name").Span, "Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
-			So("the CLI installs without them, but OpenAI's docs require them").Help("add them to each entry; for a build, under entry in plugfest.yaml")
+		p.Report(rule.CatalogueDemand, first.Get("name").Span,
+			"Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
+			So("the CLI installs without them, but OpenAI's docs require them").
+			Help("add them to each entry; for a build, under entry in plugfest.yaml")
 	}
 	return m
 }
@@ -75,7 +80,8 @@ func readSource(p *read.Pass, entry *plugin.Entry) {
 	source, refuse := entry.Fields.Get("source"), readmarket.RejectingEntry(entry)
 	// A git source of "./" is the marketplace's own repository.
 	if kind := source.Get("source").Str(); kind == "local" || kind == "url" && path.Clean(source.Get("url").Str()) == "." {
-		if source = cmp.Or(source.Get("path"), source.Get("url")); !source.Is(syntax.String) {
+		source = cmp.Or(source.Get("path"), source.Get("url"))
+		if !source.Is(syntax.String) {
 			refuse(p.Report(rule.SourceInvalid, read.Opening(entry.Fields.Get("source")), `a local source needs "path"`))
 			return
 		}

@@ -51,11 +51,13 @@ func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value
 
 func checkLegacyServer(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
 	if s.Config.Has("headers") && s.Headers == nil && !s.Config.Has("bearer_token_env_var") && !s.Config.Has("env_http_headers") {
-		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("headers"), "headers has no effect").Help("use http_headers, env_http_headers or bearer_token_env_var")
+		f := p.Report(rule.FieldIgnored, s.Config.KeyAt("headers"), "headers has no effect").
+			Help("use http_headers, env_http_headers or bearer_token_env_var")
 		read.Degrade(&s.Component, f, "the headers are not sent")
 	}
 	if s.Transport == plugin.SSE {
-		read.Degrade(&s.Component, p.Report(rule.ServerType, s.Config.Get("type").Span, `the server type "sse" is not accepted`).As(diag.Warning), "it is spoken to as streamable HTTP")
+		f := p.Report(rule.ServerType, s.Config.Get("type").Span, `the server type "sse" is not accepted`).As(diag.Warning)
+		read.Degrade(&s.Component, f, "it is spoken to as streamable HTTP")
 	}
 }
 

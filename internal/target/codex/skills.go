@@ -24,10 +24,13 @@ const (
 )
 
 var (
-	legacySkills  = readprompt.SkillDialect{Nested: true, Inner: true, Modules: true, Top: readprompt.TopLoadsToo, Variables: []string{}, Read: readSkill}
+	legacySkills = readprompt.SkillDialect{
+		Nested: true, Inner: true, Modules: true, Top: readprompt.TopLoadsToo, Variables: []string{}, Read: readSkill,
+	}
 	packageSkills = readprompt.SkillDialect{Top: readprompt.TopIgnored, Variables: []string{}, Read: readPackageSkill}
 	frontmatter   = syntax.Dialect{
-		Fences: syntax.Padded, RejectBOM: true, RejectInvalidUTF8: true, Refuses: syntax.LibYAML, IgnoresMerges: true, Repairs: []syntax.Repair{repair},
+		Fences: syntax.Padded, RejectBOM: true, RejectInvalidUTF8: true, Refuses: syntax.LibYAML, IgnoresMerges: true,
+		Repairs: []syntax.Repair{repair},
 	}
 )
 
@@ -93,17 +96,27 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 		}
 	}
 	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
-	read.Each(drop, check.Repeated(p, fields, func(key string) bool { return key == "name" || key == "description" || key == "metadata" })...)
-	read.Each(drop, check.Type(p, fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null), check.Type(p, fields, "metadata", syntax.Object, syntax.Null),
-		check.Type(p, fields.Get("metadata"), "short-description", syntax.String, syntax.Number, syntax.Bool, syntax.Null))
-	if skill.Name = cmp.Or(asWritten(fields.Get("name")), skill.Name); utf8.RuneCountInString(skill.Name) > portable.MaxName {
-		drop(p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(skill.Name)).Help("use at most %d characters", portable.MaxName))
+	read.Each(drop, check.Repeated(p, fields, func(key string) bool {
+		return key == "name" || key == "description" || key == "metadata"
+	})...)
+	read.Each(drop,
+		check.Type(p, fields, "name", syntax.String, syntax.Number, syntax.Bool, syntax.Null),
+		check.Type(p, fields, "metadata", syntax.Object, syntax.Null),
+		check.Type(p, fields.Get("metadata"), "short-description", syntax.String, syntax.Number, syntax.Bool, syntax.Null),
+	)
+	skill.Name = cmp.Or(asWritten(fields.Get("name")), skill.Name)
+	if utf8.RuneCountInString(skill.Name) > portable.MaxName {
+		f := p.Report(rule.NameInvalid, skill.FieldAt("name"), "the name %s is not allowed", read.Quoted(skill.Name)).
+			Help("use at most %d characters", portable.MaxName)
+		drop(f)
 	}
 	readPolicy(p, skill)
 	readprompt.Describe(p, skill, syntax.String, syntax.Number, syntax.Bool)
 	whole := asWritten(fields.Get("description"))
-	if skill.Description = listedText(whole); skill.Description != whole {
-		readprompt.LongDescription(p, skill, portable.MaxDescription).As(diag.Note).So("where descriptions are sent at all, it is cut at 1024")
+	skill.Description = listedText(whole)
+	if skill.Description != whole {
+		readprompt.LongDescription(p, skill, portable.MaxDescription).
+			As(diag.Note).So("where descriptions are sent at all, it is cut at 1024")
 	}
 	readprompt.IgnoresManualOnly(p, skill, "set policy.allow_implicit_invocation: false in the skill's "+policyPath)
 	return skill
@@ -147,10 +160,12 @@ func readPolicy(p *read.Pass, skill *plugin.Prompt) {
 		return
 	}
 	settings, fault := syntax.ParseYAML(file)
-	switch skill.ManualOnly = settings.Get("policy").Get(key).False(); {
+	skill.ManualOnly = settings.Get("policy").Get(key).False()
+	switch {
 	case fault != nil && strings.Contains(file.Text, key):
 		read.Degrade(&skill.Component, p.Add(fault.Finding(rule.ManualOnlyLost)), "the file is ignored, and "+effect)
 	case settings.Get(key).False() && !skill.ManualOnly:
-		read.Degrade(&skill.Component, p.Report(rule.ManualOnlyLost, settings.KeyAt(key), "%s is not under policy", key).Help("indent it below a line policy:"), effect)
+		f := p.Report(rule.ManualOnlyLost, settings.KeyAt(key), "%s is not under policy", key).Help("indent it below a line policy:")
+		read.Degrade(&skill.Component, f, effect)
 	}
 }

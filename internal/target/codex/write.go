@@ -16,7 +16,8 @@ import (
 )
 
 var skillStyle = writeprompt.SkillStyle{
-	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true}, Manual: forbidImplicit,
+	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true},
+	Manual: forbidImplicit,
 }
 
 // forbidImplicit sets Codex's own switch, keeping whatever else the author's file says.
@@ -63,7 +64,8 @@ func usesPackage(o *write.Output) bool {
 		inLegacy = o.Trial(func(trial *write.Output) { writeLegacyServers(trial) })
 	}
 	choose := func(layout, why string) {
-		o.Report(rule.LayoutChosen, o.Source.At(), "%s has the %s layout: %s", o.Name, layout, why).Help("format in plugfest.yaml forces a layout")
+		o.Report(rule.LayoutChosen, o.Source.At(), "%s has the %s layout: %s", o.Name, layout, why).
+			Help("format in plugfest.yaml forces a layout")
 	}
 	switch {
 	case weight(inLegacy) < weight(inPackage):
@@ -97,8 +99,10 @@ func weight(losses []*diag.Finding) int {
 func reportCutSkills(o, written *write.Output) {
 	for _, outcome := range written.Outcomes {
 		if blob := written.Files[outcome.Path]; blob != nil && isCut(blob) {
-			o.Degrade(outcome.Component, rule.SkillBodyCut, outcome.Component.At, "%s is longer than %d characters", outcome.Path, maxPackageSkill).
-				So("the model gets only its start").Help("move detail into files beside it, or set format: legacy for codex in plugfest.yaml")
+			o.Degrade(outcome.Component, rule.SkillBodyCut, outcome.Component.At,
+				"%s is longer than %d characters", outcome.Path, maxPackageSkill).
+				So("the model gets only its start").
+				Help("move detail into files beside it, or set format: legacy for codex in plugfest.yaml")
 		}
 	}
 }
@@ -144,7 +148,8 @@ func writePackage(o *write.Output, hooksWritten bool) {
 }
 
 func writeLegacy(o *write.Output, hooksWritten bool) {
-	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords").Delete("$schema", "extensions", "commands")
+	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords").
+		Delete("$schema", "extensions", "commands")
 	manifest = syntax.Merge(manifest, settings(o))
 	writeprompt.PointAt(o, manifest, plugin.Skill)
 	if hooksWritten {

@@ -61,8 +61,9 @@ func (Target) Owns(dir *tree.Node) bool {
 	if manifest == nil {
 		return dir.Child(manifestPath) != nil && dir.First("skills", "agents", "commands", "hooks") != nil
 	}
-	return manifest.Has("name") && !manifest.Has("$schema") && dir.Child("mcp_config.json") == nil &&
-		dir.First("skills", "agents", "commands", "hooks", "hooks.json", legacyServersPath, read.SkillFile) != nil || manifest.Has("skills") || manifest.Has("mcpServers")
+	unmarked := manifest.Has("name") && !manifest.Has("$schema") && dir.Child("mcp_config.json") == nil
+	hasComponents := dir.First("skills", "agents", "commands", "hooks", "hooks.json", legacyServersPath, read.SkillFile) != nil
+	return unmarked && hasComponents || manifest.Has("skills") || manifest.Has("mcpServers")
 }
 
 // Read implements target.Target.
@@ -109,7 +110,9 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	readAgents(p, plug, locate.Places(p, dir, manifest, "agents"))
 	readLegacyHooks(p, plug)
 	readLegacyServers(p, plug)
-	for _, standard := range [...][2]string{{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", hooksPath}, {"hooks", "hooks.json"}} {
+	for _, standard := range [...][2]string{
+		{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", hooksPath}, {"hooks", "hooks.json"},
+	} {
 		locate.Replaced(p, plug, standard[0], standard[1])
 	}
 	if declared := manifest.Get("lspServers"); declared.Is(syntax.Object) {
@@ -123,11 +126,14 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 func readLegacyManifest(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 	var fault *diag.Finding
 	plug.ManifestFile = file
-	if plug.Manifest, fault = check.JSON(p, file, check.SkipsBOM); fault != nil {
+	plug.Manifest, fault = check.JSON(p, file, check.SkipsBOM)
+	if fault != nil {
 		fault.So("the manifest is ignored, and only the default folders load")
 		return
 	}
-	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("it installs only through a marketplace") }, check.Required(p, plug.Manifest, "name", syntax.String))
+	if f := check.Required(p, plug.Manifest, "name", syntax.String); f != nil {
+		f.As(diag.Warning).So("it installs only through a marketplace")
+	}
 	if plug.Entry == nil {
 		plug.Name = cmp.Or(plug.Manifest.Get("name").Str(), plug.Name)
 	}

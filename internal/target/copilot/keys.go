@@ -62,5 +62,7 @@ var tables = keys.Tables{
 	Server: keys.Table{
 		keys.Transport, keys.Launch, keys.Args, keys.Env, keys.Cwd, keys.URL, keys.Headers, keys.AllowedTools, keys.CallTimeout,
 	},
-	LanguageServer: keys.Table{keys.Launch, keys.Args, keys.Env, keys.Cwd, keys.FileEndings.Spelt("fileExtensions"), keys.InitializationOptions},
+	LanguageServer: keys.Table{
+		keys.Launch, keys.Args, keys.Env, keys.Cwd, keys.FileEndings.Spelt("fileExtensions"), keys.InitializationOptions,
+	},
 }

@@ -32,7 +32,8 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		return m
 	}
 	void := readmarket.RejectingMarketplace(m)
-	if read.Each(void, readmarket.Owner(p, m)); m.Name != "" && !read.MadeOf(m.Name, ".-") {
+	read.Each(void, readmarket.Owner(p, m))
+	if m.Name != "" && !read.MadeOf(m.Name, ".-") {
 		void(check.BadName(p, m.Fields.Get("name"), "letters, digits, dots and hyphens"))
 	}
 	for _, entry := range m.Entries {

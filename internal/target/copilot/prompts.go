@@ -67,7 +67,8 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	readInvocable(p, skill, front)
 	read.Each(dropping(skill), check.Type(p, skill.Fields, "user-invocable", syntax.Bool))
 	if strings.TrimSpace(skill.Fields.Get("description").Scalar()) == "" && skill.Status != plugin.Dropped && !skill.ManualOnly {
-		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill).As(diag.Warning), "the model has at most its first lines to go by")
+		f := readprompt.MissingDescription(p, skill).As(diag.Warning)
+		read.Degrade(&skill.Component, f, "the model has at most its first lines to go by")
 	}
 	return skill
 }
@@ -82,8 +83,10 @@ func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if check.IsPaddedInteger(value) {
 		return nil
 	}
-	if value != nil && (check.IsBinaryInteger(value) || value.Marks&syntax.BareTag != 0 && value.Plain && syntax.YAMLValue(value.Text).Is(syntax.Number, syntax.Bool)) {
-		return p.Report(rule.FieldType, value.Span, "%s is a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+	isBareTagged := value != nil && value.Marks&syntax.BareTag != 0 && value.Plain
+	if check.IsBinaryInteger(value) || isBareTagged && syntax.YAMLValue(value.Text).Is(syntax.Number, syntax.Bool) {
+		return p.Report(rule.FieldType, value.Span, "%s is a number", key).
+			Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
 	}
 	return check.Type(p, fields, key, syntax.String)
 }
@@ -144,7 +147,8 @@ func allowName(p *read.Pass, prompt *plugin.Prompt, name string, at diag.Span) b
 		return true
 	}
 	f := p.Report(rule.NameInvalid, at, "the name %s is not allowed", read.Quoted(name))
-	read.Drop(&prompt.Component, f.Help("use at most %d ASCII letters, digits and hyphens, and start with a letter or digit", portable.MaxName))
+	read.Drop(&prompt.Component,
+		f.Help("use at most %d ASCII letters, digits and hyphens, and start with a letter or digit", portable.MaxName))
 	return false
 }
 
@@ -152,8 +156,10 @@ func allowName(p *read.Pass, prompt *plugin.Prompt, name string, at diag.Span) b
 func firstLines(body string) string {
 	var lines []string
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			if lines = append(lines, syntax.Lossy(line)); len(lines) == 3 {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
+			lines = append(lines, syntax.Lossy(line))
+			if len(lines) == 3 {
 				break
 			}
 		}
@@ -167,7 +173,8 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 	for _, found := range locate.Files(p, places, ".md") {
 		command, front := readprompt.Open(p, plugin.Command, path.Base(found.Stem), found.File, frontmatter)
 		plug.Prompts = append(plug.Prompts, command)
-		switch readprompt.TopLevel(p, command, found); {
+		readprompt.TopLevel(p, command, found)
+		switch {
 		case front == nil:
 		case front.Trouble == syntax.NoTrouble:
 			readInvocable(p, command, front)
@@ -176,7 +183,9 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 		default: // all of the file is its text
 			command.Body = front.Body.File.Span(0, front.Body.End)
 			if front.Trouble != syntax.Absent {
-				read.Each(func(f *diag.Finding) { read.Degrade(&command.Component, f, "its frontmatter is read as text") }, readprompt.Trouble(p, front)...)
+				read.Each(func(f *diag.Finding) {
+					read.Degrade(&command.Component, f, "its frontmatter is read as text")
+				}, readprompt.Trouble(p, front)...)
 			}
 			readInvocable(p, command, front)
 		}
@@ -190,7 +199,8 @@ func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 	for _, found := range locate.Files(p, places, ".agent.md", ".md") {
 		agent, front := readprompt.Open(p, plugin.Agent, path.Base(found.Stem), found.File, dialect)
 		plug.Prompts = append(plug.Prompts, agent)
-		if readprompt.TopLevel(p, agent, found); front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) {
+		readprompt.TopLevel(p, agent, found)
+		if front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) {
 			checkAgent(p, agent, front)
 			agent.Servers = readserver.OfAgent(p, plug, &legacyServers, agent.Fields.Get("mcp-servers"))
 		}
@@ -201,8 +211,13 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := agent.Fields, dropping(agent)
 	readprompt.SilentCuts(p, agent, front)
 	read.Each(read.DroppingUntranslatable(&agent.Component), check.Repeated(p, fields, check.AnyKey)...)
-	read.Each(drop, needsString(p, fields, "name"), check.Type(p, fields, "model", syntax.String, syntax.Array),
-		check.Type(p, fields, read.ManualOnlyKey, syntax.Bool), check.Type(p, fields, "user-invocable", syntax.Bool), check.Type(p, fields, "infer", syntax.Bool))
+	read.Each(drop,
+		needsString(p, fields, "name"),
+		check.Type(p, fields, "model", syntax.String, syntax.Array),
+		check.Type(p, fields, read.ManualOnlyKey, syntax.Bool),
+		check.Type(p, fields, "user-invocable", syntax.Bool),
+		check.Type(p, fields, "infer", syntax.Bool),
+	)
 	if !fields.Get("tools").Is(syntax.String) {
 		read.Each(drop, check.Strings(p, fields, "tools", syntax.Array))
 	}
@@ -211,7 +226,8 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	agent.Summary = description(front)
 	if fields.Get("description").Is(syntax.Missing, syntax.Null) {
 		drop(readprompt.MissingDescription(p, agent))
-	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) && strings.TrimSpace(agent.Summary) == "" {
+	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) &&
+		strings.TrimSpace(agent.Summary) == "" {
 		read.Degrade(&agent.Component, readprompt.MissingDescription(p, agent).As(diag.Warning), "the model has only its name to go by")
 	}
 	readprompt.List(agent, agent.Summary)

@@ -43,13 +43,15 @@ var (
 func checkPackageServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 	portable.CheckKeys(p, plug, s)
 	if rel, rooted := plugin.CutRoot(s.Cwd.Str()); rooted && rel != "" && !strings.HasPrefix(s.Cwd.Text, "${PLUGIN_ROOT}") {
-		f := p.Report(rule.UnexpandedVariable, s.Cwd.Span, "only ${PLUGIN_ROOT} and ${PLUGIN_DATA} are expanded in a package's cwd").As(diag.Warning)
+		f := p.Report(rule.UnexpandedVariable, s.Cwd.Span, "only ${PLUGIN_ROOT} and ${PLUGIN_DATA} are expanded in a package's cwd").
+			As(diag.Warning)
 		read.Degrade(&s.Component, f.Help("write ./%s", rel), "the server starts in the plugin's root")
 	}
 }
 
 func readLegacyServers(p *read.Pass, plug *plugin.Plugin) {
-	declared, file := plug.Manifest.Get("mcpServers"), cmp.Or(locate.Default(p, plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
+	declared := plug.Manifest.Get("mcpServers")
+	file := cmp.Or(locate.Default(p, plug.Dir, legacyServersPath), plug.Dir.Find(".github/mcp.json"))
 	var faults []*diag.Finding
 	switch {
 	case file != nil:

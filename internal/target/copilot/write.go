@@ -47,7 +47,8 @@ func usesPackage(o *write.Output) bool {
 func writeExtras(o *write.Output, folder string) (hooksWritten bool) {
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {
 		rel := path.Join(folder, "commands", o.Claim(command, "skills", writeprompt.FlatName(command))+".md")
-		description, body := writeprompt.Fit(o, command, writeprompt.Summary(command), writeprompt.Body(o, command, rel, skillStyle.Body), portable.MaxDescription)
+		body := writeprompt.Body(o, command, rel, skillStyle.Body)
+		description, body := writeprompt.Fit(o, command, writeprompt.Summary(command), body, portable.MaxDescription)
 		writeprompt.Put(o, rel, command, writeprompt.Portable(command, description).Delete("name"), body)
 	}
 	writeAgents(o, folder)
@@ -93,7 +94,8 @@ func writePackage(o *write.Output) {
 	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		if l.Extra.Has("extensions") {
 			o.Carry(&l.Component, keys.Key{Name: "extensions"})
-			o.Degrade(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).So("the key is left out")
+			o.Degrade(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).
+				So("the key is left out")
 		}
 		return portable.Server(o, l, true)
 	})
@@ -104,7 +106,8 @@ func writePackage(o *write.Output) {
 }
 
 func writeLegacy(o *write.Output) {
-	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords", "category", "tags").Delete("lspServers")
+	manifest := o.Manifest("version", "description", "author", "homepage", "repository", "license", "keywords", "category", "tags").
+		Delete("lspServers")
 	writeprompt.Skills(o, &skillStyle)
 	writeprompt.RulesAsSkills(o, &skillStyle)
 	if writeExtras(o, "") {
@@ -134,7 +137,8 @@ func legacyServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		switch {
 		case v.Meaning == plugin.Data:
 			usable = false
-			writeserver.FailBuild(o, l, at, "Copilot's legacy layout has no data folder for a server").Help("make the plugin's manifest for Copilot an Agent Plugins one, or remove it")
+			writeserver.FailBuild(o, l, at, "Copilot's legacy layout has no data folder for a server").
+				Help("make the plugin's manifest for Copilot an Agent Plugins one, or remove it")
 		case l.Fields.Get("cwd").Str() != ".":
 			writeserver.ProjectAsDot(o, l, at)
 		}

@@ -46,7 +46,9 @@ var info = target.Info{
 	PluginName: write.DottedSlug,
 }
 
-var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "logo", "keywords", "category", "tags"}
+var metadataKeys = []string{
+	"displayName", "description", "version", "author", "homepage", "repository", "license", "logo", "keywords", "category", "tags",
+}
 
 var variables = []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"}
 
@@ -60,7 +62,8 @@ var servers = readserver.Dialect{
 }
 
 var packageServers = readserver.Dialect{
-	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
+	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, Root: "${PLUGIN_ROOT}", Expands: portable.Expands,
+	Check: portable.CheckServer,
 }
 
 // Info implements target.Target.
@@ -106,11 +109,18 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 		reject(check.BadName(p, manifest.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
 	}
 	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("the marketplace and the plugin disagree") }, readmarket.NameMismatch(p, plug))
-	for _, key := range [...]string{"displayName", "description", "version", "publisher", "homepage", "repository", "license", "logo", "category"} {
+	for _, key := range [...]string{
+		"displayName", "description", "version", "publisher", "homepage", "repository", "license", "logo", "category",
+	} {
 		read.Each(againstSchema, check.Type(p, manifest, key, syntax.String))
 	}
-	read.Each(againstSchema, check.Strings(p, manifest, "keywords", syntax.Array), check.Strings(p, manifest, "tags", syntax.Array), check.Type(p, manifest, "author", syntax.Object),
-		check.Type(p, manifest, "variables", syntax.Object), check.Strings(p, manifest, "minClientVersions", syntax.Object))
+	read.Each(againstSchema,
+		check.Strings(p, manifest, "keywords", syntax.Array),
+		check.Strings(p, manifest, "tags", syntax.Array),
+		check.Type(p, manifest, "author", syntax.Object),
+		check.Type(p, manifest, "variables", syntax.Object),
+		check.Strings(p, manifest, "minClientVersions", syntax.Object),
+	)
 	read.Each(againstSchema, check.Closed(p, manifest.Get("author"), "name", "email")...)
 	read.Each(againstSchema, check.Closed(p, manifest, tables.Manifest.Names()...)...)
 	if logo := manifest.Get("logo"); logo.Is(syntax.String) && !read.IsURL(logo.Text) {
@@ -138,7 +148,8 @@ func againstSchema(f *diag.Finding) { f.As(diag.Warning).So("Cursor's schema for
 func readServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 	files := locate.Paths(p, plug.Dir, declared)
 	if declared == nil {
-		if files = locate.Present(locate.Default(p, plug.Dir, serversPath)); files == nil && plug.Manifest != nil {
+		files = locate.Present(locate.Default(p, plug.Dir, serversPath))
+		if files == nil && plug.Manifest != nil {
 			locate.NotRead(p, plug, ".mcp.json", serversPath+", or name it under mcpServers in the manifest")
 		}
 	}
@@ -162,7 +173,8 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 	const maxPlugins = 500
 	m := readmarket.Open(p, root, file, check.SkipsBOM)
 	if len(m.Entries) > maxPlugins {
-		p.Report(rule.FieldValue, m.Fields.KeyAt("plugins"), "the marketplace lists more than %d plugins", maxPlugins).As(diag.Warning).So("the docs allow no more")
+		p.Report(rule.FieldValue, m.Fields.KeyAt("plugins"), "the marketplace lists more than %d plugins", maxPlugins).
+			As(diag.Warning).So("the docs allow no more")
 	}
 	for _, entry := range m.Entries {
 		refuse, source := readmarket.RejectingEntry(entry), entry.Fields.Get("source")

@@ -43,7 +43,9 @@ var tables = keys.Tables{
 		keys.AllowedTools.Variant("readonly", keys.Switch, "keeps the agent from changing anything"),
 		keys.Background.Spelt("is_background"),
 	},
-	Rule: keys.Table{keys.Description, keys.Globs, keys.Trigger.Variant("alwaysApply", keys.Switch, "puts the rule into every conversation")},
+	Rule: keys.Table{
+		keys.Description, keys.Globs, keys.Trigger.Variant("alwaysApply", keys.Switch, "puts the rule into every conversation"),
+	},
 	Hook: keys.Table{
 		keys.Matcher, keys.Handlers, keys.HandlerType, keys.Handler, keys.HandlerPrompt, keys.Timeout,
 		keys.Own(keys.Restriction, "failClosed", keys.Switch, "blocks the call when the hook fails"),

@@ -96,7 +96,11 @@ func describe(p *read.Pass, prompt *plugin.Prompt) {
 
 func readPrompt(p *read.Pass, kind plugin.Kind, found locate.Listed) *plugin.Prompt {
 	prompt, front := readprompt.Open(p, kind, strings.ReplaceAll(found.Stem, "/", ":"), found.File, frontmatter)
-	if front == nil || (kind == plugin.Agent || front.Trouble != syntax.Absent) && read.Each(read.DroppingUntranslatable(&prompt.Component), readprompt.Trouble(p, front)...) {
+	if front == nil {
+		return prompt
+	}
+	mayLackFrontmatter := kind != plugin.Agent && front.Trouble == syntax.Absent
+	if !mayLackFrontmatter && read.Each(read.DroppingUntranslatable(&prompt.Component), readprompt.Trouble(p, front)...) {
 		return prompt
 	}
 	readprompt.SilentCuts(p, prompt, front)
@@ -114,11 +118,15 @@ func readPrompt(p *read.Pass, kind plugin.Kind, found locate.Listed) *plugin.Pro
 			prompt.Model = plugin.Small
 		}
 	case plugin.Rule:
-		read.Each(read.Ignoring, check.Type(p, prompt.Fields, "alwaysApply", syntax.Bool), check.Type(p, prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null))
+		read.Each(read.Ignoring,
+			check.Type(p, prompt.Fields, "alwaysApply", syntax.Bool),
+			check.Type(p, prompt.Fields, "globs", syntax.String, syntax.Array, syntax.Null),
+		)
 		check.Misspelt(p, prompt.Fields, tables.Rule.Names()...)
 		readprompt.Trigger(prompt)
 		if prompt.Fields.Has("trigger") && !prompt.Fields.Has("alwaysApply") {
-			f := p.Report(rule.FieldIgnored, prompt.Fields.KeyAt("trigger"), "trigger is Antigravity's key").Help("use alwaysApply and globs")
+			f := p.Report(rule.FieldIgnored, prompt.Fields.KeyAt("trigger"), "trigger is Antigravity's key").
+				Help("use alwaysApply and globs")
 			read.Degrade(&prompt.Component, f, "it is ignored")
 		}
 	}

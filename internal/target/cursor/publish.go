@@ -11,7 +11,8 @@ func (Target) Install(r target.Release) target.Installation {
 		Note: "Cursor has no install command. To try a plugin, copy its folder from " + r.Address + " into ~/.cursor/plugins/local/.",
 	}
 	if r.Remote {
-		how.URL, how.Note = r.Address, "In the Cursor dashboard, open Plugins & MCPs, then Team Marketplaces, and paste the URL into Import from Repo."
+		how.URL = r.Address
+		how.Note = "In the Cursor dashboard, open Plugins & MCPs, then Team Marketplaces, and paste the URL into Import from Repo."
 	}
 	return how
 }

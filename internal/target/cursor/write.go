@@ -19,7 +19,8 @@ import (
 var (
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, NameIsFolder: true, Body: writeprompt.BodyStyle{Located: true}}
 	agentStyle = writeprompt.AgentStyle{
-		Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Limit: limitAgent, Skill: &skillStyle,
+		Folder: "agents", Ending: ".md", Name: write.Slug, Models: []string{"fast", "inherit", "inherit"}, Limit: limitAgent,
+		Skill: &skillStyle,
 	}
 )
 
@@ -51,7 +52,8 @@ func (Target) Write(o *write.Output) {
 		rel := "commands/" + name + ".md"
 		o.Carry(&command.Component, keys.ManualOnly) // only the user can call a command
 		fields := syntax.NewObject().SetString("name", name).SetString("description", writeprompt.Summary(command))
-		writeprompt.Put(o, rel, command, fields, writeprompt.SpellOutArguments(o, command, writeprompt.Body(o, command, rel, writeprompt.BodyStyle{})))
+		body := writeprompt.Body(o, command, rel, writeprompt.BodyStyle{})
+		writeprompt.Put(o, rel, command, fields, writeprompt.SpellOutArguments(o, command, body))
 	}
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".mdc"
@@ -137,7 +139,9 @@ func (Target) WriteMarketplace(c *write.Catalogue) {
 	entries := c.Entries(syntax.NewString, remoteSource, func(_ write.Item, entry *syntax.Value) {
 		entry.Members = entry.Pick("name", "source", "description", "minClientVersions").Members
 	}, "description")
-	c.Put(marketplacePath, head.Pick("name").Set("owner", owner).Set("metadata", syntax.Merge(metadata, head.Get("metadata")).OrNil()).Set("plugins", entries))
+	file := head.Pick("name").Set("owner", owner)
+	file.Set("metadata", syntax.Merge(metadata, head.Get("metadata")).OrNil())
+	c.Put(marketplacePath, file.Set("plugins", entries))
 }
 
 // remoteSource spells a remote as a bare URL, which can hold neither a folder nor a pinned revision.

@@ -48,7 +48,8 @@ var tools = read.Tools{
 
 // The tools that an agent may name and that Claude Code has no counterpart for.
 var otherTools = []string{
-	"read_many_files", "list_directory", "search_file_content", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic", "complete_task",
+	"read_many_files", "list_directory", "search_file_content", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic",
+	"complete_task",
 	"read_mcp_resource", "list_mcp_resources", "tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks",
 	"tracker_add_dependency", "tracker_visualize", "*",
 }
@@ -82,7 +83,8 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	fields, drop := agent.Fields, func(f *diag.Finding) { read.Drop(&agent.Component, f) }
 	if name := fields.Get("name"); !read.Each(drop, check.Required(p, fields, "name", syntax.String)) {
-		if agent.Name = name.Text; !read.MadeOf(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
+		agent.Name = name.Text
+		if !read.MadeOf(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
 			drop(check.BadName(p, name, "lower-case letters, digits, hyphens and underscores"))
 		}
 	}
@@ -90,13 +92,22 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	if fields.Get("kind").Str() != "remote" {
 		read.Each(drop, check.Closed(p, fields, tables.Agent.Names()...)...)
 	}
-	read.Each(drop, check.OneOf(p, fields, "kind", "local", "remote"), needsString(p, fields, "model"), needsString(p, fields, "display_name"), check.Type(p, fields, "mcp_servers", syntax.Object),
-		needsCount(p, fields, "max_turns"), needsCount(p, fields, "timeout_mins"), check.Type(p, fields, "temperature", syntax.Number))
+	read.Each(drop,
+		check.OneOf(p, fields, "kind", "local", "remote"),
+		needsString(p, fields, "model"),
+		needsString(p, fields, "display_name"),
+		check.Type(p, fields, "mcp_servers", syntax.Object),
+		needsCount(p, fields, "max_turns"),
+		needsCount(p, fields, "timeout_mins"),
+		check.Type(p, fields, "temperature", syntax.Number),
+	)
 	checkTools(p, agent)
 	checkInputs(p, agent)
-	if value := fields.Get("description"); value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
+	value := fields.Get("description")
+	agent.Summary = value.Scalar()
+	if value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
 		drop(readprompt.MissingDescription(p, agent))
-	} else if agent.Summary = value.Scalar(); !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) {
+	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) {
 		readprompt.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
 	}
 	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
@@ -108,21 +119,24 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 	case strings.Contains(model.Str(), "pro"):
 		agent.Model = plugin.Large
 	case slices.Contains([]string{"haiku", "sonnet", "opus"}, model.Str()):
-		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).Help("use inherit, or one of %s", strings.Join(models, ", "))
+		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).
+			Help("use inherit, or one of %s", strings.Join(models, ", "))
 		read.Degrade(&agent.Component, f, "it is sent to the API as written")
 	}
 }
 
 func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if value := fields.Get(key); value.Is(syntax.String) && !isString(value) {
-		return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+		return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
+			Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
 	}
 	return check.Type(p, fields, key, syntax.String)
 }
 
 func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if n, ok := fields.Get(key).Float(); ok && (n < 1 || n != math.Trunc(n)) {
-		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).Help("use a whole number from 1 up")
+		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).
+			Help("use a whole number from 1 up")
 	}
 	return check.Type(p, fields, key, syntax.Number)
 }
@@ -147,7 +161,8 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 		return
 	}
 	// A name that is no other client's may be a newer Gemini's, and so is only a warning.
-	f := read.Drop(&agent.Component, p.Report(rule.UnknownTool, value.Span, "Gemini has no tool named %s", diag.Clip(strings.Join(unknown, ", "), 200)))
+	f := read.Drop(&agent.Component,
+		p.Report(rule.UnknownTool, value.Span, "Gemini has no tool named %s", diag.Clip(strings.Join(unknown, ", "), 200)))
 	if foreign || value.Kind != syntax.Array {
 		f.As(diag.Error).Help("give a list of Gemini's names, such as [%s]", cmp.Or(strings.Join(instead, ", "), "read_file"))
 	}
@@ -162,8 +177,10 @@ func checkInputs(p *read.Pass, agent *plugin.Prompt) {
 	body := agent.Body.Text()
 	for v := range plugin.Variables(body) {
 		if isInput(body, v) {
-			f := p.Report(rule.UnexpandedVariable, agent.Body.Find(body[v.Start:v.End]), "${%s} is taken for an input of the agent", v.Name).As(diag.Warning)
-			read.Degrade(&agent.Component, f.Help("write $%s, or put spaces inside the braces", v.Name), "by its shipped code, the agent fails when it is started")
+			f := p.Report(rule.UnexpandedVariable, agent.Body.Find(body[v.Start:v.End]), "${%s} is taken for an input of the agent",
+				v.Name).As(diag.Warning)
+			read.Degrade(&agent.Component, f.Help("write $%s, or put spaces inside the braces", v.Name),
+				"by its shipped code, the agent fails when it is started")
 			return
 		}
 	}

@@ -27,13 +27,18 @@ func readCommands(p *read.Pass, plug *plugin.Plugin) {
 	}
 	for _, found := range locate.Files(p, places, ".md") {
 		if plug.Manifest != nil && found.File.Parent.Child(path.Base(found.Stem)+".toml") == nil {
-			readprompt.AddUnread(p, plug, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File, "a command must be TOML, not Markdown")
+			readprompt.AddUnread(p, plug, plugin.Command, strings.ReplaceAll(found.Stem, "/", ":"), found.File,
+				"a command must be TOML, not Markdown")
 		}
 	}
 }
 
 func readCommand(p *read.Pass, found locate.Listed) *plugin.Prompt {
-	command := &plugin.Prompt{Component: plugin.Component{Kind: plugin.Command, Target: p.Target, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: found.File.At()}, File: found.File}
+	command := &plugin.Prompt{
+		Component: plugin.Component{
+			Kind: plugin.Command, Target: p.Target, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: found.File.At(),
+		}, File: found.File,
+	}
 	command.ManualOnly = true // the model is never told of a command
 	lose := read.DroppingUntranslatable(&command.Component)
 	if read.Each(lose, locate.Unreadable(p, found.File)) {
@@ -85,16 +90,19 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 	// No variable expands in a command, but an installed extension's folder is known.
 	body := writeprompt.Body(o, prompt, cmp.Or(skillPath(o, prompt), rel), writeprompt.BodyStyle{Root: installedRoot(o)})
 	if strings.Contains(body, "@{") {
-		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").So("a command takes it for a file to include")
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").
+			So("a command takes it for a file to include")
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else Gemini would run what follows
 	body = writeprompt.ReplaceInlineCommands(body, func(command string) string { return "!{" + command + "}" })
 	if spelt := writeprompt.SpellOutPositions(prompt, body); spelt != body {
-		o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").So("the model is given them all, and told which is which")
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").
+			So("the model is given them all, and told which is which")
 		body = "<argument N> below stands for the Nth word of: " + allArguments + "\n" + spelt
 	}
 	body = preface + strings.TrimLeft(strings.ReplaceAll(body, writeprompt.AllArguments, allArguments), "\r\n")
-	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body, writeprompt.Summary(prompt))) + "\n"
+	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body,
+		writeprompt.Summary(prompt))) + "\n"
 	o.Carry(&prompt.Component, keys.ManualOnly)                                   // only the user can call a command
 	writeprompt.PutTranslation(o, rel, prompt, text).Written = syntax.NewObject() // a skill's frontmatter is gone
 }

@@ -143,7 +143,8 @@ func checkFixedPlaces(p *read.Pass, plug *plugin.Plugin) {
 
 func checkServer(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
 	if s.Config.Get("trust").True() {
-		p.Report(rule.FieldIgnored, s.Config.KeyAt("trust"), "trust has no effect in an extension").So("by its docs, the user still confirms each call")
+		p.Report(rule.FieldIgnored, s.Config.KeyAt("trust"), "trust has no effect in an extension").
+			So("by its docs, the user still confirms each call")
 	}
 }
 

@@ -52,7 +52,10 @@ func inPrompt(text string) string {
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	skill, front := readprompt.Open(p, plugin.Skill, file.Parent.Name, file, skillFrontmatter)
-	if front == nil || front.Trouble != syntax.BadYAML && read.Each(read.DroppingUntranslatable(&skill.Component), readprompt.Trouble(p, front)...) {
+	if front == nil {
+		return skill
+	}
+	if front.Trouble != syntax.BadYAML && read.Each(read.DroppingUntranslatable(&skill.Component), readprompt.Trouble(p, front)...) {
 		return skill
 	}
 	fields := skill.Fields
@@ -64,16 +67,21 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 			f.As(diag.Note).So("a line scanner takes over, but stricter clients drop the file")
 		}, readprompt.Trouble(p, front)...)
 		if fields.Get("description").Is(syntax.Array, syntax.Object) {
-			read.Degrade(&skill.Component, check.Type(p, fields, "description", syntax.String).As(diag.Warning), "the model gets its YAML as text")
+			read.Degrade(&skill.Component, check.Type(p, fields, "description", syntax.String).
+				As(diag.Warning), "the model gets its YAML as text")
 		}
 	}
 	name, value := skill.Fields.Get("name"), skill.Fields.Get("description")
+	if name != nil {
+		skill.Name = strings.Map(hyphenForUnsafe, name.Text)
+	}
 	if name == nil {
 		read.Drop(&skill.Component, check.Required(p, skill.Fields, "name", syntax.String))
-	} else if skill.Name = strings.Map(hyphenForUnsafe, name.Text); skill.Name == "" {
+	} else if skill.Name == "" {
 		read.Degrade(&skill.Component, check.Required(p, skill.Fields, "name", syntax.String), "it is listed without a name")
 	}
-	if skill.Summary = description(front, value); value == nil {
+	skill.Summary = description(front, value)
+	if value == nil {
 		read.Drop(&skill.Component, readprompt.MissingDescription(p, skill))
 	} else if skill.Summary == "" {
 		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill).As(diag.Warning), "the model has only its name to go by")
@@ -109,7 +117,8 @@ func scan(block diag.Span) *syntax.Value {
 			value := &syntax.Value{Kind: syntax.String, Text: strings.TrimSpace(rest), Span: at}
 			fields.Delete(key)
 			fields.Members = append(fields.Members, syntax.Member{Key: key, KeySpan: at, Value: value})
-			if open = nil; key == "description" {
+			open = nil
+			if key == "description" {
 				open, openIndent = value, indent
 				if slices.Contains([]string{"|", "|-", "|+", ">", ">-", ">+"}, value.Text) {
 					value.Text = ""

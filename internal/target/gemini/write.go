@@ -59,7 +59,8 @@ func server(o *write.Output, l *writeserver.Launch, d *readserver.Dialect) *synt
 		l.Fields.SetString("cwd", "${extensionPath}")
 	}
 	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
-		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").So("it gets the extension's own folder, which an update replaces")
+		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").
+			So("it gets the extension's own folder, which an update replaces")
 		return "${extensionPath}"
 	})
 	return writeserver.Config(o, l, d, l.Label("http", "")).Clone().Delete("trust")
@@ -90,7 +91,8 @@ func writeContext(o *write.Output, manifest *syntax.Value) {
 		writeprompt.Place(o, rel, prompt, write.Translated)
 		added.WriteString("\n## " + read.OneLine(prompt.Name) + "\n\n")
 		if condition := condition(prompt); condition != "" {
-			o.Degrade(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).So("it is always in the context, with its condition in words")
+			o.Degrade(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).
+				So("it is always in the context, with its condition in words")
 			added.WriteString("Apply this section only " + condition + "\n\n")
 		}
 		added.WriteString(strings.TrimSpace(writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{Root: installedRoot(o)})) + "\n")

@@ -96,10 +96,12 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom check.BOM, versions ...
 func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
 	for _, pair := range pairs {
 		if old := plug.Dir.Find(pair[0]); old != nil && (pair[1] == "" || plug.Dir.Find(pair[1]) == nil) {
-			f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", pair[0]).So("nothing in it loads").
+			f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", pair[0]).
+				So("nothing in it loads").
 				See(read.Opening(plug.Manifest), "the Agent Plugins manifest")
 			locate.MarkUnread(p, plug, pair[0], f)
-			if f.Help("let plugfest build write each client its own layout"); pair[1] != "" {
+			f.Help("let plugfest build write each client its own layout")
+			if pair[1] != "" {
 				f.Help("move it to %s, or let plugfest build write each client its own layout", pair[1])
 			}
 		}

@@ -37,7 +37,10 @@ func ReadServers(p *read.Pass, plug *plugin.Plugin, d *readserver.Dialect) {
 		return
 	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(plug.Manifest.Get("$schema").Str(), schemaHost), "/")
-	faults := []*diag.Finding{fault, check.Required(p, root, "$schema", syntax.String), check.OneOf(p, root, "$schema", schemaID(cmp.Or(version, Version), "mcp"))}
+	faults := []*diag.Finding{
+		fault, check.Required(p, root, "$schema", syntax.String), check.OneOf(p, root, "$schema",
+			schemaID(cmp.Or(version, Version), "mcp")),
+	}
 	if faults[1] != nil {
 		faults[1].Help(`add "$schema": %q`, schemaID(cmp.Or(version, Version), "mcp"))
 	}
@@ -57,7 +60,8 @@ func CheckKeys(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
 		known = []string{"type", "command", "args", "env", "cwd"}
 	}
 	for _, f := range check.Closed(p, s.Config, known...) {
-		if read.Drop(&s.Component, f); f.Span == s.Config.KeyAt("extensions") {
+		read.Drop(&s.Component, f)
+		if f.Span == s.Config.KeyAt("extensions") {
 			f.Help("a package's servers cannot have extensions; Codex's legacy layout loads them")
 		}
 	}
@@ -72,7 +76,9 @@ func CheckServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 		return
 	}
 	if command := s.Command.Text; !validCommand(command) {
-		drop(p.Report(rule.ServerCommand, s.Command.Span, "command must be one bare name, or a path that starts with ./").Help("variables are not expanded here; write ./FILE for a bundled program"))
+		f := p.Report(rule.ServerCommand, s.Command.Span, "command must be one bare name, or a path that starts with ./").
+			Help("variables are not expanded here; write ./FILE for a bundled program")
+		drop(f)
 	}
 	if s.Cwd != nil && !validCwd(s.Cwd.Text) {
 		drop(p.Report(rule.ServerCommand, s.Cwd.Span, "cwd must start with ./, ${PLUGIN_ROOT} or ${PLUGIN_DATA}, and stay inside"))

@@ -28,7 +28,8 @@ const (
 // ok is false if the frontmatter cannot be read.
 func ReadSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node, dialect syntax.Dialect) (skill *plugin.Prompt, ok bool) {
 	folder := file.Parent.Name
-	if skill, ok = readprompt.OpenStrictly(p, plugin.Skill, folder, file, dialect); !ok {
+	skill, ok = readprompt.OpenStrictly(p, plugin.Skill, folder, file, dialect)
+	if !ok {
 		return skill, false
 	}
 	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
@@ -60,8 +61,13 @@ func validName(name string) bool {
 func CheckOptional(p *read.Pass, skill *plugin.Prompt) {
 	fields := skill.Fields
 	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
-	read.Each(drop, check.Type(p, fields, "license", syntax.String), check.Type(p, fields, "compatibility", syntax.String), check.Type(p, fields, "metadata", syntax.Object))
-	if value := fields.Get("compatibility"); value.Is(syntax.String) && (value.Text == "" || utf8.RuneCountInString(value.Text) > maxCompatibility) {
+	read.Each(drop,
+		check.Type(p, fields, "license", syntax.String),
+		check.Type(p, fields, "compatibility", syntax.String),
+		check.Type(p, fields, "metadata", syntax.Object),
+	)
+	value := fields.Get("compatibility")
+	if value.Is(syntax.String) && (value.Text == "" || utf8.RuneCountInString(value.Text) > maxCompatibility) {
 		drop(p.Report(rule.FieldValue, value.Span, "compatibility must have 1 to %d characters", maxCompatibility))
 	}
 	lenient := func(f *diag.Finding) {

@@ -41,7 +41,8 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 		case v.Meaning != plugin.Environment || !v.Braced || environment:
 			return "", false
 		case v.HasDefault:
-			o.Degrade(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).So("its default is written in")
+			o.Degrade(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).
+				So("its default is written in")
 		default:
 			drop(at, "the server needs "+v.Name+" from the environment")
 		}
@@ -84,7 +85,8 @@ func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, strin
 		env.Delete(variables...)
 	}
 	if l.InProject && l.Cwd == nil && !writeserver.Uses(l.Server, plugin.Root) {
-		o.Degrade(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").So("it does not start in the user's project, as it does in the source's client")
+		o.Degrade(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").
+			So("it does not start in the user's project, as it does in the source's client")
 	}
 }
 

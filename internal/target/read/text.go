@@ -57,7 +57,8 @@ func IsURL(source string) bool {
 func UTF16Length(text string) int {
 	n := 0
 	for _, r := range text {
-		if n++; r > 0xffff {
+		n++
+		if r > 0xffff {
 			n++
 		}
 	}

@@ -62,7 +62,8 @@ func (c *Catalogue) Entry(item Item, source *syntax.Value, keys ...string) *synt
 		name = item.Entry.Name
 	}
 	if own := c.Own.Entry(name); own != nil {
-		if fields = own.Fields.Clone(); item.Remote == nil {
+		fields = own.Fields.Clone()
+		if item.Remote == nil {
 			// The built plugin's manifest says all of this now.
 			fields.Delete("strict", "skills", "commands", "agents", "hooks", "mcpServers", "lspServers")
 		} else if own.Remote != nil {
@@ -77,7 +78,9 @@ func (c *Catalogue) Entry(item Item, source *syntax.Value, keys ...string) *synt
 }
 
 // Entries returns the list of entries. local and remote spell the sources; remote may return nil.
-func (c *Catalogue) Entries(local func(dir string) *syntax.Value, remote func(*plugin.Remote) *syntax.Value, finish func(Item, *syntax.Value), keys ...string) *syntax.Value {
+func (c *Catalogue) Entries(
+	local func(dir string) *syntax.Value, remote func(*plugin.Remote) *syntax.Value, finish func(Item, *syntax.Value), keys ...string,
+) *syntax.Value {
 	list := syntax.NewArray()
 	for _, item := range c.Items {
 		source := local(item.Path)
@@ -96,7 +99,8 @@ func (c *Catalogue) Entries(local func(dir string) *syntax.Value, remote func(*p
 
 // Unlisted reports a remote plugin that the target cannot point at.
 func (c *Catalogue) Unlisted(item Item) {
-	c.Report(rule.RemoteSourceDropped, item.At, "the source of %s is remote", read.Quoted(item.Name)).So("it cannot be listed, and is left out")
+	c.Report(rule.RemoteSourceDropped, item.At, "the source of %s is remote", read.Quoted(item.Name)).
+		So("it cannot be listed, and is left out")
 }
 
 // Put adds the marketplace file.

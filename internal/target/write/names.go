@@ -77,7 +77,8 @@ func (o *Output) Claim(prompt *plugin.Prompt, folder, name string) string {
 
 // Up returns the way from a folder of the plugin to the plugin's root.
 func Up(dir string) string {
-	if dir = path.Clean(dir); dir == "." {
+	dir = path.Clean(dir)
+	if dir == "." {
 		return dir
 	}
 	return path.Clean(strings.Repeat("../", strings.Count(dir, "/")+1))

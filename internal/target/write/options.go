@@ -19,7 +19,8 @@ type Options struct {
 
 // Meta returns the source's metadata, with the configuration's.
 func (o *Output) Meta() *syntax.Value {
-	return o.Configured(o.Source.Meta, "displayName", "version", "description", "license", "category", "logo", "author", "homepage", "repository", "keywords", "tags")
+	return o.Configured(o.Source.Meta, "displayName", "version", "description", "license", "category", "logo", "author", "homepage",
+		"repository", "keywords", "tags")
 }
 
 // Configured returns fields with the configuration's metadata for those keys.

@@ -33,7 +33,8 @@ func ShellLine(words []string) string {
 				done = v.End
 			}
 		}
-		if quoted[i] = syntax.QuoteShell(word); done > 0 {
+		quoted[i] = syntax.QuoteShell(word)
+		if done > 0 {
 			quoted[i] = `"` + out.String() + escape.Replace(word[done:]) + `"`
 		}
 	}

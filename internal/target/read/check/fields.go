@@ -29,7 +29,9 @@ func Type(p *read.Pass, object *syntax.Value, key string, kinds ...syntax.Kind) 
 	f := p.Report(rule.FieldType, at, "%s is %s", key, value.Kind).Help("it must be %s", strings.Join(names, " or "))
 	// Quoting keeps the text of a number, a boolean, or a YAML hint such as [file].
 	raw := value.Span.Text()
-	if slices.Contains(kinds, syntax.String) && (value.Is(syntax.Number, syntax.Bool) && key != "allowed-tools" || key == "argument-hint" && strings.HasPrefix(raw, "[")) {
+	isScalar := value.Is(syntax.Number, syntax.Bool) && key != "allowed-tools"
+	isHint := key == "argument-hint" && strings.HasPrefix(raw, "[")
+	if slices.Contains(kinds, syntax.String) && (isScalar || isHint) {
 		f.Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
 	}
 	return f
@@ -106,7 +108,8 @@ func Misspelt(p *read.Pass, object *syntax.Value, known ...string) {
 			continue
 		}
 		if near := diag.Nearest(m.Key, known); near != "" && !object.Has(near) && !reportedAt(p, m.KeySpan) {
-			p.Report(rule.FieldMisspelt, m.KeySpan, "%s is not a known key", read.Quoted(m.Key)).So("it is ignored").Help("did you mean %s?", near)
+			p.Report(rule.FieldMisspelt, m.KeySpan, "%s is not a known key", read.Quoted(m.Key)).
+				So("it is ignored").Help("did you mean %s?", near)
 		}
 	}
 }
@@ -123,5 +126,6 @@ func BadName(p *read.Pass, name *syntax.Value, allowed string) *diag.Finding {
 
 // FolderMismatch reports a skill whose name is not its folder's.
 func FolderMismatch(p *read.Pass, name *syntax.Value, folder string) *diag.Finding {
-	return p.Report(rule.NameMismatch, name.Span, "the name %s differs from the skill's folder, %s", read.Shown(name), read.Quoted(folder)).Help("use one name for both")
+	return p.Report(rule.NameMismatch, name.Span, "the name %s differs from the skill's folder, %s", read.Shown(name), read.Quoted(folder)).
+		Help("use one name for both")
 }

@@ -44,7 +44,8 @@ func JSON(p *read.Pass, n *tree.Node, bom BOM) (*syntax.Value, *diag.Finding) {
 func Manifest(p *read.Pass, plug *plugin.Plugin, file *tree.Node, bom BOM) {
 	var fault *diag.Finding
 	plug.ManifestFile = file
-	if plug.Manifest, fault = JSON(p, file, bom); fault != nil {
+	plug.Manifest, fault = JSON(p, file, bom)
+	if fault != nil {
 		read.RejectPlugin(plug, fault)
 	}
 	if name := plug.Manifest.Get("name").Str(); name != "" {

@@ -30,17 +30,20 @@ func Path(p *read.Pass, dir *tree.Node, value *syntax.Value) (*tree.Node, *diag.
 
 func Resolve(p *read.Pass, dir *tree.Node, rel string, at diag.Span, missing *diag.Rule) (*tree.Node, *diag.Finding) {
 	if tree.Escapes(rel) {
-		return nil, p.Report(rule.PathOutsidePlugin, at, "%s is outside the plugin, and absent after an install", read.Quoted(rel)).Help("move it into the plugin")
+		return nil, p.Report(rule.PathOutsidePlugin, at, "%s is outside the plugin, and absent after an install", read.Quoted(rel)).
+			Help("move it into the plugin")
 	}
 	rel = path.Clean(rel)
 	if found := dir.Find(rel); found != nil {
 		return found, nil
 	}
 	if dir.FindIgnored(rel) != nil {
-		return nil, p.Report(rule.IgnoredByGit, at, "git ignores %s, so it is absent after an install", rel).Help("commit it, or take it out of .gitignore")
+		return nil, p.Report(rule.IgnoredByGit, at, "git ignores %s, so it is absent after an install", rel).
+			Help("commit it, or take it out of .gitignore")
 	}
 	if other := dir.FindFold(rel); other != nil {
-		return nil, p.Report(rule.WrongCase, at, "%s is spelt %s on disk, and is not found on Linux", rel, dir.Rel(other)).Help("use the same letter case in both")
+		return nil, p.Report(rule.WrongCase, at, "%s is spelt %s on disk, and is not found on Linux", rel, dir.Rel(other)).
+			Help("use the same letter case in both")
 	}
 	f := p.Report(missing, at, "%s does not exist", diag.Clip(rel, 200))
 	var siblings []string

@@ -38,7 +38,8 @@ func NotRead(p *read.Pass, plug *plugin.Plugin, rel, belongs string) {
 }
 
 func Misplaced(p *read.Pass, n *tree.Node, rel, belongs string) *diag.Finding {
-	return p.Report(rule.FileNotRead, n.At(), "%s is in a place that is not read", rel).So("nothing in it loads").Help("move it to %s", belongs)
+	return p.Report(rule.FileNotRead, n.At(), "%s is in a place that is not read", rel).
+		So("nothing in it loads").Help("move it to %s", belongs)
 }
 
 // BesideManifest reports components inside a manifest's own folder, unless the manifest names them there.
@@ -70,9 +71,11 @@ func Replaced(p *read.Pass, plug *plugin.Plugin, key, rel string) {
 		return
 	}
 	if missed := leftOut(plug, kindAt(key), plug.Dir.Find(rel)); len(missed) > 0 {
-		p.MarkUnread(missed, p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces %s, and leaves out %s", key, rel, read.Quoted(missed[0].Name)).
+		f := p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces %s, and leaves out %s", key, rel,
+			read.Quoted(missed[0].Name)).
 			So("what it leaves out is dropped").See(missed[0].At, "left out").
-			Help("name %s there too, or leave the key out", rel))
+			Help("name %s there too, or leave the key out", rel)
+		p.MarkUnread(missed, f)
 	}
 }
 

@@ -34,7 +34,8 @@ func InAuthorsHome(p *read.Pass, arg Argument) *diag.Finding {
 	if !strings.HasPrefix(text, "/home/") && !strings.HasPrefix(strings.TrimPrefix(text, "C:"), "/Users/") || strings.Contains(text, "$") {
 		return nil
 	}
-	return p.Report(rule.PathOutsidePlugin, arg.At, "%s is in one user's home folder, outside the plugin", read.Quoted(arg.Text)).Help("move it into the plugin")
+	return p.Report(rule.PathOutsidePlugin, arg.At, "%s is in one user's home folder, outside the plugin", read.Quoted(arg.Text)).
+		Help("move it into the plugin")
 }
 
 // ShipsFile reports whether a relative path names a file of the plugin.
@@ -63,6 +64,7 @@ func CheckScript(p *read.Pass, file *tree.Node, direct, byShell bool) *diag.Find
 		return fault
 	}
 	fix := diag.Replace(content.Span(0, len(content.Text)), strings.ReplaceAll(content.Text, "\r\n", "\n"))
-	return p.Report(rule.ScriptCRLF, content.Span(len(first)-1, len(first)), "the script has CRLF line endings, which a shell takes as part of each line").
+	return p.Report(rule.ScriptCRLF, content.Span(len(first)-1, len(first)),
+		"the script has CRLF line endings, which a shell takes as part of each line").
 		Help("save it with LF line endings").Fixed(fix.Titled("Use LF line endings"))
 }

@@ -25,12 +25,16 @@ func IsShell(program string) bool {
 }
 
 func IsInterpreter(program string) bool {
-	return IsShell(program) || slices.Contains([]string{"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat"},
+	return IsShell(program) || slices.Contains([]string{
+		"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat",
+	},
 		strings.TrimRight(path.Base(program), "0123456789."))
 }
 
 func IsScriptName(name string) bool {
-	return slices.Contains([]string{".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".jar", ".dll"}, path.Ext(name))
+	return slices.Contains([]string{
+		".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".jar", ".dll",
+	}, path.Ext(name))
 }
 
 // Unwrapped returns the call without the programs that only start another.
@@ -41,7 +45,8 @@ func (c Call) Unwrapped() Call {
 			c = c[1:]
 		case (program == "npx" || program == "bunx") && IsInterpreter(c[1].Text):
 			c = c[1:]
-		case len(c) > 2 && !strings.HasPrefix(c[1].Text, "-") && program == "timeout", len(c) > 2 && program == "npx" && IsInterpreter(c[2].Text):
+		case len(c) > 2 && !strings.HasPrefix(c[1].Text, "-") && program == "timeout",
+			len(c) > 2 && program == "npx" && IsInterpreter(c[2].Text):
 			c = c[2:]
 		default:
 			return c
@@ -76,7 +81,8 @@ func (c Call) Script() int {
 			if !IsShell(c[0].Text) {
 				return -1
 			}
-		case "-o", "-euo", "-eo", "-W", "-X", "-r", "--require", "--import", "--loader", "--with", "--project", "--python", "--config", "--env-file", "-ExecutionPolicy":
+		case "-o", "-euo", "-eo", "-W", "-X", "-r", "-ExecutionPolicy",
+			"--require", "--import", "--loader", "--with", "--project", "--python", "--config", "--env-file":
 			i++ // the flag's value
 		case "run", "python", "python3":
 		default:

@@ -22,11 +22,15 @@ func Open(p *read.Pass, root, file *tree.Node, bom check.BOM) *plugin.Marketplac
 	m := &plugin.Marketplace{Target: p.Target, Root: root, File: file}
 	var fault *diag.Finding
 	m.Fields, fault = check.JSON(p, file, bom)
-	if read.Each(RejectingMarketplace(m), fault); m.Fields == nil {
+	read.Each(RejectingMarketplace(m), fault)
+	if m.Fields == nil {
 		return m
 	}
 	m.Name = m.Fields.Get("name").Str()
-	read.Each(RejectingMarketplace(m), check.Required(p, m.Fields, "name", syntax.String), check.Required(p, m.Fields, "plugins", syntax.Array))
+	read.Each(RejectingMarketplace(m),
+		check.Required(p, m.Fields, "name", syntax.String),
+		check.Required(p, m.Fields, "plugins", syntax.Array),
+	)
 	list := m.Fields.Get("plugins")
 	if !list.Is(syntax.Array) {
 		return m
@@ -42,13 +46,16 @@ func Open(p *read.Pass, root, file *tree.Node, bom check.BOM) *plugin.Marketplac
 			p.Report(rule.FieldType, read.Opening(fields), "the entry is %s, not an object", fields.Kind).So("it is skipped")
 		case read.Each(RejectingEntry(entry), check.Required(p, fields, "name", syntax.String)):
 		case seen[entry.Name] != nil:
-			p.Report(rule.DuplicateName, fields.Get("name").Span, "an earlier entry has the name %s", read.Quoted(entry.Name)).As(diag.Error).
+			p.Report(rule.DuplicateName, fields.Get("name").Span, "an earlier entry has the name %s", read.Quoted(entry.Name)).
+				As(diag.Error).
 				So("only the first can be installed").See(seen[entry.Name].At(), "the earlier entry").Help("rename or remove one of them")
 		default:
 			seen[entry.Name] = fields.Get("name")
 			m.Entries = append(m.Entries, entry)
 			if !fields.Has("source") {
-				RejectingEntry(entry)(p.Report(rule.SourceInvalid, read.Opening(fields), "the entry %s has no source", read.Quoted(entry.Name)).Help(`add "source": "./FOLDER"`))
+				f := p.Report(rule.SourceInvalid, read.Opening(fields), "the entry %s has no source", read.Quoted(entry.Name)).
+					Help(`add "source": "./FOLDER"`)
+				RejectingEntry(entry)(f)
 			}
 		}
 	}
@@ -58,7 +65,8 @@ func Open(p *read.Pass, root, file *tree.Node, bom check.BOM) *plugin.Marketplac
 // RejectingMarketplace returns the action, for Each, that makes a client refuse a whole marketplace.
 func RejectingMarketplace(m *plugin.Marketplace) func(*diag.Finding) {
 	return func(f *diag.Finding) {
-		if f.As(diag.Error).So("the marketplace cannot be added"); m.Rejected == "" {
+		f.As(diag.Error).So("the marketplace cannot be added")
+		if m.Rejected == "" {
 			m.Rejected = f.Message
 		}
 	}
@@ -67,7 +75,8 @@ func RejectingMarketplace(m *plugin.Marketplace) func(*diag.Finding) {
 // RejectingEntry returns the action, for Each, that makes one entry impossible to install.
 func RejectingEntry(entry *plugin.Entry) func(*diag.Finding) {
 	return func(f *diag.Finding) {
-		if f.So("the plugin cannot be installed"); entry.Rejected == "" {
+		f.So("the plugin cannot be installed")
+		if entry.Rejected == "" {
 			entry.Rejected = f.Message
 		}
 	}
@@ -90,7 +99,9 @@ func PluginRoot(m *plugin.Marketplace) string {
 func LocalSource(p *read.Pass, entry *plugin.Entry, base string, source *syntax.Value) {
 	rel := path.Join(".", base, source.Text)
 	if tree.Escapes(rel) || tree.Escapes(source.Text) {
-		RejectingEntry(entry)(p.Report(rule.SourceInvalid, source.Span, "the source %s is outside the marketplace", read.Quoted(source.Text)).Help("move the plugin inside, or give a git source"))
+		f := p.Report(rule.SourceInvalid, source.Span, "the source %s is outside the marketplace", read.Quoted(source.Text)).
+			Help("move the plugin inside, or give a git source")
+		RejectingEntry(entry)(f)
 		return
 	}
 	dir, f := locate.Resolve(p, entry.Marketplace.Root, rel, source.Span, rule.SourceMissing)
@@ -110,7 +121,8 @@ func LocalSource(p *read.Pass, entry *plugin.Entry, base string, source *syntax.
 func RemoteSource(p *read.Pass, entry *plugin.Entry, source *syntax.Value, kinds ...string) *diag.Finding {
 	kind := source.Get("source")
 	if !slices.Contains(kinds, kind.Str()) {
-		return p.Report(rule.SourceInvalid, kind.At().Or(read.Opening(source)), "a source of the kind %s is not accepted", read.Shown(kind)).
+		return p.Report(rule.SourceInvalid, kind.At().
+			Or(read.Opening(source)), "a source of the kind %s is not accepted", read.Shown(kind)).
 			Help(`use "./FOLDER", or an object whose source is one of %s`, strings.Join(kinds, ", "))
 	}
 	text := func(key string) string { return source.Get(key).Str() }
@@ -136,7 +148,8 @@ func RemoteSource(p *read.Pass, entry *plugin.Entry, source *syntax.Value, kinds
 		return p.Report(rule.SourceInvalid, sha.Span, "sha is not a full commit id").Help("give all 40 characters")
 	}
 	if repo := source.Get("repo"); repo != nil && (strings.Count(remote.Repo, "/") != 1 || !read.MadeOf(remote.Repo, "/._-")) {
-		p.Report(rule.SourceInvalid, repo.Span, "repo is not of the form owner/name").As(diag.Warning).So("the install will find no such repository")
+		p.Report(rule.SourceInvalid, repo.Span, "repo is not of the form owner/name").
+			As(diag.Warning).So("the install will find no such repository")
 	}
 	entry.Remote = remote
 	return nil
@@ -148,7 +161,8 @@ func NameMismatch(p *read.Pass, plug *plugin.Plugin) *diag.Finding {
 	if plug.Entry == nil || name.Str() == "" || name.Text == plug.Entry.Name {
 		return nil
 	}
-	return p.Report(rule.NameMismatch, plug.Entry.Fields.Get("name").Span, "the entry is named %s, but the plugin's manifest says %s", read.Quoted(plug.Entry.Name), read.Quoted(name.Text)).
+	return p.Report(rule.NameMismatch, plug.Entry.Fields.Get("name").Span, "the entry is named %s, but the plugin's manifest says %s",
+		read.Quoted(plug.Entry.Name), read.Quoted(name.Text)).
 		See(name.Span, "the manifest's name").Help("use one name in both")
 }
 
@@ -156,7 +170,8 @@ func NameMismatch(p *read.Pass, plug *plugin.Plugin) *diag.Finding {
 func VersionMismatch(p *read.Pass, plug *plugin.Plugin) {
 	listed, own := plug.EntryFields().Get("version"), plug.Manifest.Get("version").Str()
 	if listed.Str() != "" && own != "" && listed.Text != own {
-		p.Report(rule.VersionMismatch, listed.Span, "the entry says version %s, but the plugin's manifest says %s", read.Shown(listed), read.Quoted(own)).
+		p.Report(rule.VersionMismatch, listed.Span, "the entry says version %s, but the plugin's manifest says %s", read.Shown(listed),
+			read.Quoted(own)).
 			So("the manifest wins").See(plug.Manifest.Get("version").At(), "the manifest's version").
 			Help("keep the version in the manifest only")
 	}

@@ -48,7 +48,8 @@ func List(prompt *plugin.Prompt, description string) {
 
 // LongDescription reports a description for a client that finds it too long.
 func LongDescription(p *read.Pass, prompt *plugin.Prompt, limit int) *diag.Finding {
-	return p.Report(rule.DescriptionTooLong, prompt.FieldAt("description"), "the description is %d characters long", utf8.RuneCountInString(prompt.Summary)).
+	return p.Report(rule.DescriptionTooLong, prompt.FieldAt("description"), "the description is %d characters long",
+		utf8.RuneCountInString(prompt.Summary)).
 		Help("shorten it to %d, and move the rest into the body", limit)
 }
 
@@ -68,7 +69,8 @@ func DropLongDescription(p *read.Pass, prompt *plugin.Prompt, length, limit int)
 // use for want of a description.
 func FirstLine(body string) string {
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			if heading := strings.TrimLeft(line, "#"); strings.HasPrefix(heading, " ") {
 				return strings.TrimSpace(heading)
 			}

@@ -22,7 +22,9 @@ func Trouble(p *read.Pass, front *syntax.Frontmatter) []*diag.Finding {
 	findings := make([]*diag.Finding, len(front.Errors))
 	for i, err := range front.Errors {
 		f := err.Finding(r)
-		if cut := front.Cut; front.Trouble == syntax.BadYAML && cut.File != nil && cut.Position().Line == f.Span.Position().Line && strings.ContainsAny(cut.File.Line(cut.Start).Text(), `"'`) {
+		cut := front.Cut
+		onCutLine := front.Trouble == syntax.BadYAML && cut.File != nil && cut.Position().Line == f.Span.Position().Line
+		if onCutLine && strings.ContainsAny(cut.File.Line(cut.Start).Text(), `"'`) {
 			f = CutShort(cut).As(diag.Error) // inside quotes, which it leaves open
 		}
 		findings[i] = p.Add(f)
@@ -32,7 +34,8 @@ func Trouble(p *read.Pass, front *syntax.Frontmatter) []*diag.Finding {
 
 // CutShort returns the finding about three hyphens that end frontmatter in the middle of a line.
 func CutShort(at diag.Span) *diag.Finding {
-	return diag.New(rule.FrontmatterCut, at, `the frontmatter ends at this "---"`).Help("use a dash or two hyphens, and keep --- for a line of its own")
+	return diag.New(rule.FrontmatterCut, at, `the frontmatter ends at this "---"`).
+		Help("use a dash or two hyphens, and keep --- for a line of its own")
 }
 
 // SilentCuts reports text that is lost from frontmatter which parses.
@@ -52,7 +55,8 @@ func SilentCuts(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) 
 		}
 		if strings.Contains(value.Text, "\ufffd") {
 			if err := syntax.InvalidUTF8Error(value.Span); err != nil {
-				read.Degrade(&prompt.Component, p.Add(err.Finding(rule.FileEncoding)).As(diag.Warning), "the model gets U+FFFD in the byte's place")
+				f := p.Add(err.Finding(rule.FileEncoding)).As(diag.Warning)
+				read.Degrade(&prompt.Component, f, "the model gets U+FFFD in the byte's place")
 			}
 		}
 	}
@@ -81,6 +85,7 @@ func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
 	if strings.Contains(value.Span.File.Text, "*"+word[1:]) {
 		return nil // an anchor that is used
 	}
-	return p.Report(rule.ValueCut, value.Span.Find(word), "%s starts with %s, which YAML takes for a tag or anchor", key, read.Quoted(word)).
+	return p.Report(rule.ValueCut, value.Span.Find(word),
+		"%s starts with %s, which YAML takes for a tag or anchor", key, read.Quoted(word)).
 		Help("quote the value").Fixed(syntax.Quote(value.Span))
 }

@@ -53,14 +53,16 @@ func IgnoresManualOnly(p *read.Pass, prompt *plugin.Prompt, wayOut string) {
 
 // Unreachable reports a prompt that both of its switches keep from being invoked.
 func Unreachable(p *read.Pass, prompt *plugin.Prompt) *diag.Finding {
-	return p.Report(rule.SkillUnreachable, prompt.Fields.KeyAt("user-invocable"), "user-invocable is false, and the model may not invoke the %s either", prompt.Kind).
+	return p.Report(rule.SkillUnreachable, prompt.Fields.KeyAt("user-invocable"),
+		"user-invocable is false, and the model may not invoke the %s either", prompt.Kind).
 		Help("remove user-invocable, or set %s: false", read.ManualOnlyKey)
 }
 
 // TopLevel drops a prompt that lies in a subfolder, for a client that reads none.
 func TopLevel(p *read.Pass, prompt *plugin.Prompt, found locate.Listed) {
 	if found.Nested() {
-		read.Drop(&prompt.Component, p.Report(rule.FileNotRead, prompt.At, "the %s is in a subfolder", prompt.Kind).Help("move it up into %ss/", prompt.Kind))
+		f := p.Report(rule.FileNotRead, prompt.At, "the %s is in a subfolder", prompt.Kind).Help("move it up into %ss/", prompt.Kind)
+		read.Drop(&prompt.Component, f)
 	}
 }
 
@@ -76,8 +78,10 @@ func Unique(p *read.Pass, plug *plugin.Plugin, then func(later *plugin.Prompt, f
 				continue
 			}
 			if other, taken := first[prompt.Name]; taken {
-				then(prompt, p.Report(rule.DuplicateName, prompt.FieldAt("name"), "the name %s is also that of %s", read.Quoted(prompt.Name), other.At.Path()).
-					See(other.FieldAt("name"), "the other %s", other.Kind).Help("rename one of them"))
+				f := p.Report(rule.DuplicateName, prompt.FieldAt("name"), "the name %s is also that of %s", read.Quoted(prompt.Name),
+					other.At.Path()).
+					See(other.FieldAt("name"), "the other %s", other.Kind).Help("rename one of them")
+				then(prompt, f)
 			} else {
 				first[prompt.Name] = prompt
 			}

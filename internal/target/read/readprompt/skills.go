@@ -139,7 +139,8 @@ func (s *skillSearch) searchPlace(place *tree.Node) {
 		case hidden != nil && top != nil && s.Top == TopHidesOthers:
 			s.miss(hidden, "skills/SKILL.md hides the skill folders beside it", "move skills/SKILL.md into a folder of its own")
 		case child.IsFile() && child != top && looksLikeSkill(child):
-			s.miss(child, "a skill must be a folder with a SKILL.md, not a single file", "move it to "+strings.TrimSuffix(child.Name, ".md")+"/SKILL.md")
+			s.miss(child, "a skill must be a folder with a SKILL.md, not a single file",
+				"move it to "+strings.TrimSuffix(child.Name, ".md")+"/SKILL.md")
 		default:
 			s.searchFolder(child, 1)
 		}
@@ -163,7 +164,9 @@ func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
 	switch {
 	case file == nil:
 		if other := dir.FindFold(read.SkillFile); other != nil {
-			s.strays = append(s.strays, stray{other, func() *diag.Finding { return locate.WrongCase(s.Pass, other, other.Name, read.SkillFile) }})
+			s.strays = append(s.strays, stray{
+				other, func() *diag.Finding { return locate.WrongCase(s.Pass, other, other.Name, read.SkillFile) },
+			})
 			return
 		}
 		if i := slices.IndexFunc(children, isMisnamedSkill); i >= 0 && depth == 1 {
@@ -175,7 +178,8 @@ func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
 		s.miss(file, "the skill is nested in a category folder, but only one level below skills/ is read",
 			"move it to skills/"+dir.Name+"/, or list its folder under skills in a manifest that allows that")
 	default:
-		if s.load(file); !s.Inner {
+		s.load(file)
+		if !s.Inner {
 			s.seekInner(dir)
 		}
 	}
@@ -190,7 +194,8 @@ func (s *skillSearch) searchFolder(dir *tree.Node, depth int) {
 
 func isMisnamedSkill(file *tree.Node) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(file.Name), ".")
-	if !file.IsFile() || stem != "skill" && stem != "skills" && stem != "index" && stem != "readme" && stem != strings.ToLower(file.Parent.Name) {
+	likelyNames := []string{"skill", "skills", "index", "readme", strings.ToLower(file.Parent.Name)}
+	if !file.IsFile() || !slices.Contains(likelyNames, stem) {
 		return false
 	}
 	document, err := file.Blob.Document()
@@ -224,7 +229,8 @@ func RootSkill(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, readsIt 
 	}
 	prompt := dialect.Read(p, plug, file)
 	if !readsIt || plug.Dir.Child("skills") != nil {
-		read.Drop(&prompt.Component, p.Report(rule.SkillMisplaced, prompt.At, "SKILL.md lies at the plugin's root").Help("move it to skills/NAME/SKILL.md"))
+		f := p.Report(rule.SkillMisplaced, prompt.At, "SKILL.md lies at the plugin's root").Help("move it to skills/NAME/SKILL.md")
+		read.Drop(&prompt.Component, f)
 	}
 	plug.Prompts = append(plug.Prompts, prompt)
 }
@@ -235,7 +241,9 @@ func MisplacedSkills(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, re
 		file := dir.Child(read.SkillFile)
 		if file != nil && !slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == file }) {
 			prompt := dialect.Read(&read.Pass{Target: p.Target}, plug, file)
-			read.Drop(&prompt.Component, p.Report(rule.SkillMisplaced, prompt.At, "%s/ is not searched for skills", rel).Help("move the skill to skills/%s/", dir.Name))
+			f := p.Report(rule.SkillMisplaced, prompt.At, "%s/ is not searched for skills", rel).
+				Help("move the skill to skills/%s/", dir.Name)
+			read.Drop(&prompt.Component, f)
 			plug.Prompts = append(plug.Prompts, prompt)
 		}
 	}

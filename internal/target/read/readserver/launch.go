@@ -56,8 +56,10 @@ func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server
 	}
 	command := s.Command.Text
 	rel, _ := plugin.CutRoot(command)
-	if words := strings.Fields(command); len(words) > 1 && !program.ShipsFile(plug, rel) && !program.ShipsFile(plug, command) && !isPathWithSpaces(words) {
-		f := p.Report(rule.ServerCommand, s.Command.Span, "command holds arguments too, but is run as one file name").Help("keep %s in command, and move the rest to args", read.Quoted(words[0]))
+	words := strings.Fields(command)
+	if len(words) > 1 && !program.ShipsFile(plug, rel) && !program.ShipsFile(plug, command) && !isPathWithSpaces(words) {
+		f := p.Report(rule.ServerCommand, s.Command.Span, "command holds arguments too, but is run as one file name").
+			Help("keep %s in command, and move the rest to args", read.Quoted(words[0]))
 		read.DropWithEffect(&s.Component, f, serverFails)
 		return
 	}
@@ -121,7 +123,8 @@ func checkArgument(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Serv
 	case !runs || rooted:
 		return nil
 	case strings.HasPrefix(arg.Text, "~/"):
-		return p.Report(rule.ServerCommand, arg.At, "~ is not expanded, since no shell starts the server").Help("ship the file in the plugin")
+		return p.Report(rule.ServerCommand, arg.At, "~ is not expanded, since no shell starts the server").
+			Help("ship the file in the plugin")
 	case !strings.HasPrefix(arg.Text, "./") && !strings.HasPrefix(arg.Text, "../") && !isRelativeFile(plug, arg.Text, i):
 		return program.InAuthorsHome(p, arg)
 	case i == 0 && d.CommandFromRoot:
@@ -168,10 +171,12 @@ func checkExpansion(p *read.Pass, d *Dialect, s *plugin.Server, value Value) {
 		v.Braced = v.Braced || byShell // the shell reads from the environment what the client would have put in
 		switch expands := d.Expands(value.Field, v); {
 		case expands && v.Meaning == plugin.Environment && !v.HasDefault:
-			p.Report(rule.UnsetVariable, at, "the server needs %s in the user's environment", v.Name).So("if it is unset, the server gets no value for it")
+			p.Report(rule.UnsetVariable, at, "the server needs %s in the user's environment", v.Name).
+				So("if it is unset, the server gets no value for it")
 		case expands, byShell && v.Meaning == plugin.Environment:
 		case v.Meaning != plugin.Environment:
-			f := p.Report(rule.UnexpandedVariable, at, "%s is not expanded in an MCP server's %s", written, value.Field).Help("%s", d.variableHint(v, written))
+			f := p.Report(rule.UnexpandedVariable, at, "%s is not expanded in an MCP server's %s", written, value.Field).
+				Help("%s", d.variableHint(v, written))
 			if value.Field == "env" || value.Field == "headers" || value.Field == "args" && v.Meaning != plugin.Root {
 				read.Degrade(&s.Component, f, "the server starts, but does not get the value")
 			} else {
@@ -205,11 +210,14 @@ func checkURL(p *read.Pass, s *plugin.Server) {
 	}
 	address, err := url.Parse(s.URL.Text)
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" && !strings.HasPrefix(address.Scheme, "ws"):
+	case err != nil || address.Host == "" ||
+		address.Scheme != "http" && address.Scheme != "https" && !strings.HasPrefix(address.Scheme, "ws"):
 		s.Untranslatable = true
-		read.DropWithEffect(&s.Component, p.Report(rule.ServerURL, s.URL.Span, "url is not an absolute http or https address"), "the server cannot be reached")
+		f := p.Report(rule.ServerURL, s.URL.Span, "url is not an absolute http or https address")
+		read.DropWithEffect(&s.Component, f, "the server cannot be reached")
 	case address.Scheme == "http" && !IsLoopback(address.Hostname()):
-		p.Report(rule.ServerURL, s.URL.Span, "url uses plain http for a remote host").As(diag.Warning).So("its traffic is not encrypted").Help("use https")
+		p.Report(rule.ServerURL, s.URL.Span, "url uses plain http for a remote host").
+			As(diag.Warning).So("its traffic is not encrypted").Help("use https")
 	}
 }
 

@@ -47,7 +47,8 @@ func File(p *read.Pass, plug *plugin.Plugin, d *Dialect, file *tree.Node, bom ch
 	servers := Unwrap(root)
 	for _, wrong := range [...]string{"servers", "mcp_servers", "mcpservers"} {
 		if inner := root.Get(wrong); servers == root && inner.Is(syntax.Object) && !inner.Has("command") && !inner.Has("url") {
-			servers, fault = inner, p.Report(rule.ServerShape, root.KeyAt(wrong), "the servers are under %q", wrong).Help(`the key must be "mcpServers"`)
+			servers, fault = inner, p.Report(rule.ServerShape, root.KeyAt(wrong), "the servers are under %q", wrong).
+				Help(`the key must be "mcpServers"`)
 		}
 	}
 	before := len(plug.Servers)
@@ -95,7 +96,8 @@ func Add(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, m syntax.Member) *
 // Object adds an object of servers to a plugin. It returns the faults that made the client drop a malformed one.
 func Object(p *read.Pass, plug *plugin.Plugin, d *Dialect, servers *syntax.Value) []*diag.Finding {
 	if servers != nil && servers.Kind != syntax.Object {
-		f := p.Report(rule.ServerShape, read.Opening(servers), "mcpServers is %s", servers.Kind).Help("it must be an object, with a key for each server")
+		f := p.Report(rule.ServerShape, read.Opening(servers), "mcpServers is %s", servers.Kind).
+			Help("it must be an object, with a key for each server")
 		AddPlaceholder(p, plug, plugin.MCP, "mcpServers", f)
 		return []*diag.Finding{f}
 	}
@@ -145,8 +147,10 @@ func serverShape(p *read.Pass, d *Dialect, s *plugin.Server) []*diag.Finding {
 		return []*diag.Finding{p.Report(rule.ServerShape, s.At, "the server %s has neither a command nor a url", read.Quoted(s.Name))}
 	}
 	return []*diag.Finding{
-		check.Type(p, config, "command", syntax.String), check.Strings(p, config, "args", syntax.Array), check.Strings(p, config, "env", syntax.Object),
-		check.Type(p, config, "cwd", syntax.String), check.Type(p, config, urlKey, syntax.String), check.Strings(p, config, headerKey, syntax.Object),
+		check.Type(p, config, "command", syntax.String), check.Strings(p, config, "args", syntax.Array), check.Strings(p, config, "env",
+			syntax.Object),
+		check.Type(p, config, "cwd", syntax.String), check.Type(p, config, urlKey, syntax.String), check.Strings(p, config, headerKey,
+			syntax.Object),
 	}
 }
 
@@ -165,7 +169,8 @@ func serverType(p *read.Pass, d *Dialect, s *plugin.Server) *diag.Finding {
 	case !slices.Contains(d.Types, label.Str()):
 		return p.Report(rule.ServerType, label.Span, "the server type %s is not accepted", read.Shown(label)).Help("write %q", want)
 	case (label.Text == "stdio" || label.Text == "local") != (s.Transport == plugin.Stdio):
-		return p.Report(rule.ServerType, label.Span, "the server type %s does not fit the server's other keys", read.Shown(label)).Help("write %q", want)
+		return p.Report(rule.ServerType, label.Span, "the server type %s does not fit the server's other keys", read.Shown(label)).
+			Help("write %q", want)
 	}
 	return nil
 }

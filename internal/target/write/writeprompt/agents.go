@@ -61,7 +61,7 @@ func putAgent(o *write.Output, style *AgentStyle, agent *plugin.Prompt) {
 	if style.Escape != nil {
 		body = style.Escape(body)
 	}
-	Put(o, rel, agent, fields, body)
+	Put(o, rel, agent, fields.Pick(o.Keys().Agent.Names()...), body) // in the order of the target's table
 }
 
 // setCounterpart sets the target's own key for a feature, if it has one.

@@ -17,7 +17,8 @@ const AllArguments = "$ARGUMENTS"
 // SpellOutArguments puts words in place of argument placeholders, for a target that fills in none.
 func SpellOutArguments(o *write.Output, prompt *plugin.Prompt, body string) string {
 	if ReplaceInlineCommands(body, func(string) string { return "" }) != body {
-		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("!`"), "commands in a prompt's text are not run beforehand").So("the model is asked to run them")
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("!`"), "commands in a prompt's text are not run beforehand").
+			So("the model is asked to run them")
 		body = "\n> Where this file has a shell command in backticks after an exclamation mark, run it and use its output.\n" + body
 	}
 	spelt := strings.ReplaceAll(SpellOutPositions(prompt, body), AllArguments, "<arguments>")

@@ -35,14 +35,17 @@ func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) s
 	relative := false
 	lost := map[plugin.Meaning]bool{}
 	body = plugin.Expand(body, func(v plugin.Variable) (string, bool) {
-		if v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || !v.Braced && v.Meaning != plugin.Root || plugin.IsWidespread(v.Name) {
+		isPlugins := v.Meaning != plugin.Environment && v.Meaning != plugin.Separator && !plugin.IsWidespread(v.Name)
+		if !isPlugins || !v.Braced && v.Meaning != plugin.Root {
 			return "", false
 		}
 		with, isRelative := bodyVariable(o, prompt, rel, style, v, body[v.End:])
-		if relative = relative || isRelative; with == "" && !lost[v.Meaning] {
+		relative = relative || isRelative
+		if with == "" && !lost[v.Meaning] {
 			lost[v.Meaning] = true
 			written := body[v.Start:v.End]
-			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find(written), "%s is not expanded in the %s's text", written, prompt.Kind).
+			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find(written),
+				"%s is not expanded in the %s's text", written, prompt.Kind).
 				So("the model sees it as written")
 		}
 		return with, with != ""
@@ -53,10 +56,13 @@ func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) s
 	return body
 }
 
-func bodyVariable(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle, v plugin.Variable, after string) (with string, relative bool) {
+func bodyVariable(
+	o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle, v plugin.Variable, after string,
+) (with string, relative bool) {
 	if v.Meaning == plugin.UserOption {
 		if option := o.Source.Option(v.Name); option != nil && !option.Sensitive && option.Default.Scalar() != "" {
-			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("${user_config."+v.Name), "the user cannot set the option %s", v.Name).So("its default is written in")
+			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("${user_config."+v.Name), "the user cannot set the option %s",
+				v.Name).So("its default is written in")
 			return option.Default.Text, false
 		}
 		return "", false

@@ -22,7 +22,8 @@ import (
 func shorten(text string, limit int) string {
 	end, units := 0, 0
 	for i, r := range text {
-		if units += read.UTF16Length(string(r)); units > limit-1 {
+		units += read.UTF16Length(string(r))
+		if units > limit-1 {
 			break
 		}
 		end = i + len(string(r))
@@ -58,7 +59,8 @@ func OfKind(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
 	}
 	own := intelligible(o.Own, kind)
 	for _, prompt := range own {
-		if !slices.ContainsFunc(prompts, func(other *plugin.Prompt) bool { return other.File == prompt.File }) && prompt.Status != plugin.Dropped {
+		shared := slices.ContainsFunc(prompts, func(other *plugin.Prompt) bool { return other.File == prompt.File })
+		if !shared && prompt.Status != plugin.Dropped {
 			o.Supersede(kind)
 			return own
 		}
@@ -201,7 +203,8 @@ func Fit(o *write.Output, prompt *plugin.Prompt, description, body string, limit
 	if limit == 0 || read.UTF16Length(description) <= limit {
 		return description, body
 	}
-	o.Degrade(&prompt.Component, rule.DescriptionShortened, prompt.FieldAt("description"), "the description is over %d characters long", limit).
+	o.Degrade(&prompt.Component, rule.DescriptionShortened, prompt.FieldAt("description"), "the description is over %d characters long",
+		limit).
 		So("it is shortened, and the whole text opens the body").Help("shorten it yourself, to choose what the model sees")
 	return shorten(description, limit), "\n" + description + "\n" + body
 }

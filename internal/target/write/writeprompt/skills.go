@@ -93,13 +93,15 @@ func moveResources(o *write.Output, skill *plugin.Prompt, dir string) {
 		return
 	}
 	// Hooks and servers may run scripts from the old place.
-	keepOld := from == "" && (len(o.Source.Hooks)+len(o.Source.Servers) > 0 || o.Source.Manifest != nil) || from != "" && o.Source.References()[from]
+	keepOld := from == "" && (len(o.Source.Hooks)+len(o.Source.Servers) > 0 ||
+		o.Source.Manifest != nil) || from != "" && o.Source.References()[from]
 	skill.File.Parent.Walk(func(n *tree.Node) bool {
 		if n.IsDir() {
 			return !isSkillFolder(o, n)
 		}
 		if rel := o.Source.Dir.Rel(n); o.Files[rel] != nil {
-			if o.Files[path.Join(dir, skill.File.Parent.Rel(n))] = o.Files[rel]; !keepOld {
+			o.Files[path.Join(dir, skill.File.Parent.Rel(n))] = o.Files[rel]
+			if !keepOld {
 				o.Remove(rel)
 			}
 		}
@@ -124,7 +126,8 @@ func putSkill(o *write.Output, style *SkillStyle, skill *plugin.Prompt, folder s
 		name = folder
 	}
 	if folder != skill.Name && folder != skill.File.Parent.Name && style.folder(skill.Name) == folder {
-		o.Report(rule.Renamed, skill.At, "the skill's name %s is not allowed", read.Quoted(skill.Name)).So("it is named " + read.Quoted(folder))
+		o.Report(rule.Renamed, skill.At, "the skill's name %s is not allowed", read.Quoted(skill.Name)).
+			So("it is named " + read.Quoted(folder))
 	}
 	description, body := Fit(o, skill, Summary(skill), Body(o, skill, rel, style.Body), style.MaxDescription)
 	if readsAlike(o, style, skill, name, description) && body == skill.Body.Text() {
@@ -156,7 +159,8 @@ func readsAlike(o *write.Output, style *SkillStyle, skill *plugin.Prompt, name, 
 	}
 	// YAML that only a repair pass reads is rewritten, since such passes come and go.
 	document, _ := skill.File.Blob.Document()
-	return document.Exact().Fields != nil && seen.Status != plugin.Dropped && seen.Fields.Get("name").Str() == name && (seen.ManualOnly == skill.ManualOnly || style.Manual != nil) &&
+	return document.Exact().Fields != nil && seen.Status != plugin.Dropped && seen.Fields.Get("name").
+		Str() == name && (seen.ManualOnly == skill.ManualOnly || style.Manual != nil) &&
 		read.OneLine(seen.Summary) == read.OneLine(description)
 }
 

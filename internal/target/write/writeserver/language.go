@@ -25,7 +25,8 @@ func Languages(o *write.Output, variables []string) (servers *syntax.Value, orig
 func languageConfig(o *write.Output, s *plugin.Server, variables []string) *syntax.Value {
 	l := newLaunch(o, s)
 	l.UseVariables(variables, func(v plugin.Variable, at diag.Span) string {
-		o.Degrade(&s.Component, rule.VariableLost, at, "${%s} has no counterpart for a language server", v.Name).So("the server gets it as written")
+		o.Degrade(&s.Component, rule.VariableLost, at, "${%s} has no counterpart for a language server", v.Name).
+			So("the server gets it as written")
 		return "${" + v.Name + "}"
 	})
 	config := l.Fields

@@ -41,7 +41,8 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 				l.export(option.Key, "${"+option.Key+":-}")
 			}
 		}
-		if rel, ok := plugin.CutRoot(l.Fields.Get("command").Text); ok && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
+		rel, bundled := plugin.CutRoot(l.Fields.Get("command").Text)
+		if bundled && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
 			o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
 		}
 	}
@@ -90,7 +91,8 @@ func (l *Launch) Respell(replace func(field string, v plugin.Variable, at diag.S
 func (l *Launch) UseVariables(names []string, missing func(v plugin.Variable, at diag.Span) string) {
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		switch own := read.Spelling(names, v.Meaning); {
-		case v.Meaning == plugin.Environment, v.Meaning == plugin.UserOption, v.Meaning == plugin.Separator, v.Braced && slices.Contains(names, v.Name):
+		case v.Meaning == plugin.Environment,
+			v.Meaning == plugin.UserOption, v.Meaning == plugin.Separator, v.Braced && slices.Contains(names, v.Name):
 			return "", false
 		case own != "":
 			return own, true
@@ -148,7 +150,8 @@ func (l *Launch) Label(http, stdio string) string {
 // ProjectAsDot stands "." in for the project's variable, where a server starts in the project anyway.
 func ProjectAsDot(o *write.Output, l *Launch, at diag.Span) string {
 	if l.Fields.Has("cwd") && !plugin.Uses(l.Cwd.Str(), plugin.Project) {
-		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").So(`the server gets ".", which is its own working folder`)
+		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").
+			So(`the server gets ".", which is its own working folder`)
 	}
 	return "."
 }
