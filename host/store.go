@@ -21,7 +21,8 @@ const (
 	schemaVersion = 1
 	applicationID = 0x706c6768 // "plgh"
 	// durability syncs every commit, so that a receipt outlives even a power cut.
-	durability = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
+	// On macOS a plain fsync stops at the drive's cache, and only fullfsync reaches the disk.
+	durability = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
 	busyWait   = 10 * time.Second
 )
 

@@ -36,6 +36,19 @@ func TestOpensVersion1(t *testing.T) {
 	}
 }
 
+func TestCommitsReachTheDisk(t *testing.T) {
+	f := newFixture(t, filepath.Join(t.TempDir(), "host.db"), Options{})
+	for pragma, want := range map[string]int64{"synchronous": 2, "fullfsync": 1} {
+		got := must(view(t.Context(), f.store, func(tx *tx) (value int64, err error) {
+			err = tx.query("PRAGMA " + pragma).must(&value)
+			return value, err
+		}))
+		if got != want {
+			t.Errorf("%s is %d, want %d", pragma, got, want)
+		}
+	}
+}
+
 func TestOpenRefusesAndLeavesAlone(t *testing.T) {
 	for setup, want := range map[string]string{
 		fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = 2", applicationID): "schema version 2",

@@ -1,5 +1,7 @@
 package clowder
 
+import "maps"
+
 // Capability names something that a host may grant to a plugin instance.
 type Capability string
 
@@ -47,4 +49,19 @@ func Capabilities() Table {
 		"windows.create":      L2,
 		"whisper.extend":      L2,
 	}
+}
+
+// LaterCapabilities returns a new copy of the table that contracts after 0.1.0-beta.11 have: six more than [Capabilities].
+func LaterCapabilities() Table {
+	table := Capabilities()
+	maps.Copy(table, Table{
+		"media.read": L1,
+
+		"thread.write":            L2,
+		"task.read":               L2,
+		"task.write":              L2,
+		"data.directory":          L2,
+		"cloud.conversation.host": L2,
+	})
+	return table
 }

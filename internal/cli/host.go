@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/conform"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
@@ -36,6 +37,7 @@ held to that verdict.`,
 		Example: "  plugfest host conform\n  plugfest host conform fixtures/ --format junit\n  plugfest host conform --adapter 'node adapter.mjs' --case epistemic",
 	}
 	format := formatFlag(command, formatJUnit)
+	capabilitiesFlag(command, &runner.Capabilities)
 	command.Flags().StringVar(&commandLine, "adapter", "", "shell `command` that starts an adapter for the host to test")
 	command.Flags().StringVar(&runner.Filter, "case", "", "run only the cases whose id contains this `text`")
 	command.Flags().DurationVar(&timeout, "timeout", 30*time.Second, "how long the adapter has for each answer")
@@ -45,9 +47,13 @@ held to that verdict.`,
 		}
 		ctx, stop := interruptible(c)
 		defer stop()
-		var err error
-		if runner.Subject, err = adapter.Open(commandLine, timeout, a.stderr); err != nil {
-			return err
+		runner.Subject = &adapter.Reference{Capabilities: runner.Capabilities}
+		if commandLine != "" {
+			started, err := adapter.Open(commandLine, timeout, a.stderr)
+			if err != nil {
+				return err
+			}
+			runner.Subject = started
 		}
 		report, err := runner.Run(ctx, paths)
 		if err = errors.Join(err, runner.Subject.Close(), a.writeConformReport(report, *format)); err == nil && report.Failed > 0 {
@@ -70,32 +76,37 @@ func (a *app) writeConformReport(report conform.Report, format string) error {
 }
 
 func (a *app) hostSuiteCommand() *cobra.Command {
-	return &cobra.Command{
+	var table clowder.Table
+	command := &cobra.Command{
 		Use:     "suite",
 		Short:   "Print the built-in suite as a behaviour fixture",
 		Example: "  plugfest host suite > suite.json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			suite, err := fixture.Suite()
+			suite, err := fixture.Suite(table)
 			if err == nil {
 				_, err = a.stdout.Write(suite)
 			}
 			return err
 		},
 	}
+	capabilitiesFlag(command, &table)
+	return command
 }
 
 func (a *app) hostAdapterCommand() *cobra.Command {
-	return &cobra.Command{
+	var reference adapter.Reference
+	command := &cobra.Command{
 		Use:     "adapter",
 		Short:   "Speak the adapter protocol for plugfest's own host",
 		Long:    "Answer the requests of host conform --adapter on standard input and output.\nIt is the reference to compare your own adapter with.",
 		Example: "  plugfest host conform --adapter 'tee requests.ndjson | plugfest host adapter'",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			var reference adapter.Reference
 			err := adapter.Serve(c.Context(), &reference, a.stdin, a.stdout)
 			return errors.Join(err, reference.Close())
 		},
 	}
+	capabilitiesFlag(command, &reference.Capabilities)
+	return command
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/local"
 	"github.com/plugfest/plugfest/internal/diag"
 )
@@ -13,6 +14,7 @@ import (
 func (a *app) hostRunCommand() *cobra.Command {
 	var options local.Options
 	var grants []string
+	var table clowder.Table
 	command := &cobra.Command{
 		Use:   "run PLUGIN",
 		Short: "Run a stdio plugin in a local host, and talk to it",
@@ -24,6 +26,7 @@ with an empty environment and only the grants given here. Then type, or pipe in:
 			"  echo hello | plugfest host run my-plugin --grant onMessage,messaging.send --db state.db",
 		Args: cobra.ExactArgs(1),
 	}
+	capabilitiesFlag(command, &table)
 	flags := command.Flags()
 	flags.StringSliceVar(&grants, "grant", nil, "grant a `capability` that the manifest asks for (repeat, or a comma list)")
 	flags.BoolVar(&options.Preset, "preset", false, "grant the L1 capabilities that the manifest asks for")
@@ -37,7 +40,7 @@ with an empty environment and only the grants given here. Then type, or pipe in:
 		if options.Timeout <= 0 || options.Rate <= 0 || options.Thread == "" {
 			return usagef("--timeout and --max-rate must be positive, and --thread must not be empty")
 		}
-		plugin, findings, err := local.Load(args[0])
+		plugin, findings, err := local.Load(args[0], table)
 		diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
 		switch {
 		case err != nil:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
@@ -24,6 +25,7 @@ type validateFlags struct {
 	strict, fix, dryRun, verbose, writeBaseline bool
 	official                                    bool
 	clients                                     *clientFlags
+	capabilities                                clowder.Table
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -48,6 +50,7 @@ func (a *app) validateCommand() *cobra.Command {
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
 	command.Flags().BoolVar(&flags.official, "official", false, "also run the vendors' own validators, in a sandbox")
 	flags.clients = addClientFlags(command)
+	capabilitiesFlag(command, &flags.capabilities)
 	return command
 }
 
@@ -59,7 +62,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	if flags.dryRun && !flags.fix {
 		return usagef("--dry-run needs --fix")
 	}
-	opts := validate.Options{Paths: append(args, flags.dirs...), Targets: names, Profile: *flags.profile}
+	opts := validate.Options{Paths: append(args, flags.dirs...), Targets: names, Profile: *flags.profile, Capabilities: flags.capabilities}
 	if len(opts.Paths) == 0 {
 		opts.Paths = []string{"."}
 	}

@@ -23,7 +23,7 @@ func (c *checker) checkClowder(scan *discover.Scan) outcome {
 		return total
 	}
 	for _, file := range c.clowderCandidates(scan) {
-		if findings, isManifest := checkClowderFile(file, asked && file == c.place.Focus); isManifest {
+		if findings, isManifest := c.checkClowderFile(file, asked && file == c.place.Focus); isManifest {
 			total.add(Checked{Plugins: 1, Targets: []string{clowderTarget}})
 			total.findings, total.some = append(total.findings, findings...), true
 		}
@@ -31,10 +31,10 @@ func (c *checker) checkClowder(scan *discover.Scan) outcome {
 	return total
 }
 
-func checkClowderFile(file *tree.Node, certain bool) (findings []*diag.Finding, isManifest bool) {
+func (c *checker) checkClowderFile(file *tree.Node, certain bool) (findings []*diag.Finding, isManifest bool) {
 	if manifest.IsYAML(file.Name) {
 		if source, err := file.Blob.Read(); err == nil {
-			return manifest.CheckYAML(source, certain)
+			return manifest.CheckYAML(source, certain, c.capabilities)
 		}
 	}
 	root, bad := file.Blob.JSON()
@@ -46,7 +46,7 @@ func checkClowderFile(file *tree.Node, certain bool) (findings []*diag.Finding, 
 	if _, fault := check.JSON(&pass, file, check.SkipsBOM); fault != nil {
 		return pass.Findings, true
 	}
-	return manifest.Check(root), true
+	return manifest.Check(root, c.capabilities), true
 }
 
 func (c *checker) clowderCandidates(scan *discover.Scan) []*tree.Node {

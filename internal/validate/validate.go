@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/parallel"
@@ -35,6 +36,8 @@ type Options struct {
 	// Targets are the names asked for. Without any, each plugin is checked for those that it was written for.
 	Targets []string
 	Profile string // "" takes the configuration's
+	// Capabilities is the table that Clowder manifests are held to, or nil for any that Clowder has had.
+	Capabilities clowder.Table
 	// Further, if set, adds findings from outside, which take the configured severities too.
 	Further Check
 	// Unsaved holds text that stands in for files, by their absolute paths.
@@ -102,7 +105,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		return err
 	}
 	config, configFaults := findConfig(name, r.overlay)
-	c := &checker{place: place, names: opts.Targets, settings: config.Validate}
+	c := &checker{place: place, names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate}
 	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
 	for _, name := range opts.Targets {
 		if t := all.Named(name); t != nil {
@@ -132,6 +135,8 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 
 // A checker checks one path.
 type checker struct {
+	capabilities clowder.Table
+
 	place    discover.Place
 	names    []string        // of the targets asked for
 	asked    []target.Target // those of them that are clients

@@ -30,13 +30,9 @@ type process struct {
 	logging sync.WaitGroup
 }
 
-// Open runs an adapter's command line in the shell, or with none returns our
-// own host. The program has the timeout for each answer, and what it writes to
-// standard error is passed on to log.
+// Open runs an adapter's command line in the shell. The program has the timeout
+// for each answer, and what it writes to standard error is passed on to log.
 func Open(commandLine string, timeout time.Duration, log io.Writer) (Subject, error) {
-	if commandLine == "" {
-		return new(Reference), nil
-	}
 	command := exec.Command("/bin/sh", "-c", commandLine)
 	if runtime.GOOS == "windows" {
 		command = exec.Command("cmd", "/C", commandLine)

@@ -16,7 +16,11 @@ import (
 )
 
 // Reference is our own host as a subject. It uses only the public API.
-type Reference struct{ host *host.Host }
+type Reference struct {
+	Capabilities clowder.Table // nil for that of contract 0.1.0
+
+	host *host.Host
+}
 
 // Close frees the host of the last case.
 func (r *Reference) Close() error {
@@ -111,6 +115,6 @@ func (r *Reference) reset(protocol int) (err error) {
 	if err := r.Close(); err != nil {
 		return err
 	}
-	r.host, err = host.Open("", host.Options{})
+	r.host, err = host.Open("", host.Options{Capabilities: r.Capabilities})
 	return err
 }

@@ -3,6 +3,7 @@ package conform
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func isDocument(path string, root *syntax.Value) bool {
 }
 
 // judgeDocument checks a manifest or a messaging document against the verdict of its folder.
-func judgeDocument(path string, root *syntax.Value) Result {
+func judgeDocument(path string, root *syntax.Value, table clowder.Table) Result {
 	domain, want := folders(path)
 	result := newResult(want+"/"+strings.TrimSuffix(filepath.Base(path), ".json"), "")
 	document := *root
@@ -45,8 +46,10 @@ func judgeDocument(path string, root *syntax.Value) Result {
 	var reason error
 	switch {
 	case definition == "" && (domain == "manifest" || domain != "messaging" && manifest.Recognizes(path, root)):
-		for _, finding := range manifest.Check(&document) {
-			if finding.Severity == diag.Error && reason == nil {
+		for _, finding := range manifest.Check(&document, table) {
+			// Unless the user asks for another table, the fixtures are those of contract 0.1.0.
+			refused := finding.Severity == diag.Error || manifest.NeedsLaterHost(finding) && isBase(table)
+			if refused && reason == nil {
 				reason = fmt.Errorf("%s [%s]", finding.Message, finding.Rule.ID)
 			}
 		}
@@ -66,6 +69,10 @@ func judgeDocument(path string, root *syntax.Value) Result {
 		result.Reason = reason.Error()
 	}
 	return result
+}
+
+func isBase(table clowder.Table) bool {
+	return table == nil || maps.Equal(table, clowder.Capabilities())
 }
 
 // source returns a value's text, with only the members that it still has.

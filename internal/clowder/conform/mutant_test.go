@@ -203,7 +203,7 @@ func expectCaught(t *testing.T, guard brokenGuard, c fixture.Case) {
 }
 
 func TestOurSuiteCatchesEachBrokenGuard(t *testing.T) {
-	suite, err := fixture.Suite()
+	suite, err := fixture.Suite(nil)
 	check(err)
 	cases := casesOf(t, diag.NewFile(builtIn, string(suite)))
 	for _, guard := range brokenGuards() {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -23,6 +24,8 @@ type Runner struct {
 	Subject adapter.Subject
 	// Filter, unless empty, keeps the cases whose id contains it.
 	Filter string
+	// Capabilities is the table that the built-in suite expects and that manifests are held to. Nil is contract 0.1.0.
+	Capabilities clowder.Table
 
 	report Report
 }
@@ -33,7 +36,7 @@ func (r *Runner) Run(ctx context.Context, paths []string) (Report, error) {
 	r.report = Report{Version: reportVersion, Cases: []Result{}}
 	var unread, broken error
 	if len(paths) == 0 {
-		suite, err := fixture.Suite()
+		suite, err := fixture.Suite(r.Capabilities)
 		if err != nil {
 			return r.report, err
 		}
@@ -86,7 +89,7 @@ func (r *Runner) runFile(ctx context.Context, file *diag.File, found bool) (unre
 	case bad != nil:
 		return bad, nil
 	case isDocument(file.Path, root):
-		if result := judgeDocument(file.Path, root); strings.Contains(result.ID, r.Filter) {
+		if result := judgeDocument(file.Path, root, r.Capabilities); strings.Contains(result.ID, r.Filter) {
 			r.report.add(file.Path, result)
 		}
 		return nil, nil

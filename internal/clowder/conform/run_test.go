@@ -49,7 +49,7 @@ func TestUpstreamFixtures(t *testing.T) {
 func TestStatesInUpstreamTerms(t *testing.T) { runAll(t, "testdata/states.json") }
 
 func TestEveryAssertionOfTheSuiteCanFail(t *testing.T) {
-	suite, err := fixture.Suite()
+	suite, err := fixture.Suite(nil)
 	check(err)
 	var subject adapter.Reference
 	defer subject.Close()

@@ -23,13 +23,15 @@ import (
 
 // A Package is a plugin whose manifest has no errors.
 type Package struct {
-	dir  string
-	root *syntax.Value
+	dir   string
+	root  *syntax.Value
+	table clowder.Table
 }
 
 // Load reads a manifest, or the one in a folder. The package is nil if a finding is an error.
-func Load(path string) (*Package, []*diag.Finding, error) {
-	dir, read := filepath.Dir(path), parse
+// The table may be nil, as for [manifest.Check].
+func Load(path string, table clowder.Table) (*Package, []*diag.Finding, error) {
+	dir, read := filepath.Dir(path), manifest.Parse
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		dir, read = path, findManifest
 	}
@@ -37,31 +39,15 @@ func Load(path string) (*Package, []*diag.Finding, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	findings := manifest.Check(root)
+	findings := manifest.Check(root, table)
 	if diag.Count(findings).Errors > 0 {
 		return nil, findings, nil
 	}
+	if table == nil {
+		table = clowder.LaterCapabilities() // only what the manifest asks for can be granted, so the larger table serves both
+	}
 	dir, err = filepath.Abs(dir)
-	return &Package{dir, root}, findings, err
-}
-
-func parse(path string) (*syntax.Value, error) {
-	file, err := syntax.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	parser := syntax.ParseJSON
-	if manifest.IsYAML(path) {
-		parser = syntax.ParseYAML
-	}
-	root, bad := parser(file)
-	if bad != nil {
-		return nil, bad
-	}
-	if root == nil {
-		return nil, fmt.Errorf("%s is empty", file.Path)
-	}
-	return root, nil
+	return &Package{dir, root, table}, findings, err
 }
 
 // findManifest tries the usual names, and then any other JSON file in the folder.
@@ -78,7 +64,7 @@ func findManifest(dir string) (*syntax.Value, error) {
 	}
 	var unreadable error
 	for _, name := range names {
-		root, err := parse(filepath.Join(dir, name))
+		root, err := manifest.Parse(filepath.Join(dir, name))
 		if err == nil && manifest.Recognizes(name, root) {
 			return root, nil
 		}
@@ -133,6 +119,8 @@ func list[S ~string](words []S) string {
 func (p *Package) entrypoint() (string, error) {
 	runtime := p.root.Get("runtime")
 	switch runtime.Get("transport").Str() {
+	case "":
+		return "", errors.New("the manifest has no runtime, so there is no process to start")
 	case manifest.IPC:
 		return "", errors.New("the ipc transport has no published definition, so no host can be built for it: use stdio")
 	case manifest.Builtin:

@@ -66,7 +66,7 @@ func Run(ctx context.Context, plugin *Package, options Options) (err error) {
 		return err
 	}
 	r := &run{Options: options, plugin: plugin}
-	if r.host, err = host.Open(options.Database, host.Options{}); err != nil {
+	if r.host, err = host.Open(options.Database, host.Options{Capabilities: plugin.table}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.host.Close()) }()

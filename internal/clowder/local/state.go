@@ -18,7 +18,7 @@ const recentMessages = 50
 // setUp prepares the host. The thread, handle and subscription of an earlier
 // run carry on, but the plugin holds only what this run grants.
 func (r *run) setUp(ctx context.Context) error {
-	instance, table := r.plugin.id(), clowder.Capabilities()
+	instance, table := r.plugin.id(), r.plugin.table
 	preset := slices.DeleteFunc(r.plugin.Requested(), func(c clowder.Capability) bool { return !r.Preset || table[c] != clowder.L1 })
 	earlier, err := r.grants(ctx)
 	for _, capability := range earlier.Effective {

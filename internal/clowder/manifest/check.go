@@ -21,28 +21,33 @@ const (
 )
 
 // Check returns the findings of a parsed manifest, in order of position.
-func Check(root *syntax.Value) []*diag.Finding {
-	var c checker
-	if what, at, found := laterDialect(root); found {
-		c.report(&ruleLaterDialect, at, "%s belongs to a later dialect of the Clowder manifest", what).
-			Help("plugfest reads the manifest of contract 0.1.0, so nothing else in this file was checked")
-		return c.findings
-	}
+// With no table, any capability of contract 0.1.0 or a later one will do.
+func Check(root *syntax.Value, table clowder.Table) []*diag.Finding {
+	c := checker{table: table, later: isLater(root)}
 	c.object(root, "the manifest",
 		required("pluginId", c.name), required("version", c.version), required("contractVersion", c.version),
-		required("name", c.name), optional("description", c.text), required("features", c.features),
-		optional("data", c.list(c.data)), required("runtime", c.runtime))
+		required("name", c.name), optional("description", c.description), required("features", c.features),
+		optional("data", c.list(c.data)), optionalLater("runtime", c.runtime))
+	c.noteLaterParts()
 	return diag.Merge(c.findings)
+}
+
+func (c *checker) description(v *syntax.Value, label string) {
+	if isLocalised(v) {
+		c.passOver(v.Span, "a localised description")
+		return
+	}
+	c.text(v, label)
 }
 
 // CheckYAML parses and checks a YAML file, and reports whether it is a
 // manifest at all. With certain, it is one whatever it looks like.
-func CheckYAML(file *diag.File, certain bool) (findings []*diag.Finding, isManifest bool) {
+func CheckYAML(file *diag.File, certain bool, table clowder.Table) (findings []*diag.Finding, isManifest bool) {
 	switch root, err := syntax.ParseYAML(file); {
 	case err != nil && (certain || Resembles(file.Text)):
 		return []*diag.Finding{err.Finding(&ruleYAML).For(Target, "")}, true
 	case err == nil && (certain || Recognizes(file.Path, root)):
-		return Check(cmp.Or(root, &syntax.Value{Kind: syntax.Null, Span: file.Span(0, 0)})), true
+		return Check(cmp.Or(root, &syntax.Value{Kind: syntax.Null, Span: file.Span(0, 0)}), table), true
 	}
 	return nil, false
 }
@@ -80,7 +85,7 @@ func (c *checker) features(v *syntax.Value, label string) {
 
 func (c *checker) feature(v *syntax.Value, _ string) {
 	c.object(v, "a feature", required("id", c.name), required("name", c.name),
-		required("resources", c.list(c.resource)), required("capabilities", c.list(c.capability)))
+		required("resources", c.list(c.resource)), optionalLater("capabilities", c.list(c.capability)))
 }
 
 func (c *checker) resource(v *syntax.Value, _ string) {
@@ -88,8 +93,15 @@ func (c *checker) resource(v *syntax.Value, _ string) {
 }
 
 func (c *checker) capability(v *syntax.Value, _ string) {
+	table := c.table
+	if table == nil {
+		table = clowder.LaterCapabilities()
+		if isLaterCapability(v.Str()) {
+			c.passOver(v.Span, "the capability "+v.Text)
+		}
+	}
 	var names []string
-	for _, capability := range slices.Sorted(maps.Keys(clowder.Capabilities())) {
+	for _, capability := range slices.Sorted(maps.Keys(table)) {
 		names = append(names, string(capability))
 	}
 	c.choice(&ruleCapability, names...)(v, "capability")

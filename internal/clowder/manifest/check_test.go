@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,14 @@ var edits = []struct{ old, edit, want string }{
 	{`"stdio", "entrypoint": "main.js"`, `"ipc"`, "entrypoint 5:26"},
 	{`"stdio", "entrypoint": "main.js"`, `"builtin", "entrypoint": ""`, "entrypoint 5:51"},
 	{`"entrypoint"`, `"entryPoint"`, "unknown-field 5:35"},
-	{`"name": "P"`, `"icon": "i", "contributions": [], "steps": 1`, "later-dialect 1:19"},
+	{`"name": "P"`, `"icon": "i", "contributions": [], "steps": 1`, "missing-field 1:1, later-dialect 1:19"},
+	{`"name": "P"`, `"name": "P", "signals": {}, "configuration": [], "configurationVariants": {}, "permissions": {}, "test": {}`, "later-dialect 1:32"},
+	{`"name": "P"`, `"name": "P", "call": {}, "projectOutputs": [], "yetToCome": 1`, "later-dialect 1:32"},
+	{`"name": "P"`, `"name": "P", "icon": "i", "descripton": "d"`, "later-dialect 1:32, unknown-field 1:45"},
+	{`"capabilities": ["onMessage"]`, `"contributions": []`, "later-dialect 3:14"},
+	{`, "capabilities": ["onMessage"]`, ``, "missing-field 3:14"},
+	{`"onMessage"`, `"task.read", "task.reed"`, "later-dialect 3:97, capability 3:110"},
+	{`"0.1.0"`, `"0.4.0-candidate.0"`, ""},
 	{`"onMessage"`, `"task.read", "task.write"`, "later-dialect 3:97"},
 }
 
@@ -63,7 +71,7 @@ func parse(t *testing.T, text string) *syntax.Value {
 
 func TestEachMistakeHasItsRuleAndPlace(t *testing.T) {
 	for _, c := range edits {
-		if got := summary(Check(parse(t, strings.Replace(good, c.old, c.edit, 1)))); got != c.want {
+		if got := summary(Check(parse(t, strings.Replace(good, c.old, c.edit, 1)), nil)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.edit, got, c.want)
 		}
 	}
@@ -105,7 +113,7 @@ func TestUpstreamFixtures(t *testing.T) {
 			t.Fatal(err)
 		}
 		root := parse(t, file.Text)
-		got, want := summary(Check(root)), reasons[strings.TrimSuffix(filepath.Base(path), ".json")]
+		got, want := summary(Check(root, nil)), reasons[strings.TrimSuffix(filepath.Base(path), ".json")]
 		if got != want || (got == "") != (filepath.Base(filepath.Dir(path)) == "valid") || !Recognizes(path, root) {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
@@ -127,8 +135,9 @@ func FuzzAgreesWithTheSchema(f *testing.F) {
 		if bad != nil || err != nil {
 			return
 		}
-		findings := Check(root)
-		if err := schema.Validate(document); (err == nil) != (diag.Count(findings).Errors == 0) {
+		findings := Check(root, nil)
+		refused := diag.Count(findings).Errors > 0 || slices.ContainsFunc(findings, NeedsLaterHost)
+		if err := schema.Validate(document); (err != nil) != refused {
 			t.Errorf("we found %q, and the schema %v", summary(findings), err)
 		}
 	})

@@ -4,24 +4,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // A checker walks closed objects and collects findings.
-type checker struct{ findings []*diag.Finding }
+type checker struct {
+	findings []*diag.Finding
+	table    clowder.Table // nil if the user chose none
+	// later means that the manifest is of a later contract, whose objects have fields that we do not know.
+	later      bool
+	laterParts []laterPart
+}
 
 // A check looks at one value, which messages call by the label.
 type check func(v *syntax.Value, label string)
 
 type field struct {
-	key      string
-	required bool
-	check    check
+	key           string
+	required      bool
+	check         check
+	optionalLater bool
 }
 
-func required(key string, c check) field { return field{key, true, c} }
-func optional(key string, c check) field { return field{key, false, c} }
+func required(key string, c check) field { return field{key: key, required: true, check: c} }
+func optional(key string, c check) field { return field{key: key, check: c} }
+
+// optionalLater is a field that contract 0.1.0 requires, and later ones do not.
+func optionalLater(key string, c check) field {
+	return field{key: key, required: true, optionalLater: true, check: c}
+}
 
 func (c *checker) report(rule *diag.Rule, at diag.Span, format string, args ...any) *diag.Finding {
 	finding := diag.New(rule, at, format, args...).For(Target, "")
@@ -48,14 +61,21 @@ func (c *checker) object(v *syntax.Value, label string, fields ...field) {
 			continue
 		}
 		absent = append(absent, f.key)
-		// A misspelt key is one mistake, which is reported where it stands.
-		if f.required && !misspelt(v, f.key) {
-			opening := v.Span.File.Span(v.Span.Start, min(v.Span.Start+1, v.Span.End))
+		opening := v.Span.File.Span(v.Span.Start, min(v.Span.Start+1, v.Span.End))
+		switch {
+		case !f.required || misspelt(v, f.key): // a misspelt key is one mistake, which is reported where it stands
+		case f.optionalLater && c.later:
+			c.passOver(opening, "no "+f.key)
+		default:
 			c.report(&ruleMissingField, opening, "%s lacks the required field %s", label, f.key)
 		}
 	}
 	for _, m := range v.Members {
-		if !slices.Contains(keys, m.Key) {
+		switch {
+		case slices.Contains(keys, m.Key):
+		case c.later && diag.Nearest(m.Key, absent) == "":
+			c.passOver(m.KeySpan, "the field "+diag.Clip(m.Key, 60))
+		default:
 			c.report(&ruleUnknownField, m.KeySpan, "%s may not have the field %q", label, diag.Clip(m.Key, 60)).
 				Help("%s", suggest(m.Key, absent, keys))
 		}

@@ -1,4 +1,5 @@
 // Package manifest checks Clowder plugin manifests against contract 0.1.0.
+// Of a later manifest it checks the same fields, and notes the others.
 package manifest
 
 import "github.com/plugfest/plugfest/internal/diag"
@@ -19,7 +20,7 @@ var (
 	ruleEntrypoint    = diag.Rule{ID: "clowder-entrypoint", Severity: diag.Error, Summary: "The entrypoint is empty, or missing where the transport needs one"}
 	ruleRepeatedField = diag.Rule{ID: "clowder-repeated-field", Severity: diag.Warning, Summary: "A field of a Clowder manifest appears twice, and the first is ignored"}
 	ruleYAML          = diag.Rule{ID: "clowder-invalid-yaml", Severity: diag.Error, Summary: "A Clowder manifest in YAML does not parse"}
-	ruleLaterDialect  = diag.Rule{ID: "clowder-later-dialect", Severity: diag.Error, Summary: "A Clowder manifest is in a dialect later than contract 0.1.0"}
+	ruleLaterDialect  = diag.Rule{ID: "clowder-later-dialect", Severity: diag.Note, Summary: "A Clowder manifest is in a dialect later than contract 0.1.0"}
 )
 
 // Rules lists every rule that Check and CheckYAML report.

@@ -163,7 +163,21 @@ func checkCanonical(frame []byte) error {
 	for at < min(len(frame), len(canonical)) && frame[at] == canonical[at] {
 		at++
 	}
-	return badFrame(frame[max(at-20, 0):], "is not canonical: at byte %d it differs from what JSON.stringify prints", at+1)
+	return badFrame(frame[max(at-20, 0):], "is not canonical: at byte %d it differs from what JSON.stringify prints%s", at+1, usualCause(frame[at:]))
+}
+
+// usualCause names what other languages' encoders add by default, if the difference starts with that.
+func usualCause(rest []byte) string {
+	switch {
+	case bytes.HasPrefix(rest, []byte(" ")):
+		return ` (no spaces: in Python, pass separators=(",", ":"))`
+	case bytes.HasPrefix(rest, []byte(`\u`)):
+		return " (no needless escapes: in Python, pass ensure_ascii=False, and in Go call SetEscapeHTML(false))"
+	case bytes.HasPrefix(rest, []byte("\r")):
+		return " (no carriage return: write bytes, not text)"
+	default:
+		return ""
+	}
 }
 
 func validID(id string) bool {
