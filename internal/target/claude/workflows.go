@@ -44,7 +44,11 @@ func readWorkflow(p *read.Pass, found locate.Listed, meta *syntax.Value) *plugin
 	}
 	if !read.Each(drop, check.Required(p, meta, "name", syntax.String), check.Required(p, meta, "description", syntax.String)) {
 		workflow.Summary = meta.Get("description").Text
-		readprompt.List(workflow, listingEntry(workflow.Summary, meta.Get("whenToUse").Str()))
+		when := meta.Get("whenToUse").Str()
+		if when != "" {
+			workflow.Summary += whenSeparator + when
+		}
+		readprompt.List(workflow, listingEntry(workflow.Summary, when))
 	}
 	return workflow
 }
