@@ -94,17 +94,31 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 			So("a command takes it for a file to include")
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else Gemini would run what follows
-	body = writeprompt.ReplaceInlineCommands(body, func(command string) string { return "!{" + command + "}" })
+	body = writeprompt.ReplaceInlineCommands(body, func(command string) string {
+		return "!{" + setArgumentsApart(command, `""`) + "}"
+	})
 	if spelt := writeprompt.SpellOutPositions(prompt, body); spelt != body {
 		o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command's arguments cannot be taken one by one").
 			So("the model is given them all, and told which is which")
 		body = "<argument N> below stands for the Nth word of: " + allArguments + "\n" + spelt
 	}
-	body = preface + strings.TrimLeft(strings.ReplaceAll(body, writeprompt.AllArguments, allArguments), "\r\n")
-	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(cmp.Or(body,
-		writeprompt.Summary(prompt))) + "\n"
+	if mention := "@" + writeprompt.AllArguments; strings.Contains(body, mention) {
+		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find(mention), "a command cannot attach the file that its arguments name").
+			So("the model is given the name, and must read the file itself")
+	}
+	body = strings.ReplaceAll(setArgumentsApart(body, " "), writeprompt.AllArguments, allArguments)
+	body = cmp.Or(preface+strings.TrimLeft(body, "\r\n"), strings.NewReplacer("!{", "! {", "@{", "@ {").Replace(writeprompt.Summary(prompt)))
+	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(body) + "\n"
 	o.Carry(&prompt.Component, keys.ManualOnly)                                   // only the user can call a command
 	writeprompt.PutTranslation(o, rel, prompt, text).Written = syntax.NewObject() // a skill's frontmatter is gone
+}
+
+// setArgumentsApart puts a gap between @ or ! and the arguments, whose brace would make a file's name or a shell command of them.
+func setArgumentsApart(text, gap string) string {
+	for _, sign := range [...]string{"@", "!"} {
+		text = strings.ReplaceAll(text, sign+writeprompt.AllArguments, sign+gap+writeprompt.AllArguments)
+	}
+	return text
 }
 
 func skillPath(o *write.Output, prompt *plugin.Prompt) string {
