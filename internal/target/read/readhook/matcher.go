@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -127,7 +129,8 @@ func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) str
 	if rest, isMCP := strings.CutPrefix(part, plugin.MCPPrefix); isMCP {
 		spelt := tools.Suggest(part)
 		// A plain word must be a tool's whole name, so a server's alone selects nothing.
-		if onlyServer := read.MadeOf(hook.Matcher, "_|-") && !strings.Contains(rest, "__"); onlyServer || !strings.HasPrefix(spelt, plugin.MCPPrefix) {
+		onlyServer := !strings.Contains(rest, "__") && read.MadeOf(hook.Matcher, "_|-")
+		if onlyServer || !strings.HasPrefix(spelt, plugin.MCPPrefix) {
 			return spelt
 		}
 		return ""
@@ -139,5 +142,15 @@ func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) str
 	if name := plugin.ToolName(part); name.Family() != name {
 		return ""
 	}
-	return tools.Suggest(part)
+	return cmp.Or(tools.Suggest(part), tools.Suggest(withoutSlips(part)))
+}
+
+// withoutSlips undoes what typing does to a tool's name: full-width letters, and a sentence's stop or spaces around it.
+// It returns "" for a name that is as it should be.
+func withoutSlips(part string) string {
+	name := strings.Trim(norm.NFKC.String(part), ".;: ")
+	if name == part {
+		return ""
+	}
+	return name
 }
