@@ -50,6 +50,14 @@ func (v *Value) Set(key string, value *Value) *Value {
 	return v
 }
 
+// Add is Set for a key that the object is known to lack, which spares the search.
+func (v *Value) Add(key string, value *Value) *Value {
+	if value != nil {
+		v.Members = append(v.Members, Member{Key: key, Value: value})
+	}
+	return v
+}
+
 // SetString is Set for text. Empty text changes nothing.
 func (v *Value) SetString(key, text string) *Value {
 	if text == "" {

@@ -129,6 +129,14 @@ func (v *Value) SubSpan(start, end int) diag.Span {
 	if !strings.HasPrefix(raw, `"`) {
 		return v.Span
 	}
+	if len(raw) == len(v.Text)+2 { // it has no escapes
+		return v.Span.File.Span(v.Span.Start+1+min(start, len(v.Text)), v.Span.Start+1+min(end, len(v.Text)))
+	}
+	// Each call counts from the string's start, which is too slow for the many parts of a long one.
+	const longestCounted = 4 << 10
+	if len(raw) > longestCounted {
+		return v.Span
+	}
 	offset := func(want int) int {
 		i := 1
 		for done := 0; done < want && done < len(v.Text) && i < len(raw)-1; {

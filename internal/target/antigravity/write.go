@@ -3,7 +3,6 @@ package antigravity
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -78,14 +77,14 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		l.Fields.SetString("command", "./"+path.Join(write.Up(cwd), rel)).
 			SetString("cwd", cmp.Or(l.Fields.Get("cwd").Str(), "${PLUGIN_ROOT}"))
 	}
-	declared := syntax.NewArray()
+	declared, listed := syntax.NewArray(), map[string]bool{}
 	l.Respell(func(_ string, v plugin.Variable, _ diag.Span) (string, bool) {
 		if v.Meaning != plugin.Environment || !v.Braced {
 			return "", false
 		}
-		variable := syntax.NewObject().SetString("name", v.Name)
-		if v.Default == "" && !slices.ContainsFunc(declared.Items, variable.Equal) {
-			declared.Append(variable)
+		if v.Default == "" && !listed[v.Name] {
+			listed[v.Name] = true
+			declared.Append(syntax.NewObject().SetString("name", v.Name))
 		}
 		return cmp.Or(v.Default, "${"+v.Name+"}"), true
 	})

@@ -86,22 +86,25 @@ func legacyProcess(o *write.Output, l *writeserver.Launch) *syntax.Value {
 // part of a larger value, which Codex cannot expand, a shell starts the server.
 func forwardEnvironment(l *writeserver.Launch) {
 	var names, assignments []string
+	listed := map[string]bool{}
 	collect := func(text string) (found bool) {
 		for v := range plugin.Variables(text) {
-			if found = found || v.Braced; v.Braced && !slices.Contains(names, v.Name) {
+			found = found || v.Braced
+			if v.Braced && !listed[v.Name] {
+				listed[v.Name] = true
 				names = append(names, v.Name)
 			}
 		}
 		return found
 	}
 	env := l.Fields.Get("env").Clone()
-	for _, m := range l.Fields.Get("env").Fields() {
-		if collect(m.Value.Text) {
-			if env.Delete(m.Key); m.Value.Text != "${"+m.Key+"}" && m.Value.Text != "${"+m.Key+":-}" {
-				assignments = append(assignments, m.Key+"="+m.Value.Text)
-			}
+	env.Members = slices.DeleteFunc(env.Members, func(m syntax.Member) bool {
+		forwarded := collect(m.Value.Text)
+		if forwarded && m.Value.Text != "${"+m.Key+"}" && m.Value.Text != "${"+m.Key+":-}" {
+			assignments = append(assignments, m.Key+"="+m.Value.Text)
 		}
-	}
+		return forwarded
+	})
 	call := append(l.Fields.Get("command").Strings(), l.Fields.Get("args").Strings()...)
 	if collect(strings.Join(call, " ")) || assignments != nil {
 		line := "exec " + write.ShellLine(slices.Concat([]string{"env"}, assignments, call))
@@ -112,14 +115,14 @@ func forwardEnvironment(l *writeserver.Launch) {
 
 func legacyRemote(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	fixed, fromEnvironment, token := syntax.NewObject(), syntax.NewObject(), ""
-	for _, m := range l.Fields.Get("headers").Fields() {
+	for _, m := range l.Fields.Get("headers").Clone().Fields() {
 		bearer, isBearer := strings.CutPrefix(m.Value.Text, "Bearer ")
 		if name := wholeVariable(bearer); name != "" && isBearer && strings.EqualFold(m.Key, "Authorization") {
 			token = name
 		} else if name := wholeVariable(m.Value.Text); name != "" {
-			fromEnvironment.SetString(m.Key, name)
+			fromEnvironment.Add(m.Key, syntax.NewString(name))
 		} else {
-			fixed.Set(m.Key, m.Value)
+			fixed.Add(m.Key, m.Value)
 		}
 	}
 	l.Fields.Delete("headers").Set("http_headers", fixed.OrNil())

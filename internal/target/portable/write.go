@@ -63,7 +63,9 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 	}
 	writeserver.LimitTools(o, l, &readserver.Dialect{}, l.Fields)
 	if headers := l.Fields.Get("headers"); headers != nil {
+		headers = headers.Clone()
 		headers.Members = slices.DeleteFunc(headers.Members, func(m syntax.Member) bool { return m.Value.Text == "" })
+		l.Fields.Set("headers", headers)
 	}
 	return syntax.Merge(syntax.NewObject().SetString("type", l.Label("streamable-http", "stdio")), l.Fields)
 }
@@ -81,8 +83,8 @@ func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, strin
 	} else if cwd != nil && strings.HasPrefix(l.Cwd.Text, "./") {
 		l.Fields.Set("cwd", l.Cwd)
 	}
-	if env := l.Fields.Get("env"); env != nil {
-		env.Delete(variables...)
+	if env := l.Fields.Get("env"); slices.ContainsFunc(variables, env.Has) {
+		l.Fields.Set("env", env.Clone().Delete(variables...))
 	}
 	if l.InProject && l.Cwd == nil && !writeserver.Uses(l.Server, plugin.Root) {
 		o.Degrade(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").

@@ -52,15 +52,17 @@ func PlainName(name string) string {
 // FreeName returns a name that nothing in folder has yet: name itself, or name with the suffix.
 func (o *Output) FreeName(folder, name, suffix string) string {
 	const maxName = 64
-	free := name
-	for n := 1; o.taken[folder+"/"+strings.ToLower(free)]; n++ {
+	key := func(name string) string { return folder + "/" + strings.ToLower(name) }
+	free, series := name, [2]string{key(name), suffix}
+	for o.taken[key(free)] {
+		o.tried[series]++
 		ending := "-" + suffix
-		if n > 1 {
+		if n := o.tried[series]; n > 1 {
 			ending = fmt.Sprintf("%s-%d", ending, n)
 		}
 		free = strings.TrimRight(name[:min(len(name), maxName-len(ending))], "-") + ending
 	}
-	o.taken[folder+"/"+strings.ToLower(free)] = true
+	o.taken[key(free)] = true
 	return free
 }
 

@@ -30,9 +30,11 @@ type Output struct {
 	Outcomes []*Outcome
 
 	byComponent map[*plugin.Component]*Outcome
-	whole       Outcome         // of the plugin itself: its manifest, and its files that are no components
-	superseded  []plugin.Kind   // the kinds of which the author gave this target its own
-	taken       map[string]bool // names given out, with their folder
+	whole       Outcome           // of the plugin itself: its manifest, and its files that are no components
+	superseded  []plugin.Kind     // the kinds of which the author gave this target its own
+	taken       map[string]bool   // names given out, with their folder
+	tried       map[[2]string]int // for a name and a suffix, how many endings are taken
+	pathsOf     map[string]string // the source's files by their path in reports, made on first use
 }
 
 // Start fills an Output with the source's files, less those that describe it
@@ -40,6 +42,7 @@ type Output struct {
 func (o *Output) Start(manifests []string) {
 	o.Files = maps.Clone(o.Source.Files)
 	o.byComponent, o.taken = map[*plugin.Component]*Outcome{}, map[string]bool{}
+	o.tried = map[[2]string]int{}
 	o.Remove(manifests...)
 	for _, hook := range o.Source.Hooks {
 		o.Remove(o.PathOf(hook.At))
@@ -51,12 +54,13 @@ func (o *Output) Start(manifests []string) {
 
 // PathOf returns which of the source's files a span is in, or "".
 func (o *Output) PathOf(at diag.Span) string {
-	for rel, blob := range o.Source.Files {
-		if blob.Display == at.Path() {
-			return rel
+	if o.pathsOf == nil {
+		o.pathsOf = make(map[string]string, len(o.Source.Files))
+		for rel, blob := range o.Source.Files {
+			o.pathsOf[blob.Display] = rel
 		}
 	}
-	return ""
+	return o.pathsOf[at.Path()]
 }
 
 // Trial returns what writing part of the plugin would lose, without keeping any of it.
@@ -91,7 +95,7 @@ func (o *Output) PutJSON(rel string, value *syntax.Value, origin diag.Span) {
 			return
 		}
 	}
-	o.Put(rel, value.JSON(), origin)
+	o.Files[rel] = tree.GeneratedJSON(o.Display+"/"+rel, value, origin)
 }
 
 // Has reports whether the output has a file, or a folder with files, at rel.

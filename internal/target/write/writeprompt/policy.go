@@ -43,18 +43,18 @@ func (list ToolList) Limit(o *write.Output, agent *plugin.Prompt, fields *syntax
 		case native == nil:
 			absent = append(absent, tool.Whole())
 		case conflicts != nil:
-			withheld = appendNew(withheld, tool.Whole())
-			denials = appendNew(denials, conflicts...)
+			withheld = append(withheld, tool.Whole())
+			denials = append(denials, conflicts...)
 		default:
-			names = appendNew(names, native...)
+			names = append(names, native...)
 			list.reportWiderGrant(o, agent, tool)
 		}
 	}
-	fields.Set("tools", syntax.NewStrings(names...))
+	fields.Set("tools", syntax.NewStrings(distinct(names)...))
 	if withheld != nil {
 		at := valueOf(o, agent, keys.DeniedTools).At()
-		o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(denials)).
-			So("the agent does not get " + plugin.JoinTools(withheld) + " at all").
+		o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(distinct(denials))).
+			So("the agent does not get " + plugin.JoinTools(distinct(withheld)) + " at all").
 			Help("list under tools just what the agent may use, or refuse those calls in a hook")
 	}
 	if policy.Allow != nil {
@@ -84,9 +84,9 @@ func (list ToolList) copyPolicy(o *write.Output, agent *plugin.Prompt, fields *s
 	spell := func(tools []plugin.Tool) *syntax.Value {
 		var names []string
 		for _, tool := range tools {
-			names = appendNew(names, o.Qualified(list.Tools, tool).String())
+			names = append(names, o.Qualified(list.Tools, tool).String())
 		}
-		return syntax.NewStrings(names...)
+		return syntax.NewStrings(distinct(names)...)
 	}
 	fields.Set(list.DenyKey, spell(agent.Tools.Deny).OrNil())
 	if agent.Tools.Allow == nil {
@@ -137,13 +137,14 @@ func everyTool(plug *plugin.Plugin) []plugin.Tool {
 	return tools
 }
 
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+// distinct returns the list with each item once, in order.
+func distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
 }
 
 // ReportToolLimit reports that an agent may use more tools here than its author allows.

@@ -19,6 +19,7 @@ type Launch struct {
 	*plugin.Server
 	// Fields holds command, args, env, cwd, url and headers, for the target to
 	// change. Every path to a bundled file starts with a root variable.
+	// The values may be the source's own: replace one, and never change it in place.
 	Fields *syntax.Value
 }
 
@@ -29,9 +30,9 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 	} else {
 		l.Fields.Set("command", rooted(o, s, s.Command, 0))
 		if s.Config.Has("args") {
-			args := syntax.NewArray()
+			args := syntax.NewArray(slices.Clone(s.Args)...)
 			for i, arg := range s.Args {
-				args.Append(rooted(o, s, arg, i+1))
+				args.Items[i] = rooted(o, s, arg, i+1)
 			}
 			l.Fields.Set("args", args)
 		}
@@ -101,20 +102,33 @@ func (l *Launch) UseVariables(names []string, missing func(v plugin.Variable, at
 	})
 }
 
-// MapStrings returns a copy of a value with each string changed.
+// MapStrings returns a value with each string changed. It copies only the parts that differ.
 func MapStrings(v *syntax.Value, change func(*syntax.Value) string) *syntax.Value {
 	if v.Kind == syntax.String {
-		return withText(v, change(v))
+		if text := change(v); text != v.Text {
+			return withText(v, text)
+		}
+		return v
 	}
-	mapped := *v
-	mapped.Members, mapped.Items = slices.Clone(v.Members), slices.Clone(v.Items)
-	for i, m := range mapped.Members {
-		mapped.Members[i].Value = MapStrings(m.Value, change)
+	mapped := v
+	own := func() *syntax.Value {
+		if mapped == v {
+			mapped = new(*v)
+			mapped.Members, mapped.Items = slices.Clone(v.Members), slices.Clone(v.Items)
+		}
+		return mapped
 	}
-	for i, item := range mapped.Items {
-		mapped.Items[i] = MapStrings(item, change)
+	for i, m := range v.Members {
+		if value := MapStrings(m.Value, change); value != m.Value {
+			own().Members[i].Value = value
+		}
 	}
-	return &mapped
+	for i, item := range v.Items {
+		if value := MapStrings(item, change); value != item {
+			own().Items[i] = value
+		}
+	}
+	return mapped
 }
 
 // Uses reports whether any of a server's strings has a variable with that meaning.

@@ -34,10 +34,10 @@ func Translate(o *write.Output, translate func(*Launch) *syntax.Value) (servers 
 			continue
 		}
 		config := translate(newLaunch(o, server))
-		servers.Set(server.Name, config)
+		servers.Add(server.Name, config)
 		recordConfig(o, server, config)
 	}
-	return servers.OrNil(), false
+	return servers.Clone().OrNil(), false // the last server of a name wins
 }
 
 // OfAgent is Translate for the servers that only one agent has.
