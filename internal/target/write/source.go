@@ -4,6 +4,7 @@ import (
 	"net/mail"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,7 +63,8 @@ func Metadata(fields *syntax.Value) *syntax.Value {
 		}
 	}
 	for _, key := range [...]string{"keywords", "tags"} {
-		meta.Set(key, syntax.NewStrings(fields.Get(key).Strings()...).OrNil())
+		words := slices.DeleteFunc(slices.Clone(fields.Get(key).List()), func(v *syntax.Value) bool { return v.Kind != syntax.String })
+		meta.Set(key, syntax.NewArray(words...).OrNil())
 	}
 	return meta
 }
