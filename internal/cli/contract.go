@@ -73,15 +73,17 @@ and 0 when there are none or they are only documentation.
 
 With --request and --response, a change is judged for the side that answers:
 accepting more in a request, or promising more in a response, is compatible.`,
-		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n  plugfest contract diff HEAD wire.schema.json --request Request --response Response --doc-keyword 'x-*'",
-		Args:    cobra.ExactArgs(2),
+		Example: "  plugfest contract diff v1.schema.json v2.schema.json\n" +
+			"  plugfest contract diff HEAD wire.schema.json --request Request --response Response --doc-keyword 'x-*'",
+		Args: cobra.ExactArgs(2),
 	}
 	format, options := formatFlag(command), schemaFlags(command, "new-version")
 	var oldVersion *contractversion.Version
 	command.Flags().Var(versionFlag{&oldVersion}, "old-version", "the same for OLD, which decides whether the rules for 0.x apply")
 	var judging diff.Options
 	flags := command.Flags()
-	flags.StringSliceVar(&judging.Documentation, "doc-keyword", nil, "a `keyword` of your own, or a glob such as x-*, whose changes are only documentation (repeatable)")
+	flags.StringSliceVar(&judging.Documentation, "doc-keyword", nil,
+		"a `keyword` of your own, or a glob such as x-*, whose changes are only documentation (repeatable)")
 	flags.StringSliceVar(&judging.Requests, "request", nil, "a `type`, or a glob, that the side which answers reads (repeatable)")
 	flags.StringSliceVar(&judging.Responses, "response", nil, "a `type`, or a glob, that the side which answers writes (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {

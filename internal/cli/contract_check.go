@@ -31,7 +31,8 @@ export command. A missing baseline is an error.`,
 		Args:    cobra.MaximumNArgs(1),
 	}
 	format, flags, options := formatFlag(command, formatGitHub), command.Flags(), check.Options{Stderr: a.stderr}
-	flags.StringVar(&options.Against, "against", "", "compare with this git `revision` instead of the lock; for a branch, with the merge base")
+	flags.StringVar(&options.Against, "against", "",
+		"compare with this git `revision` instead of the lock; for a branch, with the merge base")
 	flags.BoolVar(&options.Update, "update", false, "if the version passes, rewrite what has drifted and record the schema in the lock")
 	flags.BoolVar(&options.Strict, "strict", false, "also fail on a warning: a lock that is behind, or an unused waiver")
 	only := flags.StringSlice("contract", nil, "check only the contract with this `name` (repeatable)")

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/host/clowder"
@@ -15,7 +17,7 @@ type tableFlag struct {
 
 // capabilitiesFlag adds the flag that sets table, which stays nil without it.
 func capabilitiesFlag(command *cobra.Command, table *clowder.Table) {
-	usage := "Clowder's capability `table`: " + manifest.BaseTable + " (17 of them), " + manifest.LaterTable + " (23), or a JSON or YAML file"
+	usage := fmt.Sprintf("Clowder's capability `table`: %s, %s, or a JSON or YAML file", manifest.BaseTable, manifest.LaterTable)
 	command.Flags().Var(&tableFlag{table: table}, "capabilities", usage)
 }
 

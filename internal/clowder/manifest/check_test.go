@@ -44,7 +44,7 @@ var edits = []struct{ old, edit, want string }{
 	{`"name": "P"`, `"icon": "i", "contributions": [], "steps": 1`, "missing-field 1:1, later-dialect 1:19"},
 	{`"name": "P"`, `"name": "P", "signals": {}, "configuration": [], "configurationVariants": {}, "permissions": {}, "test": {}`, "later-dialect 1:32"},
 	{`"name": "P"`, `"name": "P", "call": {}, "projectOutputs": [], "yetToCome": 1`, "later-dialect 1:32"},
-	{`"name": "P"`, `"name": "P", "icon": "i", "descripton": "d"`, "later-dialect 1:32, unknown-field 1:45"},
+	{`"name": "P"`, `"name": "P", "icon": "i", "Description": "d"`, "later-dialect 1:32, unknown-field 1:45"},
 	{`"capabilities": ["onMessage"]`, `"contributions": []`, "later-dialect 3:14"},
 	{`, "capabilities": ["onMessage"]`, ``, "missing-field 3:14"},
 	{`"onMessage"`, `"task.read", "task.reed"`, "later-dialect 3:97, capability 3:110"},

@@ -15,7 +15,8 @@ import (
 // Their contractVersion often still says 0.1.0, so that alone cannot tell.
 func isLater(root *syntax.Value) bool {
 	laterKeys := []string{
-		"signals", "configuration", "configurationVariants", "contributions", "icon", "steps", "test", "permissions", "projectOutputs", "call",
+		"signals", "configuration", "configurationVariants", "contributions",
+		"icon", "steps", "test", "permissions", "projectOutputs", "call",
 	}
 	hasLaterParts := func(feature *syntax.Value) bool {
 		return feature.Has("contributions") || slices.ContainsFunc(feature.Get("capabilities").Strings(), isLaterCapability)
@@ -56,7 +57,8 @@ func (c *checker) noteLaterParts() {
 			names = append(names, part.what)
 		}
 	}
-	c.report(&ruleLaterDialect, c.laterParts[0].at, "only a later dialect of the Clowder manifest allows %s", diag.Clip(strings.Join(names, ", "), 400)).
+	listed := diag.Clip(strings.Join(names, ", "), 400)
+	c.report(&ruleLaterDialect, c.laterParts[0].at, "only a later dialect of the Clowder manifest allows %s", listed).
 		Help("a host of contract 0.1.0 refuses this manifest; plugfest checks the fields of that contract, and passes over the others")
 }
 

@@ -163,7 +163,8 @@ func checkCanonical(frame []byte) error {
 	for at < min(len(frame), len(canonical)) && frame[at] == canonical[at] {
 		at++
 	}
-	return badFrame(frame[max(at-20, 0):], "is not canonical: at byte %d it differs from what JSON.stringify prints%s", at+1, usualCause(frame[at:]))
+	return badFrame(frame[max(at-20, 0):], "is not canonical: at byte %d it differs from what JSON.stringify prints%s",
+		at+1, usualCause(frame[at:]))
 }
 
 // usualCause names what other languages' encoders add by default, if the difference starts with that.

@@ -31,7 +31,8 @@ func findBase(ctx context.Context, dir, against string) base {
 	shallow := git("rev-parse", "--is-shallow-repository") == "true"
 	tip := git("rev-parse", "--quiet", "--verify", "--end-of-options", against+"^{commit}")
 	if tip == "" && shallow {
-		return base{doubt: fmt.Errorf("no baseline: git does not have %s, and %s. A clone of one branch must fetch the other too", against, deepen)}
+		const missing = "no baseline: git does not have %s, and %s. A clone of one branch must fetch the other too"
+		return base{doubt: fmt.Errorf(missing, against, deepen)}
 	}
 	// A revision that git does not know is reported when the schema is read from it.
 	name := git("rev-parse", "--quiet", "--verify", "--symbolic-full-name", "--end-of-options", against)

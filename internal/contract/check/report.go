@@ -77,7 +77,8 @@ func (r Report) WriteText(w io.Writer, palette diag.Palette) {
 	for _, c := range r.Contracts {
 		diff.WriteChanges(w, palette, c.Changes)
 		for _, p := range c.Problems {
-			fmt.Fprintf(w, "%s:%d: %s: %s [%s]\n", diag.Safe(p.File), p.Line, palette.Severity(p.severity, p.Severity), diag.Safe(p.Message), p.Kind)
+			fmt.Fprintf(w, "%s:%d: %s: %s [%s]\n",
+				diag.Safe(p.File), p.Line, palette.Severity(p.severity, p.Severity), diag.Safe(p.Message), p.Kind)
 			fmt.Fprint(w, diag.SafeLines(p.Diff))
 		}
 		for _, file := range c.Written {

@@ -38,7 +38,8 @@ func (d *differ) conditions(path string, old, next *schema.Schema) {
 // onlyRestricting returns the effect of adding or removing a condition, unless the condition
 // also spares some members from a rule for all the others, and so works both ways.
 func onlyRestricting(plain effect, c schema.Condition, s *schema.Schema) effect {
-	hasLeftovers := s.Leftovers != nil || slices.ContainsFunc(s.Conditions, func(other schema.Condition) bool { return other.Covered != nil })
+	takesLeftovers := func(other schema.Condition) bool { return other.Covered != nil }
+	hasLeftovers := s.Leftovers != nil || slices.ContainsFunc(s.Conditions, takesLeftovers)
 	if hasLeftovers && c.Covered == nil || describesMembers(c) && (s.Closed || s.Extra != nil || s.Items != nil) {
 		return alters
 	}

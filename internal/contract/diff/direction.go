@@ -157,8 +157,13 @@ func (t *traffic) markEnvelope(s *schema.Shape, isMessage bool) {
 	for _, v := range s.Written.Variants {
 		t.markEnvelope(v.Shape, isMessage)
 	}
+	// A message of one method has no other methods to choose from further in.
+	method := s.Field(methodField)
+	if !isMessage || method != nil && len(method.Enum) == 1 {
+		return
+	}
 	for _, f := range s.Fields {
-		if isMessage && slices.Contains([]string{methodField, "params", "result"}, f.Name) {
+		if slices.Contains([]string{methodField, "params", "result"}, f.Name) {
 			t.markEnvelope(f.Shape, false)
 		}
 	}

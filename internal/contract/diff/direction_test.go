@@ -93,7 +93,24 @@ func TestRoots(t *testing.T) {
 			"In: " + tagged + ", Out: {properties: {f: " + tagged + "}}",
 			"In: {oneOf: [" + tagged + ", " + tagged2 + "]}, Out: {properties: {f: {oneOf: [" + tagged + ", " + tagged2 + "]}}}", "variant-added Out.f",
 		},
-		"a new notification": {nothing + "Out: " + ping, nothing + "Out: {anyOf: [" + ping + ", " + pong + "]}", ""},
+		"a new method with an answer of its own": {
+			"In: " + ping + ", Out: " + tagged,
+			"In: {oneOf: [" + ping + ", " + pong + "]}, Out: {oneOf: [" + tagged + ", " + tagged2 + "]}, Other: {type: object}",
+			"variant-added Out",
+		},
+		"a new method does not excuse new params of an old one": {
+			"In: " + ping + ", Out: {properties: {method: {const: ask}, params: " + tagged + "}}",
+			"In: {oneOf: [" + ping + ", " + pong + "]}, " +
+				"Out: {properties: {method: {const: ask}, params: {oneOf: [" + tagged + ", " + tagged2 + "]}}}",
+			"variant-added Out.params",
+		},
+		"a new method in a JSON-RPC envelope": {
+			"In: {properties: {method: {enum: [a]}}}, Out: {properties: {result: " + tagged + "}}",
+			"In: {properties: {method: {enum: [a, b]}}}, Out: {properties: {result: {oneOf: [" + tagged + ", " + tagged2 + "]}}}",
+			"",
+		},
+		"a new value is no new method": {"In: {enum: [a]}, Out: {enum: [a]}", "In: {enum: [a, b]}, Out: {enum: [a, b]}", "enum-value-added Out"},
+		"a new notification":           {nothing + "Out: " + ping, nothing + "Out: {anyOf: [" + ping + ", " + pong + "]}", ""},
 		"a method that only a catch-all takes now": {
 			"In: {anyOf: [" + refCat + ", " + refDog + ", {}]}" + pets, "In: {anyOf: [" + refCat + ", {}]}, " + cat, "variant-removed In",
 		},

@@ -92,7 +92,8 @@ func (x *variantIndex) couldAccept(traits ...trait) []schema.Variant {
 // allApart reports whether apart holds for every two variants. It is not asked about two of which
 // one demands what the other does not allow. IsOpen says which variants allow fields that they do not list.
 func (x *variantIndex) allApart(isOpen func(*schema.Shape) bool, apart func(a, b *schema.Shape) bool) bool {
-	open := slices.DeleteFunc(slices.Clone(x.variants), func(v schema.Variant) bool { return v.Types&schema.Object == 0 || !isOpen(v.Shape) })
+	takesNoOthers := func(v schema.Variant) bool { return v.Types&schema.Object == 0 || !isOpen(v.Shape) }
+	open := slices.DeleteFunc(slices.Clone(x.variants), takesNoOthers)
 	openWithout := map[string][]schema.Variant{}
 	for _, v := range x.variants {
 		t := x.demand(v.Shape)
@@ -102,7 +103,8 @@ func (x *variantIndex) allApart(isOpen func(*schema.Shape) bool, apart func(a, b
 		}
 		if t.isField {
 			if _, known := openWithout[t.field]; !known {
-				openWithout[t.field] = slices.DeleteFunc(slices.Clone(open), func(o schema.Variant) bool { return o.Field(t.field) != nil })
+				listsField := func(other schema.Variant) bool { return other.Field(t.field) != nil }
+				openWithout[t.field] = slices.DeleteFunc(slices.Clone(open), listsField)
 			}
 			rivals = append(rivals, openWithout[t.field]...)
 		}

@@ -32,7 +32,8 @@ type finding struct {
 	effect    effect
 	direction direction
 	// envelope is the union of whole messages, if it is to one that this adds a choice.
-	envelope *schema.Shape
+	envelope   *schema.Shape
+	definition string // the one that such a choice refers to
 }
 
 func (f *finding) impact(hasRoots bool) version.Impact {
@@ -73,9 +74,14 @@ func (d *differ) judge() []Change {
 func (d *differ) pairAnswersWithMethods() {
 	methods := map[diag.Span]bool{}
 	answers := map[*schema.Shape][]*finding{}
-	for _, def := range d.next.Definitions {
-		if d.nextTraffic.roots[def.Name] == inRequest && d.old.Definition(def.Name) == nil {
-			methods[def.Place.Span] = true
+	newResponses := map[string]bool{}
+	for name, way := range d.nextTraffic.roots {
+		switch {
+		case d.old.Definition(name) != nil:
+		case way == inRequest:
+			methods[d.next.Definition(name).Place.Span] = true
+		case way == inResponse:
+			newResponses[name] = true
 		}
 	}
 	for _, f := range d.findings {
@@ -87,8 +93,11 @@ func (d *differ) pairAnswersWithMethods() {
 			answers[f.envelope] = append(answers[f.envelope], f)
 		}
 	}
+	// A method whose answer is a new root does not explain a second one.
+	unanswered := max(len(methods)-len(newResponses), 0)
 	for _, added := range answers {
-		if len(added) > len(methods) {
+		others := slices.DeleteFunc(slices.Clone(added), func(f *finding) bool { return newResponses[f.definition] })
+		if len(added) > len(methods) || len(others) > unanswered {
 			continue
 		}
 		for _, f := range added {

@@ -86,7 +86,8 @@ func (d *differ) newField(path string, parent *schema.Schema, f schema.Field) {
 	}
 	if covering != nil && !covering.IsAny() && !d.same(covering, f.Schema) {
 		effect := effectOf(d.sent.coversSchema(f.Schema, covering), d.sent.coversSchema(covering, f.Schema))
-		d.reportAs(effect, TypeChanged, path, f.Place, "an old consumer reads this name as one of its other fields, which are %s", describe(covering))
+		d.reportAs(effect, TypeChanged, path, f.Place,
+			"an old consumer reads this name as one of its other fields, which are %s", describe(covering))
 	}
 }
 

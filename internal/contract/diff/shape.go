@@ -72,7 +72,7 @@ func (d *differ) enums(path string, old, next *schema.Schema) {
 	}
 	for _, v := range added {
 		found := d.report(EnumValueAdded, path, placeOf(v, next), "%s is now allowed", schema.Canonical(v))
-		if d.nextTraffic.envelopes[next.Shape] {
+		if d.nextTraffic.envelopes[next.Shape] && strings.HasSuffix(path, methodField) {
 			found.envelope = next.Shape
 		}
 	}

@@ -33,7 +33,8 @@ func (r Report) WriteText(w io.Writer, palette diag.Palette) {
 func WriteChanges(w io.Writer, palette diag.Palette, changes []Change) {
 	for _, c := range changes {
 		impact := [...]string{palette.Dim("no effect"), palette.Good("compatible"), palette.Severity(diag.Error, "breaking")}[c.impact]
-		fmt.Fprintf(w, "%s:%d: %s: %s %s: %s\n", diag.Safe(c.File), c.Line, impact, c.Class, palette.Bold(diag.Safe(c.Path)), diag.Safe(c.Sentence()))
+		fmt.Fprintf(w, "%s:%d: %s: %s %s: %s\n",
+			diag.Safe(c.File), c.Line, impact, c.Class, palette.Bold(diag.Safe(c.Path)), diag.Safe(c.Sentence()))
 		if c.Warning != "" {
 			fmt.Fprintf(w, "  %s %s\n", palette.Severity(diag.Warning, "warning:"), diag.Safe(c.Warning))
 		}

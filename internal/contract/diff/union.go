@@ -113,12 +113,13 @@ func (d *differ) removedVariant(path string, v variant, old, next *schema.Schema
 }
 
 func (d *differ) addedVariant(path string, v variant, old, next *schema.Schema) {
-	isEnvelope := d.nextTraffic.envelopes[next.Shape]
+	isEnvelope := d.nextTraffic.envelopes[next.Shape] && !isScalar(v.Schema)
 	var found *finding
 	switch {
 	case d.coveredBy(v, next, old):
-		found = d.reportAs(coveredEffect(v), VariantAdded, path, v.Place, "%s is now a variant, and its values were allowed already", v.label())
-		if reader := d.readerOf(v, old); reader != "" && d.direction&bothWays != inRequest {
+		found = d.reportAs(coveredEffect(v), VariantAdded, path, v.Place, "%s is now a variant, whose values were allowed already", v.label())
+		reader := d.readerOf(v, old)
+		if reader != "" && d.direction&bothWays != inRequest {
 			found.Warning = "an older peer reads it as " + reader
 		}
 	case isEnvelope && v.isMethod():
@@ -127,7 +128,7 @@ func (d *differ) addedVariant(path string, v variant, old, next *schema.Schema) 
 		found = d.report(VariantAdded, path, v.Place, "%s is now a variant", v.label())
 	}
 	if isEnvelope {
-		found.envelope = next.Shape
+		found.envelope, found.definition = next.Shape, v.refName()
 	}
 }
 
@@ -163,7 +164,8 @@ func (d *differ) choice(path string, old, next *schema.Schema) {
 	if oldTakesAny && nextTakesAny {
 		return
 	}
-	d.reportAs(effectOf(nextTakesAny, oldTakesAny), ConstraintChanged, path, next.Place, "the variant was chosen %s, now %s", chosen(old), chosen(next))
+	effect := effectOf(nextTakesAny, oldTakesAny)
+	d.reportAs(effect, ConstraintChanged, path, next.Place, "the variant was chosen %s, now %s", chosen(old), chosen(next))
 }
 
 func chosen(s *schema.Schema) string {

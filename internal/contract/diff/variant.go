@@ -30,9 +30,10 @@ func variants(old, next *schema.Schema) (before, after []variant) {
 			uses[spellMark(f)]++
 		}
 	}
+	shared := func(f *schema.Field) bool { return objects > 1 && uses[spellMark(f)] == objects }
 	for _, side := range [][]variant{before, after} {
 		for i := range side {
-			side[i].marks = slices.DeleteFunc(side[i].marks, func(f *schema.Field) bool { return objects > 1 && uses[spellMark(f)] == objects })
+			side[i].marks = slices.DeleteFunc(side[i].marks, shared)
 		}
 	}
 	return before, after

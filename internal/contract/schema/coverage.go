@@ -93,7 +93,8 @@ func (z *normalizer) coverageBeside(n *node) *Coverage {
 		case "contains":
 			c.Contains = append(c.Contains, z.alone(inner[0]))
 		case "if":
-			c.Branches = append(c.Branches, Branch{If: z.alone(inner[0]), Then: z.coverageOf(inner[0], inner[1]), Else: z.coverageOf(inner[2])})
+			test, then, otherwise := inner[0], inner[1], inner[2]
+			c.Branches = append(c.Branches, Branch{If: z.alone(test), Then: z.coverageOf(test, then), Else: z.coverageOf(otherwise)})
 		case "dependentSchemas":
 			present := z.newNode(condition.Place, nil)
 			present.types, present.required = Object, []string{condition.Key}

@@ -168,7 +168,8 @@ func (l *loader) follow(ref reference) {
 	}
 	// A reference is dynamic only if what it points at by itself has the anchor.
 	anchor := target.dynamicAnchor()
-	if ref.keyword == "$dynamicRef" && anchor != "" && anchor == uri.Fragment || ref.keyword == "$recursiveRef" && anchor == recursiveAnchor {
+	isDynamic := ref.keyword == "$dynamicRef" && anchor != "" && anchor == uri.Fragment
+	if isDynamic || ref.keyword == "$recursiveRef" && anchor == recursiveAnchor {
 		ref.from.dynamic = append(ref.from.dynamic, dynamicLink{len(ref.from.parts), anchor})
 	}
 	ref.from.parts = append(ref.from.parts, target)
