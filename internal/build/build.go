@@ -70,7 +70,7 @@ func (r *Result) translate(source *source) {
 			row := make([]*pair, len(destinations))
 			for i, to := range destinations {
 				if settings := config.Settings(to.name, f.name); settings.Enabled {
-					if variant := f.variant(source.composer, settings.Recipe); variant != nil {
+					if variant := f.variant(source.composer, settings.Recipe, to.name); variant != nil {
 						row[i] = translate(variant, to, config, settings)
 					}
 				}

@@ -1,8 +1,6 @@
 package build
 
 import (
-	"path"
-	"strings"
 	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -14,31 +12,33 @@ import (
 // A composer puts folders and files of the project together as the configuration says.
 type composer struct {
 	*shipper
-	root     *tree.Node
-	partials *project.Partials // nil if the project has none
-	expanded sync.Map          // *tree.Blob to the same with its partials, so that targets share it
+	root         *tree.Node
+	partialsDir  string
+	partialFiles tree.Files // nil if the project has no partials
+	fitted       sync.Map   // from a fitting to its blob
 }
 
-// loadPartials reads the partials, and returns their files.
-func (c *composer) loadPartials(config *project.Config) shipment {
+// loadPartials reads the partials, and returns their faults.
+func (c *composer) loadPartials(config *project.Config) []*diag.Finding {
 	if config.Partials == "" {
-		return shipment{}
+		return nil
 	}
-	c.partials = &project.Partials{}
-	got, _ := c.fetch(project.Placement{From: config.Partials.Clean(), At: config.Raw.Get("partials").At()})
+	c.partialsDir = config.Partials.Clean()
+	got, _ := c.fetch(project.Placement{From: c.partialsDir, At: config.Raw.Get("partials").At()})
 	c.noteUsed(got.files)
-	for _, rel := range got.files.Paths() {
-		if file, err := got.files[rel].Read(); err != nil {
-			got.fault(rel, diag.New(project.RulePartial, diag.At(got.files[rel].Display), "%s", tree.Unreadable(err)))
-		} else if !strings.HasPrefix(path.Base(rel), ".") {
-			got.fault(rel, c.partials.Add(rel, file))
-		}
-	}
-	return got
+	c.partialFiles = got.files
+	return append(got.findings(nil), c.newTailor("", nil).findings...)
+}
+
+// A composition is the files that a recipe gives one target.
+type composition struct {
+	files    tree.Files
+	findings []*diag.Finding
+	marked   bool // markers make the files differ between targets
 }
 
 // compose lays a recipe's overrides over its sources, or over found if it names none.
-func (c *composer) compose(r project.Recipe, found shipment) (tree.Files, []*diag.Finding) {
+func (c *composer) compose(r project.Recipe, found shipment, target string) composition {
 	files := tree.Files{}
 	var findings []*diag.Finding
 	take := func(got shipment, named bool, put func(rel string, blob *tree.Blob)) {
@@ -61,37 +61,23 @@ func (c *composer) compose(r project.Recipe, found shipment) (tree.Files, []*dia
 		got, named := c.fetch(p)
 		take(got, named, combine)
 	}
+	partials := tree.Files{}
 	for _, p := range r.Overrides {
 		got, named := c.fetch(p)
+		for rel, blob := range got.files {
+			if inner := c.overriddenPartial(rel, files); inner != "" {
+				partials[inner] = blob
+				delete(got.files, rel)
+			}
+		}
 		take(got, named, func(rel string, blob *tree.Blob) { files[rel] = blob })
 	}
 	if r.MCPServers != nil && !r.Excludes(serversFile) {
 		at := r.MCPServers.Span
 		combine(serversFile, tree.Generated(at.Path(), syntax.NewObject().Set("mcpServers", r.MCPServers).JSON(), false, at))
 	}
-	return files, append(findings, c.expand(files)...)
-}
-
-// expand replaces the tags of partials in files.
-func (c *composer) expand(files tree.Files) (findings []*diag.Finding) {
-	if c.partials == nil {
-		return nil
-	}
-	for rel, blob := range files {
-		if size, _, _ := blob.Stat(); size > syntax.MaxFileSize || size > maxHeldSize && !project.TakesPartials(rel) {
-			continue
-		}
-		file, err := blob.Read()
-		if err != nil {
-			continue // collecting it has said why
-		}
-		switch text, fault := c.partials.Expand(rel, file); {
-		case fault != nil:
-			findings = append(findings, fault)
-		case text != file.Text:
-			shared, _ := c.expanded.LoadOrStore(blob, tree.Generated(blob.Display, text, blob.Executable(), file.Span(0, 0)))
-			files[rel] = shared.(*tree.Blob)
-		}
-	}
-	return findings
+	c.noteUsed(partials)
+	t := c.newTailor(target, partials)
+	c.fitAll(t, files)
+	return composition{files, append(findings, t.findings...), t.marked}
 }

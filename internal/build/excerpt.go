@@ -60,7 +60,7 @@ func (f *family) draft(c *composer, to destination, settings project.Settings) *
 	if !settings.Enabled {
 		return nil
 	}
-	variant := f.variant(c, settings.Recipe)
+	variant := f.variant(c, settings.Recipe, to.name)
 	if variant == nil {
 		return nil
 	}
@@ -68,14 +68,14 @@ func (f *family) draft(c *composer, to destination, settings project.Settings) *
 	withoutOverrides.Overrides = nil
 	return &Draft{
 		Plugin: variant.Plugin, To: to.Target,
-		Underlying: f.variant(c, withoutOverrides).Files, Faults: compositionFaults(variant.findings),
+		Underlying: f.variant(c, withoutOverrides, to.name).Files, Faults: compositionFaults(variant.findings),
 		name: variant.wantedName(), targetSettings: to.settings, settings: settings,
 	}
 }
 
 func compositionFaults(findings []*diag.Finding) []*diag.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f *diag.Finding) bool {
-		return f.Severity < diag.Error || f.Rule != project.RuleInvalid && f.Rule != project.RulePartial
+		return f.Severity < diag.Error || !slices.Contains([]*diag.Rule{project.RuleInvalid, project.RulePartial, project.RuleMarker}, f.Rule)
 	})
 }
 

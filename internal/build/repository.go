@@ -14,7 +14,8 @@ func (r *Result) addRepositoryFiles(s *source, to destination, plan *output.Plan
 	if to.settings.RepositoryFiles == nil {
 		return true
 	}
-	files, findings := s.compose(project.Recipe{Source: to.settings.RepositoryFiles}, shipment{})
+	composed := s.compose(project.Recipe{Source: to.settings.RepositoryFiles}, shipment{}, to.name)
+	files, findings := composed.files, composed.findings
 	for _, f := range plan.Files {
 		if blob := files[f.Path]; blob != nil {
 			findings = append(findings, diag.New(rule.OutputConflict, diag.At(blob.Display), "repositoryFiles would put this file at %s, which the build writes", f.Path).For(to.name, ""))

@@ -38,6 +38,7 @@ type sourcePlugin struct {
 	reader   target.Target
 	shipment shipment
 	recipe   project.Recipe
+	onlyFor  string // the target whose text it has, if markers make that differ
 	listedAs string // its name in the configuration, if that put it together
 	findings []*diag.Finding
 	// inOverrides are the findings about overriding files, which each target that gets them weighs for itself.
@@ -55,7 +56,7 @@ func load(root *tree.Node, l *layout) *source {
 		s.marketplaces, s.findings, s.unusable = nil, nil, false
 	}
 	s.plugins = s.families(l.config, found)
-	faults := s.loadPartials(l.config).findings(nil)
+	faults := s.loadPartials(l.config)
 	s.findings = append(s.findings, faults...)
 	s.unusable = s.unusable || diag.Count(faults).Errors > 0
 	return s

@@ -14,7 +14,7 @@ import (
 type family struct {
 	name     string
 	found    *sourcePlugin   // as it lies in the project; nil if only the configuration makes it
-	variants []*sourcePlugin // one for each recipe
+	variants []*sourcePlugin // one for each recipe, and for each target if it has markers
 }
 
 // families joins the plugins that were found with those that the configuration names.
@@ -63,28 +63,31 @@ func sourceless(config *project.Config) project.Named[project.Plugin] {
 	})
 }
 
-// variant returns the plugin that a recipe makes, reading it only once. It is nil if there is nothing to make it from.
-func (f *family) variant(c *composer, recipe project.Recipe) *sourcePlugin {
-	if i := slices.IndexFunc(f.variants, func(p *sourcePlugin) bool { return p.recipe.Equal(recipe) }); i >= 0 {
-		return f.variants[i]
+// variant returns the plugin that a recipe makes for a target, reading it only once. It is nil if there is nothing to make it from.
+func (f *family) variant(c *composer, recipe project.Recipe, target string) *sourcePlugin {
+	for _, p := range f.variants {
+		if p.recipe.Equal(recipe) && (p.onlyFor == "" || p.onlyFor == target) {
+			return p
+		}
 	}
 	p := f.found
 	switch {
 	case recipe.Source == nil && p == nil:
 		return nil
-	case c.partials != nil || !recipe.Equal(project.Recipe{}):
-		p = f.compose(c, recipe)
+	case c.partialFiles != nil || !recipe.Equal(project.Recipe{}) || hasMarkers(p.shipment.files):
+		p = f.compose(c, recipe, target)
 	}
 	f.variants = append(f.variants, p)
 	return p
 }
 
-func (f *family) compose(c *composer, recipe project.Recipe) *sourcePlugin {
+func (f *family) compose(c *composer, recipe project.Recipe, target string) *sourcePlugin {
 	var found shipment
 	if recipe.Source == nil {
 		found = f.found.shipment
 	}
-	files, findings := c.compose(recipe, found)
+	composed := c.compose(recipe, found, target)
+	files, findings := composed.files, composed.findings
 	var unit *discover.Unit
 	if recipe.Source == nil {
 		unit = new(*f.found.unit)
@@ -97,6 +100,9 @@ func (f *family) compose(c *composer, recipe project.Recipe) *sourcePlugin {
 	p := readPlugin(unit, shipment{files: files}, false)
 	p.recipe = recipe
 	p.listedAs = f.name
+	if composed.marked {
+		p.onlyFor = target
+	}
 	if recipe.Source != nil {
 		p.Name = f.name
 	}

@@ -7,8 +7,11 @@ import (
 )
 
 // Merge sorts findings and joins those that report one mistake for several
-// targets. It reuses its argument.
+// targets. Those about a spliced file move to where the text was written. It reuses its argument.
 func Merge(findings []*Finding) []*Finding {
+	for _, f := range findings {
+		f.pointAtWritten()
+	}
 	slices.SortStableFunc(findings, compare)
 	merged := findings[:0]
 	for _, f := range findings {

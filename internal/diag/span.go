@@ -19,6 +19,10 @@ type File struct {
 	Path string // as shown to the user: slashes, relative to the working folder
 	Text string
 
+	// A file that a Splicer made is a version of original, and consists of pieces.
+	original *File
+	pieces   []piece
+
 	once       sync.Once
 	lineStarts []int
 	milestones []milestone // nil if each byte is a column

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -32,15 +33,17 @@ type Partials struct {
 }
 
 type expansion struct {
-	text  string
+	file  *diag.File
 	depth int
 	fault *diag.Finding
 }
 
-// Add makes a file a partial. Its name is its slash path in the partials
-// folder, less the extension.
+// PartialName returns the name of a partial: its slash path in the partials folder, less the extension.
+func PartialName(relative string) string { return strings.TrimSuffix(relative, path.Ext(relative)) }
+
+// Add makes a file a partial.
 func (p *Partials) Add(relative string, file *diag.File) *diag.Finding {
-	name := strings.TrimSuffix(relative, path.Ext(relative))
+	name := PartialName(relative)
 	if other := p.files[name]; other != nil {
 		return diag.New(RulePartial, file.Span(0, 0), "this file and %s are both the partial %q", other.Path, name).Help("rename one")
 	}
@@ -51,30 +54,31 @@ func (p *Partials) Add(relative string, file *diag.File) *diag.Finding {
 	return nil
 }
 
-// Expand returns a file's text with its tags replaced. name is the path that
-// the file ships under: a tag in anything but Markdown or plain text is an error.
-func (p *Partials) Expand(name string, file *diag.File) (string, *diag.Finding) {
+// Expand returns a file with its tags replaced, or the file itself if it has none or there is a fault.
+// name is the path that the file ships under: a tag in anything but Markdown or plain text is an error.
+func (p *Partials) Expand(name string, file *diag.File) (*diag.File, *diag.Finding) {
 	if !strings.Contains(file.Text, tagOpen) {
-		return file.Text, nil
+		return file, nil
 	}
 	if TakesPartials(name) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		result := p.expand(file, nil)
-		return result.text, result.fault
+		return cmp.Or(result.file, file), result.fault
 	}
 	binary := strings.Contains(file.Text, "\x00")
 	for t := nextTag(file.Text, 0); t.start >= 0 && !binary; t = nextTag(file.Text, t.end) {
 		if t.name != "" {
-			return "", diag.New(RulePartial, file.Span(t.start, t.end), "this tag would ship as it is: partials work only in .md, .mdc, .markdown and .txt files")
+			const message = "this tag would ship as it is: partials work only in .md, .mdc, .markdown and .txt files"
+			return file, diag.New(RulePartial, file.Span(t.start, t.end), message)
 		}
 	}
-	return file.Text, nil
+	return file, nil
 }
 
 // TakesPartials reports whether tags are replaced in a file of that name.
 func TakesPartials(name string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
+	return syntax.IsMarkdown(name) || strings.EqualFold(path.Ext(name), ".txt")
 }
 
 // tag is an opener at start. A malformed one has no name.
@@ -109,11 +113,11 @@ func (p *Partials) expand(file *diag.File, trail []string) (result expansion) {
 	}
 	first, _, _ := strings.Cut(text, "\n")
 	crlf := strings.HasSuffix(first, "\r")
-	var out strings.Builder
+	var out diag.Splicer
 	for t := nextTag(text, 0); t.start >= 0; t = nextTag(text, t.end) {
 		if t.start > 0 && text[t.start-1] == '\\' {
 			if t.name != "" {
-				out.WriteString(text[copied : t.start-1])
+				out.Copy(file.Span(copied, t.start-1))
 				copied = t.start
 			}
 			continue
@@ -125,14 +129,20 @@ func (p *Partials) expand(file *diag.File, trail []string) (result expansion) {
 		if included.fault != nil {
 			return included
 		}
-		if result.depth = max(result.depth, included.depth+1); result.depth > syntax.MaxDepth {
+		result.depth = max(result.depth, included.depth+1)
+		if result.depth > syntax.MaxDepth {
 			return fail(t, "partials nest deeper than the limit of %d levels", syntax.MaxDepth)
 		}
-		if copied = splice(&out, text, copied, t, included.text, crlf); out.Len() > syntax.MaxFileSize {
+		copied = splice(&out, file, copied, t, included.file, crlf)
+		if out.Len() > syntax.MaxFileSize {
 			return fail(t, "with its partials the file is %v", syntax.ErrTooLarge)
 		}
 	}
-	result.text = out.String() + text[copied:]
+	if copied == 0 {
+		return expansion{file: file}
+	}
+	out.Copy(file.Span(copied, len(text)))
+	result.file = out.File(file)
 	return result
 }
 
@@ -154,11 +164,11 @@ func (p *Partials) include(at diag.Span, name string, trail []string) expansion 
 		return expansion{fault: diag.New(RulePartial, at, "partials nest deeper than the limit of %d levels", syntax.MaxDepth)}
 	}
 	result := p.expand(file, append(trail, name))
-	result.text = strings.ReplaceAll(strings.TrimPrefix(result.text, diag.BOM), "\r\n", "\n")
 	if result.fault != nil {
 		return result // not remembered, as it depends on the trail
 	}
-	if p.size += len(result.text); p.size > maxExpansion {
+	p.size += len(result.file.Text)
+	if p.size > maxExpansion {
 		return expansion{fault: diag.New(RulePartial, at, "the partials expand past the limit of %d MiB in all", maxExpansion>>20)}
 	}
 	p.expanded[name] = result
@@ -168,13 +178,14 @@ func (p *Partials) include(at diag.Span, name string, trail []string) expansion 
 // splice writes text from copied up to the tag, then the partial, and returns
 // where to go on. The partial's lines line up under the first tag of a line. A
 // tag alone on its line leaves no blank line behind.
-func splice(out *strings.Builder, text string, copied int, t tag, partial string, crlf bool) (resume int) {
+func splice(out *diag.Splicer, file *diag.File, copied int, t tag, partial *diag.File, crlf bool) (resume int) {
+	text := file.Text
 	pending := text[copied:t.start]
 	lead := pending[strings.LastIndexByte(pending, '\n')+1:]
 	firstOnLine := len(lead) < len(pending) || copied == 0 || text[copied-1] == '\n'
 	lead = strings.TrimPrefix(lead, diag.BOM)
 	rest := strings.TrimLeft(text[t.end:], " \t\r")
-	resume, indent := t.end, ""
+	indent := ""
 	if firstOnLine {
 		indent = strings.Map(func(r rune) rune {
 			if r == '\t' {
@@ -184,26 +195,43 @@ func splice(out *strings.Builder, text string, copied int, t tag, partial string
 		}, lead)
 	}
 	alone := firstOnLine && indent == lead && (rest == "" || rest[0] == '\n')
-	if alone {
-		pending, resume = pending[:len(pending)-len(lead)], min(len(text)-len(rest)+1, len(text))
-		if rest != "" && partial != "" && !strings.HasSuffix(partial, "\n") {
-			partial += "\n"
-		}
+	lineBreak := "\n"
+	if crlf {
+		lineBreak = "\r\n"
 	}
-	out.WriteString(pending)
-	indented := alone
-	for line := range strings.Lines(partial) {
+	if !alone {
+		out.Copy(file.Span(copied, t.start))
+		copyLines(out, partial, "", indent, lineBreak)
+		return t.end
+	}
+	out.Copy(file.Span(copied, t.start-len(lead)))
+	if unended := copyLines(out, partial, indent, indent, lineBreak); unended && rest != "" {
+		out.Insert(lineBreak)
+	}
+	return min(len(text)-len(rest)+1, len(text))
+}
+
+// copyLines writes a partial's lines, each after its indentation, and reports whether the last had no line break.
+func copyLines(out *diag.Splicer, partial *diag.File, firstIndent, indent, lineBreak string) (unended bool) {
+	start := len(partial.Text) - len(strings.TrimPrefix(partial.Text, diag.BOM))
+	nextIndent := firstIndent
+	for line := range strings.Lines(partial.Text[start:]) {
 		if out.Len() > syntax.MaxFileSize {
 			break
 		}
-		if indented && line != "\n" {
-			out.WriteString(indent)
+		content, ended := strings.CutSuffix(line, "\n")
+		if ended {
+			content = strings.TrimSuffix(content, "\r")
 		}
-		if body, ended := strings.CutSuffix(line, "\n"); ended && crlf {
-			line = body + "\r\n"
+		if content != "" {
+			out.Insert(nextIndent)
+			out.Copy(partial.Span(start, start+len(content)))
 		}
-		out.WriteString(line)
-		indented = true
+		if ended {
+			out.Insert(lineBreak)
+		}
+		start += len(line)
+		nextIndent, unended = indent, !ended
 	}
-	return resume
+	return unended
 }

@@ -16,7 +16,8 @@ func expand(name, text string, partials map[string]string) (string, *diag.Findin
 			return "", fault
 		}
 	}
-	return p.Expand(name, diag.NewFile(name, text))
+	file, fault := p.Expand(name, diag.NewFile(name, text))
+	return file.Text, fault
 }
 
 func samplePartials() map[string]string {

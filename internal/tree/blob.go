@@ -47,8 +47,13 @@ type content struct {
 
 // Generated returns a blob that exists only in memory.
 func Generated(display, text string, executable bool, origin diag.Span) *Blob {
-	b := &Blob{Display: display, Origin: origin, size: int64(len(text)), executable: executable}
-	b.readOnce.Do(func() { b.file = diag.NewFile(display, text) })
+	return Holding(diag.NewFile(display, text), executable, origin)
+}
+
+// Holding is Generated for a file that is made already.
+func Holding(file *diag.File, executable bool, origin diag.Span) *Blob {
+	b := &Blob{Display: file.Path, Origin: origin, size: int64(len(file.Text)), executable: executable}
+	b.readOnce.Do(func() { b.file = file })
 	b.statOnce.Do(func() {})
 	return b
 }

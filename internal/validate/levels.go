@@ -15,7 +15,7 @@ import (
 
 // Rules returns every rule that validate and build report.
 func Rules() []*diag.Rule {
-	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial, scenario.RuleInvalid}, manifest.Rules())
+	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial, project.RuleMarker, scenario.RuleInvalid}, manifest.Rules())
 }
 
 // RuleIDs returns the ids of Rules.

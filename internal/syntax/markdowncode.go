@@ -1,0 +1,145 @@
+package syntax
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// IsMarkdown tells a Markdown file by its name.
+func IsMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+// A Code is a block or a span of code in Markdown, with its delimiters.
+type Code struct {
+	Start, End int
+	Block      bool
+	Language   string // of a fenced block, in lower case
+}
+
+// CodeMap holds the code of a text, in order.
+type CodeMap []Code
+
+// At returns the code that holds an offset, or nil in prose.
+func (m CodeMap) At(offset int) *Code {
+	i := sort.Search(len(m), func(i int) bool { return m[i].End > offset })
+	if i == len(m) || m[i].Start > offset {
+		return nil
+	}
+	return &m[i]
+}
+
+// MapCode finds the code of a Markdown text in linear time. It differs from
+// CommonMark in that a fence counts at any indentation, and a span ends with its line.
+func MapCode(text string) CodeMap {
+	m := codeMapper{afterBlank: true}
+	at := 0
+	for line := range strings.Lines(text) {
+		m.addLine(at, line)
+		at += len(line)
+	}
+	return m.code
+}
+
+type codeMapper struct {
+	code       CodeMap
+	fence      string // that opened the block which the next line is in, or ""
+	inList     bool   // indentation then continues an item, and is no code
+	afterBlank bool
+	indented   bool // the last line with text was indented code
+}
+
+func (m *codeMapper) addLine(start int, line string) {
+	end := start + len(line)
+	content := strings.TrimSpace(strings.TrimLeft(line, " \t>"))
+	if m.fence != "" {
+		m.code[len(m.code)-1].End = end
+		if strings.HasPrefix(content, m.fence) && strings.Trim(content, m.fence[:1]) == "" {
+			m.fence = ""
+		}
+		return
+	}
+	afterBlank := m.afterBlank
+	m.afterBlank = content == ""
+	if content == "" {
+		return
+	}
+	item, isItem := cutListMarker(content)
+	fence, language := openingFence(item)
+	isDeep := line[0] == '\t' || strings.HasPrefix(line, "    ")
+	m.indented = fence == "" && isDeep && !m.inList && (afterBlank || m.indented)
+	switch {
+	case m.indented:
+		m.code = append(m.code, Code{Start: start, End: end, Block: true})
+		return
+	case fence != "":
+		m.fence = fence
+		m.code = append(m.code, Code{Start: start, End: end, Block: true, Language: language})
+	default:
+		m.addSpans(start, line)
+	}
+	continuesItem := line[0] == ' ' || line[0] == '\t' || !afterBlank
+	m.inList = isItem || m.inList && continuesItem
+}
+
+func cutListMarker(content string) (item string, isItem bool) {
+	rest := strings.TrimLeft(content, "0123456789")
+	markers := "-*+"
+	if len(rest) < len(content) {
+		markers = ".)"
+	}
+	if len(rest) < 2 || strings.IndexByte(markers, rest[0]) < 0 || rest[1] != ' ' {
+		return content, false
+	}
+	return strings.TrimLeft(rest[1:], " "), true
+}
+
+func openingFence(content string) (fence, language string) {
+	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
+		return "", ""
+	}
+	info := strings.TrimLeft(content, content[:1])
+	if content[0] == '`' && strings.Contains(info, "`") {
+		return "", ""
+	}
+	language, _, _ = strings.Cut(strings.TrimSpace(info), " ")
+	return content[:len(content)-len(info)], strings.ToLower(language)
+}
+
+func (m *codeMapper) addSpans(start int, line string) {
+	// A run that is never closed costs a search to the end of the line, so only a few are tried.
+	const maxUnclosed = 8
+	for at, unclosed := 0, 0; unclosed < maxUnclosed; {
+		open, length := nextBackticks(line, at)
+		if length == 0 {
+			return
+		}
+		if open > 0 && line[open-1] == '\\' {
+			at = open + 1
+			continue
+		}
+		at = open + length
+		closer, closerLength := nextBackticks(line, at)
+		for closerLength != 0 && closerLength != length {
+			closer, closerLength = nextBackticks(line, closer+closerLength)
+		}
+		if closerLength == 0 {
+			unclosed++
+			continue
+		}
+		at = closer + length
+		m.code = append(m.code, Code{Start: start + open, End: start + at})
+	}
+}
+
+// nextBackticks finds the next run of backticks. Its length is 0 if there is none.
+func nextBackticks(line string, from int) (start, length int) {
+	i := strings.IndexByte(line[from:], '`')
+	if i < 0 {
+		return 0, 0
+	}
+	rest := line[from+i:]
+	return from + i, len(rest) - len(strings.TrimLeft(rest, "`"))
+}
