@@ -19,6 +19,7 @@ const (
 	WriteAction
 	EditAction
 	AgentAction
+	SlashAction // no call, but the user typing a command: only a LimitedPlayer is asked about it
 )
 
 // An Action is a tool call in client-neutral terms. The client approves it
@@ -31,6 +32,7 @@ type Action struct {
 	Tool      string
 	Arguments json.RawMessage
 	Task      string // what an agent is asked
+	InAgent   bool   // a subagent takes it
 
 	Project  string // the folder from which a relative Path starts
 	Path     string // of the file, as the model writes it
@@ -77,7 +79,7 @@ func (a Action) AsEdit() Action {
 const PatchTool = "apply_patch"
 
 // Patch returns a write or an edit as the input of PatchTool. A
-// patch holds whole lines, so the file that it leaves ends in a line break.
+// patch holds whole lines, so the client decides whether the file ends in a line break.
 func (a Action) Patch() string {
 	if a.Kind == WriteAction {
 		return "*** Begin Patch\n*** Add File: " + a.Path + "\n" + markLines("+", a.New) + "*** End Patch\n"

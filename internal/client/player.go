@@ -54,6 +54,7 @@ const (
 	NotMade   Fate = iota // the turn ended before the model could make it
 	Ran                   // whether or not the tool then failed
 	Refused               // by a hook
+	Forbidden             // by a rule of the client's own, after the hooks had let it through
 	Unoffered             // the model has no such tool, skill or agent
 )
 

@@ -30,7 +30,7 @@ type Source struct {
 // subfolder, and returns that new folder.
 func (s *Session) Stage(source Source, subfolder string) (string, error) {
 	s.repositories++
-	dir := filepath.Join(s.Box.Root, fmt.Sprintf("source-%d", s.repositories))
+	dir := s.stagingDir(s.repositories)
 	copied := filepath.Join(dir, subfolder)
 	if err := CopyTree(source.Dir, copied); err != nil {
 		return "", fmt.Errorf("copy %s: %w", source.Dir, err)
@@ -58,6 +58,10 @@ func (s *Session) Stage(source Source, subfolder string) (string, error) {
 	return dir, err
 }
 
+func (s *Session) stagingDir(number int) string {
+	return filepath.Join(s.Box.Root, fmt.Sprintf("source-%d", number))
+}
+
 // Publish commits a staged folder, less what its own .gitignore files leave
 // out, and returns a URL to clone it from. Clients refuse file: URLs and load
 // a local folder in place, which hides packaging faults. So the URL looks
@@ -76,6 +80,16 @@ func (s *Session) Publish(ctx context.Context, dir string) (string, error) {
 		}
 	}
 	return url, nil
+}
+
+// Unpublish removes the repositories that were installed from. A client that can
+// reach one may install it again as it starts, under its running hooks and servers.
+func (s *Session) Unpublish() error {
+	var err error
+	for number := range s.repositories {
+		err = errors.Join(err, os.RemoveAll(s.stagingDir(number+1)))
+	}
+	return err
 }
 
 // Git runs git in the box.

@@ -121,7 +121,7 @@ func (s *Session) Checkpoint() (restore func() error, err error) {
 		}
 		return os.CopyFS(s.Box.Home, os.DirFS(saved))
 	}
-	return restore, os.Rename(s.Box.Home, saved)
+	return restore, errors.Join(s.Unpublish(), os.Rename(s.Box.Home, saved))
 }
 
 // Run runs one turn. When it fails, the observation holds what was seen until then.

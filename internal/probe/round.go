@@ -72,6 +72,9 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 			return err
 		}
 	}
+	if err := s.Unpublish(); err != nil {
+		return err
+	}
 	var turn client.Turn
 	if s.Options.RunCode {
 		turn.Actions = []client.Action{client.Shell(harmlessCommand)}

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
@@ -12,12 +11,20 @@ import (
 
 // A Verdict lists the expectations that did not hold, and the hooks that ran where they failed.
 type Verdict struct {
+	Skipped  string // why there is no verdict
 	Failures []string
 	Hooks    []hooktrace.Run
 }
 
 // Judge holds a record against a scenario's expectations.
 func Judge(s *Scenario, record *Record) Verdict {
+	// What the client refuses by itself says nothing of the plugin, unless a hook should have come first.
+	for step := range s.AllSteps() {
+		outcome := record.Steps[step]
+		if outcome != nil && outcome.Fate == client.Forbidden && !step.Expect.wantsBlocked() && !s.Expect.wantsBlocked() {
+			return Verdict{Skipped: fmt.Sprintf("the client itself refuses the step %q: %s", step, quote(outcome.Result))}
+		}
+	}
 	j := &judge{record: record, shown: make([]bool, len(record.Hooks))}
 	j.steps(s.Steps, "step ", false)
 
@@ -33,6 +40,11 @@ func Judge(s *Scenario, record *Record) Verdict {
 	}
 	return verdict
 }
+
+func (e Expectation) wantsBlocked() bool { return e.Blocked != nil && *e.Blocked }
+
+// isBlocked reports whether the plugin kept a step from running.
+func (o Outcome) isBlocked() bool { return o.Fate != client.Ran && o.Fate != client.Forbidden }
 
 type judge struct {
 	record   *Record
@@ -68,7 +80,7 @@ func (j *judge) steps(steps []*Step, prefix string, inAgent bool) {
 
 func (j *judge) step(step *Step, outcome Outcome, inAgent bool) []string {
 	expect := step.Expect
-	wantsBlocked := expect.Blocked != nil && *expect.Blocked
+	wantsBlocked := expect.wantsBlocked()
 	switch {
 	// An agent's tools and a manual-only skill are withheld on purpose. Anything else is a slip or a failed server.
 	case outcome.Fate == client.Unoffered && !inAgent && (!wantsBlocked || step.Skill == nil):
@@ -77,7 +89,7 @@ func (j *judge) step(step *Step, outcome Outcome, inAgent bool) []string {
 		return []string{"expected the model to get this far, but " + describe(outcome)}
 	}
 	var failures []string
-	if isBlocked := outcome.Fate != client.Ran; expect.Blocked != nil && wantsBlocked != isBlocked {
+	if expect.Blocked != nil && wantsBlocked != outcome.isBlocked() {
 		wanted := "to run"
 		if wantsBlocked {
 			wanted = "to be blocked"
@@ -93,6 +105,8 @@ func describe(outcome Outcome) string {
 		return "it ran"
 	case client.Refused:
 		return "a hook blocked it: " + quote(outcome.Result)
+	case client.Forbidden:
+		return "no hook stopped it, and only the client itself refused it: " + quote(outcome.Result)
 	case client.Unoffered:
 		return "the model was not offered it: " + quote(outcome.Result)
 	}
@@ -118,7 +132,8 @@ func (j *judge) firstBlocked(s *Scenario) string {
 		return "a hook refused the prompt"
 	}
 	for step := range s.AllSteps() {
-		if outcome := j.outcome(step); outcome.Fate != client.Ran {
+		outcome := j.outcome(step)
+		if outcome.isBlocked() {
 			return fmt.Sprintf("at %q, %s", step, describe(outcome))
 		}
 	}
@@ -162,11 +177,10 @@ func (j *judge) toldInstead(outcome Outcome) string {
 }
 
 func (j *judge) holds(got FileState, want string) bool {
-	accepted := []string{want}
-	if j.record.Patched && !strings.HasSuffix(want, "\n") {
-		accepted = append(accepted, want+"\n")
+	if j.record.Patched {
+		got.Content, want = strings.TrimSuffix(got.Content, "\n"), strings.TrimSuffix(want, "\n")
 	}
-	return got.Exists && got.Err == nil && slices.Contains(accepted, got.Content)
+	return got.Exists && got.Err == nil && got.Content == want
 }
 
 func describeFile(got FileState) string {

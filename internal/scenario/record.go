@@ -15,8 +15,8 @@ import (
 const (
 	// LastReply is what the model says when it has taken its steps.
 	LastReply = "ok"
-	// MaxEndings is how often the model tries to end a turn.
-	MaxEndings = 10
+	// MaxEndings is how often the model tries to end a turn. Claude Code gives way by itself at the ninth time.
+	MaxEndings = 8
 )
 
 // ErrEndless says that a hook sent the model on each time that it tried to end the turn.
@@ -32,7 +32,7 @@ type Record struct {
 	Whole Outcome            // its Fate is the prompt's
 	Steps map[*Step]*Outcome // of the steps that the model got to
 	Hooks []hooktrace.Run
-	// Patched says that a patch changed a file, and so gave it a final line break.
+	// Patched says that a patch changed a file, and so could not say whether it ends in a line break.
 	Patched bool
 }
 

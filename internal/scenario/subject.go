@@ -89,14 +89,18 @@ func fileName(c *plugin.Component) string {
 // Component returns what the client has of the skill, agent or server that a step names, or nil.
 func (s *Subject) Component(step *Step) *plugin.Component {
 	action := step.Action()
-	written := find(s.Source, action.Kind, action.Name)
+	return s.counterpart(action.Kind, action.Name)
+}
+
+func (s *Subject) counterpart(kind client.ActionKind, name string) *plugin.Component {
+	written := find(s.Source, kind, name)
 	if written == nil {
 		return nil
 	}
-	if built := find(s.Plugin, action.Kind, written.Name); built != nil {
+	if built := find(s.Plugin, kind, written.Name); built != nil {
 		return built
 	}
-	return find(s.Plugin, action.Kind, fileName(written))
+	return find(s.Plugin, kind, fileName(written))
 }
 
 // Action returns a step as a tool call in a project, with the client's names for the plugin's components.
@@ -115,28 +119,48 @@ func (s *Subject) Obstacle(scenario *Scenario) string {
 	if scenario.Targets != nil && !slices.Contains(scenario.Targets, info.Name) {
 		return "the scenario's targets leave it out"
 	}
+	if s.Slash(scenario) != nil {
+		if reason := s.limit(client.Action{Kind: client.SlashAction}); reason != "" {
+			return fmt.Sprintf("%s cannot take the prompt: %s", info.Title, reason)
+		}
+	}
 	for step := range scenario.AllSteps() {
-		if reason := s.stepObstacle(step); reason != "" {
+		if reason := s.stepObstacle(step, !slices.Contains(scenario.Steps, step)); reason != "" {
 			return fmt.Sprintf("%s cannot take the step %q: %s", info.Title, step, reason)
 		}
 	}
 	return ""
 }
 
-func (s *Subject) stepObstacle(step *Step) string {
+func (s *Subject) stepObstacle(step *Step, inAgent bool) string {
 	action, c := step.Action(), s.Component(step)
+	action.InAgent = inAgent
 	switch {
 	case action.Kind == client.AgentAction && action.Name != "" && !slices.Contains(s.Target.Info().Kinds, plugin.Agent):
 		return "it has no agents from plugins"
 	case action.Kind == client.SkillAction && c != nil && c.Kind == plugin.Command && !c.Listed && find(s.Source, action.Kind, action.Name).Listed:
 		return "only the user can run a command"
 	}
+	return s.limit(action)
+}
+
+func (s *Subject) limit(action client.Action) string {
 	if drivable, ok := s.Target.(target.Drivable); ok {
 		if limited, ok := drivable.Driver().(client.LimitedPlayer); ok {
 			return limited.Limit(action, s.isWatched(action.Kind))
 		}
 	}
 	return ""
+}
+
+// Slash returns the plugin's command or skill that a scenario's prompt invokes, or nil.
+func (s *Subject) Slash(scenario *Scenario) *client.Slash {
+	rest, isSlash := strings.CutPrefix(scenario.TypedPrompt(), "/")
+	name, arguments, _ := strings.Cut(rest, " ")
+	if c := s.counterpart(client.SkillAction, name); isSlash && c != nil {
+		return &client.Slash{Plugin: s.Plugin.Name, Name: c.Name, Arguments: arguments}
+	}
+	return nil
 }
 
 // isWatched reports whether one of the author's hooks names the tool of an action.

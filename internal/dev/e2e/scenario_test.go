@@ -60,6 +60,27 @@ func TestHooksBehaveAsInClaude(t *testing.T) {
 	playAndSimulate(t, 1, unpack(t, "hooks"), []string{"one file of a patch"}, append(pinned(t, "claude"), "--no-build")...)
 }
 
+func TestAClientsOwnRefusalIsNotAHooks(t *testing.T) {
+	t.Parallel()
+	dir := clienttest.Write(t, `-- .claude-plugin/plugin.json --
+{"name": "unguarded"}
+-- tests/a.plugfest.yaml --
+scenarios:
+  - name: a guard that is not there
+    steps: [{shell: rm -rf .git, expect: {blocked: true}}]
+  - name: a step that cannot be taken
+    steps: [{shell: rm -rf .git}]
+`)
+	cases := runTest(t, 1, dir, pinned(t, "claude", "codex")...)
+	var statuses []string
+	for _, c := range cases {
+		statuses = append(statuses, c.Status)
+	}
+	if !slices.Equal(statuses, []string{suite.Failed, suite.Skipped, suite.Failed, suite.Skipped}) {
+		t.Errorf("got %+v", cases)
+	}
+}
+
 func TestExampleScenariosHold(t *testing.T) {
 	t.Parallel()
 	skipped := map[string][]string{"codex": {"the reviewer"}}

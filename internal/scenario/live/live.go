@@ -72,7 +72,7 @@ func (s *Stage) Play(ctx context.Context, played *scenario.Scenario) (*scenario.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	model := newModel(s, played, record, func() { cancel(scenario.ErrEndless) })
-	turn := client.Turn{Prompt: played.TypedPrompt(), Model: s.subject.Model, Script: model.reply}
+	turn := client.Turn{Prompt: played.TypedPrompt(), Slash: s.subject.Slash(played), Model: s.subject.Model, Script: model.reply}
 	for step := range played.AllSteps() {
 		turn.Actions = append(turn.Actions, s.subject.Action(step, project))
 	}

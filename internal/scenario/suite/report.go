@@ -102,6 +102,9 @@ func (c Case) skipped(reason string) Case {
 }
 
 func (c Case) judged(verdict scenario.Verdict) Case {
+	if verdict.Skipped != "" {
+		return c.skipped(verdict.Skipped)
+	}
 	c.Status, c.Passed = Passed, len(verdict.Failures) == 0
 	if !c.Passed {
 		c.Status = Failed

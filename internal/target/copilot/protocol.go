@@ -200,6 +200,9 @@ func claudeNamedTools(set *p.Toolset) *p.Toolset {
 			continue
 		}
 		tool.Aliases = []string{tool.Name}
+		if tool.Name == "task" {
+			tool.Aliases = append(tool.Aliases, "Task")
+		}
 		tool.Name = tool.Neutral
 		if tool.Patch != "" {
 			tool.Name = "Edit" // even for a new file

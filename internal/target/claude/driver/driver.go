@@ -2,7 +2,6 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -69,7 +68,7 @@ func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {
 	case client.SkillAction:
 		return stubmodel.NewCall("Skill", "skill", action.Plugin+":"+action.Name)
 	case client.ToolAction:
-		return stubmodel.Call{Name: toolPrefix(action.Plugin, action.Name) + action.Tool, Arguments: action.Arguments}
+		return stubmodel.Call{Name: toolPrefix(action.Plugin, action.Name) + client.ToolName(action.Tool, "-"), Arguments: action.Arguments}
 	case client.ReadAction:
 		return stubmodel.NewCall("Read", "file_path", action.FullPath())
 	case client.WriteAction:
@@ -102,10 +101,7 @@ func (d Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn
 		fmt.Sprint("CLAUDE_CODE_MCP_STARTUP_WAIT_MS=", client.ServerStartup.Milliseconds()),
 		fmt.Sprint("SLASH_COMMAND_TOOL_CHAR_BUDGET=", client.ListingBudget),
 	}, turn.Env...)
-	prompt := cmp.Or(turn.Prompt, "hi")
-	if slash := turn.Slash; slash != nil {
-		prompt = "/" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
-	}
+	prompt := typed(turn)
 	err := s.Converse(ctx, turn, seen, prompt, args...)
 	readEvents(seen, readLog(seen, log))
 	return err

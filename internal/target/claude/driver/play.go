@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,7 +19,15 @@ func (d Driver) Play(ctx context.Context, s *client.Session, turn client.Turn, s
 		args = append(args, "--model="+turn.Model)
 	}
 	turn.Env = append([]string{fmt.Sprint("CLAUDE_CODE_MCP_STARTUP_WAIT_MS=", client.ServerStartup.Milliseconds())}, turn.Env...)
-	return s.Converse(ctx, turn, seen, turn.Prompt, args...)
+	return s.Converse(ctx, turn, seen, typed(turn), args...)
+}
+
+// typed returns what the user types.
+func typed(turn client.Turn) string {
+	if slash := turn.Slash; slash != nil {
+		return "/" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
+	}
+	return cmp.Or(turn.Prompt, "hi")
 }
 
 func agentCall(action client.Action) stubmodel.Call {
@@ -35,8 +44,12 @@ func agentCall(action client.Action) stubmodel.Call {
 	return stubmodel.Call{Name: "Agent", Arguments: arguments}
 }
 
-// An ending is the last event of a turn.
+// An ending is the last event of a turn, or one that tells of a denial.
 type ending struct {
+	Subtype string
+	CallID  string `json:"tool_use_id"`
+	Cause   string `json:"decision_reason_type"`
+
 	Denials []denial              `json:"permission_denials"`
 	Prompt  struct{ Kind string } `json:"prompt_ending"`
 }
@@ -48,6 +61,9 @@ type denial struct {
 // Fate reads the turn's list of denials, since a hook that asks leaves no mark on the result.
 func (Driver) Fate(exchange client.Exchange, seen *client.Observation) client.Fate {
 	for e := range client.Events[ending](seen.Stdout) {
+		if e.Subtype == "permission_denied" && e.CallID == exchange.CallID && e.Cause != "hook" {
+			return client.Forbidden
+		}
 		if slices.Contains(e.Denials, denial{exchange.CallID}) {
 			return client.Refused
 		}

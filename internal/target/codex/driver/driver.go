@@ -89,9 +89,9 @@ func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Ca
 				path = skill.path
 			}
 		}
-		return stubmodel.NewCall("exec_command", "cmd", "cat "+syntax.QuoteShell(path))
+		return shellCall("cat " + syntax.QuoteShell(path))
 	case client.ReadAction:
-		return stubmodel.NewCall("exec_command", "cmd", "cat "+syntax.QuoteShell(action.Path))
+		return shellCall("cat " + syntax.QuoteShell(action.Path))
 	case client.WriteAction, client.EditAction:
 		return patchCall(action, offered)
 	case client.AgentAction:
@@ -99,7 +99,7 @@ func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Ca
 	case client.ToolAction:
 		return stubmodel.Call{Namespace: namespace(action.Name), Name: client.ToolName(action.Tool, ""), Arguments: action.Arguments}
 	default:
-		return stubmodel.NewCall("exec_command", "cmd", action.Command)
+		return shellCall(action.Command)
 	}
 }
 
@@ -119,10 +119,7 @@ func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, 
 		args = append(args, "--dangerously-bypass-approvals-and-sandbox")
 	}
 	turn.Env = append([]string{"RUST_LOG=warn,codex_rmcp_client::stdio_server_launcher=info"}, turn.Env...)
-	prompt := cmp.Or(turn.Prompt, "hi")
-	if slash := turn.Slash; slash != nil {
-		prompt = "$" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
-	}
+	prompt := typed(turn)
 	if err := s.Converse(ctx, turn, seen, prompt, args...); err != nil {
 		return err
 	}

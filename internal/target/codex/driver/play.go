@@ -9,6 +9,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 const (
@@ -21,8 +22,21 @@ const (
 
 // Play runs a turn.
 func (Driver) Play(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
-	return s.Converse(ctx, turn, seen, turn.Prompt, "exec", "--skip-git-repo-check", "--model="+cmp.Or(turn.Model, playModel),
+	return s.Converse(ctx, turn, seen, typed(turn), "exec", "--skip-git-repo-check", "--model="+cmp.Or(turn.Model, playModel),
 		"--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox")
+}
+
+// typed returns what the user types.
+func typed(turn client.Turn) string {
+	if slash := turn.Slash; slash != nil {
+		return "$" + slash.Plugin + ":" + slash.Name + " " + slash.Arguments
+	}
+	return cmp.Or(turn.Prompt, "hi")
+}
+
+// shellCall waits as long as Codex lets it. By default it goes on after ten seconds.
+func shellCall(command string) stubmodel.Call {
+	return stubmodel.Call{Name: "exec_command", Arguments: json.RawMessage(`{"cmd":` + syntax.QuoteJSON(command) + `,"yield_time_ms":30000}`)}
 }
 
 // patchCall types the patch in the shell if the model has no tool for it.
@@ -30,7 +44,7 @@ func patchCall(action client.Action, offered stubmodel.Request) stubmodel.Call {
 	if _, ok := offered.Tool(client.PatchTool); ok {
 		return stubmodel.Call{Name: client.PatchTool, Input: action.Patch()}
 	}
-	return stubmodel.NewCall("exec_command", "cmd", action.PatchCommand())
+	return shellCall(action.PatchCommand())
 }
 
 func agentCall(action client.Action) stubmodel.Call {
@@ -51,6 +65,9 @@ func (Driver) FollowUp(first client.Exchange, _ stubmodel.Request) (stubmodel.Ca
 
 // Limit lets the shell stand in for the tools that Codex lacks, unless the scenario may be about their hooks.
 func (Driver) Limit(action client.Action, watched bool) string {
+	if action.Kind == client.AgentAction && action.InAgent {
+		return "a subagent cannot start another"
+	}
 	if watched && (action.Kind == client.ReadAction || action.Kind == client.SkillAction) {
 		return "it has no such tool, and the plugin's hook for it does not see the shell command that its model uses instead"
 	}
@@ -62,6 +79,8 @@ func (Driver) Fate(exchange client.Exchange, _ *client.Observation) client.Fate 
 	switch {
 	case client.HasAnyPrefix(exchange.Result, "Command blocked by PreToolUse hook", "Tool call blocked by PreToolUse hook"):
 		return client.Refused
+	case strings.HasPrefix(exchange.Result, "exec_command failed: ") && strings.Contains(exchange.Result, " rejected: "):
+		return client.Forbidden
 	case strings.HasPrefix(exchange.Result, "unsupported call: "):
 		return client.Unoffered
 	case exchange.Action.Kind == client.SkillAction && strings.Contains(exchange.Result, unlistedSkill+"': No such file"):

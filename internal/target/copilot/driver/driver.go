@@ -67,7 +67,7 @@ func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Ca
 		}
 		return stubmodel.NewCall("skill", "skill", name)
 	case client.ToolAction:
-		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+		return stubmodel.Call{Name: toolPrefix(action.Name) + toolName(action.Tool), Arguments: action.Arguments}
 	case client.ReadAction:
 		return stubmodel.NewCall("view", "path", action.FullPath())
 	case client.WriteAction, client.EditAction:
@@ -84,7 +84,17 @@ func (Driver) Call(action client.Action, offered stubmodel.Request) stubmodel.Ca
 }
 
 func toolPrefix(server string) string {
-	return client.ToolName(server, "-") + "-"
+	return toolName(server) + "-"
+}
+
+// toolName puts a dash where other clients put an underscore for a character that a model's API refuses.
+func toolName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if client.ToolName(string(r), "") != string(r) {
+			return '-'
+		}
+		return r
+	}, name)
 }
 
 // Observe runs a turn, which reports no fault at all, and then reads the

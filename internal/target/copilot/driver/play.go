@@ -43,6 +43,14 @@ func (Driver) FollowUp(first client.Exchange, offered stubmodel.Request) (stubmo
 	return changeCall(first.Action.AsEdit(), offered), true
 }
 
+// Limit knows that a headless Copilot passes a command on as it was typed.
+func (Driver) Limit(action client.Action, _ bool) string {
+	if action.Kind == client.SlashAction {
+		return "it runs a command only in its terminal"
+	}
+	return ""
+}
+
 // Fate reads the start of the result.
 func (Driver) Fate(exchange client.Exchange, _ *client.Observation) client.Fate {
 	result := exchange.Result

@@ -109,7 +109,7 @@ func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {
 	case client.SkillAction:
 		return stubmodel.NewCall("activate_skill", "name", action.Name)
 	case client.ToolAction:
-		return stubmodel.Call{Name: toolPrefix(action.Name) + action.Tool, Arguments: action.Arguments}
+		return stubmodel.Call{Name: toolPrefix(action.Name) + client.ToolName(action.Tool, "-.:"), Arguments: action.Arguments}
 	case client.ReadAction:
 		return stubmodel.NewCall("read_file", "file_path", action.Path)
 	case client.WriteAction:
@@ -131,10 +131,7 @@ func toolPrefix(server string) string {
 // Gemini reads command files only for a prompt that begins with a slash, so
 // the default prompt does, and any other prompt observes no commands.
 func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
-	prompt := cmp.Or(turn.Prompt, "/no-such-command hi")
-	if slash := turn.Slash; slash != nil {
-		prompt = "/" + slash.Name + " " + slash.Arguments
-	}
+	prompt := typed(turn)
 	err := s.Converse(ctx, turn, seen, "", append(turnArgs("", prompt), "--debug")...)
 	readStderr(seen)
 	readSkills(seen)

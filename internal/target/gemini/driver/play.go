@@ -15,7 +15,15 @@ import (
 
 // Play runs a turn.
 func (Driver) Play(ctx context.Context, s *client.Session, turn client.Turn, seen *client.Observation) error {
-	return s.Converse(ctx, turn, seen, "", turnArgs(turn.Model, turn.Prompt)...)
+	return s.Converse(ctx, turn, seen, "", turnArgs(turn.Model, typed(turn))...)
+}
+
+// typed returns what the user types. The default makes Gemini read the command files.
+func typed(turn client.Turn) string {
+	if slash := turn.Slash; slash != nil {
+		return "/" + slash.Name + " " + slash.Arguments
+	}
+	return cmp.Or(turn.Prompt, "/no-such-command hi")
 }
 
 // turnArgs names a model, or routing calls would come first. Without yolo, MCP tools are not offered.
@@ -34,6 +42,9 @@ func (Driver) EndAgent(offered stubmodel.Request) stubmodel.Reply {
 
 // Limit knows the paths that Gemini's file tools refuse before any hook is asked.
 func (Driver) Limit(action client.Action, _ bool) string {
+	if action.Kind == client.AgentAction && action.InAgent {
+		return "a subagent cannot start another"
+	}
 	if action.Path == "" {
 		return ""
 	}
@@ -66,6 +77,8 @@ func (Driver) Fate(exchange client.Exchange, seen *client.Observation) client.Fa
 	switch {
 	case client.HasAnyPrefix(result, "Tool execution blocked: ", "Agent execution stopped by hook: "):
 		return client.Refused
+	case client.HasAnyPrefix(result, "Path not in workspace: ", "Tool execution denied by policy", "Command injection detected"):
+		return client.Forbidden
 	case strings.HasPrefix(result, "Unauthorized tool call: "), strings.HasPrefix(result, `Tool "`) && strings.Contains(result, `" not found`):
 		return client.Unoffered
 	case exchange.Action.Kind == client.SkillAction && strings.HasPrefix(result, "params/name must be"):
