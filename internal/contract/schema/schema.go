@@ -218,7 +218,8 @@ type Field struct {
 
 // Variant is one alternative of a union. It is never nullable: the union is.
 type Variant struct {
-	Tags []string // the values of the union's tag that pick it
+	Tags     []string  // the values of the union's tag that pick it
+	Synonyms []*Schema // later variants that were dropped for having the very same shape
 	*Schema
 }
 

@@ -66,7 +66,7 @@ func (s *Shape) tag() {
 	}
 	s.Written = Written{OneOf: s.Exclusive}
 	var flat []Variant
-	seen := map[*Shape]bool{}
+	position := map[*Shape]int{}
 	for _, v := range s.Variants {
 		v.tag()
 		s.Written.Variants = append(s.Written.Variants, v.Schema)
@@ -75,9 +75,13 @@ func (s *Shape) tag() {
 			inner, s.Absorbed = v.Variants, distinctNotes(slices.Concat(s.Absorbed, v.Notes, v.Absorbed))
 		}
 		for _, leaf := range inner {
-			if !seen[leaf.Shape] || s.Exclusive {
-				flat, seen[leaf.Shape] = append(flat, Variant{Schema: leaf.Schema}), true
+			first, seen := position[leaf.Shape]
+			if seen && !s.Exclusive {
+				flat[first].Synonyms = distinctSchemas(flat[first].Synonyms, leaf)
+				continue
 			}
+			position[leaf.Shape] = len(flat)
+			flat = append(flat, Variant{Schema: leaf.Schema, Synonyms: slices.Clone(leaf.Synonyms)})
 		}
 	}
 	s.Variants = flat
@@ -86,6 +90,16 @@ func (s *Shape) tag() {
 		s.tryTag(s.discriminator.field, s.discriminator.mapped)
 	}
 	s.Exclusive = s.Exclusive && !s.disjoint && s.Tag == ""
+}
+
+// distinctSchemas adds a variant and its synonyms to a list, unless they are in it.
+func distinctSchemas(list []*Schema, v Variant) []*Schema {
+	for _, s := range append([]*Schema{v.Schema}, v.Synonyms...) {
+		if !slices.Contains(list, s) {
+			list = append(list, s)
+		}
+	}
+	return list
 }
 
 func (s *Shape) typesDiffer() bool {
