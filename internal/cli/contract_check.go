@@ -11,6 +11,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/check"
 	"github.com/plugfest/plugfest/internal/contract/diff"
+	"github.com/plugfest/plugfest/internal/contract/gen"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	contractversion "github.com/plugfest/plugfest/internal/contract/version"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -92,9 +93,12 @@ func (a *app) listedContracts(path string, only []string) (*project.Config, []ch
 
 func contractFrom(name string, entry project.Contract) check.Contract {
 	contract := check.Contract{
-		Name: name, Schema: entry.Schema, Export: entry.Export, Lenient: entry.Lenient, Coexist: entry.Coexist,
+		Name: name, Schema: entry.Schema, Export: entry.Export, Coexist: entry.Coexist,
 		Options: schema.Options{VersionPointer: string(entry.VersionPointer), VersionField: entry.VersionField},
 		Diff:    diff.Options{Documentation: entry.DocKeywords, Requests: entry.Requests, Responses: entry.Responses},
+	}
+	contract.Generation = gen.Settings{
+		Lenient: entry.Lenient, Roots: entry.Roots, Names: entry.Names, Raw: entry.RawNodes, Naming: gen.Naming(entry.Naming),
 	}
 	if declared, err := contractversion.Parse(string(entry.Version)); err == nil {
 		contract.Options.Version = &declared

@@ -28,11 +28,16 @@ version gate and NDJSON reader. SCHEMA is a file, or REVISION:PATH in git.`,
 	flags.StringVar(&request.Out, "out", "", "the `folder` to write to")
 	flags.StringVar(&request.Name, "name", "", "the `name` of the file and package (default from the schema's file name)")
 	flags.BoolVar(&request.Lenient, "lenient", false, "keep unknown fields through a round trip")
+	flags.StringSliceVar(&request.Roots, "root", nil, "generate only this `definition` and what it uses (repeatable)")
+	flags.StringArrayVar(&request.Raw, "raw", nil, "take this `node` as unchecked JSON: a type, TYPE.FIELD or a JSON pointer (repeatable)")
+	flags.StringToStringVar(&request.Names, "rename", nil, "give a type, field or variant another name, as `NODE=NAME` (repeatable)")
+	naming := choiceFlag(command, "naming", "", "how to name variants (default: as the file being replaced does, else stable)", gen.Namings()...)
 	coexist := flags.StringArray("coexist", nil, "an older, incompatible `schema` to generate too; each name then ends in its version (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if request.Language = *language; request.Language == "" || request.Out == "" {
 			return usagef("--lang and --out are both needed")
 		}
+		request.Naming = gen.Naming(*naming)
 		request.Name = cmp.Or(request.Name, gen.NameFor(schema.Locate(c.Context(), ".", args[0]).Name))
 		for _, spec := range append(args, *coexist...) {
 			doc, err := loadSchema(c, spec, *options)
@@ -57,9 +62,13 @@ func (a *app) writeGenerated(files []gen.File, format string) error {
 	report := gen.Report{Version: gen.ReportVersion}
 	for _, file := range files {
 		report.Files = append(report.Files, syntax.DisplayPath(file.Path))
+		report.Warnings = append(report.Warnings, file.Warnings...)
 	}
 	if format == formatJSON {
 		return diag.WriteJSON(a.stdout, report)
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(a.stderr, warning)
 	}
 	for _, path := range report.Files {
 		fmt.Fprintf(a.stdout, "generated %s\n", diag.Safe(path))

@@ -22,6 +22,11 @@ type Contract struct {
 	Waive          []Waiver        `yaml:"waive" doc:"Breaking changes that have been reviewed, and count as compatible."`
 	Coexist        []string        `yaml:"coexist" doc:"Older, incompatible versions to generate as well, each a file or REVISION:PATH."`
 	Generate       Named[string]   `yaml:"generate" enum:"go,typescript,rust,python" doc:"The folder for each language's generated code."`
+
+	Roots    []string          `yaml:"roots" doc:"The definitions to generate code for, with all that they use. Default: all."`
+	Names    map[string]string `yaml:"names" doc:"Other names for generated code. A key is a type, TYPE.MEMBER or a JSON pointer."`
+	RawNodes []string          `yaml:"raw" doc:"What generated code takes as unchecked JSON: a type, TYPE.MEMBER or a JSON pointer."`
+	Naming   string            `yaml:"naming" enum:"stable,positional" doc:"How generated variants are named. Default: as in the existing files, else stable."`
 }
 
 // Waiver excuses one breaking change to a contract.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/gen"
@@ -19,15 +20,15 @@ import (
 
 // Contract is one entry of the project's list. Its paths are relative to the project's folder.
 type Contract struct {
-	Name    string
-	Schema  string
-	Export  []string // the command that makes the schema, if any
-	Options schema.Options
-	Lenient bool
-	Diff    diff.Options
-	Waivers []Waiver
-	Coexist []string // older versions, each a file or REVISION:PATH
-	Outputs []Output
+	Name       string
+	Schema     string
+	Export     []string // the command that makes the schema, if any
+	Options    schema.Options
+	Generation gen.Settings
+	Diff       diff.Options
+	Waivers    []Waiver
+	Coexist    []string // older versions, each a file or REVISION:PATH
+	Outputs    []Output
 }
 
 // Output is one language's generated code.
@@ -83,6 +84,7 @@ type checker struct {
 	result  Result
 	failed  bool
 	wanted  []gen.File // what Update would write
+	warned  []gen.Warning
 }
 
 func (c *checker) path(relative string) string {
@@ -200,7 +202,7 @@ func (c *checker) generate(ctx context.Context, current *schema.Document) error 
 		versions = append(versions, older)
 	}
 	for _, output := range c.Outputs {
-		request := gen.Request{Name: c.Name, Language: output.Language, Out: c.path(output.Out), Lenient: c.Lenient, Versions: versions}
+		request := gen.Request{Name: c.Name, Language: output.Language, Out: c.path(output.Out), Settings: c.Generation, Versions: versions}
 		files, err := gen.Plan(request)
 		if err == nil && c.run.Update {
 			err = gen.RefuseStrangers(files)
@@ -213,10 +215,36 @@ func (c *checker) generate(ctx context.Context, current *schema.Document) error 
 			if err != nil {
 				return err
 			}
-			c.drift(GeneratedDrift, file, patch, "is not what the schema generates")
+			c.generatedDrift(file, patch)
 		}
 	}
 	return nil
+}
+
+// generatedDrift reports a generated file that differs. One that an older plugfest wrote for this very
+// contract is only noted, so that upgrading plugfest fails no build.
+func (c *checker) generatedDrift(file gen.File, patch string) {
+	sameContract := len(c.result.Changes) == 0 && c.result.Declared == c.result.Baseline && !c.Generation.ShapeTypes()
+	if !c.run.Update && file.Text != "" && sameContract && file.FromFirstRelease() {
+		note := Problem{File: syntax.DisplayPath(file.Path), Line: 1}
+		note = note.is(GeneratedDrift, diag.Warning, "the file was written by an older plugfest; --update rewrites it and keeps its names")
+		c.result.Problems = append(c.result.Problems, note)
+		return
+	}
+	if c.run.Update && patch != "" {
+		for _, warning := range file.Warnings {
+			c.warnOnce(warning)
+		}
+	}
+	c.drift(GeneratedDrift, file, patch, "is not what the schema generates")
+}
+
+// warnOnce prints a warning, unless another language has given it already.
+func (c *checker) warnOnce(warning gen.Warning) {
+	if !slices.Contains(c.warned, warning) {
+		c.warned = append(c.warned, warning)
+		fmt.Fprintln(c.run.Stderr, warning)
+	}
 }
 
 func (c *checker) drift(kind ProblemKind, file gen.File, patch, why string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/plugfest/plugfest/internal/contract/choice"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -18,6 +19,7 @@ type trialKey struct {
 type outcome struct {
 	faults []Fault
 	kept   int
+	named  int
 }
 
 func (o outcome) fits() bool { return len(o.faults) == 0 }
@@ -32,13 +34,17 @@ func (v *validator) try(value *syntax.Value, s *schema.Schema, mode mode) outcom
 	if !known {
 		trial := validator{Decoder: v.Decoder, mode: mode, path: v.path, trials: v.trials}
 		trial.value(value, s)
-		result = outcome{trial.faults, trial.kept}
+		result = outcome{trial.faults, trial.kept, trial.named}
 		v.trials[key] = result
 	}
 	return result
 }
 
-func (v *validator) adopt(o outcome) { v.faults, v.kept = append(v.faults, o.faults...), v.kept+o.kept }
+func (v *validator) adopt(o outcome) {
+	v.faults = append(v.faults, o.faults...)
+	v.kept += o.kept
+	v.named += o.named
+}
 
 func (v *validator) union(value *syntax.Value, s *schema.Schema) {
 	if s.Tag == "" || value.Kind != syntax.Object && !v.typed() {
@@ -61,7 +67,12 @@ func (v *validator) union(value *syntax.Value, s *schema.Schema) {
 		}
 		known = append(known, variant.Tags...)
 	}
-	v.under(s.Tag, func() {
+	v.unknownTag(value, s.Tag, known)
+}
+
+func (v *validator) unknownTag(object *syntax.Value, field string, known []string) {
+	tag := object.Get(field)
+	v.under(field, func() {
 		if tag == nil {
 			v.fault(Invalid, "a required field is missing")
 		} else {
@@ -70,35 +81,95 @@ func (v *validator) union(value *syntax.Value, s *schema.Schema) {
 	})
 }
 
-// untagged takes, of the variants that fit, the one that keeps the most fields.
+// attempt is the outcome for one variant, and how likely the value was meant for it.
+type attempt struct {
+	outcome
+	score int
+}
+
+// compareAttempts puts those that fit first, and among them the most specific.
+func compareAttempts(a, b attempt) int {
+	failed := func(t attempt) int { return min(len(t.faults), 1) }
+	return cmp.Or(failed(a)-failed(b), b.score-a.score, b.named-a.named, b.kept-a.kept, len(a.faults)-len(b.faults))
+}
+
+// plan returns what to look at before a variant of the union is tried.
+func (d *Decoder) plan(union *schema.Shape) choice.Plan {
+	known, found := d.plans.Load(union)
+	if !found {
+		known, _ = d.plans.LoadOrStore(union, choice.For(union.Variants))
+	}
+	return known.(choice.Plan)
+}
+
+// untagged takes the most specific of the variants that fit.
 // Ignoring unknown fields lets more of them fit than the schema meant to.
 func (v *validator) untagged(value *syntax.Value, s *schema.Schema) {
-	var outcomes []outcome
-	for _, variant := range s.Variants {
-		if variant.Types.Admits(value) {
-			outcomes = append(outcomes, v.try(value, variant.Schema, v.mode))
+	plan := v.plan(s.Shape)
+	var attempts []attempt
+	for i, variant := range s.Variants {
+		score, possible := plan.Score(i, value)
+		if possible && variant.Types.Admits(value) {
+			attempts = append(attempts, attempt{v.tryVariant(value, variant.Schema), score})
 		}
 	}
-	slices.SortStableFunc(outcomes, func(a, b outcome) int {
-		return cmp.Or(min(len(a.faults), 1)-min(len(b.faults), 1), b.kept-a.kept, len(a.faults)-len(b.faults))
-	})
-	best, rivals := outcomes[0], outcomes[1:] // the union's types are its variants', so there is one
-	foreign := slices.IndexFunc(outcomes, func(o outcome) bool { return !o.fits() && o.faults[0].Kind == Incompatible })
+	if len(attempts) == 0 {
+		// The union's types are its variants', so only the tag can have ruled them all out.
+		var known []string
+		for _, clues := range plan.Variants {
+			known = append(known, clues.Tags...)
+		}
+		v.unknownTag(value, plan.Tag, known)
+		return
+	}
+	slices.SortStableFunc(attempts, compareAttempts)
+	best, rivals := attempts[0], attempts[1:]
+	foreign := slices.IndexFunc(attempts, func(a attempt) bool { return !a.fits() && a.faults[0].Kind == Incompatible })
 	switch {
-	case best.fits() && s.Exclusive && len(rivals) > 0 && rivals[0].fits() && v.ties(best, rivals[0]):
+	case best.fits() && s.Exclusive && len(rivals) > 0 && rivals[0].fits() && v.ties(value, s, best, rivals[0]):
 		v.fault(Invalid, "more than one variant fits")
 	case best.fits() || len(rivals) == 0:
-		v.adopt(best)
+		v.adopt(best.outcome)
 	case foreign >= 0:
-		v.adopt(outcomes[foreign])
+		v.adopt(attempts[foreign].outcome)
 	default:
 		v.kept += best.kept
 		v.fault(Invalid, "no variant fits; the closest fails at %s", diag.Clip(best.faults[0].sentence(), 400))
 	}
 }
 
-func (v *validator) ties(best, rival outcome) bool {
-	return v.mode == strict || v.mode == exact || best.kept == rival.kept && !v.options.Lenient
+// tryVariant is try, except that it counts as kept what generated code keeps as raw JSON:
+// all of a variant that has no one type, and the fields that only a condition describes.
+func (v *validator) tryVariant(value *syntax.Value, variant *schema.Schema) outcome {
+	result := v.try(value, variant, v.mode)
+	var raw validator
+	switch {
+	case variant.Variants == nil && variant.Implied() == schema.AllTypes:
+		raw.value(value, nil)
+		result.kept, result.named = 0, 0
+	case variant.Conditions != nil && !variant.Open() && !v.options.Lenient && choice.DescribesMore(variant.Shape):
+		for _, m := range value.Members {
+			matches := func(c schema.Condition) bool { return c.Pattern != nil && c.Pattern.Match(m.Key) }
+			if variant.Field(m.Key) == nil && !slices.ContainsFunc(variant.Conditions, matches) {
+				raw.kept++
+				raw.value(m.Value, nil)
+			}
+		}
+	}
+	result.kept += raw.kept
+	return result
+}
+
+// ties reports whether a second variant that fits makes the value ambiguous under oneOf.
+func (v *validator) ties(value *syntax.Value, union *schema.Schema, best, rival attempt) bool {
+	switch v.mode {
+	case tolerant:
+		return compareAttempts(best, rival) == 0 && !v.options.Lenient
+	case permissive:
+		return count(union.Variants, func(variant schema.Variant) bool { return v.try(value, variant.Schema, exact).fits() }) > 1
+	default:
+		return true
+	}
 }
 
 // condition applies the constraints that object and array have not.

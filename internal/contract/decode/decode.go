@@ -12,6 +12,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -33,6 +34,7 @@ type Decoder struct {
 	doc     *schema.Document
 	entry   *schema.Schema
 	options Options
+	plans   sync.Map // of each untagged union's *schema.Shape, its choice.Plan
 }
 
 // New returns a decoder, or an error if the type uses something that cannot be checked.
@@ -46,7 +48,7 @@ func New(doc *schema.Document, options Options) (*Decoder, error) {
 	}
 	var errs schema.Errors
 	findUnsupported(entry.Schema, map[*schema.Shape]bool{}, &errs)
-	return &Decoder{doc, entry.Schema, options}, errs.Err()
+	return &Decoder{doc: doc, entry: entry.Schema, options: options}, errs.Err()
 }
 
 func noSuchType(doc *schema.Document, name string) error {

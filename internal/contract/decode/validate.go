@@ -29,6 +29,7 @@ type validator struct {
 	path   []string
 	faults []Fault
 	kept   int // the fields that a generated decoder would keep
+	named  int // those of them that the schema names
 	trials map[trialKey]outcome
 }
 
@@ -218,6 +219,7 @@ func (v *validator) object(value *syntax.Value, s *schema.Schema) {
 				return
 			}
 			v.kept++
+			v.named++
 			// For a consumer, the gate takes the place of a constant version.
 			if v.options.Strict || field != s.Gate || !field.Pinned {
 				v.value(m.Value, field.Schema)

@@ -19,6 +19,7 @@ import (
 // File is what a path should hold. With no text, there should be no file.
 type File struct {
 	Path, Text string
+	Warnings   []Warning
 }
 
 // Patch returns the unified diff from the disk to f, or "" if they agree.
@@ -72,6 +73,39 @@ func generatedFrom(text string) (name string, generated bool) {
 	return name, generated
 }
 
+// namingOf returns the naming that the header of a generated file states. The first release stated none.
+func namingOf(text string) (naming model.Naming, stated bool) {
+	_, rest, _ := strings.Cut(text, "\n")
+	second, _, _ := strings.Cut(rest, "\n")
+	_, name, stated := strings.Cut(second, model.NamingMarker)
+	if stated && strings.TrimSpace(name) == string(model.Stable) {
+		return model.Stable, true
+	}
+	return model.Positional, stated
+}
+
+// namingOnDisk returns the naming of the file that path would replace. A new file takes that of
+// the contract's other versions, since it may be one of them under a new name.
+func (r Request) namingOnDisk(path string) model.Naming {
+	for _, candidate := range append([]string{path}, r.generatedBefore(filepath.Ext(path))...) {
+		text, _ := ReadIfPresent(candidate) // saving reports a file that cannot be read
+		if _, generated := generatedFrom(text); generated {
+			naming, _ := namingOf(text)
+			return naming
+		}
+	}
+	return model.Stable
+}
+
+// FromFirstRelease reports whether the file on disk was generated before headers stated a naming.
+// No later generator writes the same text, so a difference from it is no sign of drift.
+func (f File) FromFirstRelease() bool {
+	text, _ := ReadIfPresent(f.Path) // what cannot be read is not ours
+	_, generated := generatedFrom(text)
+	_, stated := namingOf(text)
+	return generated && !stated
+}
+
 // RefuseStrangers returns an error if a file that plugfest did not generate is in the way of any of files.
 func RefuseStrangers(files []File) error {
 	for _, f := range files {
@@ -104,18 +138,28 @@ func Save(files []File) error {
 
 // Leftovers returns, as files with no text, what was generated for the request's contract and is no longer planned.
 func Leftovers(r Request, planned []File) []File {
-	module, extension := moduleName(r.Name), filepath.Ext(planned[0].Path)
 	var leftovers []File
+	for _, path := range r.generatedBefore(filepath.Ext(planned[0].Path)) {
+		if !slices.ContainsFunc(planned, func(f File) bool { return f.Path == path }) {
+			leftovers = append(leftovers, File{Path: path})
+		}
+	}
+	return leftovers
+}
+
+// generatedBefore returns the files in the folder that were generated for any version of the contract.
+func (r Request) generatedBefore(extension string) []string {
+	module := moduleName(r.Name)
+	var paths []string
 	for _, pattern := range []string{module + extension, module + "_v[0-9]*" + extension, module + "_v[0-9]*/*" + extension} {
 		matches, _ := fs.Glob(os.DirFS(r.Out), pattern) // the pattern is sound
 		for _, match := range matches {
 			path := filepath.Join(r.Out, match)
 			text, _ := ReadIfPresent(path) // what cannot be read is not ours
-			name, generated := generatedFrom(text)
-			if generated && name+extension == filepath.Base(path) && !slices.ContainsFunc(planned, func(f File) bool { return f.Path == path }) {
-				leftovers = append(leftovers, File{Path: path})
+			if name, generated := generatedFrom(text); generated && name+extension == filepath.Base(path) {
+				paths = append(paths, path)
 			}
 		}
 	}
-	return leftovers
+	return paths
 }

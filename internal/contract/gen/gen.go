@@ -3,6 +3,7 @@
 package gen
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/gen/rust"
 	"github.com/plugfest/plugfest/internal/contract/gen/typescript"
 	"github.com/plugfest/plugfest/internal/contract/schema"
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 type language struct {
@@ -40,23 +43,45 @@ func Languages() []string {
 	return names
 }
 
+// Settings shape the generated code without a change to the schema.
+type Settings = model.Settings
+
+// Naming is a way to name variants.
+type Naming = model.Naming
+
+// Namings returns the names of the namings.
+func Namings() []string { return []string{string(model.Stable), string(model.Positional)} }
+
 // Request is one contract, wanted in one language.
 type Request struct {
 	Name     string
 	Language string // its name, or its files' extension
 	Out      string // the folder
-	Lenient  bool
+	// Settings with no Naming keep the one that the files in the folder were written with.
+	Settings
 	// Versions is the contract, then any older versions that must coexist with it.
 	Versions []*schema.Document
 }
 
 // ReportVersion is the version of [Report]'s JSON form.
-const ReportVersion = "1.0.0"
+const ReportVersion = "1.1.0"
 
 // Report lists the files that were generated.
 type Report struct {
-	Version string   `json:"version"`
-	Files   []string `json:"files"`
+	Version  string    `json:"version"`
+	Files    []string  `json:"files"`
+	Warnings []Warning `json:"warnings,omitempty"`
+}
+
+// Warning is something that makes generated code less useful than it looks.
+type Warning struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func (w Warning) String() string {
+	return diag.Safe(fmt.Sprintf("%s:%d: warning: %s", w.File, w.Line, w.Message))
 }
 
 // NameFor derives a contract's name from its file: aci-0.3.0.schema.json is aci.
@@ -77,30 +102,66 @@ func Plan(r Request) ([]File, error) {
 	lang := languages()[i]
 	var files []File
 	for _, doc := range r.Versions {
-		name, dir := moduleName(r.Name), r.Out
-		if len(r.Versions) > 1 {
-			if doc.Version == nil {
-				return nil, fmt.Errorf("%s: a schema needs a version to coexist with another", doc.VersionAt.Span.Path())
-			}
-			if name += "_v" + strings.ReplaceAll(doc.Version.Series(), ".", "_"); lang.ownFolder {
-				dir = filepath.Join(dir, name)
-			}
+		name, path, err := r.locate(lang, doc)
+		if err != nil {
+			return nil, err
 		}
-		path := filepath.Join(dir, name+lang.extension)
 		if slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
-			return nil, fmt.Errorf("%s: version %s is compatible with another that is listed, so the newer one serves both", doc.VersionAt.Span.Path(), doc.Version)
+			return nil, fmt.Errorf("%s: version %s is compatible with another that is listed, so the newer one serves both",
+				doc.VersionAt.Span.Path(), doc.Version)
 		}
-		contract, err := model.Lower(doc, name, r.Lenient)
+		file, err := r.generate(lang, doc, name, path)
 		if err != nil {
 			return nil, err
 		}
-		source, err := lang.emit(contract)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, File{path, string(source)})
+		files = append(files, file)
 	}
 	return files, nil
+}
+
+// locate returns the name and the path of the module for one version of the contract.
+func (r Request) locate(lang language, doc *schema.Document) (name, path string, err error) {
+	name, dir := moduleName(r.Name), r.Out
+	if len(r.Versions) > 1 {
+		if doc.Version == nil {
+			return "", "", fmt.Errorf("%s: a schema needs a version to coexist with another", doc.VersionAt.Span.Path())
+		}
+		name += "_v" + strings.ReplaceAll(doc.Version.Series(), ".", "_")
+		if lang.ownFolder {
+			dir = filepath.Join(dir, name)
+		}
+	}
+	return name, filepath.Join(dir, name+lang.extension), nil
+}
+
+func (r Request) generate(lang language, doc *schema.Document, name, path string) (File, error) {
+	settings := r.Settings
+	if settings.Naming == "" {
+		settings.Naming = r.namingOnDisk(path)
+	}
+	contract, err := model.Lower(doc, name, settings)
+	// The settings are written for the current version, so an older one may lack what they name.
+	if contract.Unmatched != nil && doc == r.Versions[0] {
+		err = errors.Join(append(contract.Unmatched, err)...)
+	}
+	if err != nil {
+		return File{}, err
+	}
+	source, err := lang.emit(contract)
+	if err != nil {
+		return File{}, err
+	}
+
+	file := File{Path: path, Text: string(source)}
+	for _, w := range contract.Warnings {
+		file.Warnings = append(file.Warnings, Warning{w.Place.Span.Path(), w.Place.Line(), w.Place.Path + ": " + w.Message})
+	}
+	if r.Naming == "" && contract.Outdated != nil {
+		message := fmt.Sprintf("the file keeps its positional naming, under which a change of order in the schema can swap what a name means (%s); "+
+			"ask for the naming %q to rename", diag.Clip(strings.Join(contract.Outdated, ", "), 80), model.Stable)
+		file.Warnings = append(file.Warnings, Warning{syntax.DisplayPath(path), 2, message})
+	}
+	return file, nil
 }
 
 // moduleName makes a name that every language can import. Go would leave a file

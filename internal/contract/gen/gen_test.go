@@ -97,7 +97,7 @@ func FuzzSchema(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if report := diff.Compare(doc, must(load(text)), nil); len(report.Changes) > 0 {
+		if report := must(diff.Compare(doc, must(load(text)), diff.Options{})); len(report.Changes) > 0 {
 			t.Errorf("it differs from itself: %+v", report.Changes)
 		}
 		for _, def := range doc.Definitions {

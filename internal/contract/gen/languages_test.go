@@ -21,37 +21,87 @@ import (
 type bench struct {
 	*testing.T
 	corpus
-	dir string
+	language, dir string
 }
 
 // TestLanguagesAgree compiles the generated code and puts every message through its NDJSON reader and its encoder.
 func TestLanguagesAgree(t *testing.T) {
 	c := loadCorpus(t).withMutants()
-	t.Logf("%d messages", len(c.vectors))
-	for language, build := range map[string]func(bench) []string{"go": buildGo, "typescript": buildTypeScript, "rust": buildRust, "python": buildPython} {
-		t.Run(language, func(t *testing.T) {
-			t.Parallel()
-			b := bench{t, c, t.TempDir()}
-			command := build(b)
-			var input strings.Builder
-			for _, v := range c.vectors {
-				name := v.typ
-				if language == "python" {
-					name = model.Split(name).Snake()
+	t.Run("samples", func(t *testing.T) {
+		for _, name := range slices.Sorted(maps.Keys(realSchemas(t))) {
+			edits := 8
+			if isOlder := strings.ContainsAny(name, "0123456789"); isOlder {
+				edits = 1
+			}
+			c.addSamples(t, name, edits)
+		}
+		c.addSuite(t)
+	})
+	t.Logf("%d messages of %d contracts", len(c.vectors), len(c.docs))
+
+	builds := map[string]func(bench) []string{"go": buildGo, "typescript": buildTypeScript, "rust": buildRust, "python": buildPython}
+	answers := make([][]string, len(gen.Languages()))
+	t.Run("verdicts", func(t *testing.T) {
+		for i, language := range gen.Languages() {
+			t.Run(language, func(t *testing.T) {
+				t.Parallel()
+				b := bench{T: t, corpus: c, language: language, dir: t.TempDir()}
+				// Cargo compiles again whatever is in a new folder.
+				if language == "rust" {
+					b.dir = b.cache("rust")
 				}
-				// Two blank lines, then the message twice: once ended by CRLF and once by nothing.
-				fmt.Fprintf(&input, "%s %s %x\n", v.contract, name, "\n \r\n"+v.message+"\r\n"+v.message)
+				answers[i] = b.answers(builds[language](b))
+			})
+		}
+	})
+
+	// Languages that chose different variants would keep different fields.
+	answers = slices.DeleteFunc(answers, func(lines []string) bool { return lines == nil })
+	for i, v := range c.vectors {
+		for _, lines := range answers {
+			if first := answers[0][i]; v.verdict == "accept" && !sameJSON(encodedIn(first), encodedIn(lines[i])) {
+				t.Fatalf("%s %s %s is encoded again in two ways:\n%s\n%s", v.contract, v.typ, v.message, first, lines[i])
 			}
-			lines := strings.Split(b.run(input.String(), command...), "\n")
-			if len(lines) != len(c.vectors)+1 {
-				t.Fatalf("%d answers to %d messages", len(lines)-1, len(c.vectors))
-			}
-			for i, v := range c.vectors {
-				if !b.agrees(v, lines[i]) {
-					t.Errorf("%s %s %s\n got: %s\nwant: %s %s", v.contract, v.typ, v.message, lines[i], v.verdict, v.encoded)
-				}
-			}
-		})
+		}
+	}
+}
+
+func encodedIn(answer string) string { return answer[strings.LastIndexByte(answer, '\t')+1:] }
+
+// answers runs the driver on every message, checks each verdict, and returns its lines.
+func (b bench) answers(command []string) []string {
+	var input strings.Builder
+	for _, v := range b.vectors {
+		name := b.spelt(v)
+		if b.language == "python" {
+			name = model.Split(name).Snake()
+		}
+		// Two blank lines, then the message twice: once ended by CRLF and once by nothing.
+		fmt.Fprintf(&input, "%s %s %x\n", v.contract, name, "\n \r\n"+v.message+"\r\n"+v.message)
+	}
+	lines := strings.Split(b.run(input.String(), command...), "\n")
+	if len(lines) != len(b.vectors)+1 {
+		b.Fatalf("%d answers to %d messages", len(lines)-1, len(b.vectors))
+	}
+	for i, v := range b.vectors {
+		if !b.agrees(v, lines[i]) {
+			b.Errorf("%s %s %s\n got: %s\nwant: %s %s", v.contract, v.typ, v.message, lines[i], v.verdict, v.encoded)
+		}
+	}
+	return lines
+}
+
+// spelt returns the name of a message's type in the language, which may reserve the plain one.
+func (b bench) spelt(v vector) string {
+	switch {
+	case b.language == "go" && v.typ == "ProtocolVersion":
+		return "ProtocolVersionType"
+	case b.language != "rust" || v.typ != "Result":
+		return v.typ
+	case b.docs[v.contract].Definition("ResultType") != nil:
+		return "ResultDef"
+	default:
+		return "ResultType"
 	}
 }
 
@@ -80,19 +130,24 @@ func (b bench) run(input string, command ...string) string {
 }
 
 func (b bench) write(name, text string) {
+	if current, _ := gen.ReadIfPresent(filepath.Join(b.dir, name)); current == text {
+		return
+	}
 	if err := (gen.File{Path: filepath.Join(b.dir, name), Text: text}).Write(); err != nil {
 		b.Fatal(err)
 	}
 }
 
 // generate writes each contract and the driver, and returns the contracts' names.
-func (b bench) generate(language, driver string) []string {
+func (b bench) generate(driver string) []string {
 	for name, doc := range b.docs {
 		out := b.dir
-		if language == "go" {
+		if b.language == "go" {
 			out = filepath.Join(out, name)
 		}
-		if err := gen.Save(must(gen.Plan(gen.Request{Name: name, Language: language, Out: out, Lenient: name == "lenient", Versions: []*schema.Document{doc}}))); err != nil {
+		request := gen.Request{Name: name, Language: b.language, Out: out, Versions: []*schema.Document{doc}}
+		request.Lenient = name == "lenient"
+		if err := gen.Save(must(gen.Plan(request))); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -104,7 +159,7 @@ func (b bench) generate(language, driver string) []string {
 func (b bench) table(row string) string {
 	rows := map[string]bool{}
 	for _, v := range b.vectors {
-		rows[fmt.Sprintf(row, v.contract, v.typ, model.Split(v.typ).Snake())] = true
+		rows[fmt.Sprintf(row, v.contract, b.spelt(v), model.Split(b.spelt(v)).Snake())] = true
 	}
 	return strings.Join(slices.Sorted(maps.Keys(rows)), "")
 }
@@ -121,10 +176,10 @@ func (b bench) cache(name string) string {
 }
 
 func buildGo(b bench) []string {
-	imports := model.Join(b.generate("go", "main.go"), "", func(name string) string { return `import "driver/` + name + "\"\n" })
+	imports := model.Join(b.generate("main.go"), "", func(name string) string { return `import "driver/` + name + "\"\n" })
 	b.write("go.mod", "module driver\n\ngo 1.23\n")
-	b.write("table.go", "package main\n"+imports+"var table = map[string]func([]byte) string{\n"+
-		b.table("\"%[1]s %[2]s\": run[*%[1]s.VersionError](%[1]s.ReadNDJSON[%[1]s.%[2]s], %[1]s.Decode%[2]s, %[1]s.Encode%[2]s),\n")+"}\n")
+	rows := b.table("\"%[1]s %[2]s\": {%[1]s.ReadNDJSON[reflect.Value], new(*%[1]s.VersionError), %[1]s.Decode%[2]s, %[1]s.Encode%[2]s},\n")
+	b.write("table.go", "package main\nimport \"reflect\"\n"+imports+"var table = map[string]codec{\n"+rows+"}\n")
 	goTool := testenv.Tool(b, "go")
 	b.run("", goTool, "vet", "-trimpath", "./...")
 	return []string{goTool, "run", "-trimpath", "."}
@@ -132,7 +187,7 @@ func buildGo(b bench) []string {
 
 func buildTypeScript(b bench) []string {
 	tsc, node := b.installed("PLUGFEST_TEST_TSC"), testenv.Tool(b, "node")
-	files := strings.Fields(strings.Join(append(b.generate("typescript", "main.ts"), "main"), ".ts ") + ".ts")
+	files := strings.Fields(strings.Join(append(b.generate("main.ts"), "main"), ".ts ") + ".ts")
 	b.run("", append([]string{
 		tsc, "--strict", "--noUnusedLocals", "--noUncheckedIndexedAccess", "--exactOptionalPropertyTypes", "--erasableSyntaxOnly",
 		"--skipLibCheck", "--lib", "es2020", "--target", "es2020", "--module", "commonjs",
@@ -142,7 +197,7 @@ func buildTypeScript(b bench) []string {
 
 func buildRust(b bench) []string {
 	crates, cargo := b.installed("PLUGFEST_TEST_CRATES"), testenv.Tool(b, "cargo")
-	modules := model.Join(b.generate("rust", "main.rs"), "", func(name string) string { return "mod " + name + ";\n" })
+	modules := model.Join(b.generate("main.rs"), "", func(name string) string { return "mod " + name + ";\n" })
 	b.write("table.rs", modules+"fn verdict(key: &str, stream: &[u8]) -> String { match key {\n"+
 		b.table("\"%[1]s %[2]s\" => run!(%[1]s, decode_%[3]s, encode_%[3]s, stream),\n")+"_ => unreachable!() } }\n")
 	b.write(".cargo/config.toml", fmt.Sprintf("[source.crates-io]\nreplace-with = 'debian'\n[source.debian]\ndirectory = %q\n[build]\ntarget-dir = %q\n", crates, b.cache("cargo")))
@@ -161,7 +216,7 @@ profile.dev = { debug = false, incremental = false }
 
 func buildPython(b bench) []string {
 	python := b.installed("PLUGFEST_TEST_PYDANTIC")
-	b.generate("python", "main.py")
+	b.generate("main.py")
 	b.run("", python, "-m", "mypy", "--strict", "--cache-dir", b.cache("mypy"), ".")
 	return []string{python, "-W", "error", "main.py"}
 }

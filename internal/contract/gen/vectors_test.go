@@ -32,19 +32,24 @@ type vector struct {
 
 // corpus is the contracts by name, and messages for them.
 type corpus struct {
-	docs    map[string]*schema.Document
-	vectors []vector
+	docs     map[string]*schema.Document
+	vectors  []vector
+	decoders map[[2]string]*decode.Decoder // by contract and type
 }
 
 func loadCorpus(t *testing.T) corpus {
 	load := func(path string) *schema.Document { return must(schema.Load(schema.OnDisk(path), schema.Options{})) }
 	c := corpus{docs: map[string]*schema.Document{"shapes": load("testdata/shapes.schema.json")}}
+	c.docs["prerelease"] = load("testdata/prerelease.schema.json")
+	c.decoders = map[[2]string]*decode.Decoder{}
 	t.Run("real contracts", func(t *testing.T) {
-		c.docs["aci"] = load(testenv.Shared(t, "contracts/aci/aci-0.3.0.schema.json"))
+		for name, path := range realSchemas(t) {
+			c.docs[name] = load(path)
+		}
 		c.docs["lenient"] = c.docs["aci"]
-		c.docs["clowder"] = load(testenv.Shared(t, "clowder/upstream/schemas/messaging.wire.schema.json"))
 		c.addFixtures(t, "valid", "accept")
 		c.addFixtures(t, "invalid", "reject")
+		c.addManifests(t)
 	})
 	for levels, verdict := range map[int]string{127: "accept", 129: "reject"} {
 		message := `{"novel":` + strings.Repeat("[", levels-1) + strings.Repeat("]", levels-1) + "}"
@@ -85,6 +90,14 @@ func (c *corpus) addFixtures(t *testing.T, folder, verdict string) {
 	}
 }
 
+// addManifests adds Clowder's manifests that are invalid. One of them is so only by an `if`.
+func (c *corpus) addManifests(t *testing.T) {
+	for _, path := range must(filepath.Glob(testenv.Shared(t, "clowder/seed/fixtures/manifest/invalid") + "/*.json")) {
+		message := string(must(json.Marshal(parse(string(must(os.ReadFile(path)))))))
+		c.vectors = append(c.vectors, vector{"manifest", "Root", message, "reject", ""})
+	}
+}
+
 func parse(text string) (value any) {
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		return err.Error() + ": " + text
@@ -96,11 +109,15 @@ func sameJSON(a, b string) bool { return reflect.DeepEqual(parse(a), parse(b)) }
 
 // decoded returns the verdict of `contract decode`.
 func (c corpus) decoded(v vector) string {
-	options := decode.Options{Type: v.typ, Lenient: v.contract == "lenient"}
-	if c.docs[v.contract].Definition(v.typ) == nil {
-		options.Type = ""
+	key := [2]string{v.contract, v.typ}
+	if c.decoders[key] == nil {
+		options := decode.Options{Type: v.typ, Lenient: v.contract == "lenient"}
+		if c.docs[v.contract].Find(v.typ) == nil {
+			options.Type = schema.RootName
+		}
+		c.decoders[key] = must(decode.New(c.docs[v.contract], options))
 	}
-	switch faults := must(decode.New(c.docs[v.contract], options)).Check(v.message); {
+	switch faults := c.decoders[key].Check(v.message); {
 	case len(faults) == 0:
 		return "accept"
 	case slices.ContainsFunc(faults, func(f decode.Fault) bool { return f.Kind == decode.Incompatible }):

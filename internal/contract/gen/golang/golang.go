@@ -2,7 +2,8 @@
 package golang
 
 import (
-	_ "embed" // for the runtime
+	"embed"
+	"encoding/json"
 	"go/format"
 	"go/token"
 	"strconv"
@@ -10,33 +11,44 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 	"github.com/plugfest/plugfest/internal/contract/pattern"
-	"github.com/plugfest/plugfest/internal/contract/schema"
 )
 
-//go:embed runtime.go.txt
-var runtime string
+//go:embed runtime
+var runtime embed.FS
 
-const (
-	reservedTypes  = "Optional ProtocolVersion ReadNDJSON Some VersionError WireError"
-	reservedFields = "AdditionalProperties MarshalJSON UnmarshalJSON"
-	initialisms    = " API CPU DNS HTML HTTP HTTPS ID IP JSON RPC SQL TCP TLS TTL UI URI URL UTF8 UUID XML "
-)
+const initialisms = " API CPU DNS HTML HTTP HTTPS ID IP JSON RPC SQL TCP TLS TTL UI URI URL UTF8 UUID XML "
+
+func spelling() model.Spelling {
+	members := model.Reserved{Words: "AdditionalProperties MarshalJSON UnmarshalJSON", Suffix: "Field"}
+	return model.Spelling{
+		ReservedTypes: "Optional ProtocolVersion ReadNDJSON Some VersionError WireError",
+		Derived: func(d *model.Decl, name string) []string {
+			if !d.Entry {
+				return nil
+			}
+			return []string{"Decode" + name, "Encode" + name}
+		},
+		Field:          fieldName,
+		HidesConstants: true,
+		Fields:         members,
+		Variants:       members,
+	}
+}
 
 type emitter struct {
 	model.Writer
-	errs  schema.Errors
-	scope model.Scope
+	taken map[string]bool // the package's exported names
 }
 
 // Emit returns the source of the package.
 func Emit(c *model.Contract) ([]byte, error) {
-	e := &emitter{}
-	e.scope = model.NewScope(&e.errs)
-	for _, d := range c.Decls {
-		e.scope.Claim(typeName(d), d.Place)
+	taken, err := c.Spell(spelling())
+	if err != nil {
+		return nil, err
 	}
-	imports, helpers, _ := strings.Cut(runtime, "\n)\n")
-	e.Line("// %s\n", c.Header())
+	e := &emitter{taken: taken}
+	imports, api, _ := strings.Cut(runtimePart("api"), "\n)\n")
+	e.Line("%s\n", c.Header("// "))
 	e.Line("// Package %s decodes and encodes the messages of a wire contract.", packageName(c))
 	if len(c.Doc) > 0 {
 		e.Line("//")
@@ -50,13 +62,33 @@ func Emit(c *model.Contract) ([]byte, error) {
 		e.decl(d)
 	}
 	for _, p := range c.Patterns {
-		e.Line("var pattern%s = matching(%q, `%s`)\n", p.Words.Pascal(), p.Label, p.Source(pattern.Dialect{End: "$", Rune: `\x{%x}`}))
+		e.Line("var %s = matching(%q, `%s`)\n", patternName(p), p.Label, p.Source(pattern.Dialect{End: "$", Rune: `\x{%x}`}))
 	}
-	e.WriteString(helpers)
-	if err := e.errs.Err(); err != nil {
-		return nil, err
+	e.Line("%s", api)
+	for _, part := range []string{"read", "choose", "check", "write", "parse"} {
+		e.Line("%s", runtimePart(part))
+	}
+	if len(c.Rules) > 0 {
+		e.rules(c)
 	}
 	return format.Source([]byte(e.String()))
+}
+
+func runtimePart(name string) string {
+	text, _ := runtime.ReadFile("runtime/" + name + ".go.txt") // it is embedded
+	return string(text)
+}
+
+func (e *emitter) rules(c *model.Contract) {
+	e.Line("// wireRules is what the contract demands beyond its types, in a small form of JSON Schema.")
+	e.Line("const wireRules = `%s`\n", c.RulesJSON())
+	e.Line("var rulePatterns = map[string]check{")
+	for _, p := range c.Patterns {
+		if p.InRule {
+			e.Line("%q: %s,", p.Label, patternName(p))
+		}
+	}
+	e.Line("}\n\n%s", runtimePart("rules"))
 }
 
 func packageName(c *model.Contract) string {
@@ -67,7 +99,7 @@ func packageName(c *model.Contract) string {
 	return name
 }
 
-func typeName(d *model.Decl) string { return model.Avoid(d.Name, reservedTypes, "Type") }
+func patternName(p *model.Pattern) string { return "pattern" + p.Words.Pascal() }
 
 func fieldName(words model.Words) string {
 	var name strings.Builder
@@ -77,7 +109,7 @@ func fieldName(words model.Words) string {
 		}
 		name.WriteString(model.Words{word}.Pascal())
 	}
-	return model.Avoid(name.String(), reservedFields, "Field")
+	return name.String()
 }
 
 func (e *emitter) comment(lines []string) {
@@ -94,7 +126,7 @@ func goType(t model.Type) string {
 	}
 	switch t.Kind {
 	case model.Named:
-		return prefix + typeName(t.Decl)
+		return prefix + t.Decl.Name
 	case model.Array:
 		return prefix + "[]" + goType(*t.Elem)
 	case model.Map:
@@ -127,26 +159,41 @@ func scalar(kind model.Kind) (name, reader string) {
 func reader(t model.Type) string {
 	return model.Combinators{
 		Array: "arrayOf(%s)", Map: "mapOf(%s)", Nullable: "nullable(%s)", Checked: "checked(%s, %s)",
-		Named: func(d *model.Decl) string { return "read" + typeName(d) }, Scalar: scalar, Check: check,
-	}.Reader(t)
+		Named: func(d *model.Decl) string { return "read" + d.Name }, Scalar: scalar, Check: check,
+	}.Expression(t)
+}
+
+func writer(t model.Type) string {
+	scalarWriter := func(kind model.Kind) (name, writer string) {
+		name, reader := scalar(kind)
+		return name, "put" + strings.TrimPrefix(reader, "as")
+	}
+	return model.Combinators{
+		Array: "putArray(%s)", Map: "putMap(%s)", Nullable: "putNullable(%s)", Checked: "putChecked(%s, %s)",
+		Named: func(d *model.Decl) string { return "write" + d.Name }, Scalar: scalarWriter, Check: check,
+	}.Expression(t)
 }
 
 func check(c model.Check) string {
-	if c.Pattern != nil {
-		return "pattern" + c.Pattern.Words.Pascal()
+	switch {
+	case c.Pattern != nil:
+		return patternName(c.Pattern)
+	case c.Rule != "":
+		return "rule(" + strconv.Quote(c.Rule) + ")"
+	default:
+		return c.Keyword + "(" + c.Arguments(literal, check) + ")"
 	}
-	return c.Keyword + "(" + c.Arguments(literal, check) + ")"
 }
 
+// literal returns a Go string that holds l as the runtime's appendCanonical would write it.
 func literal(l model.Literal) string {
-	switch l.Kind {
-	case model.Null:
-		return "nil"
-	case model.String:
-		return strconv.QuoteToASCII(l.Text)
-	case model.Integer:
-		return "int64(" + l.Text + ")"
-	default:
-		return l.Text
+	text := l.Text
+	if l.Kind == model.String {
+		quoted, _ := json.Marshal(l.Text) // a string always can be
+		text = string(quoted)
 	}
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '`' || r > '~' }) {
+		return strconv.QuoteToASCII(text)
+	}
+	return "`" + text + "`"
 }

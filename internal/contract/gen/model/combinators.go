@@ -2,8 +2,8 @@ package model
 
 import "fmt"
 
-// Combinators is how one language spells the runtime functions that read parsed JSON.
-// Each string is a format with a verb for the inner reader; Checked has a second for the checks.
+// Combinators is how one language spells the runtime functions that read parsed JSON, or those that write it.
+// Each string is a format with a verb for the inner function; Checked has a second for the checks.
 type Combinators struct {
 	Array, Map, Nullable, Checked string
 	Named                         func(*Decl) string
@@ -11,16 +11,16 @@ type Combinators struct {
 	Check                         func(Check) string
 }
 
-// Reader returns an expression for the function that reads t.
-func (c Combinators) Reader(t Type) string {
+// Expression returns an expression for the function that handles t.
+func (c Combinators) Expression(t Type) string {
 	var read string
 	switch t.Kind {
 	case Named:
 		read = c.Named(t.Decl)
 	case Array:
-		read = fmt.Sprintf(c.Array, c.Reader(*t.Elem))
+		read = fmt.Sprintf(c.Array, c.Expression(*t.Elem))
 	case Map:
-		read = fmt.Sprintf(c.Map, c.Reader(*t.Elem))
+		read = fmt.Sprintf(c.Map, c.Expression(*t.Elem))
 	default:
 		_, read = c.Scalar(t.Kind)
 	}

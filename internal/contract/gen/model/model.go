@@ -1,5 +1,5 @@
 // Package model is a contract as typed languages see it: named declarations,
-// with everything that they cannot express already refused. Each emitter reads
+// with a rule for what they cannot express. Each emitter reads
 // this model and never the schema, which is why they agree on every message.
 package model
 
@@ -16,6 +16,20 @@ type Contract struct {
 	Doc      []string
 	Decls    []*Decl    // by name
 	Patterns []*Pattern // by name
+	Rules    []Rule     // by name
+	Naming   Naming
+
+	Warnings []Warning
+	// Outdated lists the names that only [Positional] naming gives.
+	Outdated []string
+	// Unmatched says which of the settings' roots, names and raw nodes the schema does not have.
+	Unmatched []error
+}
+
+// Warning is something about the schema that makes the generated code less useful than it looks.
+type Warning struct {
+	Place   schema.Place
+	Message string
 }
 
 // DeclKind says what a declaration declares.
@@ -45,17 +59,24 @@ type Decl struct {
 
 	Values []EnumValue // Enum
 
-	Variants  []Variant // Union
-	Tag       string    // Union: the field that picks the variant, or "" to try each
-	Exclusive bool      // Union: two equally good variants are a fault
+	Variants  []*Variant // Union
+	Tag       string     // Union: the field that picks the variant, or "" to try them
+	Trials    []*Variant // Union with no tag: the variants again, in the order that breaks a tie
+	Hint      string     // Union with no tag: the field that rules out the variants whose Tags it does not match
+	Exclusive bool       // Union with no tag: two equally good variants are a fault
 
 	EntryGate string // a required version field that only the decoder and encoder of a whole message check
 	Gate      *Field // Object and Union: the version field, checked before all else
+
+	given   bool     // a person chose its name, so it never yields to one that was made up
+	aliases []string // what the settings may call it
+	origin  string   // the way to it from its definition, which orders types that want one name
 }
 
 // Field is a member of an object.
 type Field struct {
 	Wire     string // its name in JSON
+	Name     string // its name in the language, once [Contract.Spell] has given it one
 	Words    Words
 	Place    schema.Place
 	Doc      []string
@@ -69,13 +90,16 @@ type Field struct {
 type EnumValue struct {
 	Wire string
 	Name string // in Pascal case, unique in its enum
+	Doc  []string
 }
 
 // Variant is one alternative of a union.
 type Variant struct {
-	Name string // in Pascal case, unique in its union
-	Tags []string
-	Type Type
+	Name   string // in Pascal case, unique in its union
+	Doc    []string
+	Tags   []string // the values of the union's Tag or Hint that pick it
+	Fields []string // in a union with no tag, the fields that it names
+	Type   Type
 }
 
 // Kind is the outermost form of a [Type].
@@ -83,7 +107,7 @@ type Kind int
 
 // The kinds of type.
 const (
-	Any Kind = iota // the schema itself allows every JSON value
+	Any Kind = iota // raw JSON
 	Null
 	Bool
 	Integer // within ±(2^53−1), which every language holds exactly
@@ -109,11 +133,12 @@ func (t Type) HoldsNull() bool { return t.Nullable || t.Kind == Any || t.Kind ==
 
 // Check is a limit on a value, beyond its type.
 type Check struct {
-	Keyword string    // the schema's keyword; a format becomes "pattern"
+	Keyword string    // the schema's keyword; a format becomes "pattern", and all that has no check of its own "rule"
 	Number  string    // the bound, for the keywords that have one
 	Pattern *Pattern  // "pattern"
 	Values  []Literal // "enum"
 	Names   []Check   // "propertyNames": what each key must keep
+	Rule    string    // "rule": its name
 }
 
 // Literal is a JSON scalar.
@@ -125,8 +150,9 @@ type Literal struct {
 // Pattern is a regular expression that the generated file compiles once.
 type Pattern struct {
 	*pattern.Pattern
-	Words Words
-	Label string // what a message calls it
+	Words  Words
+	Label  string // what a message and a rule call it
+	InRule bool   // some rule uses it
 }
 
 // Reaches reports whether target is found by following types from d. Follow

@@ -1,11 +1,10 @@
 package model
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/plugfest/plugfest/internal/contract/schema"
 )
 
 // Words is a name cut at its word boundaries, in ASCII letters and digits.
@@ -72,27 +71,16 @@ func Avoid(name, reserved, suffix string) string {
 	return name
 }
 
-// Scope is a namespace of the generated code. Two things that want one name
-// are an error: numbering them would let a new field rename an old one.
-type Scope struct {
-	owners map[string]schema.Place
-	errs   *schema.Errors
-}
-
-// NewScope returns an empty namespace that adds its clashes to errs.
-func NewScope(errs *schema.Errors) Scope { return Scope{map[string]schema.Place{}, errs} }
-
-// Claim takes name for what is declared at place, and returns it.
-func (s Scope) Claim(name string, place schema.Place) string {
-	if owner, taken := s.owners[name]; taken {
-		s.errs.Add(place, "would be named %s, as %s is; give one of them %q", name, owner.Path, schema.NameKeyword)
+// valueName spells NOT_FOUND as NotFound.
+func valueName(value string) string {
+	if value == "" {
+		return "Empty"
 	}
-	s.owners[name] = place
-	return name
+	if value == strings.ToUpper(value) {
+		value = strings.ToLower(value)
+	}
+	return Split(value).Pascal()
 }
 
-// Taken reports whether name has been claimed.
-func (s Scope) Taken(name string) bool {
-	_, taken := s.owners[name]
-	return taken
-}
+// digest is the last resort for telling two names apart. It depends on nothing but the text.
+func digest(text string) string { return fmt.Sprintf("X%.3x", sha256.Sum256([]byte(text))) }

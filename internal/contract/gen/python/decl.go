@@ -2,22 +2,20 @@ package python
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 )
 
 func (e *emitter) class(d *model.Decl) {
-	e.Line("\n\nclass %s(_Message):", typeName(d))
+	e.Line("\n\nclass %s(_Message):", d.Name)
 	if len(d.Doc) > 0 {
 		e.docstring("    ", d.Doc)
 		e.Line("")
 	}
 	e.Line("    _wire: ClassVar[_Wire] = _Wire(%s)", wireRules(d))
-	members := model.NewScope(&e.errs)
 	for _, f := range d.Fields {
-		name := members.Claim(fieldName(f), f.Place)
+		name := f.Name
 		typ, initial := e.holder(f)
 		if name != f.Wire {
 			if initial != "" {
@@ -97,11 +95,11 @@ func (e *emitter) alias(d *model.Decl) {
 	if d.Reaches(d, func(owner *model.Decl, _ model.Type, _ bool) bool { return owner.Kind != model.Object }) {
 		// Pydantic needs a recursive alias to be a TypeAliasType, and mypy cannot follow one.
 		value = strings.ReplaceAll(value, "\n", "\n    ")
-		e.Line("\n\nif TYPE_CHECKING:\n    %s: TypeAlias = %s", typeName(d), value)
+		e.Line("\n\nif TYPE_CHECKING:\n    %s: TypeAlias = %s", d.Name, value)
 		e.docstring("    ", d.Doc)
-		e.Line("else:\n    %s = TypeAliasType(%[1]q, %s)", typeName(d), value)
+		e.Line("else:\n    %s = TypeAliasType(%[1]q, %s)", d.Name, value)
 	} else {
-		e.Line("\n\n%s: TypeAlias = %s", typeName(d), value)
+		e.Line("\n\n%s: TypeAlias = %s", d.Name, value)
 		e.docstring("", d.Doc)
 	}
 	e.defined[d] = true
@@ -112,21 +110,47 @@ func (e *emitter) aliasValue(d *model.Decl) string {
 	case model.Enum:
 		return "Literal[" + model.Join(d.Values, ", ", func(v model.EnumValue) string { return quote(v.Wire) }) + "]"
 	case model.Union:
-		variants := model.Join(d.Variants, ", ", func(v model.Variant) string { return e.annotation(v.Type) })
-		return "Annotated[\n    Union[" + variants + "],\n    " + chooser(d) + ",\n]"
+		variants := model.Join(d.Variants, ", ", func(v *model.Variant) string { return e.annotation(v.Type) })
+		return "Annotated[\n    Union[" + variants + "],\n    " + e.chooser(d) + ",\n]"
 	default:
 		return e.annotation(d.Target)
 	}
 }
 
-func chooser(d *model.Decl) string {
+// trials returns the validator of a union that has no tag.
+func (e *emitter) trials(d *model.Decl) string {
+	var w model.Writer
+	w.Line("_untagged(\n        lambda: [")
+	e.inLambda = true
+	for _, v := range d.Trials {
+		arguments := []string{e.annotation(v.Type)}
+		if v.Tags != nil {
+			arguments = append(arguments, "tags=["+model.Join(v.Tags, ", ", quote)+"]")
+		}
+		if v.Fields != nil {
+			arguments = append(arguments, "fields=["+model.Join(v.Fields, ", ", quote)+"]")
+		}
+		w.Line("            _Variant(%s),", strings.Join(arguments, ", "))
+	}
+	e.inLambda = false
+	w.Line("        ],")
+	if d.Hint != "" {
+		w.Line("        tag=%s,", quote(d.Hint))
+	}
+	if d.Exclusive {
+		w.Line("        exclusive=True,")
+	}
+	return w.String() + "    )"
+}
+
+func (e *emitter) chooser(d *model.Decl) string {
 	if d.Tag == "" {
-		return "_Untagged(exclusive=" + literal(model.Literal{Kind: model.Bool, Text: strconv.FormatBool(d.Exclusive)}) + ")"
+		return e.trials(d)
 	}
 	var choices []string
 	for _, v := range d.Variants {
 		for _, tag := range v.Tags {
-			choices = append(choices, quote(tag)+": "+typeName(v.Type.Decl))
+			choices = append(choices, quote(tag)+": "+v.Type.Decl.Name)
 		}
 	}
 	gate := ""

@@ -8,11 +8,13 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 	"github.com/plugfest/plugfest/internal/contract/pattern"
-	"github.com/plugfest/plugfest/internal/contract/schema"
 )
 
 //go:embed runtime.py.txt
 var runtime string
+
+//go:embed rules.py.txt
+var rulesRuntime string
 
 const (
 	reservedTypes = "AfterValidator Annotated Any BaseModel BeforeValidator Callable ClassVar ConfigDict Exception False Field GetCoreSchemaHandler IO " +
@@ -26,26 +28,44 @@ const (
 		"model_json_schema model_parametrized_name model_post_init model_rebuild model_validate model_validate_json model_validate_strings"
 )
 
+func spelling() model.Spelling {
+	return model.Spelling{
+		ReservedTypes: reservedTypes,
+		Derived: func(d *model.Decl, name string) []string {
+			if !d.Entry {
+				return nil
+			}
+			return []string{model.Split(name).Snake()}
+		},
+		Field:  model.Words.Snake,
+		Fields: model.Reserved{Words: reservedFields, Suffix: "_"},
+	}
+}
+
 type emitter struct {
 	model.Writer
-	errs schema.Errors
 	// An alias is evaluated where it stands, so what it names comes first, or is quoted if it names the alias back.
 	started, defined map[*model.Decl]bool
+	inLambda         bool // which is evaluated late, so that nothing needs quotes
 }
 
 // Emit returns the source of the module.
 func Emit(c *model.Contract) ([]byte, error) {
+	if _, err := c.Spell(spelling()); err != nil {
+		return nil, err
+	}
 	e := &emitter{started: map[*model.Decl]bool{}, defined: map[*model.Decl]bool{}}
-	e.Line("# %s", c.Header())
+	e.Line("%s", c.Header("# "))
 	e.docstring("", c.Doc)
 	current, prefix := c.Constants()
 	e.WriteString(strings.NewReplacer("{{version}}", current, "{{prefix}}", prefix).Replace(runtime))
 	for _, p := range c.Patterns {
-		e.Line("\n\n%s = _matching(%s, r\"%s\")", patternName(p), quote(p.Label), p.Source(pattern.Dialect{End: `\Z`, Rune: `\U%08x`}))
+		e.Line("\n\n%s = _matching(%s, %s)", patternName(p), quote(p.Label), patternSource(p))
 	}
-	scope := model.NewScope(&e.errs)
+	if len(c.Rules) > 0 {
+		e.rules(c)
+	}
 	for _, d := range c.Decls {
-		scope.Claim(typeName(d), d.Place)
 		e.defined[d] = true // a class's annotations are evaluated last
 	}
 	for _, d := range c.Decls {
@@ -61,15 +81,28 @@ func Emit(c *model.Contract) ([]byte, error) {
 	}
 	for _, d := range c.Decls {
 		if d.Entry {
-			e.functions(d, scope.Claim(model.Split(typeName(d)).Snake(), d.Place))
+			e.functions(d, model.Split(d.Name).Snake())
 		}
 	}
-	return []byte(e.String()), e.errs.Err()
+	return []byte(e.String()), nil
 }
 
-func typeName(d *model.Decl) string { return model.Avoid(d.Name, reservedTypes, "Type") }
+func (e *emitter) rules(c *model.Contract) {
+	e.Line("\n\n_RULES: dict[str, dict[str, Any]] = json.loads(r'''%s''')", c.RulesJSON())
+	e.docstring("", []string{"What the contract demands beyond its types, in a small form of JSON Schema."})
+	e.Line("\n_RULE_PATTERNS: dict[str, str] = {")
+	for _, p := range c.Patterns {
+		if p.InRule {
+			e.Line("    %s: %s,", quote(p.Label), patternSource(p))
+		}
+	}
+	e.Line("}\n\n")
+	e.WriteString(rulesRuntime)
+}
 
-func fieldName(f model.Field) string { return model.Avoid(f.Words.Snake(), reservedFields, "_") }
+func patternSource(p *model.Pattern) string {
+	return `r"` + p.Source(pattern.Dialect{End: `\Z`, Rune: `\U%08x`}) + `"`
+}
 
 func patternName(p *model.Pattern) string { return "_PATTERN_" + strings.ToUpper(p.Words.Snake()) }
 
@@ -87,7 +120,7 @@ func (e *emitter) docstring(indent string, lines []string) {
 }
 
 func (e *emitter) functions(d *model.Decl, snake string) {
-	name, gate := typeName(d), ""
+	name, gate := d.Name, ""
 	if d.EntryGate != "" {
 		gate = ", gate=" + quote(d.EntryGate)
 	}
@@ -104,7 +137,8 @@ func (e *emitter) annotation(t model.Type) string {
 	var name string
 	switch t.Kind {
 	case model.Named:
-		if name = typeName(t.Decl); !e.defined[t.Decl] {
+		name = t.Decl.Name
+		if !e.defined[t.Decl] && !e.inLambda {
 			name = quote(name)
 		}
 	case model.Array:
@@ -135,6 +169,8 @@ func check(c model.Check) string {
 	switch c.Keyword {
 	case "pattern":
 		return patternName(c.Pattern)
+	case "rule":
+		return "_rule(" + quote(c.Rule) + ")"
 	case "enum":
 		return "_one_of(" + model.Join(c.Values, ", ", literal) + ")"
 	case "propertyNames":

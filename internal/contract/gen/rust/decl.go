@@ -4,8 +4,8 @@ import "github.com/plugfest/plugfest/internal/contract/gen/model"
 
 func (e *emitter) decl(d *model.Decl) {
 	e.owner = d
-	name, snake := e.scope.Claim(typeName(d), d.Place), e.scope.Claim(snakeName(d), d.Place)
-	e.comment("/// ", d.Doc)
+	name, snake := d.Name, snakeName(d)
+	e.comment("/// ", d.DocWithConstants())
 	switch d.Kind {
 	case model.Alias:
 		target, read := e.use(d.Target, true)
@@ -40,10 +40,13 @@ func (e *emitter) decl(d *model.Decl) {
 
 func (e *emitter) openReader() {
 	d := e.owner
-	e.Line("fn parse_%s(value: &serde_json::Value) -> Result<%s, WireError> {", snakeName(d), typeName(d))
-	if len(d.Fields) > 0 || d.Extra != nil || d.Tag != "" {
+	e.Line("fn parse_%s(value: &serde_json::Value) -> Result<%s, WireError> {", snakeName(d), d.Name)
+	switch {
+	case len(d.Fields) > 0 || d.Extra != nil:
 		e.Line("    let mut fields = wire::Fields::new(value)?;")
-	} else if d.Kind == model.Object {
+	case d.Tag != "":
+		e.Line("    let fields = wire::Fields::new(value)?;")
+	case d.Kind == model.Object:
 		e.Line("    wire::Fields::new(value)?;")
 	}
 	if d.Gate != nil {
@@ -52,13 +55,12 @@ func (e *emitter) openReader() {
 }
 
 func (e *emitter) openWriter() {
-	e.Line("impl Serialize for %s {", typeName(e.owner))
+	e.Line("impl Serialize for %s {", e.owner.Name)
 	e.Line("    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {")
 }
 
 func (e *emitter) objectType(d *model.Decl) {
-	e.Line("#[derive(Debug, Clone, PartialEq)]\npub struct %s {", typeName(d))
-	members := model.NewScope(&e.errs)
+	e.Line("#[derive(Debug, Clone, PartialEq)]\npub struct %s {", d.Name)
 	for _, f := range d.Fields {
 		if f.Const != nil {
 			continue
@@ -68,7 +70,7 @@ func (e *emitter) objectType(d *model.Decl) {
 			typ = "Option<" + typ + ">"
 		}
 		e.comment("    /// ", f.Doc)
-		e.Line("    pub %s: %s,", members.Claim(fieldName(f), f.Place), typ)
+		e.Line("    pub %s: %s,", fieldName(f), typ)
 	}
 	if d.Extra != nil {
 		typ, _ := e.use(*d.Extra, false)
@@ -94,7 +96,7 @@ func (e *emitter) objectReader(d *model.Decl) {
 			e.Line("    fields.%s(%s, wire::constant(%s))?;", presence(f), quote(f.Wire), literal(*f.Const))
 		}
 	}
-	e.Line("    Ok(%s {", typeName(d))
+	e.Line("    Ok(%s {", d.Name)
 	for _, f := range d.Fields {
 		if f.Const == nil {
 			_, read := e.use(f.Type, true)
@@ -133,21 +135,22 @@ func (e *emitter) objectWriter(d *model.Decl) {
 }
 
 func (e *emitter) enum(d *model.Decl) {
-	name := typeName(d)
+	name := d.Name
 	e.Line("#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]\npub enum %s {", name)
 	for _, v := range d.Values {
-		e.Line("    %s,", variantName(v.Name))
+		e.comment("    /// ", v.Doc)
+		e.Line("    %s,", v.Name)
 	}
 	e.Line("}\n\nimpl %s {\n    /// The value as it is written on the wire.", name)
 	e.Line("    pub fn as_str(self) -> &'static str {\n        match self {")
 	for _, v := range d.Values {
-		e.Line("            Self::%s => %s,", variantName(v.Name), quote(v.Wire))
+		e.Line("            Self::%s => %s,", v.Name, quote(v.Wire))
 	}
 	e.Line("        }\n    }\n}\n")
 	e.openReader()
 	e.Line("    match value.as_str() {")
 	for _, v := range d.Values {
-		e.Line("        Some(%s) => Ok(%s::%s),", quote(v.Wire), name, variantName(v.Name))
+		e.Line("        Some(%s) => Ok(%s::%s),", quote(v.Wire), name, v.Name)
 	}
 	e.Line("        _ => Err(wire::unknown(\"enum value\", value)),\n    }\n}\n")
 	e.openWriter()
@@ -155,33 +158,37 @@ func (e *emitter) enum(d *model.Decl) {
 }
 
 func (e *emitter) union(d *model.Decl) {
-	name := typeName(d)
+	name := d.Name
 	e.Line("#[derive(Debug, Clone, PartialEq)]\npub enum %s {", name)
 	for _, v := range d.Variants {
 		typ, _ := e.use(v.Type, true)
-		e.Line("    %s(%s),", variantName(v.Name), typ)
+		e.comment("    /// ", v.Doc)
+		e.Line("    %s(%s),", v.Name, typ)
 	}
 	e.Line("}\n")
 	e.openReader()
 	if d.Tag == "" {
-		e.Line("    wire::choose(%t, vec![", d.Exclusive)
-		for _, v := range d.Variants {
+		e.Line("    wire::choose(value, %s, %t, &[", quote(d.Hint), d.Exclusive)
+		for _, v := range d.Trials {
 			_, read := e.use(v.Type, true)
-			e.Line("        %s(value).map(%s::%s),", read, name, variantName(v.Name))
+			e.Line("        wire::Variant {")
+			e.Line("            tags: &[%s],", model.Join(v.Tags, ", ", quote))
+			e.Line("            fields: &[%s],", model.Join(v.Fields, ", ", quote))
+			e.Line("            read: |value| %s(value).map(%s::%s),\n        },", read, name, v.Name)
 		}
 		e.Line("    ])\n}\n")
 	} else {
-		e.Line("    match fields.required(%s, wire::string)?.as_str() {", quote(d.Tag))
+		e.Line("    match fields.tag(%s)? {", quote(d.Tag))
 		for _, v := range d.Variants {
 			_, read := e.use(v.Type, true)
-			e.Line("        %s => %s(value).map(%s::%s),", model.Join(v.Tags, " | ", quote), read, name, variantName(v.Name))
+			e.Line("        %s => %s(value).map(%s::%s),", model.Join(v.Tags, " | ", quote), read, name, v.Name)
 		}
 		e.Line("        _ => Err(wire::unknown(\"tag\", &value[%s]).under(%[1]s)),\n    }\n}\n", quote(d.Tag))
 	}
 	e.openWriter()
 	e.Line("        match self {")
 	for _, v := range d.Variants {
-		e.Line("            Self::%s(variant) => variant.serialize(serializer),", variantName(v.Name))
+		e.Line("            Self::%s(variant) => variant.serialize(serializer),", v.Name)
 	}
 	e.Line("        }\n    }\n}\n")
 }

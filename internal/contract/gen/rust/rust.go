@@ -4,15 +4,17 @@ package rust
 import (
 	_ "embed" // for the runtime
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
-	"github.com/plugfest/plugfest/internal/contract/schema"
-	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 //go:embed runtime.rs.txt
 var runtime string
+
+//go:embed rules.rs.txt
+var rulesRuntime string
 
 const (
 	reservedTypes = "BTreeMap Box Deserialize Deserializer Err None Ok Option Result Self Serialize SerializeMap Serializer Some String Vec WireError WireFault"
@@ -21,18 +23,31 @@ const (
 	reservedFields = "additional_properties crate self super" // none of them can be a raw identifier
 )
 
+func spelling() model.Spelling {
+	variants := model.Reserved{Words: "Self", Suffix: "Value"}
+	return model.Spelling{
+		ReservedTypes:  reservedTypes,
+		Derived:        func(_ *model.Decl, name string) []string { return []string{model.Split(name).Snake()} },
+		Field:          model.Words.Snake,
+		HidesConstants: true,
+		Fields:         model.Reserved{Words: reservedFields, Suffix: "_"},
+		Variants:       variants,
+		Values:         variants,
+	}
+}
+
 type emitter struct {
 	model.Writer
-	errs  schema.Errors
-	scope model.Scope
 	owner *model.Decl // the declaration being written
 }
 
 // Emit returns the source of the module, which also serves as a crate's lib.rs.
 func Emit(c *model.Contract) ([]byte, error) {
+	if _, err := c.Spell(spelling()); err != nil {
+		return nil, err
+	}
 	e := &emitter{}
-	e.scope = model.NewScope(&e.errs)
-	e.Line("// %s\n", c.Header())
+	e.Line("%s\n", c.Header("// "))
 	e.comment("//! ", c.Doc)
 	e.Line("#![allow(dead_code, unused_imports, clippy::large_enum_variant, clippy::upper_case_acronyms)]\n")
 	e.Line("use serde::ser::SerializeMap;\nuse serde::{Deserialize, Deserializer, Serialize, Serializer};\nuse std::collections::BTreeMap;\n")
@@ -49,22 +64,33 @@ func Emit(c *model.Contract) ([]byte, error) {
 		}
 	}
 	e.WriteString(runtime)
-	return []byte(e.String()), e.errs.Err()
+	if len(c.Rules) > 0 {
+		e.rules(c)
+	}
+	return []byte(e.String()), nil
 }
 
-func typeName(d *model.Decl) string { return model.Avoid(d.Name, reservedTypes, "Type") }
+func (e *emitter) rules(c *model.Contract) {
+	e.Line("\n/// What the contract demands beyond its types, in a small form of JSON Schema.")
+	e.Line("const WIRE_RULES: &str = r#\"%s\"#;\n", c.RulesJSON())
+	e.Line("const RULE_PATTERNS: &[wire::Check] = &[")
+	for _, p := range c.Patterns {
+		if p.InRule {
+			e.Line("    %s,", patternName(p))
+		}
+	}
+	e.Line("];\n")
+	e.WriteString(rulesRuntime)
+}
 
-func snakeName(d *model.Decl) string { return model.Split(typeName(d)).Snake() }
+func snakeName(d *model.Decl) string { return model.Split(d.Name).Snake() }
 
 func fieldName(f model.Field) string {
-	name := model.Avoid(f.Words.Snake(), reservedFields, "_")
-	if model.Avoid(name, keywords, "_") != name {
-		return "r#" + name
+	if slices.Contains(strings.Fields(keywords), f.Name) {
+		return "r#" + f.Name
 	}
-	return name
+	return f.Name
 }
-
-func variantName(name string) string { return model.Avoid(name, "Self", "Value") }
 
 func quote(text string) string { return model.Quote(text, `\u{%x}`) }
 
@@ -86,7 +112,7 @@ func (e *emitter) boxed(t model.Type) bool {
 func (e *emitter) use(t model.Type, direct bool) (name, read string) {
 	switch t.Kind {
 	case model.Named:
-		name, read = typeName(t.Decl), "parse_"+snakeName(t.Decl)
+		name, read = t.Decl.Name, "parse_"+snakeName(t.Decl)
 	case model.Array:
 		name, read = e.use(*t.Elem, false)
 		name, read = "Vec<"+name+">", "wire::array("+read+")"
@@ -132,6 +158,8 @@ func check(c model.Check) string {
 	switch {
 	case c.Pattern != nil:
 		return patternName(c.Pattern)
+	case c.Rule != "":
+		return name + "(wire_rules::check, " + quote(c.Rule) + ")"
 	case c.Keyword == "enum" || c.Keyword == "propertyNames":
 		return name + "(&[" + c.Arguments(jsonLiteral, check) + "])"
 	case c.Number == "":
@@ -142,12 +170,7 @@ func check(c model.Check) string {
 }
 
 // jsonLiteral returns a Rust string that holds l as JSON.
-func jsonLiteral(l model.Literal) string {
-	if l.Kind == model.String {
-		return quote(syntax.QuoteJSON(l.Text))
-	}
-	return quote(l.Text)
-}
+func jsonLiteral(l model.Literal) string { return quote(l.JSON()) }
 
 func literal(l model.Literal) string {
 	switch l.Kind {

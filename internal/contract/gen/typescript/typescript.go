@@ -9,21 +9,26 @@ import (
 
 	"github.com/plugfest/plugfest/internal/contract/gen/model"
 	"github.com/plugfest/plugfest/internal/contract/pattern"
-	"github.com/plugfest/plugfest/internal/contract/schema"
 )
 
 //go:embed runtime.ts.txt
 var runtime string
 
-const reservedTypes = "AsyncGenerator AsyncIterable Iterable JsonValue Map Ndjson Object Record RegExp Uint8Array VersionError WireError WireFields WireReader"
+//go:embed rules.ts.txt
+var rulesRuntime string
+
+const reservedTypes = "AsyncGenerator AsyncIterable Iterable JsonValue Map Ndjson Object Record RegExp Uint8Array VersionError " +
+	"WireError WireFields WireReader WireRule WireUnion"
 
 type emitter struct{ model.Writer }
 
 // Emit returns the source of the module.
 func Emit(c *model.Contract) ([]byte, error) {
-	var errs schema.Errors
-	scope, e := model.NewScope(&errs), &emitter{}
-	e.Line("// %s\n/// <reference lib=\"es2020\" />\n", c.Header())
+	if _, err := c.Spell(model.Spelling{ReservedTypes: reservedTypes}); err != nil {
+		return nil, err
+	}
+	e := &emitter{}
+	e.Line("%s\n/// <reference lib=\"es2020\" />\n", c.Header("// "))
 	if len(c.Doc) > 0 {
 		e.comment("", c.Doc)
 		e.Line("")
@@ -32,35 +37,85 @@ func Emit(c *model.Contract) ([]byte, error) {
 	e.Line("/** The version of the contract, or empty if it declares none. */")
 	e.Line("export const PROTOCOL_VERSION = %s;\n", quote(current))
 	for _, d := range c.Decls {
-		scope.Claim(typeName(d), d.Place)
 		e.decl(d)
 	}
 	for _, p := range c.Patterns {
-		e.Line("const pattern%s = matching(%s, %s);\n", p.Words.Pascal(), quote(p.Label), quote(p.Source(pattern.Dialect{End: "$", Rune: `\u{%x}`})))
+		source := p.Source(pattern.Dialect{End: "$", Rune: `\u{%x}`})
+		e.Line("const %s = matching(%s, %s);\n", patternName(p), quote(p.Label), quote(source))
 	}
-	e.helpers(strings.Replace(runtime, `"{{prefix}}"`, quote(prefix), 1))
-	return []byte(e.String()), errs.Err()
+	helpers := strings.Replace(runtime, `"{{prefix}}"`, quote(prefix), 1)
+	if len(c.Rules) > 0 {
+		e.rules(c)
+		helpers += "\n" + rulesRuntime
+	}
+	e.helpers(helpers)
+	return []byte(e.String()), nil
 }
 
-// helpers appends the runtime less the functions that nothing calls, which noUnusedLocals would refuse.
+func (e *emitter) rules(c *model.Contract) {
+	e.Line("/** What the contract demands beyond its types, in a small form of JSON Schema. */")
+	e.Line("const wireRules: Record<string, WireRule> = JSON.parse(String.raw`%s`);\n", c.RulesJSON())
+	e.Line("const rulePatterns: Record<string, WireReader<void>> = {")
+	for _, p := range c.Patterns {
+		if p.InRule {
+			e.Line("  %s: %s,", quote(p.Label), patternName(p))
+		}
+	}
+	e.Line("};\n")
+}
+
+func patternName(p *model.Pattern) string { return "pattern" + p.Words.Pascal() }
+
+// helpers appends the runtime less the functions and interfaces that nothing uses, which noUnusedLocals would refuse.
 func (e *emitter) helpers(source string) {
 	blocks := strings.Split(strings.TrimSpace(source), "\n\n")
+	declarations := withoutComments(e.String())
 	for size := 0; size != len(blocks); {
 		size = len(blocks)
-		text := e.String() + strings.Join(blocks, "\n")
+		text := declarations + withoutComments(strings.Join(blocks, "\n"))
 		blocks = slices.DeleteFunc(blocks, func(block string) bool {
-			_, declaration, private := strings.Cut("\n"+block, "\nfunction ")
-			if !private {
-				return false
-			}
-			name := declaration[:strings.IndexAny(declaration, "<(")]
-			return strings.Count(text, name) == strings.Count(block, name)
+			name := privateName(block)
+			return name != "" && countWord(text, name) == countWord(withoutComments(block), name)
 		})
 	}
 	e.Line("%s", strings.Join(blocks, "\n\n"))
 }
 
-func typeName(d *model.Decl) string { return model.Avoid(d.Name, reservedTypes, "Type") }
+func withoutComments(source string) string {
+	var code strings.Builder
+	for line := range strings.Lines(source) {
+		start := strings.TrimSpace(line)
+		if !strings.HasPrefix(start, "/") && !strings.HasPrefix(start, "*") {
+			code.WriteString(line)
+		}
+	}
+	return code.String()
+}
+
+// privateName returns the name of the function or interface that a block declares without exporting it, or "".
+func privateName(block string) string {
+	for _, keyword := range []string{"\nfunction ", "\ninterface "} {
+		if _, declaration, found := strings.Cut("\n"+block, keyword); found {
+			return declaration[:strings.IndexAny(declaration, "<( ")]
+		}
+	}
+	return ""
+}
+
+// countWord counts a name where code could use it: not as part of a longer name, a string or a field's key.
+func countWord(text, name string) int {
+	count := 0
+	for rest := text; ; {
+		before, after, found := strings.Cut(rest, name)
+		if !found {
+			return count
+		}
+		if strings.ContainsAny(before[max(len(before)-1, 0):], " (<[") && strings.ContainsAny(after[:min(len(after), 1)], " (),;<>[") {
+			count++
+		}
+		rest = after
+	}
+}
 
 func quote(text string) string { return model.Quote(text, `\u{%x}`) }
 
@@ -77,7 +132,7 @@ func (e *emitter) comment(indent string, lines []string) {
 }
 
 func (e *emitter) decl(d *model.Decl) {
-	name := typeName(d)
+	name := d.Name
 	e.comment("", d.Doc)
 	switch d.Kind {
 	case model.Alias:
@@ -108,7 +163,7 @@ func (e *emitter) decl(d *model.Decl) {
 }
 
 func (e *emitter) open(d *model.Decl) {
-	e.Line("function read%s(value: unknown): %[1]s {", typeName(d))
+	e.Line("function read%s(value: unknown): %[1]s {", d.Name)
 	if len(d.Fields) > 0 || d.Extra != nil || d.Tag != "" {
 		e.Line("  const fields = new WireFields(value);")
 	} else if d.Kind == model.Object {
@@ -120,7 +175,7 @@ func (e *emitter) open(d *model.Decl) {
 }
 
 func (e *emitter) object(d *model.Decl) {
-	e.Line("export interface %s {", typeName(d))
+	e.Line("export interface %s {", d.Name)
 	for _, f := range d.Fields {
 		typ, mark := tsType(f.Type), "?"
 		if f.Const != nil {
@@ -172,14 +227,16 @@ func key(wire string) string {
 }
 
 func (e *emitter) union(d *model.Decl) {
-	e.Line("export type %s =\n  | %s;\n", typeName(d), model.Join(d.Variants, "\n  | ", func(v model.Variant) string { return tsType(v.Type) }))
+	var types []string
+	for _, v := range d.Variants {
+		if name := tsType(v.Type); !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	e.Line("export type %s =\n  | %s;\n", d.Name, strings.Join(types, "\n  | "))
 	e.open(d)
 	if d.Tag == "" {
-		e.Line("  return chooseVariant<%s>(value, %t, [", typeName(d), d.Exclusive)
-		for _, v := range d.Variants {
-			e.Line("    %s,", reader(v.Type))
-		}
-		e.Line("  ]);")
+		e.trials(d)
 		return
 	}
 	e.Line("  switch (fields.tag(%s)) {", quote(d.Tag))
@@ -192,11 +249,34 @@ func (e *emitter) union(d *model.Decl) {
 	e.Line("    default:\n      return fields.unknownTag(%s);\n  }", quote(d.Tag))
 }
 
+// trials writes the body of the reader of a union that has no tag.
+func (e *emitter) trials(d *model.Decl) {
+	e.Line("  return chooseVariant<%s>(value, {", d.Name)
+	if d.Hint != "" {
+		e.Line("    tag: %s,", quote(d.Hint))
+	}
+	if d.Exclusive {
+		e.Line("    exclusive: true,")
+	}
+	e.Line("    variants: [")
+	for _, v := range d.Trials {
+		parts := []string{"read: " + reader(v.Type)}
+		if v.Tags != nil {
+			parts = append(parts, "tags: ["+model.Join(v.Tags, ", ", quote)+"]")
+		}
+		if v.Fields != nil {
+			parts = append(parts, "fields: ["+model.Join(v.Fields, ", ", quote)+"]")
+		}
+		e.Line("      { %s },", strings.Join(parts, ", "))
+	}
+	e.Line("    ],\n  });")
+}
+
 func tsType(t model.Type) string {
 	var name string
 	switch t.Kind {
 	case model.Named:
-		name = typeName(t.Decl)
+		name = t.Decl.Name
 	case model.Array:
 		if name = tsType(*t.Elem); t.Elem.Nullable {
 			name = "(" + name + ")"
@@ -233,14 +313,16 @@ func scalar(kind model.Kind) (name, reader string) {
 func reader(t model.Type) string {
 	return model.Combinators{
 		Array: "arrayOf(%s)", Map: "recordOf(%s)", Nullable: "orNull(%s)", Checked: "withChecks(%s, %s)",
-		Named: func(d *model.Decl) string { return "read" + typeName(d) }, Scalar: scalar, Check: check,
-	}.Reader(t)
+		Named: func(d *model.Decl) string { return "read" + d.Name }, Scalar: scalar, Check: check,
+	}.Expression(t)
 }
 
 func check(c model.Check) string {
 	switch c.Keyword {
 	case "pattern":
-		return "pattern" + c.Pattern.Words.Pascal()
+		return patternName(c.Pattern)
+	case "rule":
+		return "checkRule(" + quote(c.Rule) + ")"
 	case "enum":
 		return "literalOf(" + c.Arguments(literal, check) + ")"
 	case "uniqueItems":

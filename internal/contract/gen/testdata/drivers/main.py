@@ -30,9 +30,11 @@ def expect_refusal(kind: type[Exception], action: Callable[[], object]) -> None:
 
 
 def produce() -> None:
-    assert shapes.encode_reply(shapes.ReplyObject2()) == '{"code":-1,"ok":false,"version":"2.1.0"}'
+    assert shapes.encode_reply(shapes.ReplyOkFalse()) == '{"code":-1,"ok":false,"version":"2.1.0"}'
     assert shapes.Names(foo_bar=1, title=None).model_dump_json() == '{"fooBar":1}'
     assert shapes.Tree.model_validate_json('{"left":{"novel":1}}') == shapes.Tree(left=shapes.Tree())
+    assert isinstance(shapes.decode_outcome('{"tools":["a"]}'), shapes.Tools)
+    assert shapes.encode_outcome(shapes.Base(additional_properties={"tools": [], "novel": 1})) == '{"tools":[],"novel":1}'
     nested = shapes.ExprNeg(op="neg", of=shapes.ExprNumber(value=1))
     assert nested.model_dump() == {"of": {"op": "number", "value": 1}, "op": "neg"}
     expect_refusal(pydantic.ValidationError, lambda: shapes.Tree(novel=1))  # type: ignore[call-arg]

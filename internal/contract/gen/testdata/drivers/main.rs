@@ -14,8 +14,11 @@ macro_rules! run {
 include!("table.rs");
 
 fn produce() {
-    let reply = shapes::Reply::Object2(shapes::ReplyObject2 { version: shapes::PROTOCOL_VERSION.to_owned() });
+    let reply = shapes::Reply::OkFalse(shapes::ReplyOkFalse { version: shapes::PROTOCOL_VERSION.to_owned() });
     assert_eq!(shapes::encode_reply(&reply).unwrap(), r#"{"code":-1,"ok":false,"version":"2.1.0"}"#);
+    assert!(matches!(shapes::decode_outcome(r#"{"tools":["a"]}"#), Ok(shapes::Outcome::Tools(_))));
+    assert_eq!(shapes::decode_mode(r#""fast""#), Ok(shapes::Mode::Known(shapes::ModeKnown::Fast)));
+    assert_eq!(shapes::decode_result_def("{}"), Ok(shapes::ResultDef {}));
     assert!(shapes::encode_string_type(&String::new()).is_err());
     assert!(serde_json::from_str::<shapes::Hello>(r#"{"version":"3.0.0"}"#).unwrap_err().to_string().contains("2.1.0"));
 }

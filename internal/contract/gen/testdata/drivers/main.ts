@@ -26,6 +26,8 @@ async function verdict(generated: Generated, type: string, hex: string): Promise
 }
 
 function produce(): void {
+  // A consumer would read this as Tools and drop a field, but as a Base it has no unknown one.
+  shapes.encodeOutcome({ tools: [], novel: 1 });
   try {
     // @ts-expect-error: the compiler refuses an unknown field, and so does the encoder.
     shapes.encodeTree({ left: { novel: 1 } });
