@@ -127,3 +127,20 @@ func TestAClosedOutputPipeEndsTheRunQuietly(t *testing.T) {
 		t.Error("the build did not finish")
 	}
 }
+
+// A huge value is neither indented nor parsed again for each target, and must come out the same.
+func TestAHugeJSONValueIsCarriedWhole(t *testing.T) {
+	t.Chdir(t.TempDir())
+	args := `["${CLAUDE_PLUGIN_ROOT}/server.js"` + strings.Repeat(`,"a"`, 110_000) + `]`
+	writeFiles(t, ".", map[string]string{
+		".claude-plugin/plugin.json": `{"name": "p"}`, "server.js": "", ".mcp.json": `{"mcpServers": {"s": {"command": "node", "args": ` + args + `}}}`,
+	})
+	for _, command := range [][]string{{"build"}, {"validate", "dist"}} {
+		if r := runJSON(t, command...); r.exit != 0 {
+			t.Fatalf("%v: %+v", command, r.errors())
+		}
+	}
+	if want := strings.Replace(args, "CLAUDE_PLUGIN_ROOT", "extensionPath", 1); !strings.Contains(readFile(t, "dist/gemini/p/gemini-extension.json"), want) {
+		t.Error("the arguments changed")
+	}
+}

@@ -61,7 +61,7 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 	var files []output.File
 	for i, file := range c.Files {
 		c.Files[i].Fields = configured(file.Fields, r.layout.config, to, c, built)
-		written[file.Path] = tree.Generated(file.Path, c.Files[i].Fields.JSON(), false, c.At)
+		written[file.Path] = tree.GeneratedJSON(file.Path, c.Files[i].Fields, c.At)
 		// A mirror, or a package's file at the top, gives way to the target that was built for that client.
 		borrowed, atTop := client != to.Target, at != to.place
 		if file.Mirror && (borrowed || atTop) || (file.Mirror || atTop) && r.layout.wantedByAnother(to, at, file.Path) {
@@ -69,7 +69,7 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 		}
 		blob := written[file.Path]
 		if fields := withKeptEntries(c.Files[i].Fields, filepath.Join(at.root, file.Path), to.kept); fields != c.Files[i].Fields {
-			blob = tree.Generated(file.Path, fields.JSON(), false, c.At)
+			blob = tree.GeneratedJSON(file.Path, fields, c.At)
 		}
 		files = append(files, outputFile(file.Path, blob))
 	}

@@ -66,7 +66,7 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 }
 
 func rewritten(blob *tree.Blob, value *syntax.Value) *tree.Blob {
-	return tree.Generated(blob.Display, value.JSON(), false, diag.At(blob.Display))
+	return tree.GeneratedJSON(blob.Display, value, diag.At(blob.Display))
 }
 
 // unshippedKeys returns the keys by which a manifest would lead to a kind that is left out.

@@ -29,7 +29,7 @@ func relaxCollector() {
 // limitMemory keeps the heap near the data that is in use, once that is large. A
 // fixed limit would make the collector spin on a larger input, so it is set anew after each collection.
 func limitMemory(live uint64) {
-	debug.SetMemoryLimit(max(comfortableMemory, int64(live+live/3)))
+	debug.SetMemoryLimit(max(comfortableMemory, int64(live+live/4)))
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

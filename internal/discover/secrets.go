@@ -1,13 +1,11 @@
 package discover
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
@@ -25,12 +23,8 @@ func Secrets(plug *plugin.Plugin) (secrets []Secret) {
 		return nil
 	}
 	for _, server := range plug.Servers {
-		keys := map[*syntax.Value]string{}
-		for _, m := range slices.Concat(server.Env.Fields(), server.Headers.Fields()) {
-			keys[m.Value] = m.Key
-		}
-		for _, value := range readserver.Values(server) {
-			if isSecret(keys[value.Value], value) {
+		for value := range readserver.Values(server) {
+			if isSecret(value) {
 				secrets = append(secrets, Secret{server.Name, value})
 			}
 		}
@@ -48,8 +42,7 @@ func (s Secret) Finding(target string, holder *plugin.Plugin) *diag.Finding {
 	return f
 }
 
-// isSecret judges a value, which has a key if it is a variable or a header.
-func isSecret(key string, value readserver.Value) bool {
+func isSecret(value readserver.Value) bool {
 	lower := strings.ToLower(value.Text)
 	for _, placeholder := range [...]string{"$", "<", "your", "xxx", "example", "changeme", "replace", "placeholder", "...", "todo"} {
 		if strings.Contains(lower, placeholder) && (placeholder != "example" || value.Field != "url") {
@@ -60,8 +53,8 @@ func isSecret(key string, value readserver.Value) bool {
 		return false // the path of a file that holds it
 	}
 	labelled := value.Text
-	if key != "" {
-		labelled = key + ": " + value.Text
+	if value.Key != "" {
+		labelled = value.Key + ": " + value.Text
 	}
 	return diag.MaskSecrets(labelled) != labelled
 }

@@ -50,7 +50,7 @@ func (v *Value) Set(key string, value *Value) *Value {
 	return v
 }
 
-// Add is Set for a key that the object is known to lack, which spares the search.
+// Add is Set without the search for the key, which is too slow in a long loop. Clone removes any repeats.
 func (v *Value) Add(key string, value *Value) *Value {
 	if value != nil {
 		v.Members = append(v.Members, Member{Key: key, Value: value})

@@ -164,9 +164,10 @@ func (v *Value) List() []*Value {
 // Strings returns the strings of List.
 func (v *Value) Strings() []string {
 	var texts []string
-	for _, item := range v.List() {
+	items := v.List()
+	for i, item := range items {
 		if item.Kind == String {
-			texts = append(texts, item.Text)
+			texts = append(slices.Grow(texts, len(items)-i), item.Text)
 		}
 	}
 	return texts

@@ -116,7 +116,7 @@ func checkOptionUses(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server) {
-	for _, value := range readserver.Values(server) {
+	for value := range readserver.Values(server) {
 		for _, use := range optionUses(p, plug, &server.Component, value.Text, value.Span) {
 			if use.Default != nil {
 				continue

@@ -68,14 +68,14 @@ func neutralise(s *plugin.Server) {
 	}
 	headers, env := syntax.Merge(s.Config.Get("headers"), s.Headers).Clone(), s.Env.Clone()
 	for _, m := range s.Config.Get("env_http_headers").Fields() {
-		headers.Set(m.Key, variable(m.Value.Text))
+		headers.Add(m.Key, variable(m.Value.Text))
 	}
 	if token := s.Config.Get("bearer_token_env_var"); token != nil {
 		headers.Set("Authorization", &syntax.Value{Kind: syntax.String, Text: "Bearer ${" + token.Text + "}", Span: token.Span})
 	}
 	for _, name := range s.Config.Get("env_vars").Strings() {
-		env.Set(name, variable(name))
+		env.Add(name, variable(name))
 	}
-	s.Headers, s.Env = headers.OrNil(), env.OrNil()
+	s.Headers, s.Env = headers.Clone().OrNil(), env.Clone().OrNil() // of a repeated key, a clone keeps the last
 	s.Extra.Delete("headers", "env_http_headers", "bearer_token_env_var", "env_vars")
 }

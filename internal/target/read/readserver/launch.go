@@ -1,6 +1,7 @@
 package readserver
 
 import (
+	"iter"
 	"net"
 	"net/url"
 	"path"
@@ -18,36 +19,43 @@ import (
 
 const serverFails = "the server cannot start"
 
+// maxCheckedArguments bounds the search for bundled files, which copies the arguments for each target.
+const maxCheckedArguments = 10_000
+
 // A Value is one string of a server, with the field that holds it.
 type Value struct {
 	Field string
+	Key   string // of a variable or a header
 	*syntax.Value
 }
 
-// Values returns the strings of a well-formed server.
-func Values(s *plugin.Server) []Value {
-	var values []Value
-	add := func(field string, from ...*syntax.Value) {
-		for _, holder := range from {
-			holder.Walk(func(v *syntax.Value) {
-				if v.Kind == syntax.String {
-					values = append(values, Value{field, v})
-				}
+// Values yields the strings of a well-formed server.
+func Values(s *plugin.Server) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		more := true
+		visit := func(field, key string, v *syntax.Value) {
+			v.Walk(func(inner *syntax.Value) {
+				more = more && (inner.Kind != syntax.String || yield(Value{field, key, inner}))
 			})
 		}
+		visit("command", "", s.Command)
+		for _, arg := range s.Args {
+			visit("args", "", arg)
+		}
+		for _, m := range s.Env.Fields() {
+			visit("env", m.Key, m.Value)
+		}
+		visit("cwd", "", s.Cwd)
+		visit("url", "", s.URL)
+		for _, m := range s.Headers.Fields() {
+			visit("headers", m.Key, m.Value)
+		}
 	}
-	add("command", s.Command)
-	add("args", s.Args...)
-	add("env", s.Env)
-	add("cwd", s.Cwd)
-	add("url", s.URL)
-	add("headers", s.Headers)
-	return values
 }
 
 // CheckLaunch reports what stops a server that the client accepts from starting.
 func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server) {
-	for _, value := range Values(s) {
+	for value := range Values(s) {
 		checkExpansion(p, d, s, value)
 	}
 	if s.Transport != plugin.Stdio {
@@ -68,7 +76,7 @@ func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server
 		return
 	}
 	c := program.Call{{Text: command, At: s.Command.Span}}
-	for _, arg := range s.Args {
+	for _, arg := range s.Args[:min(len(s.Args), maxCheckedArguments)] {
 		c = append(c, program.Argument{Text: arg.Text, At: arg.Span})
 	}
 	c = c.Unwrapped()

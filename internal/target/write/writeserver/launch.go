@@ -133,7 +133,12 @@ func MapStrings(v *syntax.Value, change func(*syntax.Value) string) *syntax.Valu
 
 // Uses reports whether any of a server's strings has a variable with that meaning.
 func Uses(s *plugin.Server, meaning plugin.Meaning) bool {
-	return slices.ContainsFunc(readserver.Values(s), func(v readserver.Value) bool { return plugin.Uses(v.Text, meaning) })
+	for v := range readserver.Values(s) {
+		if plugin.Uses(v.Text, meaning) {
+			return true
+		}
+	}
+	return false
 }
 
 // ExportRoot passes the plugin's folder to a bundled server whose code asks
