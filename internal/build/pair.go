@@ -76,6 +76,7 @@ func translate(source *sourcePlugin, to destination, config *project.Config, set
 		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
 	}
 	o.Options = write.Options{Format: to.settings.Format, Defaults: settings.Defaults, Stamp: settings.Stamp, Patch: settings.Manifest}
+	o.NoBridge = settings.NoBridge
 	for _, client := range to.cataloguers() {
 		if extender, ok := client.(target.PackageExtender); ok && info.HasClients {
 			o.PackageAgents = extender.WritePackageAgents

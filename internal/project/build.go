@@ -18,6 +18,7 @@ type Build struct {
 	OutDir   string   `yaml:"outDir" doc:"The folder that holds a folder for each target. Default: dist."`
 	Partials Path     `yaml:"partials" doc:"A folder of text that {{> name}} tags include."`
 	Selection
+	Hooks       Hooks         `yaml:"hooks" doc:"How hooks are translated."`
 	UpdateCheck *UpdateCheck  `yaml:"updateCheck" doc:"Adds a start hook that tells users of a newer release."`
 	Plugins     Named[Plugin] `yaml:"plugins" doc:"The plugins by name, for every target. Default: those found in the project."`
 	Targets     Targets       `yaml:"targets" words:"targets" doc:"The targets to build, and their settings. Default: all."`
@@ -67,6 +68,7 @@ type Target struct {
 	Clients          Named[PackageClient] `yaml:"clients" words:"packageClients" doc:"For a target that writes packages: the clients that get a marketplace file for the packages."`
 	RepositoryFiles  Files                `yaml:"repositoryFiles" doc:"Files to copy to the top of the output."`
 	IgnoredDiffPaths []Glob               `yaml:"ignoredDiffPaths" doc:"Files, folders or globs in the output that diff passes over."`
+	Hooks            Hooks                `yaml:"hooks" doc:"How hooks are translated for this target."`
 	UpdateCheck      *UpdateCheck         `yaml:"updateCheck" doc:"Turns the update check on or off for this target."`
 	Plugins          Named[Plugin]        `yaml:"plugins" doc:"Changes to plugins for this target, or plugins that only it has."`
 
@@ -102,6 +104,11 @@ type Plugin struct {
 // ClientEntry adjusts a plugin's entry in one client's marketplace file.
 type ClientEntry struct {
 	Entry *syntax.Value `yaml:"entry" doc:"Merged into the plugin's entry."`
+}
+
+// Hooks holds the settings for hooks.
+type Hooks struct {
+	Bridge *bool `yaml:"bridge" doc:"With false, a hook's script gets each client's own payload, and must answer in its way. Default: true."`
 }
 
 // UpdateCheck is true, false, or an object, which turns it on.

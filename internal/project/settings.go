@@ -18,6 +18,7 @@ type Settings struct {
 	// ClientEntries holds the entry for each client of a package, by the client's name.
 	ClientEntries *syntax.Value
 	UpdateCheck   *UpdateCheck // nil if it is off
+	NoBridge      bool
 }
 
 // Recipe says which files make up a plugin.
@@ -94,6 +95,7 @@ func (b *Build) Repository(target string) string {
 func (b *Build) Settings(targetName, pluginName string) Settings {
 	target := b.Target(targetName)
 	s := Settings{Enabled: !b.ListsSources(), Defaults: b.Metadata.Raw, Entry: target.Entry, UpdateCheck: b.UpdateCheck}
+	s.NoBridge = !*cmp.Or(target.Hooks.Bridge, b.Hooks.Bridge, new(true))
 	s.narrow(b.Selection)
 	s.narrow(target.Selection)
 	if version := cmp.Or(target.Version, b.Version); version != "" {

@@ -14,7 +14,7 @@ var (
 	Renamed              = &diag.Rule{ID: "renamed", Severity: diag.Warning, Summary: "A component or plugin gets another name in the target"}
 	DescriptionShortened = &diag.Rule{ID: "description-shortened", Severity: diag.Warning, Summary: "A description is shortened to the target's limit"}
 	VariableLost         = &diag.Rule{ID: "variable-lost", Severity: diag.Warning, Summary: "The target has no counterpart for a variable"}
-	HookDiffers          = &diag.Rule{ID: "hook-differs", Severity: diag.Warning, Summary: "A hook's script sees other input, or its output is read differently"}
+	HookDiffers          = &diag.Rule{ID: "hook-differs", Severity: diag.Warning, Summary: "A hook relies on something that the target lacks"}
 	ServerDiffers        = &diag.Rule{ID: "server-differs", Severity: diag.Warning, Summary: "A server is reached or set up differently in the target"}
 	ServerUnsupported    = &diag.Rule{ID: "server-unsupported", Severity: diag.Error, Summary: "A server needs something that the target cannot do"}
 	RemoteSourceDropped  = &diag.Rule{ID: "remote-source-dropped", Severity: diag.Warning, Summary: "The target cannot list a plugin with this remote source"}

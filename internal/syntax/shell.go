@@ -87,7 +87,7 @@ func (w *Word) add(parts []shell.WordPart, quoted bool) {
 		switch part := part.(type) {
 		case *shell.Lit:
 			if quoted {
-				w.Text += part.Value
+				w.Text += unescapeQuoted(part.Value)
 				break
 			}
 			w.Text += strings.ReplaceAll(part.Value, `\ `, " ")
@@ -106,6 +106,14 @@ func (w *Word) add(parts []shell.WordPart, quoted bool) {
 			w.Computed = true
 		}
 	}
+}
+
+// unescapeQuoted removes the backslashes that escape a character inside double quotes.
+func unescapeQuoted(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`").Replace(text)
 }
 
 // maskPlaceholders turns the placeholders that clients replace before the shell

@@ -52,12 +52,12 @@ func (t *turn) promptOf(component *plugin.Component) *plugin.Prompt {
 }
 
 // tools returns the tools of the client's main event before a call.
-func (t *turn) tools() *protocol.Toolset { return t.protocol.For(string(plugin.PreToolUse)).Tools }
+func (t *turn) tools() *protocol.Toolset { return t.protocol.For(plugin.PreToolUse).Tools }
 
 // usual returns the first of the client's tools for a job, or nil.
 func (t *turn) usual(job plugin.ToolName) *protocol.Tool {
 	tools := t.tools().Tools
-	i := slices.IndexFunc(tools, func(tool protocol.Tool) bool { return tool.Neutral == string(job) })
+	i := slices.IndexFunc(tools, func(tool protocol.Tool) bool { return tool.Neutral == job })
 	if i < 0 {
 		return nil
 	}

@@ -52,6 +52,9 @@ func (t *turn) fire(ctx context.Context, m moment) (requests, error) {
 			return nil, err
 		}
 		for _, request := range asked {
+			if request.Effect == protocol.Context && event.DeafAfterFailure && m.outcome == protocol.Failed {
+				continue
+			}
 			if event.LastOnly {
 				all = slices.DeleteFunc(all, func(earlier answer.Request) bool { return earlier.Effect == request.Effect })
 			}

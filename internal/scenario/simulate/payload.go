@@ -42,7 +42,7 @@ func (m moment) setsOff(event *protocol.Event) bool {
 	switch {
 	case m.outcome != "":
 		return slices.Contains(event.Outcomes, m.outcome)
-	case event.Neutral != string(m.event), m.isEcho && !event.Echoes:
+	case event.Neutral != m.event, m.isEcho && !event.Echoes:
 		return false
 	case m.event == plugin.UserPromptSubmit, m.event == plugin.Stop:
 		return !m.inSubagent || event.InSubagents
@@ -90,7 +90,7 @@ func (t *turn) toolOf(c *call, set *protocol.Toolset) (protocol.Tool, bool) {
 	var tool protocol.Tool
 	if c.tool.Server == "" {
 		i := slices.IndexFunc(set.Tools, func(other protocol.Tool) bool {
-			return other.Neutral == string(c.tool.Name) && (other.Patch != "") == (c.patch != "")
+			return other.Neutral == c.tool.Name && (other.Patch != "") == (c.patch != "")
 		})
 		if i < 0 {
 			return tool, false

@@ -16,7 +16,7 @@ func (s *Stage) environment(event *protocol.Event) []string {
 	settings := map[protocol.Setting]string{
 		protocol.PluginRoot: s.root, protocol.PluginData: s.data, protocol.Project: s.box.Work, protocol.SessionID: sessionID,
 	}
-	if event.Neutral == string(plugin.SessionStart) {
+	if event.Neutral == plugin.SessionStart {
 		settings[protocol.EnvFile] = s.envFile()
 	}
 	var env []string

@@ -50,7 +50,11 @@ func Clients() []write.Client {
 	var clients []write.Client
 	for _, t := range Targets() {
 		info := t.Info()
-		clients = append(clients, write.Client{Name: info.Name, Title: info.Title, Tables: info.Keys})
+		client := write.Client{Name: info.Name, Title: info.Title, Tables: info.Keys}
+		if runner, ok := t.(target.HookRunner); ok {
+			client.Hooks = runner.HookProtocol
+		}
+		clients = append(clients, client)
 	}
 	return clients
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/hook/bridge"
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/targettest"
@@ -287,6 +288,9 @@ func checkKey(t *testing.T, source string, from target.Target, kind plugin.Kind,
 		carried := b.Plugin != nil && slices.ContainsFunc(to.Info().Keys.Of(kind).Counterparts(key), func(ours keys.Key) bool {
 			return holder(b.Plugin, kind).Has(ours.Name)
 		})
+		// The bridge's plan has the keys that the bridge obeys.
+		plan, _ := os.ReadFile(filepath.Join(b.dir, bridge.Folder, to.Info().Name+".json"))
+		carried = carried || kind == plugin.HookKind && strings.Contains(string(plan), `"`+key.Name+`"`)
 		if to != from && !reported && !carried {
 			t.Errorf("the %s key %s is lost in silence in %s:\n%s", cmp.Or(kind, "manifest"), key.Name, to.Info().Name, b)
 		}
@@ -353,11 +357,18 @@ func TestVariablesTranslateBothWays(t *testing.T) {
 			if len(b.Servers) != 1 || !slices.ContainsFunc(b.Servers[0].Files, func(n *tree.Node) bool { return n.Name == "server.js" }) {
 				t.Errorf("in %s the server does not reach its script:\n%s", to.Info().Name, b)
 			}
+			checkHooksReachScripts(t, b.Hooks)
 		}
-		for _, hook := range first.Hooks {
-			if hook.Status == plugin.Dropped || len(hook.Files) == 0 {
-				t.Errorf("the hook does not reach its script: %s", hook.Command.Str())
-			}
-		}
+		checkHooksReachScripts(t, first.Hooks)
 	})
+}
+
+func checkHooksReachScripts(t *testing.T, hooks []*plugin.Hook) {
+	t.Helper()
+	isAuthors := func(file *tree.Node) bool { return !strings.Contains(file.Display(), bridge.Folder) }
+	for _, hook := range hooks {
+		if hook.Status == plugin.Dropped || !slices.ContainsFunc(hook.Files, isAuthors) {
+			t.Errorf("the hook does not reach its script: %s", hook.Command.Str())
+		}
+	}
 }

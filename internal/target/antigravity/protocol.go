@@ -3,6 +3,7 @@ package antigravity
 import (
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -29,6 +30,9 @@ func hookEvents() []p.Event {
 	session := p.Fields{p.At("conversationId", p.Session), p.At("workspacePaths.0", p.Folder), p.At("transcriptPath", p.TranscriptPath)}
 	call := session.And(p.At("toolCall.name", p.ToolName), p.At("toolCall.args", p.Input))
 	decision := func(effect p.Effect, word string) p.Form { return p.Says(effect, "reason", p.Const("decision", word)) }
+	// In another client's script, this word could as well mean that all is fine.
+	goOn := decision(p.Refuse, "continue")
+	goOn.Ambiguous = true
 
 	return p.NamedAsNeutral([]p.Event{
 		{Name: "SessionStart", InPlugin: true, Fields: session, Forms: []p.Form{p.Says(p.Context, "injectSteps.0.ephemeralMessage")}},
@@ -47,7 +51,7 @@ func hookEvents() []p.Event {
 		{
 			Name: "Stop", InPlugin: true, Fields: session.And(p.Const("terminationReason", "NO_TOOL_CALL"), p.Const("fullyIdle", true)),
 			// The vendor's two pages disagree. The first is what published hooks use.
-			Forms: []p.Form{decision(p.Refuse, "continue"), decision(p.Refuse, "block")},
+			Forms: []p.Form{goOn, decision(p.Refuse, "block")},
 		},
 	})
 }
@@ -56,22 +60,22 @@ func hookEvents() []p.Event {
 func hookTools() *p.Toolset {
 	type names = map[string]string
 	return &p.Toolset{Tools: []p.Tool{
-		{Name: "run_command", Neutral: "Bash", Arguments: names{"command": "CommandLine"}},
-		{Name: "view_file", Neutral: "Read", Arguments: names{"file_path": "AbsolutePath"}},
-		{Name: "write_to_file", Neutral: "Write", Arguments: names{"file_path": "TargetFile", "content": "CodeContent"}},
-		{Name: "replace_file_content", Neutral: "Edit", Arguments: names{
+		{Name: "run_command", Neutral: plugin.Bash, Arguments: names{"command": "CommandLine"}},
+		{Name: "view_file", Neutral: plugin.Read, Arguments: names{"file_path": "AbsolutePath"}},
+		{Name: "write_to_file", Neutral: plugin.Write, Arguments: names{"file_path": "TargetFile", "content": "CodeContent"}},
+		{Name: "replace_file_content", Neutral: plugin.Edit, Arguments: names{
 			"file_path": "TargetFile", "old_string": "TargetContent", "new_string": "ReplacementContent", "replace_all": "AllowMultiple",
 		}},
-		{Name: "multi_replace_file_content", Neutral: "Edit", Arguments: names{
-			"file_path": "TargetFile", "old_string": "ReplacementChunks.0.TargetContent", "new_string": "ReplacementChunks.0.ReplacementContent",
+		{Name: "multi_replace_file_content", Neutral: plugin.Edit, Arguments: names{
+			"file_path": "TargetFile", "old_string": "ReplacementChunks.*.TargetContent", "new_string": "ReplacementChunks.*.ReplacementContent",
 		}},
-		{Name: "read_file", Neutral: "Read", Arguments: names{"file_path": "Path"}},
-		{Name: "write_file", Neutral: "Write", Arguments: names{"file_path": "Path", "content": "Content"}},
-		{Name: "edit_file", Neutral: "Edit", Arguments: names{"file_path": "Path"}},
-		{Name: "grep_search", Neutral: "Grep", Arguments: names{"pattern": "Query", "path": "SearchPath"}},
-		{Name: "find_by_name", Neutral: "Glob", Arguments: names{"pattern": "Pattern", "path": "SearchDirectory"}},
-		{Name: "read_url_content", Neutral: "WebFetch", Arguments: names{"url": "Url"}},
-		{Name: "search_web", Neutral: "WebSearch"},
-		{Name: "invoke_subagent", Neutral: "Agent"},
+		{Name: "read_file", Neutral: plugin.Read, Arguments: names{"file_path": "Path"}},
+		{Name: "write_file", Neutral: plugin.Write, Arguments: names{"file_path": "Path", "content": "Content"}},
+		{Name: "edit_file", Neutral: plugin.Edit, Arguments: names{"file_path": "Path"}},
+		{Name: "grep_search", Neutral: plugin.Grep, Arguments: names{"pattern": "Query", "path": "SearchPath"}},
+		{Name: "find_by_name", Neutral: plugin.Glob, Arguments: names{"pattern": "Pattern", "path": "SearchDirectory"}},
+		{Name: "read_url_content", Neutral: plugin.WebFetch, Arguments: names{"url": "Url"}},
+		{Name: "search_web", Neutral: plugin.WebSearch},
+		{Name: "invoke_subagent", Neutral: plugin.AgentTool},
 	}}
 }

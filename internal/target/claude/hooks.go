@@ -16,17 +16,18 @@ import (
 var variables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}
 
 var hooks = readhook.Dialect{
-	Events: readhook.SameEvents(
-		"SessionStart", "SessionEnd", "Setup", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-		"PostToolBatch", "PermissionRequest", "PermissionDenied", "Notification", "MessageDisplay", "Stop", "StopFailure", "SubagentStart",
-		"SubagentStop", "PreCompact", "PostCompact", "TeammateIdle", "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult",
-		"ConfigChange", "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded", "CwdChanged", "FileChanged", "DirectoryAdded",
-		"PreModelSwitch", "PostModelSwitch"),
+	Protocol: hookProtocol,
+	OtherEvents: []string{
+		"Setup", "UserPromptExpansion", "PostToolBatch", "PermissionDenied", "MessageDisplay", "StopFailure", "TeammateIdle", "TaskCreated",
+		"TaskCompleted", "Elicitation", "ElicitationResult", "ConfigChange", "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded",
+		"CwdChanged", "FileChanged", "DirectoryAdded", "PreModelSwitch", "PostModelSwitch",
+	},
+	Neutral:     true,
 	Tools:       tools,
 	Types:       []string{"command", "prompt", "agent", "http", "mcp_tool"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       readhook.Shell{Variables: variables, ExecForm: true},
+	Shell:       readhook.Shell{ExecForm: true},
 	Reach: func(event plugin.Event, _ readhook.Fault) readhook.Reach {
 		if event == plugin.PreToolUse || event == plugin.PermissionRequest { // it will not run a plugin without its guard
 			return readhook.ReachPlugin

@@ -3,6 +3,7 @@ package claude
 import (
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -14,13 +15,10 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
 		Events: hookEvents(),
 		Shell:  "sh",
-		Variables: []p.Variable{
-			{Name: "CLAUDE_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CLAUDE_PLUGIN_DATA", Holds: p.PluginData},
-			{Name: "CLAUDE_PROJECT_DIR", Holds: p.Project},
-			{Name: "CLAUDE_ENV_FILE", Holds: p.EnvFile},
-			{Name: "CLAUDECODE", Holds: p.Marker, Value: "1"},
-		},
+		Variables: p.Exported(spellings,
+			p.Variable{Name: "CLAUDE_ENV_FILE", Holds: p.EnvFile},
+			p.Variable{Name: "CLAUDECODE", Holds: p.Marker, Value: "1"},
+		),
 		Seconds:   600,
 		Keys:      p.HandlerKeys{Condition: "if", Background: "async", Wakes: "asyncRewake"},
 		Qualifies: true,
@@ -126,26 +124,26 @@ func hookTools() *p.Toolset {
 	path := p.At(result+".filePath", p.Argument("file_path"))
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "Bash", Neutral: "Bash", Result: p.Fields{
+			{Name: "Bash", Neutral: plugin.Bash, Result: p.Fields{
 				p.At(result+".stdout", p.Output).Or(""), p.Const(result+".stderr", ""), p.Const(result+".interrupted", false),
 			}},
-			{Name: "Read", Neutral: "Read", Result: p.Fields{
+			{Name: "Read", Neutral: plugin.Read, Result: p.Fields{
 				p.Const(result+".type", "text"), p.At(result+".file.filePath", p.Argument("file_path")), p.At(result+".file.content", p.Output),
 			}},
-			{Name: "Write", Neutral: "Write", Result: p.Fields{
+			{Name: "Write", Neutral: plugin.Write, Result: p.Fields{
 				p.Const(result+".type", "create"), path, p.At(result+".content", p.Argument("content")),
 			}},
-			{Name: "Edit", Neutral: "Edit", Result: p.Fields{
+			{Name: "Edit", Neutral: plugin.Edit, Result: p.Fields{
 				path, p.At(result+".oldString", p.Argument("old_string")), p.At(result+".newString", p.Argument("new_string")),
 			}},
-			{Name: "Grep", Neutral: "Grep"},
-			{Name: "Glob", Neutral: "Glob"},
-			{Name: "WebFetch", Neutral: "WebFetch"},
-			{Name: "WebSearch", Neutral: "WebSearch"},
-			{Name: "Agent", Neutral: "Agent", Aliases: []string{"Task"}},
-			{Name: "Skill", Neutral: "Skill"},
-			{Name: "TodoWrite", Neutral: "TodoWrite"},
-			{Name: "AskUserQuestion", Neutral: "AskUserQuestion"},
+			{Name: "Grep", Neutral: plugin.Grep},
+			{Name: "Glob", Neutral: plugin.Glob},
+			{Name: "WebFetch", Neutral: plugin.WebFetch},
+			{Name: "WebSearch", Neutral: plugin.WebSearch},
+			{Name: "Agent", Neutral: plugin.AgentTool, Aliases: []string{"Task"}},
+			{Name: "Skill", Neutral: plugin.SkillTool},
+			{Name: "TodoWrite", Neutral: plugin.TodoWrite},
+			{Name: "AskUserQuestion", Neutral: plugin.AskUser},
 		},
 		MCP: &p.MCP{
 			Format: "mcp__{server}__{tool}", Own: "mcp__plugin_{plugin}_{server}__{tool}", Keeps: "-",

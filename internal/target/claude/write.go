@@ -22,9 +22,6 @@ var (
 	hookStyle = writehook.Style{
 		Dialect: &hooks, Path: hooksPath,
 		StartMatchers: writehook.JoinSources,
-		Differs: func(*plugin.Hook) string {
-			return "it gets Claude Code's payload and must answer in Claude Code's way; exit 2 blocks"
-		},
 	}
 )
 

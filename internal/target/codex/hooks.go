@@ -16,21 +16,14 @@ import (
 )
 
 var hooks = readhook.Dialect{
-	Events: readhook.SameEvents("SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd",
-		"PreCompact", "PostCompact", "SubagentStart", "SubagentStop"),
+	Protocol: hookProtocol,
 	Tools: read.Tools{
-		Table: []read.Tool{
-			{Neutral: plugin.Bash, Native: []string{"Bash"}},
-			{Neutral: plugin.Write, Native: []string{"Write", "apply_patch"}},
-			{Neutral: plugin.Edit, Native: []string{"Edit", "apply_patch"}},
-		},
 		MCP: func(server, tool string) string { return read.ClaudeMCP(strings.ReplaceAll(server, "-", "_"), tool) },
 	},
 	Types:       []string{"command"},
 	Skips:       []string{"prompt", "agent", "mcp_tool", "http"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       readhook.Shell{Variables: []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}},
 	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.Ungrouped {
 			return readhook.ReachEntry
@@ -78,13 +71,5 @@ func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
 
 var hookStyle = writehook.Style{
 	Dialect: &hooks, Path: hooksPath, Keys: []string{"statusMessage"},
-	// Codex lets a call through if the hook exits 2 in silence, or denies without a reason.
-	Guard:         &writehook.Guard{Refusals: "deny|ask", Deny: writehook.DenyByExitCode, Allow: writehook.PassOutput},
 	StartMatchers: writehook.JoinSources,
-	Differs: func(hook *plugin.Hook) string {
-		if writehook.Selects(hook, plugin.Write, plugin.Edit) {
-			return "a file edit arrives as the tool apply_patch, with a patch in tool_input.command and no file_path"
-		}
-		return ""
-	},
 }

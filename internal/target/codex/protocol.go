@@ -3,6 +3,7 @@ package codex
 import (
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -11,16 +12,11 @@ func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
-		Events: hookEvents(),
-		Shell:  "bash",
-		Variables: []p.Variable{
-			{Name: "PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "PLUGIN_DATA", Holds: p.PluginData},
-			{Name: "CLAUDE_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CLAUDE_PLUGIN_DATA", Holds: p.PluginData},
-		},
-		Files:   p.FileTools{PatchModels: "gpt-", PatchesInShell: true},
-		Seconds: 600,
+		Events:    hookEvents(),
+		Shell:     "bash",
+		Variables: p.Exported(spellings),
+		Seconds:   600,
+		Files:     p.FileTools{PatchModels: "gpt-", PatchesInShell: true},
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("payload.item.type", "UserMessage"), p.At("payload.item.content", p.Message).As(p.Blocks)},
 			Reply:  p.Fields{p.Const("payload.role", "assistant"), p.At("payload.content", p.Message).As(p.Blocks)},
@@ -106,9 +102,9 @@ func hookEvents() []p.Event {
 func hookTools() *p.Toolset {
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "Bash", Neutral: "Bash"},
-			{Name: "apply_patch", Neutral: "Write", Aliases: []string{"Write", "Edit"}, Patch: "command"},
-			{Name: "apply_patch", Neutral: "Edit", Aliases: []string{"Write", "Edit"}, Patch: "command"},
+			{Name: "Bash", Neutral: plugin.Bash},
+			{Name: "apply_patch", Neutral: plugin.Write, Aliases: []string{"Write", "Edit"}, Patch: "command"},
+			{Name: "apply_patch", Neutral: plugin.Edit, Aliases: []string{"Write", "Edit"}, Patch: "command"},
 		},
 		MCP:    &p.MCP{Format: "mcp__{server}__{tool}", Result: p.Fields{p.At("tool_response.content", p.Output).As(p.Blocks)}},
 		Result: p.Fields{p.At("tool_response", p.Output).Or("")},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -18,21 +19,14 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 		addAnswers(&events[i])
 	}
 	return &p.Protocol{
-		Events: events,
-		Shell:  "bash",
-		Variables: []p.Variable{
-			{Name: "PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CLAUDE_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "COPILOT_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CLAUDE_PLUGIN_DATA", Holds: p.PluginData},
-			{Name: "COPILOT_PLUGIN_DATA", Holds: p.PluginData},
-			{Name: "CLAUDE_PROJECT_DIR", Holds: p.Project},
-			{Name: "COPILOT_PROJECT_DIR", Holds: p.Project},
-			{Name: "COPILOT_CLI", Holds: p.Marker, Value: "1"},
-		},
-		Files:   p.FileTools{NeverOverwrites: true, PatchModels: "gpt-"},
-		Seconds: 30,
-		Keys:    p.HandlerKeys{Folder: "cwd", Env: "env"},
+		Events:    events,
+		Shell:     "bash",
+		Variables: p.Exported(spellings, p.Variable{Name: "COPILOT_CLI", Holds: p.Marker, Value: "1"}),
+		SetsModes: true,
+		Matching:  p.WholeName,
+		Seconds:   30,
+		Keys:      p.HandlerKeys{Folder: "cwd", Env: "env"},
+		Files:     p.FileTools{NeverOverwrites: true, PatchModels: "gpt-"},
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("type", "user.message"), p.At("data.content", p.Message)},
 			Reply:  p.Fields{p.Const("type", "assistant.message"), p.At("data.content", p.Message)},
@@ -86,24 +80,24 @@ func camelCaseEvents() []p.Event {
 	tools := hookTools("toolResult.resultType", "toolResult.textResultForLlm")
 
 	return []p.Event{
-		{Name: "sessionStart", Neutral: "SessionStart", Fields: session.And(startSource())},
-		{Name: "userPromptSubmitted", Neutral: "UserPromptSubmit", Fields: agent.And(p.At("prompt", p.Prompt))},
-		{Name: "preToolUse", Neutral: "PreToolUse", Subject: p.ToolName, Fields: call, Tools: tools},
-		{Name: "permissionRequest", Neutral: "PermissionRequest", Subject: p.ToolName, Fields: permissionFields(), Tools: permissionTools()},
-		{Name: "postToolUse", Neutral: "PostToolUse", Subject: p.ToolName, Fields: call, Tools: tools},
+		{Name: "sessionStart", Neutral: plugin.SessionStart, Fields: session.And(startSource())},
+		{Name: "userPromptSubmitted", Neutral: plugin.UserPromptSubmit, Fields: agent.And(p.At("prompt", p.Prompt))},
+		{Name: "preToolUse", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
+		{Name: "permissionRequest", Neutral: plugin.PermissionRequest, Subject: p.ToolName, Fields: permissionFields(), Tools: permissionTools()},
+		{Name: "postToolUse", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
 		{
-			Name: "postToolUseFailure", Neutral: "PostToolUseFailure", Subject: p.ToolName,
+			Name: "postToolUseFailure", Neutral: plugin.PostToolUseFailure, Subject: p.ToolName,
 			Fields: call.And(p.At("error", p.Error)), Tools: tools.WithoutResults(),
 		},
-		{Name: "agentStop", Neutral: "Stop", Fields: stop},
-		{Name: "subagentStart", Neutral: "SubagentStart", Subject: p.AgentType, Fields: agent.And(transcript, agentName)},
-		{Name: "subagentStop", Neutral: "SubagentStop", Fields: stop.And(agentName, p.At("response", p.LastReply))},
-		{Name: "preCompact", Neutral: "PreCompact", Subject: p.Trigger, Fields: session.And(transcript, p.At("trigger", p.Trigger))},
+		{Name: "agentStop", Neutral: plugin.Stop, Fields: stop},
+		{Name: "subagentStart", Neutral: plugin.SubagentStart, Subject: p.AgentType, Fields: agent.And(transcript, agentName)},
+		{Name: "subagentStop", Neutral: plugin.SubagentStop, Fields: stop.And(agentName, p.At("response", p.LastReply))},
+		{Name: "preCompact", Neutral: plugin.PreCompact, Subject: p.Trigger, Fields: session.And(transcript, p.At("trigger", p.Trigger))},
 		{
-			Name: "notification", Neutral: "Notification", Subject: p.MessageKind,
+			Name: "notification", Neutral: plugin.Notification, Subject: p.MessageKind,
 			Fields: session.And(p.At("message", p.Message), p.At("notification_type", p.MessageKind)),
 		},
-		{Name: "sessionEnd", Neutral: "SessionEnd", Fields: session.And(endReason())},
+		{Name: "sessionEnd", Neutral: plugin.SessionEnd, Fields: session.And(endReason())},
 	}
 }
 
@@ -113,36 +107,38 @@ func addAnswers(e *p.Event) {
 	context := p.Says(p.Context, "additionalContext")
 	anyFailure := []p.Exit{{From: 1, To: 255, Effect: p.Refuse, LosesText: true}}
 
+	// Where it refuses nothing, exit 2 is the only way to show the user a text.
+	e.Exits = p.Exit2(p.Notify)
 	switch e.Neutral {
-	case "SessionStart", "SubagentStart":
+	case plugin.SessionStart, plugin.SubagentStart:
 		e.Forms = []p.Form{context}
-	case "UserPromptSubmit":
+	case plugin.UserPromptSubmit:
 		e.Forms = []p.Form{block, context}
 		e.InSubagents, e.Echoes, e.LastOnly = true, true, true
-	case "PreToolUse":
+	case plugin.PreToolUse:
 		e.Forms = guardForms("", "modifiedArgs")
-		if e.Name == e.Neutral {
+		if e.Name == string(e.Neutral) {
 			e.Forms = append(guardForms("hookSpecificOutput.", "updatedInput"), e.Forms...)
 		}
 		e.Exits = anyFailure
-	case "PermissionRequest":
+	case plugin.PermissionRequest:
 		e.Forms = []p.Form{p.Says(p.Refuse, "message", p.Const("behavior", "deny")), p.Says(p.Approve, "", p.Const("behavior", "allow"))}
 		e.Exits = anyFailure
 		e.Caveat = "it fires before the user's own rules are applied, so also for calls that would need no permission"
-	case "PostToolUse":
+	case plugin.PostToolUse:
 		e.Outcomes = []p.Outcome{p.Succeeded, p.Exited}
 		e.Forms = []p.Form{
 			context,
 			{Effect: p.Replace, Text: "modifiedResult.textResultForLlm", When: p.Fields{p.Const("modifiedResult.resultType", "success")}},
 			p.Says(p.Replace, "reason", p.Const("decision", "block")),
 		}
-	case "PostToolUseFailure":
+	case plugin.PostToolUseFailure:
 		e.Outcomes = []p.Outcome{p.Failed}
 		e.Forms = []p.Form{context}
-	case "Stop":
+	case plugin.Stop:
 		e.Forms = []p.Form{block}
 		e.InSubagents, e.LastOnly = true, true
-	case "SubagentStop":
+	case plugin.SubagentStop:
 		e.Forms = []p.Form{block}
 		e.LastOnly = true
 	}
@@ -169,23 +165,23 @@ func hookTools(kind, text string) *p.Toolset {
 	}}
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "bash", Neutral: "Bash", Result: shell},
-			{Name: "powershell", Neutral: "Bash", Result: shell},
-			{Name: "view", Neutral: "Read", Arguments: map[string]string{"file_path": "path"}},
-			{Name: "create", Neutral: "Write", Arguments: map[string]string{"file_path": "path", "content": "file_text"}},
-			{Name: "edit", Neutral: "Edit", Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"}},
+			{Name: "bash", Neutral: plugin.Bash, Result: shell},
+			{Name: "powershell", Neutral: plugin.Bash, Result: shell},
+			{Name: "view", Neutral: plugin.Read, Arguments: map[string]string{"file_path": "path"}},
+			{Name: "create", Neutral: plugin.Write, Arguments: map[string]string{"file_path": "path", "content": "file_text"}},
+			{Name: "edit", Neutral: plugin.Edit, Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"}},
 			// GPT models have this instead of create and edit.
-			{Name: "apply_patch", Neutral: "Write", Patch: p.Whole},
-			{Name: "apply_patch", Neutral: "Edit", Patch: p.Whole},
-			{Name: "grep", Neutral: "Grep", Arguments: map[string]string{"path": "paths"}},
-			{Name: "rg", Neutral: "Grep", Arguments: map[string]string{"path": "paths"}},
-			{Name: "glob", Neutral: "Glob", Arguments: map[string]string{"path": "paths"}},
-			{Name: "web_fetch", Neutral: "WebFetch"},
-			{Name: "web_search", Neutral: "WebSearch"},
-			{Name: "task", Neutral: "Agent", Arguments: map[string]string{"subagent_type": "agent_type"}},
-			{Name: "skill", Neutral: "Skill"},
-			{Name: "update_todo", Neutral: "TodoWrite"},
-			{Name: "ask_user", Neutral: "AskUserQuestion"},
+			{Name: "apply_patch", Neutral: plugin.Write, Patch: p.Whole},
+			{Name: "apply_patch", Neutral: plugin.Edit, Patch: p.Whole},
+			{Name: "grep", Neutral: plugin.Grep, Arguments: map[string]string{"path": "paths"}},
+			{Name: "rg", Neutral: plugin.Grep, Arguments: map[string]string{"path": "paths"}},
+			{Name: "glob", Neutral: plugin.Glob, Arguments: map[string]string{"path": "paths"}},
+			{Name: "web_fetch", Neutral: plugin.WebFetch},
+			{Name: "web_search", Neutral: plugin.WebSearch},
+			{Name: "task", Neutral: plugin.AgentTool, Arguments: map[string]string{"subagent_type": "agent_type"}},
+			{Name: "skill", Neutral: plugin.SkillTool},
+			{Name: "update_todo", Neutral: plugin.TodoWrite},
+			{Name: "ask_user", Neutral: plugin.AskUser},
 		},
 		MCP:    &p.MCP{Format: "{server}-{tool}", Keeps: "-"},
 		Result: p.Fields{success, p.At(text, p.Output).Or("")},
@@ -196,14 +192,14 @@ func hookTools(kind, text string) *p.Toolset {
 func claudeNamedTools(set *p.Toolset) *p.Toolset {
 	for i := range set.Tools {
 		tool := &set.Tools[i]
-		if tool.Neutral == "Skill" {
+		if tool.Neutral == plugin.SkillTool {
 			continue
 		}
 		tool.Aliases = []string{tool.Name}
-		if tool.Name == "task" {
+		tool.Name = string(tool.Neutral)
+		if tool.Neutral == plugin.AgentTool {
 			tool.Aliases = append(tool.Aliases, "Task")
 		}
-		tool.Name = tool.Neutral
 		if tool.Patch != "" {
 			tool.Name = "Edit" // even for a new file
 		}
@@ -219,11 +215,11 @@ func permissionFields() p.Fields {
 func permissionTools() *p.Toolset {
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "bash", Neutral: "Bash"},
-			{Name: "view", Neutral: "Read", Arguments: map[string]string{"file_path": "path"}},
-			{Name: "edit", Neutral: "Edit"},
-			{Name: "edit", Neutral: "Write"},
-			{Name: "web_fetch", Neutral: "WebFetch"},
+			{Name: "bash", Neutral: plugin.Bash},
+			{Name: "view", Neutral: plugin.Read, Arguments: map[string]string{"file_path": "path"}},
+			{Name: "edit", Neutral: plugin.Edit},
+			{Name: "edit", Neutral: plugin.Write},
+			{Name: "web_fetch", Neutral: plugin.WebFetch},
 		},
 		MCP: &p.MCP{Format: "{server}/{tool}", Keeps: "-"},
 	}

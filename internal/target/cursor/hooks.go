@@ -16,44 +16,14 @@ import (
 )
 
 var hooks = readhook.Dialect{
-	Events: []readhook.Event{
-		{Native: "sessionStart", Neutral: plugin.SessionStart},
-		{Native: "sessionEnd", Neutral: plugin.SessionEnd},
-		{Native: "beforeSubmitPrompt", Neutral: plugin.UserPromptSubmit},
-		{Native: "preToolUse", Neutral: plugin.PreToolUse},
-		{Native: "postToolUse", Neutral: plugin.PostToolUse},
-		{Native: "postToolUseFailure", Neutral: plugin.PostToolUseFailure},
-		{Native: "stop", Neutral: plugin.Stop},
-		{Native: "subagentStart", Neutral: plugin.SubagentStart},
-		{Native: "subagentStop", Neutral: plugin.SubagentStop},
-		{Native: "preCompact", Neutral: plugin.PreCompact},
-		{Native: "beforeShellExecution", Neutral: plugin.PreToolUse},
-		{Native: "afterShellExecution", Neutral: plugin.PostToolUse},
-		{Native: "beforeMCPExecution", Neutral: plugin.PreToolUse},
-		{Native: "afterMCPExecution", Neutral: plugin.PostToolUse},
-		{Native: "beforeReadFile", Neutral: plugin.PreToolUse},
-		{Native: "afterFileEdit", Neutral: plugin.PostToolUse},
-		{Native: "afterAgentResponse"},
-		{Native: "afterAgentThought"},
-		{Native: "beforeTabFileRead"},
-		{Native: "afterTabFileEdit"},
-		{Native: "workspaceOpen"},
-	},
-	Tools: read.Tools{
-		Table: []read.Tool{
-			{Neutral: plugin.Bash, Native: []string{"Shell"}},
-			{Neutral: plugin.Read, Native: []string{"Read"}},
-			{Neutral: plugin.Write, Native: []string{"Write"}},
-			{Neutral: plugin.Edit, Native: []string{"Write"}},
-			{Neutral: plugin.Grep, Native: []string{"Grep"}},
-			{Neutral: plugin.AgentTool, Native: []string{"Task"}},
-		},
-		MCP: func(_, tool string) string { return "MCP:" + tool },
-	},
-	Types:       []string{"command", "prompt"},
+	Protocol:    hookProtocol,
+	OtherEvents: []string{"afterAgentResponse", "afterAgentThought", "beforeTabFileRead", "afterTabFileEdit", "workspaceOpen"},
+	Tools:       read.Tools{MCP: func(_, tool string) string { return "MCP:" + tool }},
+	Types:       []string{"command"},
+	Skips:       []string{"prompt"},
 	PerSecond:   1,
 	CommandKeys: []string{"command"},
-	Shell:       readhook.Shell{Variables: []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"}, Unsure: true},
+	Shell:       readhook.Shell{Unsure: true},
 	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.Ungrouped || fault == readhook.Untyped {
 			return readhook.ReachNothing
@@ -121,11 +91,5 @@ var hookStyle = writehook.Style{
 	Flat: func(plugin.Event) bool { return true },
 	File: func(_ *write.Output, events *syntax.Value) *syntax.Value {
 		return syntax.NewObject().Set("version", syntax.NewNumber(1)).Set("hooks", events)
-	},
-	Differs: func(hook *plugin.Hook) string {
-		if hook.Event == plugin.SessionStart {
-			return "by its docs, only additional_context reaches the model"
-		}
-		return "by its docs, exit 2 blocks, but the payload has Cursor's names, such as Shell for Bash"
 	},
 }

@@ -3,6 +3,7 @@ package cursor
 import (
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -13,19 +14,14 @@ func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	events := append(generalEvents(), singleToolEvents()...)
 	for i := range events {
-		events[i].InPlugin = events[i].Neutral != "Stop" && events[i].Neutral != "SubagentStop"
+		events[i].InPlugin = events[i].Neutral != plugin.Stop && events[i].Neutral != plugin.SubagentStop
 	}
 	return &p.Protocol{
-		Events: events,
-		Shell:  "bash",
-		Variables: []p.Variable{
-			{Name: "CURSOR_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CLAUDE_PLUGIN_ROOT", Holds: p.PluginRoot},
-			{Name: "CURSOR_PROJECT_DIR", Holds: p.Project},
-			{Name: "CLAUDE_PROJECT_DIR", Holds: p.Project},
-		},
-		Seconds: 60,
-		Keys:    p.HandlerKeys{FailClosed: "failClosed"},
+		Events:    events,
+		Shell:     "bash",
+		Variables: p.Exported(spellings),
+		Seconds:   60,
+		Keys:      p.HandlerKeys{FailClosed: "failClosed"},
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("role", "user"), p.At("message.content", p.Message).As(p.Blocks)},
 			Reply:  p.Fields{p.Const("role", "assistant"), p.At("message.content", p.Message).As(p.Blocks)},
@@ -58,49 +54,49 @@ func generalEvents() []p.Event {
 	followUp := []p.Form{p.Says(p.Refuse, "followup_message")}
 
 	return []p.Event{
-		{Name: "sessionStart", Neutral: "SessionStart", Fields: sessionFields(p.At("session_id", p.Session)), Forms: context},
+		{Name: "sessionStart", Neutral: plugin.SessionStart, Fields: sessionFields(p.At("session_id", p.Session)), Forms: context},
 		{
-			Name: "beforeSubmitPrompt", Neutral: "UserPromptSubmit", Fields: sessionFields(p.At("prompt", p.Prompt)), Echoes: true,
+			Name: "beforeSubmitPrompt", Neutral: plugin.UserPromptSubmit, Fields: sessionFields(p.At("prompt", p.Prompt)), Echoes: true,
 			Forms: []p.Form{p.Says(p.Refuse, "user_message", p.Const("continue", false))},
 			Exits: p.Exit2(p.Refuse), Quiet: p.Fields{p.Const("continue", true)},
 		},
 		{
-			Name: "preToolUse", Neutral: "PreToolUse", Subject: p.ToolName, Fields: call, Tools: hookTools(),
+			Name: "preToolUse", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: hookTools(),
 			Forms: append(permission(p.Refuse, "deny"), p.Says(p.Rewrite, "updated_input")),
 			Exits: p.Exit2(p.Refuse), Plain: p.Refuse,
 		},
 		{
-			Name: "postToolUse", Neutral: "PostToolUse", Subject: p.ToolName, Fields: call, Tools: hookTools(),
+			Name: "postToolUse", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call, Tools: hookTools(),
 			Outcomes: []p.Outcome{p.Succeeded, p.Exited}, Forms: context,
 		},
 		{
-			Name: "postToolUseFailure", Neutral: "PostToolUseFailure", Subject: p.ToolName, Tools: hookTools().WithoutResults(),
+			Name: "postToolUseFailure", Neutral: plugin.PostToolUseFailure, Subject: p.ToolName, Tools: hookTools().WithoutResults(),
 			Fields:   call.And(p.At("error_message", p.Error), p.Const("failure_type", "error"), p.Const("is_interrupt", false)),
 			Outcomes: []p.Outcome{p.Failed},
 		},
-		{Name: "stop", Neutral: "Stop", Fields: stop, Forms: followUp},
+		{Name: "stop", Neutral: plugin.Stop, Fields: stop, Forms: followUp},
 		{
-			Name: "subagentStart", Neutral: "SubagentStart", Subject: p.AgentType, Fields: sessionFields(p.At("subagent_id", p.AgentID), agentType),
+			Name: "subagentStart", Neutral: plugin.SubagentStart, Subject: p.AgentType, Fields: sessionFields(p.At("subagent_id", p.AgentID), agentType),
 			Forms: []p.Form{p.Says(p.Refuse, "user_message", p.Const("permission", "deny"))}, Exits: p.Exit2(p.Refuse),
 		},
 		{
-			Name: "subagentStop", Neutral: "SubagentStop", Subject: p.AgentType,
+			Name: "subagentStop", Neutral: plugin.SubagentStop, Subject: p.AgentType,
 			Fields: stop.And(agentType, p.At("summary", p.LastReply), p.At("agent_transcript_path", p.AgentRecord)), Forms: followUp,
 		},
 		{
-			Name: "preCompact", Neutral: "PreCompact", Fields: sessionFields(p.At("trigger", p.Trigger).Or("auto")),
+			Name: "preCompact", Neutral: plugin.PreCompact, Fields: sessionFields(p.At("trigger", p.Trigger).Or("auto")),
 			Forms: []p.Form{p.Says(p.Notify, "user_message")},
 		},
-		{Name: "sessionEnd", Neutral: "SessionEnd", Fields: sessionFields(p.At("session_id", p.Session), endReason)},
+		{Name: "sessionEnd", Neutral: plugin.SessionEnd, Fields: sessionFields(p.At("session_id", p.Session), endReason)},
 	}
 }
 
 // singleToolEvents returns the events that are about one kind of tool. The arguments are at the top of their payloads.
 func singleToolEvents() []p.Event {
 	only := func(tools ...p.Tool) *p.Toolset { return &p.Toolset{Tools: tools, Only: true} }
-	shell := only(p.Tool{Name: "Shell", Neutral: "Bash", Result: p.Fields{p.At("output", p.Output).Or("")}})
+	shell := only(p.Tool{Name: "Shell", Neutral: plugin.Bash, Result: p.Fields{p.At("output", p.Output).Or("")}})
 	mcp := &p.Toolset{MCP: &p.MCP{Format: "{tool}", Keeps: "-"}, Result: p.Fields{p.At("result_json", p.Output)}, Only: true}
-	changes := only(p.Tool{Name: "Write", Neutral: "Write"}, p.Tool{Name: "Write", Neutral: "Edit"})
+	changes := only(p.Tool{Name: "Write", Neutral: plugin.Write}, p.Tool{Name: "Write", Neutral: plugin.Edit})
 
 	command := p.Argument("command")
 	shellCall := sessionFields(p.At("command", command), p.At("cwd", p.Folder), p.Const("sandbox", false))
@@ -115,34 +111,34 @@ func singleToolEvents() []p.Event {
 	refuses, succeeded := p.Exit2(p.Refuse), []p.Outcome{p.Succeeded}
 
 	return []p.Event{
-		{Name: "beforeShellExecution", Neutral: "PreToolUse", Subject: command, Fields: shellCall, Tools: shell, Forms: decisions, Exits: refuses},
-		{Name: "beforeMCPExecution", Neutral: "PreToolUse", Subject: p.ToolName, Fields: mcpCall, Tools: mcp, Forms: decisions, Exits: refuses},
+		{Name: "beforeShellExecution", Neutral: plugin.PreToolUse, Subject: command, Fields: shellCall, Tools: shell, Forms: decisions, Exits: refuses},
+		{Name: "beforeMCPExecution", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: mcpCall, Tools: mcp, Forms: decisions, Exits: refuses},
 		{
-			Name: "beforeReadFile", Neutral: "PreToolUse", Subject: p.ToolName, Fields: file.And(p.At("content", p.FileContent)),
-			Tools: only(p.Tool{Name: "Read", Neutral: "Read"}), Forms: permission(p.Refuse, "deny"), Exits: refuses,
+			Name: "beforeReadFile", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: file.And(p.At("content", p.FileContent)),
+			Tools: only(p.Tool{Name: "Read", Neutral: plugin.Read}), Forms: permission(p.Refuse, "deny"), Exits: refuses,
 		},
 		{
-			Name: "afterShellExecution", Neutral: "PostToolUse", Subject: command, Fields: shellCall, Tools: shell,
+			Name: "afterShellExecution", Neutral: plugin.PostToolUse, Subject: command, Fields: shellCall, Tools: shell,
 			Outcomes: []p.Outcome{p.Succeeded, p.Exited},
 		},
-		{Name: "afterMCPExecution", Neutral: "PostToolUse", Subject: p.ToolName, Fields: mcpCall, Tools: mcp, Outcomes: succeeded},
-		{Name: "afterFileEdit", Neutral: "PostToolUse", Subject: p.ToolName, Fields: change, Tools: changes, Outcomes: succeeded},
+		{Name: "afterMCPExecution", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: mcpCall, Tools: mcp, Outcomes: succeeded},
+		{Name: "afterFileEdit", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: change, Tools: changes, Outcomes: succeeded},
 	}
 }
 
 func hookTools() *p.Toolset {
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "Shell", Neutral: "Bash", Result: p.Fields{
+			{Name: "Shell", Neutral: plugin.Bash, Result: p.Fields{
 				p.At("tool_output.exitCode", p.ExitCode).As(p.JSONText), p.At("tool_output.stdout", p.Output).As(p.JSONText).Or(""),
 			}},
-			{Name: "Read", Neutral: "Read"},
-			{Name: "Write", Neutral: "Write"},
-			{Name: "Write", Neutral: "Edit"},
-			{Name: "Grep", Neutral: "Grep"},
-			{Name: "WebFetch", Neutral: "WebFetch"},
-			{Name: "WebSearch", Neutral: "WebSearch", Arguments: map[string]string{"query": "search_term"}},
-			{Name: "Task", Neutral: "Agent"},
+			{Name: "Read", Neutral: plugin.Read},
+			{Name: "Write", Neutral: plugin.Write},
+			{Name: "Write", Neutral: plugin.Edit},
+			{Name: "Grep", Neutral: plugin.Grep},
+			{Name: "WebFetch", Neutral: plugin.WebFetch},
+			{Name: "WebSearch", Neutral: plugin.WebSearch, Arguments: map[string]string{"query": "search_term"}},
+			{Name: "Task", Neutral: plugin.AgentTool},
 		},
 		MCP:    &p.MCP{Format: "MCP:{tool}", Keeps: "-"},
 		Result: p.Fields{p.At("tool_output", p.Output).Or("")},

@@ -3,6 +3,7 @@ package gemini
 import (
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/plugin"
 	p "github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -13,18 +14,15 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
 		Events: hookEvents(),
 		Shell:  "bash",
-		Variables: []p.Variable{
-			{Name: "extensionPath", Holds: p.PluginRoot, Placeholder: true},
-			{Name: "GEMINI_PROJECT_DIR", Holds: p.Project},
-			{Name: "CLAUDE_PROJECT_DIR", Holds: p.Project},
-			{Name: "GEMINI_CWD", Holds: p.Project},
-			{Name: "workspacePath", Holds: p.Project, Placeholder: true},
-			{Name: "GEMINI_SESSION_ID", Holds: p.SessionID},
-		},
-		Files:          p.FileTools{TakesRelative: true},
-		EscapesContext: true,
+		Variables: append(p.Exported(spellings,
+			p.Variable{Name: "GEMINI_CWD", Holds: p.Project},
+			p.Variable{Name: "GEMINI_SESSION_ID", Holds: p.SessionID},
+		), p.Placeholders(spellings)...),
+		Matching:       p.Search,
 		Seconds:        60,
 		Keys:           p.HandlerKeys{Env: "env"},
+		Files:          p.FileTools{TakesRelative: true},
+		EscapesContext: true,
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("type", "user"), {Path: "content", Fact: p.Message, Encoding: p.Blocks, Pattern: afterContext(p.Message)}},
 			Reply:  p.Fields{p.Const("type", "gemini"), p.At("content", p.Message)},
@@ -64,38 +62,38 @@ func hookEvents() []p.Event {
 
 	return []p.Event{
 		{
-			Name: "SessionStart", Neutral: "SessionStart", Subject: p.Source, Fields: session.And(p.At("source", p.Source)),
+			Name: "SessionStart", Neutral: plugin.SessionStart, Subject: p.Source, Fields: session.And(p.At("source", p.Source)),
 			Forms: []p.Form{context, notify}, Plain: p.Notify,
 		},
 		{
-			Name: "BeforeAgent", Neutral: "UserPromptSubmit", Fields: session.And(prompt), Echoes: true,
+			Name: "BeforeAgent", Neutral: plugin.UserPromptSubmit, Fields: session.And(prompt), Echoes: true,
 			Forms: []p.Form{block, deny, stops(p.Refuse), context, notify}, Exits: failure(p.Refuse), Plain: p.Notify,
 		},
 		{
-			Name: "BeforeTool", Neutral: "PreToolUse", Subject: p.ToolName, Fields: call, Tools: hookTools(),
+			Name: "BeforeTool", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: hookTools(),
 			Forms: []p.Form{
 				block, deny, ask, {Effect: p.Rewrite, Text: own + "tool_input", Merges: true}, stops(p.EndTurn), stops(p.Refuse), notify,
 			},
 			Exits: failure(p.Refuse), Plain: p.Notify,
 		},
 		{
-			Name: "AfterTool", Neutral: "PostToolUse", Subject: p.ToolName, Fields: call.And(p.At("tool_response.error.message", p.Error)),
-			Tools: hookTools(), Outcomes: []p.Outcome{p.Succeeded, p.Exited, p.Failed},
+			Name: "AfterTool", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call.And(p.At("tool_response.error.message", p.Error)),
+			Tools: hookTools(), Outcomes: []p.Outcome{p.Succeeded, p.Exited, p.Failed}, DeafAfterFailure: true,
 			Forms: []p.Form{context, decision(p.Replace, "block"), decision(p.Replace, "deny"), stops(p.EndTurn), notify},
 			Exits: failure(p.Replace), Plain: p.Notify,
 		},
 		{
-			Name: "AfterAgent", Neutral: "Stop",
+			Name: "AfterAgent", Neutral: plugin.Stop,
 			Fields: session.And(prompt, p.At("prompt_response", p.LastReply).Or(""), p.At("stop_hook_active", p.KeptGoing)),
 			Forms:  []p.Form{block, deny, stops(p.EndTurn), notify}, Exits: failure(p.Refuse), Plain: p.Notify,
 		},
 		{
-			Name: "PreCompress", Neutral: "PreCompact", Subject: p.Trigger, Fields: session.And(p.At("trigger", p.Trigger).Or("auto")),
+			Name: "PreCompress", Neutral: plugin.PreCompact, Subject: p.Trigger, Fields: session.And(p.At("trigger", p.Trigger).Or("auto")),
 			Forms:  []p.Form{notify},
 			Caveat: "it fires whenever Gemini considers compressing, which it does before requests in a short session too",
 		},
 		{
-			Name: "Notification", Neutral: "Notification", Subject: p.MessageKind,
+			Name: "Notification", Neutral: plugin.Notification, Subject: p.MessageKind,
 			Fields: session.And(
 				p.Field{Path: "notification_type", Fact: p.MessageKind, Words: map[string]string{"ToolPermission": "permission_prompt"}},
 				p.At("message", p.Message),
@@ -103,7 +101,7 @@ func hookEvents() []p.Event {
 			Forms: []p.Form{notify},
 		},
 		{
-			Name: "SessionEnd", Neutral: "SessionEnd", Subject: p.EndReason,
+			Name: "SessionEnd", Neutral: plugin.SessionEnd, Subject: p.EndReason,
 			Fields: session.And(p.Field{Path: "reason", Fact: p.EndReason, Words: map[string]string{"exit": "other"}}),
 			Forms:  []p.Form{notify},
 		},
@@ -122,18 +120,18 @@ func hookTools() *p.Toolset {
 	}
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "run_shell_command", Neutral: "Bash", Arguments: map[string]string{"run_in_background": "is_background"}, Result: p.Fields{shell, display}},
-			{Name: "read_file", Neutral: "Read"},
-			{Name: "write_file", Neutral: "Write"},
-			{Name: "replace", Neutral: "Edit", Arguments: map[string]string{"replace_all": "allow_multiple"}},
-			{Name: "grep_search", Neutral: "Grep", Arguments: map[string]string{"path": "dir_path", "glob": "include_pattern"}},
-			{Name: "glob", Neutral: "Glob", Arguments: map[string]string{"path": "dir_path"}},
-			{Name: "web_fetch", Neutral: "WebFetch", URLsIn: "prompt"},
-			{Name: "google_web_search", Neutral: "WebSearch"},
-			{Name: "invoke_agent", Neutral: "Agent", Arguments: map[string]string{"subagent_type": "agent_name"}},
-			{Name: "activate_skill", Neutral: "Skill", Arguments: map[string]string{"skill": "name"}},
-			{Name: "write_todos", Neutral: "TodoWrite"},
-			{Name: "ask_user", Neutral: "AskUserQuestion"},
+			{Name: "run_shell_command", Neutral: plugin.Bash, Arguments: map[string]string{"run_in_background": "is_background"}, Result: p.Fields{shell, display}},
+			{Name: "read_file", Neutral: plugin.Read},
+			{Name: "write_file", Neutral: plugin.Write},
+			{Name: "replace", Neutral: plugin.Edit, Arguments: map[string]string{"replace_all": "allow_multiple"}},
+			{Name: "grep_search", Neutral: plugin.Grep, Arguments: map[string]string{"path": "dir_path", "glob": "include_pattern"}},
+			{Name: "glob", Neutral: plugin.Glob, Arguments: map[string]string{"path": "dir_path"}},
+			{Name: "web_fetch", Neutral: plugin.WebFetch, URLsIn: "prompt"},
+			{Name: "google_web_search", Neutral: plugin.WebSearch},
+			{Name: "invoke_agent", Neutral: plugin.AgentTool, Arguments: map[string]string{"subagent_type": "agent_name"}},
+			{Name: "activate_skill", Neutral: plugin.SkillTool, Arguments: map[string]string{"skill": "name"}},
+			{Name: "write_todos", Neutral: plugin.TodoWrite},
+			{Name: "ask_user", Neutral: plugin.AskUser},
 		},
 		MCP:    &p.MCP{Format: "mcp_{server}_{tool}", Keeps: "-.:", Result: p.Fields{display, p.At(forModel, p.Output).As(p.Blocks)}},
 		Result: p.Fields{p.At(forModel, p.Output).Or(""), display},

@@ -36,7 +36,7 @@ func (Target) Write(o *write.Output) {
 	writeprompt.Skills(o, &skillStyle)
 	writeprompt.Agents(o, &agentStyle)
 	writeContext(o, manifest)
-	writehook.Write(o, hookStyle())
+	writehook.Write(o, &hookStyle)
 	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l, &servers) }); !own {
 		manifest.Set("mcpServers", all)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 )
@@ -18,7 +19,12 @@ import (
 type Client struct {
 	Name, Title string
 	*keys.Tables
+	// Hooks returns its protocol for hooks. It is nil if it has none.
+	Hooks func() *protocol.Protocol
 }
+
+// HookProtocol returns the protocol of a client that has hooks.
+func (o *Output) HookProtocol(client string) *protocol.Protocol { return o.client(client).Hooks() }
 
 // Keys returns this target's own tables.
 func (o *Output) Keys() *keys.Tables { return o.client(o.Target).Tables }

@@ -13,6 +13,8 @@ type Options struct {
 	Patch *syntax.Value
 	// StartScript is a file of the plugin that sh is to run when a session starts, or "".
 	StartScript string
+	// NoBridge leaves the scripts of hooks to the target's own protocol.
+	NoBridge bool
 	// PackageAgents, if set, writes a package's agents for the client that loads them.
 	PackageAgents func(*Output)
 }

@@ -1,5 +1,7 @@
 package protocol
 
+import "reflect"
+
 // An Effect is what a script's answer makes the client do.
 type Effect string
 
@@ -31,6 +33,16 @@ type Form struct {
 	ShapedLike string `json:"shapedLike,omitempty"`
 	// Unfit marks a form that works, but that the bridge must not write.
 	Unfit bool `json:"unfit,omitempty"`
+	// Ambiguous marks a form that another client's script could print and mean something else.
+	Ambiguous bool `json:"-"`
+}
+
+// SameConstants reports whether one answer would have the constants of both forms.
+func (f Form) SameConstants(other Form) bool { return reflect.DeepEqual(f.When, other.When) }
+
+// Equal reports whether two forms ask for the same in the same way.
+func (f Form) Equal(other Form) bool {
+	return f.Effect == other.Effect && f.Text == other.Text && f.NeedsText == other.NeedsText && f.SameConstants(other)
 }
 
 // Says returns the form whose text is at a path, beside some constants.

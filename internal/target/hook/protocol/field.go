@@ -3,6 +3,7 @@ package protocol
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // A Fact is something that a payload can tell, whatever a client calls it.
@@ -49,7 +50,7 @@ func Argument(name string) Fact { return Fact("arguments." + name) }
 
 // A Field is one value in a JSON object: a fact, or a constant.
 type Field struct {
-	// Path has a dot between keys. A key that is a number is an index in a list.
+	// Path has a dot between keys. A key that is a number is an index in a list, and * joins the texts of all its items.
 	Path string `json:"path"`
 	Fact Fact   `json:"fact,omitempty"`
 	// Value is the constant, or what stands in for a fact that is not known. Without it such a field is left out.
@@ -65,6 +66,9 @@ type Field struct {
 	Format string `json:"format,omitempty"`
 	Exited string `json:"exited,omitempty"`
 }
+
+// Key returns the last key of a path.
+func Key(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // An Encoding is how a fact is held, if not as it is.
 type Encoding string

@@ -6,7 +6,12 @@
 // is what the bridge reads; its types.d.ts mirrors them.
 package protocol
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+)
 
 // A Protocol is how one client runs hooks.
 type Protocol struct {
@@ -16,6 +21,9 @@ type Protocol struct {
 	Shell string `json:"shell"`
 	// Variables are what the client tells a script of its surroundings.
 	Variables []Variable `json:"variables,omitempty"`
+	// SetsModes says that the client makes a script executable before it runs it.
+	SetsModes bool     `json:"-"`
+	Matching  Matching `json:"-"`
 	// Seconds is the timeout of a handler that states none.
 	Seconds float64 `json:"-"`
 	// Keys are the keys of a handler that change how it is run.
@@ -38,18 +46,18 @@ type Protocol struct {
 	// EscapesContext says that < and > in context reach the model as HTML entities.
 	EscapesContext bool `json:"-"`
 	// Files is how its file tools behave, as far as a hook can tell.
-	Files FileTools `json:"-"`
+	Files FileTools `json:"files"`
 }
 
 // FileTools are the habits of a client's tools for writing and editing.
 type FileTools struct {
-	TakesRelative    bool // a path reaches the hook as the model wrote it
-	NeverOverwrites  bool // a write fails if the file exists, and the model then edits it
-	ChecksEditsFirst bool // an edit that cannot be made sets off no hook
+	TakesRelative    bool `json:"-"` // a path reaches the hook as the model wrote it
+	NeverOverwrites  bool `json:"-"` // a write fails if the file exists, and the model then edits it
+	ChecksEditsFirst bool `json:"-"` // an edit that cannot be made sets off no hook
 	// PatchModels begins the names of the models that get the tool with a Patch.
-	PatchModels string
+	PatchModels string `json:"-"`
 	// PatchesInShell says that other models type the patch in the shell, and that it then counts as a call of that tool too.
-	PatchesInShell bool
+	PatchesInShell bool `json:"patchesInShell,omitempty"`
 }
 
 // HandlerKeys names a client's keys for the things that a handler can ask. "" means that it has no such key.
@@ -69,6 +77,32 @@ type Variable struct {
 	Value string  `json:"-"` // of a Marker
 	// Placeholder says that ${Name} is replaced in the command's text, and is not in the environment.
 	Placeholder bool `json:"placeholder,omitempty"`
+}
+
+// Exported returns those of a client's variables that are in a script's environment, and then some more.
+func Exported(spellings []plugin.Spelling, more ...Variable) []Variable {
+	var variables []Variable
+	for _, spelling := range spellings {
+		if spelling.Exported {
+			variables = append(variables, Variable{Name: spelling.Name, Holds: settingOf(spelling.Meaning)})
+		}
+	}
+	return append(variables, more...)
+}
+
+// Placeholders returns those of a client's variables for a folder that are not in the environment.
+func Placeholders(spellings []plugin.Spelling) []Variable {
+	var variables []Variable
+	for _, spelling := range spellings {
+		if setting := settingOf(spelling.Meaning); !spelling.Exported && setting != "" {
+			variables = append(variables, Variable{Name: spelling.Name, Holds: setting, Placeholder: true})
+		}
+	}
+	return variables
+}
+
+func settingOf(meaning plugin.Meaning) Setting {
+	return map[plugin.Meaning]Setting{plugin.Root: PluginRoot, plugin.Data: PluginData, plugin.Project: Project}[meaning]
 }
 
 // A Setting is what a Variable holds.
@@ -99,8 +133,8 @@ type Transcript struct {
 
 // An Event is one moment at which the client runs hooks.
 type Event struct {
-	Name    string `json:"name"`
-	Neutral string `json:"neutral"`
+	Name    string       `json:"name"`
+	Neutral plugin.Event `json:"neutral"`
 	// Fields make up the payload, in order. Where two hold one fact, it is read from the first that has a value.
 	Fields []Field `json:"fields"`
 	// InPlugin says that the command starts in the plugin's folder, not in the project.
@@ -129,6 +163,8 @@ type Event struct {
 	Plain Effect `json:"plain,omitempty"`
 	// Quiet is what an answer must hold when the script has nothing to say.
 	Quiet []Field `json:"quiet,omitempty"`
+	// DeafAfterFailure says that after the outcome Failed, context has no effect.
+	DeafAfterFailure bool `json:"deafAfterFailure,omitempty"`
 	// LastOnly says that of several hooks' contexts or reasons, only the last one's counts.
 	LastOnly bool `json:"-"`
 }
@@ -154,13 +190,36 @@ func (p *Protocol) Named(name string) *Event {
 }
 
 // For returns the client's first event for a neutral one, or nil.
-func (p *Protocol) For(neutral string) *Event {
+func (p *Protocol) For(neutral plugin.Event) *Event {
 	for i := range p.Events {
 		if p.Events[i].Neutral == neutral {
 			return &p.Events[i]
 		}
 	}
 	return nil
+}
+
+// After returns the client's first event that follows a call with an outcome, or nil.
+func (p *Protocol) After(outcome Outcome) *Event {
+	for i := range p.Events {
+		if slices.Contains(p.Events[i].Outcomes, outcome) {
+			return &p.Events[i]
+		}
+	}
+	return nil
+}
+
+// TellsExitCode reports whether a hook can find out that a shell command exited with an error.
+func (p *Protocol) TellsExitCode() bool {
+	event := p.After(Exited)
+	if event == nil {
+		return false
+	}
+	if !slices.Contains(event.Outcomes, Succeeded) || p.Transcript != nil && p.Transcript.Exit != nil {
+		return true
+	}
+	tells := func(f Field) bool { return f.Fact == ExitCode || strings.Contains(f.Pattern, "<"+string(ExitCode)+">") }
+	return slices.ContainsFunc(event.Tools.Tools, func(tool Tool) bool { return slices.ContainsFunc(tool.Result, tells) })
 }
 
 // Variable returns the client's first variable that holds a setting, or nil.
@@ -191,10 +250,24 @@ func (e *Event) Form(effect Effect) *Form {
 	return &e.Forms[i]
 }
 
+// Exit returns the first exit codes that have an effect, or nil.
+func (e *Event) Exit(effect Effect) *Exit {
+	i := slices.IndexFunc(e.Exits, func(exit Exit) bool { return exit.Effect == effect })
+	if i < 0 {
+		return nil
+	}
+	return &e.Exits[i]
+}
+
+// Can reports whether a script has any way to ask for an effect.
+func (e *Event) Can(effect Effect) bool {
+	return e.Plain == effect || e.Exit(effect) != nil || slices.ContainsFunc(e.Forms, func(f Form) bool { return f.Effect == effect })
+}
+
 // NamedAsNeutral completes the events of a client that uses Claude Code's names for them.
 func NamedAsNeutral(events []Event) []Event {
 	for i := range events {
-		events[i].Neutral = events[i].Name
+		events[i].Neutral = plugin.Event(events[i].Name)
 	}
 	return events
 }

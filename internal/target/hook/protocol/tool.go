@@ -1,5 +1,12 @@
 package protocol
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+)
+
 // A Toolset is the tools of an event, as its payload names them.
 type Toolset struct {
 	Tools []Tool `json:"tools,omitempty"`
@@ -12,8 +19,8 @@ type Toolset struct {
 
 // A Tool is one of a client's tools. A name that does the jobs of two neutral tools is listed for each.
 type Tool struct {
-	Name    string `json:"name"`
-	Neutral string `json:"neutral"`
+	Name    string          `json:"name"`
+	Neutral plugin.ToolName `json:"neutral"`
 	// Aliases are further names by which a matcher selects it.
 	Aliases []string `json:"aliases,omitempty"`
 	// Arguments maps Claude Code's names of arguments to paths in the input, where they differ.
@@ -25,6 +32,9 @@ type Tool struct {
 	// Result is where its result is in the payload after a call.
 	Result []Field `json:"result,omitempty"`
 }
+
+// IsCalled reports whether a matcher selects the tool by a name.
+func (t Tool) IsCalled(name string) bool { return t.Name == name || slices.Contains(t.Aliases, name) }
 
 // Whole is the path of the input itself.
 const Whole = "."
@@ -38,6 +48,43 @@ type MCP struct {
 	// Keeps lists the punctuation that stays in a name. Any other becomes an underscore.
 	Keeps  string  `json:"keeps"`
 	Result []Field `json:"result,omitempty"`
+}
+
+// parts returns what a name has before the server, and between the server and the tool.
+func (m *MCP) parts() (prefix, joint string) {
+	prefix, joint, _ = strings.Cut(strings.TrimSuffix(m.Format, "{tool}"), "{server}")
+	return prefix, joint
+}
+
+// SplitsClearly reports whether a name shows where its server ends. One joining character could be part of either.
+func (m *MCP) SplitsClearly() bool {
+	if m == nil {
+		return false
+	}
+	_, joint := m.parts()
+	return len(joint) > 1
+}
+
+// MayName reports whether a name, or a pattern, looks like that of an MCP tool.
+func (m *MCP) MayName(name string) bool {
+	if m == nil {
+		return false
+	}
+	prefix, joint := m.parts()
+	if prefix != "" {
+		return strings.HasPrefix(name, strings.TrimRight(prefix, "_:"))
+	}
+	return strings.Contains(name, joint) || strings.HasSuffix(name, ".*")
+}
+
+// Respell turns each character of a name into an underscore, unless it is a letter, a digit or among those kept.
+func Respell(name, keeps string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(keeps, r) {
+			return r
+		}
+		return '_'
+	}, name)
 }
 
 // WithoutResults returns a copy for an event whose payload has no result.

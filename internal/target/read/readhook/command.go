@@ -15,19 +15,19 @@ import (
 const hookFails = "the hook fails"
 
 // CheckCommand parses a hook's command as shell, and follows it to the scripts that it runs.
-func CheckCommand(p *read.Pass, plug *plugin.Plugin, shell *Shell, hook *plugin.Hook) {
+func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Hook) {
 	command := hook.Command
 	if strings.TrimSpace(command.Text) == "" {
 		read.DropWithEffect(&hook.Component, p.Report(rule.HookCommand, command.Span, "the command is empty"), hookFails)
 		return
 	}
-	w := &follower{Pass: p, Shell: shell, plug: plug, hook: hook, inPlugin: shell.InPlugin}
-	if args := hook.Handler.Get("args"); args != nil && shell.ExecForm {
+	w := &follower{Pass: p, Dialect: d, plug: plug, hook: hook, inPlugin: hook.InPlugin && !d.Shell.Unsure}
+	if args := hook.Handler.Get("args"); args != nil && d.Shell.ExecForm {
 		var c program.Call
 		for _, value := range append([]*syntax.Value{command}, args.List()...) {
 			c = append(c, program.Argument{Text: value.Text, At: value.Span})
 			for v := range plugin.Variables(value.Text) {
-				checkSpelling(p, shell, hook, v.Name, value.SubSpan(v.Start, v.End))
+				checkSpelling(p, d, hook, v.Name, value.SubSpan(v.Start, v.End))
 			}
 		}
 		w.followCall(c)
@@ -41,21 +41,21 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, shell *Shell, hook *plugin.
 		read.DropWithEffect(&hook.Component, p.Report(rule.HookCommand, command.Span, "the command is not valid shell: %v", err), hookFails)
 		return
 	}
-	checkUses(p, shell, hook, script)
+	checkUses(p, d, hook, script)
 	checkRootSpelling(p, hook, script)
-	if !hook.Handler.Has("cwd") || !shell.InPlugin {
+	if !hook.Handler.Has(d.Protocol().Keys.Folder) {
 		w.followScript(script, command.SubSpan)
 	}
 }
 
-func checkUses(p *read.Pass, shell *Shell, hook *plugin.Hook, script *syntax.Script) {
+func checkUses(p *read.Pass, d *Dialect, hook *plugin.Hook, script *syntax.Script) {
 	var unquoted *diag.Finding
 	for _, use := range script.Uses {
 		at := hook.Command.SubSpan(use.Start, use.End)
-		if use.Guarded || strings.Contains(hook.Command.Text, use.Name+"=") || !checkSpelling(p, shell, hook, use.Name, at) {
+		if use.Guarded || strings.Contains(hook.Command.Text, use.Name+"=") || !checkSpelling(p, d, hook, use.Name, at) {
 			continue
 		}
-		if slices.Contains(shell.Placeholders, use.Name) && hook.Command.Text[use.Start+1] != '{' {
+		if d.isPlaceholder(use.Name) && hook.Command.Text[use.Start+1] != '{' {
 			read.DropWithEffect(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name), "it is empty, so "+hookFails)
 			continue
 		}
@@ -90,13 +90,13 @@ func checkRootSpelling(p *read.Pass, hook *plugin.Hook, script *syntax.Script) {
 }
 
 // checkSpelling reports another client's variable, and returns whether the name is fine.
-func checkSpelling(p *read.Pass, shell *Shell, hook *plugin.Hook, name string, at diag.Span) bool {
+func checkSpelling(p *read.Pass, d *Dialect, hook *plugin.Hook, name string, at diag.Span) bool {
 	meaning := plugin.MeaningOf(name)
-	if meaning == plugin.Environment || meaning == plugin.Separator || slices.Contains(shell.Variables, name) {
+	if meaning == plugin.Environment || meaning == plugin.Separator || slices.Contains(d.Variables(), name) {
 		return true
 	}
 	f := p.Report(rule.UnexpandedVariable, at, "${%s} is not set in a hook", name)
-	if own := read.Spelling(shell.Variables, meaning); own != "" {
+	if own := read.Spelling(d.Variables(), meaning); own != "" {
 		f.Help("use %s, or let plugfest build write each client its own file", own)
 	}
 	read.DropWithEffect(&hook.Component, f, "it is empty, so "+hookFails)

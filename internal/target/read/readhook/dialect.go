@@ -5,36 +5,16 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"slices"
 )
 
-// A Shell is the setting in which a client runs a hook's command.
+// A Shell is what a client's protocol does not say of how it runs a hook's command.
 type Shell struct {
-	// Variables are the plugin variables that have a value. The first one of each meaning is the client's own.
-	Variables []string
-	// Placeholders are those of them that the client replaces in the command's text, and only with their braces.
-	Placeholders []string
-	InPlugin     bool // the command starts in the plugin's folder
-	ExecForm     bool // a handler with args runs without a shell
-	// SetsModes says that the client makes a script executable before it runs it.
-	SetsModes bool
+	ExecForm bool // a handler with args runs without a shell
 	// Unsure says that the vendor's docs and reports disagree about relative paths.
 	Unsure bool
-}
-
-// An Event pairs a client's name for an event with Claude Code's, which may be empty.
-type Event struct {
-	Native  string
-	Neutral plugin.Event
-}
-
-// SameEvents returns events that have Claude Code's names.
-func SameEvents(names ...string) []Event {
-	events := make([]Event, len(names))
-	for i, name := range names {
-		events[i] = Event{name, plugin.Event(name)}
-	}
-	return events
 }
 
 // A Fault is a way in which an entry can be malformed.
@@ -63,11 +43,14 @@ const (
 
 // A Dialect is how a client reads and runs hooks.
 type Dialect struct {
-	Events []Event
-	Tools  read.Tools
-	// ToolsFor, if set, replaces Tools in reading the matchers of an event.
-	ToolsFor func(event string) read.Tools
-	Matching Matching
+	// Protocol has the client's events, their tools, and its variables.
+	Protocol func() *protocol.Protocol
+	// OtherEvents are those that no other client has, and that its protocol leaves out.
+	OtherEvents []string
+	// Neutral says that their names are Claude Code's.
+	Neutral bool
+	// Tools says how it names the tools of MCP servers.
+	Tools read.Tools
 	// Instead, if set, returns the matcher that works in place of one which looks right for this client, or "".
 	Instead   func(matcher string) string
 	Types     []string // the handler types that it runs
@@ -87,10 +70,66 @@ type Dialect struct {
 
 // Native returns the client's name for a neutral event, or "".
 func (d *Dialect) Native(neutral plugin.Event) string {
-	for _, event := range d.Events {
-		if event.Neutral == neutral && neutral != "" {
-			return event.Native
-		}
+	if event := d.Protocol().For(neutral); event != nil {
+		return event.Name
+	}
+	if d.Neutral && slices.Contains(d.OtherEvents, string(neutral)) {
+		return string(neutral)
 	}
 	return ""
+}
+
+// Events returns the names of all the client's events.
+func (d *Dialect) Events() []string {
+	var names []string
+	for _, event := range d.Protocol().Events {
+		names = append(names, event.Name)
+	}
+	return append(names, d.OtherEvents...)
+}
+
+// neutral returns Claude Code's name for one of the client's events, which may be empty.
+func (d *Dialect) neutral(name string) (event plugin.Event, known bool) {
+	if event := d.Protocol().Named(name); event != nil {
+		return event.Neutral, true
+	}
+	known = slices.Contains(d.OtherEvents, name)
+	if known && d.Neutral {
+		return plugin.Event(name), true
+	}
+	return "", known
+}
+
+// Variables returns the plugin variables that have a value in a command. The first one of each meaning is the client's own.
+func (d *Dialect) Variables() []string {
+	var names []string
+	for _, variable := range d.Protocol().Variables {
+		if plugin.MeaningOf(variable.Name) != plugin.Environment {
+			names = append(names, variable.Name)
+		}
+	}
+	return names
+}
+
+// isPlaceholder reports whether the client replaces a variable in the command's text, and so only with its braces.
+func (d *Dialect) isPlaceholder(name string) bool {
+	return slices.ContainsFunc(d.Protocol().Variables, func(v protocol.Variable) bool { return v.Placeholder && v.Name == name })
+}
+
+// toolsAt returns the names by which a matcher selects tools at an event.
+func (d *Dialect) toolsAt(name string) read.Tools {
+	event := d.Protocol().Named(name)
+	if event == nil || event.Subject != protocol.ToolName || event.Tools.Only {
+		event = d.Protocol().For(plugin.PreToolUse)
+	}
+	tools := d.Tools
+	tools.Table = nil
+	for _, tool := range event.Tools.Tools {
+		i := slices.IndexFunc(tools.Table, func(row read.Tool) bool { return row.Neutral == tool.Neutral })
+		if i < 0 {
+			i, tools.Table = len(tools.Table), append(tools.Table, read.Tool{Neutral: tool.Neutral})
+		}
+		tools.Table[i].Native = slices.Concat(tools.Table[i].Native, []string{tool.Name}, tool.Aliases)
+	}
+	return tools
 }

@@ -1,8 +1,6 @@
 package readhook
 
 import (
-	"slices"
-
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -25,8 +23,8 @@ func Events(p *read.Pass, plug *plugin.Plugin, d *Dialect, root, events *syntax.
 	r := &hookReader{Pass: p, Dialect: d, plug: plug}
 	for _, m := range events.Clone().Members {
 		template := plugin.Hook{Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: m.Key, At: m.KeySpan}, Root: root}
-		if i := slices.IndexFunc(d.Events, func(e Event) bool { return e.Native == m.Key }); i >= 0 {
-			template.Event = d.Events[i].Neutral
+		if event, known := d.neutral(m.Key); known {
+			template.Event = event
 			first := len(r.hooks)
 			if r.readEvent(template, m.Value); r.eventFault != nil {
 				DropAll(r.hooks[first:], r.eventFault)
@@ -51,13 +49,9 @@ func (r *hookReader) add(hook plugin.Hook) *plugin.Hook {
 
 func (r *hookReader) unknownEvent(hook *plugin.Hook) {
 	f := r.Report(rule.HookEvent, hook.At, "there is no event %s", read.Quoted(hook.Name))
-	names := make([]string, len(r.Events))
-	for i, event := range r.Events {
-		names[i] = event.Native
-	}
 	if near := r.Native(plugin.Event(hook.Name)); near != "" {
 		f.Help("its nearest event is %s; plugfest build writes each client its own file", near)
-	} else if near := diag.Nearest(hook.Name, names); near != "" {
+	} else if near := diag.Nearest(hook.Name, r.Events()); near != "" {
 		f.Help("did you mean %s?", near)
 	}
 	hook.Untranslatable = true

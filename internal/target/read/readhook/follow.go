@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/bridge"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/program"
@@ -17,12 +18,14 @@ import (
 // A follower follows the calls of one hook to the files that they run.
 type follower struct {
 	*read.Pass
-	*Shell
+	*Dialect
 	plug *plugin.Plugin
 	hook *plugin.Hook
 	// Where relative paths start: at dir in the plugin, or else in the user's folder.
 	inPlugin bool
 	dir      string
+	// bridged says that the hook bridge runs the command, and chooses where it starts.
+	bridged bool
 }
 
 // followScript follows a parsed command line, whose words lie where spanOf says.
@@ -57,19 +60,34 @@ func (w *follower) fails(f *diag.Finding) bool {
 	return f != nil
 }
 
+// followLine follows a command line that is an argument of another.
+func (w *follower) followLine(line program.Argument, bridged bool) {
+	script, err := syntax.ParseShell(line.Text)
+	if err != nil {
+		return
+	}
+	inner := *w
+	inner.bridged, inner.inPlugin = bridged, w.inPlugin && bridged == w.bridged
+	inner.followScript(script, func(int, int) diag.Span { return line.At })
+}
+
+// followLauncher follows a call of the hook bridge, whose arguments are an entry's number and then its commands.
+func (w *follower) followLauncher(arguments program.Call) {
+	for _, line := range arguments[min(1, len(arguments)):] {
+		w.followLine(line, true)
+	}
+}
+
 func (w *follower) followCall(c program.Call) {
 	c = c.Unwrapped()
 	if line, ok := c.Inline(); ok {
-		if script, err := syntax.ParseShell(line.Text); err == nil {
-			inner := *w
-			inner.followScript(script, func(int, int) diag.Span { return line.At })
-		}
+		w.followLine(line, w.bridged)
 		return
 	}
 	script := c.Script()
 	for i, arg := range c {
 		rel, rooted := plugin.CutRoot(arg.Text)
-		if below, ok := strings.CutPrefix(arg.Text, "${PWD}/"); ok && w.InPlugin && w.Variables == nil {
+		if below, ok := strings.CutPrefix(arg.Text, "${PWD}/"); ok && w.hook.InPlugin && w.Variables() == nil {
 			rel, rooted = below, true // the only name that such a client has for the plugin's folder
 		}
 		runs := i == script || i == 0
@@ -82,11 +100,16 @@ func (w *follower) followCall(c program.Call) {
 		case rooted && (runs || c.Needs(rel)):
 			file, f := program.Bundled(w.Pass, w.plug, c, i, rel, rule.ScriptMissing)
 			w.hook.Files = append(w.hook.Files, locate.Present(file)...)
-			if f != nil && f.Rule == rule.ScriptNotExecutable && w.SetsModes {
+			if f != nil && f.Rule == rule.ScriptNotExecutable && w.Protocol().SetsModes && !w.bridged {
 				f.As(diag.Note).So("it runs all the same, but fails in other clients")
 			} else {
 				w.fails(f)
 			}
+			if i == script && path.Dir(rel) == bridge.Folder {
+				w.followLauncher(c[i+1:])
+				return
+			}
+		case w.bridged:
 		case relative || runs && i > 0 && !w.inPlugin && program.ShipsFile(w.plug, arg.Text):
 			w.checkRelative(arg)
 		case runs:
@@ -108,10 +131,10 @@ func (w *follower) checkRelative(arg program.Argument) {
 		w.fails(f)
 	default:
 		f := program.RelativePath(w.Pass, arg.Text, arg.At)
-		if root := read.Spelling(w.Variables, plugin.Root); root != "" {
+		if root := read.Spelling(w.Variables(), plugin.Root); root != "" {
 			f.Help("write %s/%s", root, path.Clean(rel))
 		}
-		if w.Unsure {
+		if w.Shell.Unsure {
 			read.Degrade(&w.hook.Component, f.As(diag.Warning), "the docs show this form, but it is reported to fail")
 		} else {
 			w.fails(f)

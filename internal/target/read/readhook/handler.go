@@ -1,6 +1,7 @@
 package readhook
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -48,12 +49,12 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	r.checkKeys(hook)
 	r.readTimeout(hook)
 	r.readMatcher(hook)
-	hook.Selects = r.Matching.selector(hook.Matcher)
+	hook.Selects = selector(r.Protocol().Matching, hook.Matcher)
 	if r.Check != nil {
 		r.Check(r.Pass, r.plug, hook)
 	}
 	if hook.Command != nil && hook.Status != plugin.Dropped {
-		CheckCommand(r.Pass, r.plug, &r.Shell, hook)
+		CheckCommand(r.Pass, r.plug, r.Dialect, hook)
 	}
 }
 
@@ -96,7 +97,9 @@ func (r *hookReader) readCommand(hook *plugin.Hook) bool {
 		return false
 	}
 	hook.Command = hook.Handler.Get(key)
-	hook.At, hook.InPlugin = hook.Command.Span, r.Shell.InPlugin
+	hook.At = hook.Command.Span
+	// An event that the protocol leaves out is run as the others are.
+	hook.InPlugin = cmp.Or(r.Protocol().Named(hook.Name), &r.Protocol().Events[0]).InPlugin
 	return true
 }
 

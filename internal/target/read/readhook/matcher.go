@@ -13,17 +13,8 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
-)
-
-// Matching is how a client applies a matcher to a name.
-type Matching int
-
-// The ways to match.
-const (
-	WordsOrSearch Matching = iota // plain words must be the whole name; a regular expression is searched for
-	WholeName
-	Search
 )
 
 // Alternatives splits a matcher at its top-level bars, dropping anchors and outer brackets.
@@ -95,20 +86,19 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 		}
 		return cmp.Or(diag.Nearest(part, sources), sources[0])
 	}
-	matches := func(name string) bool { return name == part || r.Matching == Search && strings.Contains(name, part) }
+	matches := func(name string) bool {
+		return name == part || r.Protocol().Matching == protocol.Search && strings.Contains(name, part)
+	}
 	if !read.MadeOf(part, "_") && !strings.HasPrefix(part, plugin.MCPPrefix) {
 		pattern := part
-		if r.Matching == WholeName || strings.HasPrefix(hook.Matcher, "^") {
+		if r.Protocol().Matching == protocol.WholeName || strings.HasPrefix(hook.Matcher, "^") {
 			pattern = "^(?:" + part + ")$"
 		}
 		if compiled, err := regexp.Compile(pattern); err == nil {
 			matches = compiled.MatchString
 		}
 	}
-	tools, matched := r.Tools, false
-	if r.ToolsFor != nil {
-		tools = r.ToolsFor(hook.Name)
-	}
+	tools, matched := r.toolsAt(hook.Name), false
 	for _, tool := range tools.Table {
 		if slices.ContainsFunc(tool.Native, matches) {
 			matched, hook.Tools = true, append(hook.Tools, plugin.Tool{Name: tool.Neutral})

@@ -2,22 +2,16 @@ package readhook
 
 import (
 	"regexp"
-	"slices"
 
-	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
 // selector returns the test that a client makes of a matcher. It fails for an expression that only JavaScript can read.
-func (m Matching) selector(matcher string) func(subject string) (bool, error) {
+func selector(m protocol.Matching, matcher string) func(subject string) (bool, error) {
 	return func(subject string) (bool, error) {
-		switch {
-		case MatchesAll(matcher):
+		if MatchesAll(matcher) {
 			return true, nil
-		case m == WordsOrSearch && read.MadeOf(matcher, "_-|,"):
-			return slices.Contains(Alternatives(matcher), subject), nil
-		case m == WholeName:
-			return regexp.MatchString("^(?:"+matcher+")$", subject)
 		}
-		return regexp.MatchString(matcher, subject)
+		return regexp.MatchString(m.Pattern(matcher), subject)
 	}
 }

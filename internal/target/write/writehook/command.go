@@ -3,74 +3,140 @@ package writehook
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
 
-// translateCommand translates another client's hook into one shell command line.
-func translateCommand(o *write.Output, style *Style, hook *plugin.Hook) string {
-	shell, command := &style.Dialect.Shell, hook.Command.Text
-	if args := hook.Handler.Get("args"); args != nil {
-		command = write.ShellLine(append([]string{command}, args.Strings()...))
+// commandLine returns a hook's command as one line of shell, with its arguments, folder and variables.
+func (t *translation) commandLine() string {
+	handler, line := t.hook.Handler, t.hook.Command.Text
+	if args := handler.Get("args"); args != nil {
+		line = write.ShellLine(append([]string{line}, args.Strings()...))
 	}
-	usesData := plugin.Uses(command, plugin.Data)
-	command = respellCommand(o, style, hook, command)
-	if hook.Event == plugin.PreToolUse && style.Guard != nil {
-		command = guarded(o, style, hook, command)
+	var before strings.Builder
+	for _, m := range handler.Get(t.source.Keys.Env).Fields() {
+		before.WriteString("export " + write.ShellLine([]string{m.Key + "=" + m.Value.Scalar()}) + "; ")
 	}
-	for _, name := range o.Source.ScriptVariables() {
-		if meaning := plugin.MeaningOf(name); !slices.Contains(shell.Variables, name) {
-			command = "export " + name + `="` + shellVariable(o, shell, meaning) + `"; ` + command
-			usesData = usesData || meaning == plugin.Data
+	if folder := handler.Get(t.source.Keys.Folder).Str(); folder != "" {
+		before.WriteString("cd " + write.ShellLine([]string{folder}) + " || exit; ")
+	}
+	return before.String() + line
+}
+
+// directCommand returns a hook's command for a target that runs it without the bridge.
+func (w *writer) directCommand(t *translation) string {
+	w.Carry(&t.hook.Component, keys.Key{Name: t.source.Keys.Env}, keys.Key{Name: t.source.Keys.Folder})
+	command := w.respell(t.hook, t.commandLine(), w.variable)
+	for _, name := range w.Source.ScriptVariables() {
+		if !slices.Contains(w.style.Dialect.Variables(), name) {
+			command = "export " + name + `="` + w.variable(plugin.MeaningOf(name)) + `"; ` + command
 		}
 	}
-	if usesData && read.Spelling(shell.Variables, plugin.Data) == "" {
-		o.Degrade(&hook.Component, rule.VariableLost, hook.At, "hooks have no data folder").So("the hook makes and uses ~/.plugin-data/NAME, which no uninstall removes")
-		command = `mkdir -p "` + shellVariable(o, shell, plugin.Data) + `"; ` + command
+	if w.lacksDataFolder(t) {
+		command = `mkdir -p "` + w.variable(plugin.Data) + `"; ` + command
 	}
-	if project := read.Spelling(shell.Variables, plugin.Project); shell.InPlugin && !hook.InPlugin && project != "" {
-		command = `cd "` + project + `"; ` + command
+	to := t.routes[0].event
+	switch {
+	case !t.from.InPlugin:
+		return w.inProject(to, command)
+	case !to.InPlugin:
+		return `cd "` + w.variable(plugin.Root) + `"; ` + command
 	}
 	return command
 }
 
-// shellVariable returns the target's variable for a meaning, or the nearest thing that a shell can work out.
-func shellVariable(o *write.Output, shell *readhook.Shell, meaning plugin.Meaning) string {
-	if own := read.Spelling(shell.Variables, meaning); own != "" {
+// setModes makes a hook's scripts executable, if its own client would have done that before running them.
+func (w *writer) setModes(t *translation) {
+	if !t.source.SetsModes {
+		return
+	}
+	for _, file := range t.hook.Files {
+		rel := w.Source.Dir.Rel(file)
+		if blob := w.Files[rel]; blob != nil && !blob.Executable() && strings.HasPrefix(blob.Text(), "#!") {
+			w.Put(rel, blob.Text(), file.At())
+		}
+	}
+}
+
+// inProject makes a command start in the user's project, if the target would start it in the plugin.
+func (w *writer) inProject(event *protocol.Event, command string) string {
+	project := read.Spelling(w.style.Dialect.Variables(), plugin.Project)
+	if !event.InPlugin || project == "" {
+		return command
+	}
+	return `cd "` + project + `"; ` + command
+}
+
+// lacksDataFolder reports whether a hook may use a data folder that the target does not have, and warns of it.
+func (w *writer) lacksDataFolder(t *translation) bool {
+	isData := func(name string) bool { return plugin.MeaningOf(name) == plugin.Data }
+	uses := plugin.Uses(t.commandLine(), plugin.Data) || slices.ContainsFunc(w.Source.ScriptVariables(), isData)
+	if !uses || w.target.Variable(protocol.PluginData) != nil {
+		return false
+	}
+	w.Degrade(&t.hook.Component, rule.VariableLost, t.hook.At, "hooks have no data folder").
+		So("the hook makes and uses ~/.plugin-data/NAME, which no uninstall removes")
+	return true
+}
+
+// dataFolder returns the folder, below the user's home, that stands in for the plugin's data folder.
+func (w *writer) dataFolder() string { return ".plugin-data/" + w.Name }
+
+// variable returns the target's variable for a meaning, or the nearest thing that a shell can work out.
+func (w *writer) variable(meaning plugin.Meaning) string {
+	if own := read.Spelling(w.style.Dialect.Variables(), meaning); own != "" {
 		return own
 	}
 	if meaning == plugin.Data {
-		return "${HOME}/.plugin-data/" + o.Name
+		return "${HOME}/" + w.dataFolder()
 	}
 	return "${PWD}"
 }
 
-// respellCommand gives a command the target's variables, quoted, and roots the relative paths of bundled scripts.
-func respellCommand(o *write.Output, style *Style, hook *plugin.Hook, command string) string {
-	shell := &style.Dialect.Shell
+// respell gives a command's variables another spelling, quotes them, and roots the relative paths of bundled scripts.
+func (w *writer) respell(hook *plugin.Hook, command string, spell func(plugin.Meaning) string) string {
 	if script, err := syntax.ParseShell(command); err == nil {
-		command = diag.Apply(command, pathEdits(o, command, script))
+		command = diag.Apply(command, w.pathEdits(command, script))
 	}
+	foreign := hook.Target != w.Target
 	return plugin.Expand(command, func(v plugin.Variable) (string, bool) {
 		switch {
 		case v.Meaning == plugin.Separator:
 			return "/", true
-		case v.Meaning == plugin.UserOption && hook.Target != o.Target:
-			return o.OptionAsEnvironment(&hook.Component, v, hook.At), true
-		case v.Meaning == plugin.Environment, v.Meaning == plugin.UserOption, hook.Target == o.Target && slices.Contains(shell.Variables, v.Name):
+		case v.Meaning == plugin.UserOption && foreign:
+			return w.OptionAsEnvironment(&hook.Component, v, hook.At), true
+		case v.Name == "PWD" && foreign && w.namesRootSo(hook):
+			return spell(plugin.Root), true
+		case v.Meaning == plugin.Environment, v.Meaning == plugin.UserOption, w.onlyTests(hook, command, v):
+			return "", false
+		case !foreign && slices.Contains(w.style.Dialect.Variables(), v.Name):
 			return "", false
 		}
-		return shellVariable(o, shell, v.Meaning), true
+		return spell(v.Meaning), true
 	})
 }
 
-func pathEdits(o *write.Output, command string, script *syntax.Script) []diag.Edit {
+// namesRootSo reports whether the working folder is the only name that a hook's client has for the plugin's folder.
+func (w *writer) namesRootSo(hook *plugin.Hook) bool {
+	return hook.InPlugin && w.HookProtocol(hook.Target).Variable(protocol.PluginRoot) == nil
+}
+
+// onlyTests reports whether a command has another client's variable only to tell which client runs it.
+func (w *writer) onlyTests(hook *plugin.Hook, command string, v plugin.Variable) bool {
+	isOwn := slices.ContainsFunc(w.HookProtocol(hook.Target).Variables, func(own protocol.Variable) bool { return own.Name == v.Name })
+	before := strings.TrimRight(command[:v.Start], ` "`)
+	return !isOwn && (strings.HasSuffix(before, " -n") || strings.HasSuffix(before, " -z"))
+}
+
+func (w *writer) pathEdits(command string, script *syntax.Script) []diag.Edit {
 	var edits []diag.Edit
 	for _, use := range script.Uses {
 		if use.Splits && plugin.MeaningOf(use.Name) != plugin.Environment {
@@ -83,8 +149,9 @@ func pathEdits(o *write.Output, command string, script *syntax.Script) []diag.Ed
 			break
 		}
 		for i, word := range call {
-			if !word.Computed && o.IsBundledPath(word.Text, i) {
-				edits = append(edits, diag.Edit{Span: diag.Span{Start: word.Start, End: word.End}, Text: write.ShellLine([]string{plugin.RootVariable + "/" + path.Clean(word.Text)})})
+			if !word.Computed && w.IsBundledPath(word.Text, i) {
+				rooted := write.ShellLine([]string{plugin.RootVariable + "/" + path.Clean(word.Text)})
+				edits = append(edits, diag.Edit{Span: diag.Span{Start: word.Start, End: word.End}, Text: rooted})
 			}
 		}
 	}

@@ -3,85 +3,113 @@ package writehook
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/hook/bridge"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/keys"
-	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
 
-// A Style is what a target needs of hooks.
+// A Style is the shape of a target's hooks file. What a script gets there is in the target's protocol.
 type Style struct {
 	Dialect *readhook.Dialect
 	Path    string // of the file
-	Guard   *Guard // nil if a pre-tool hook blocks there just as in Claude Code
 	// Flat reports whether an event's handlers stand in its list without a group. It may be nil.
 	Flat func(event plugin.Event) bool
 	// StartMatchers returns a matcher for each entry that a SessionStart hook needs. By default there is no matcher.
 	StartMatchers func(sources []string) []string
 	// Keys are the keys of Claude Code's handlers that the target takes over.
 	Keys []string
-	// Differs says how a translated hook's script is treated differently, or "".
-	Differs func(hook *plugin.Hook) string
 	// File wraps the object of events. By default it goes under "hooks".
 	File func(o *write.Output, events *syntax.Value) *syntax.Value
+}
+
+// A writer makes one hooks file.
+type writer struct {
+	*write.Output
+	style  *Style
+	target *protocol.Protocol
+
+	events *syntax.Value
+	// groups holds, for each event, the source's group that the last of its groups stands for.
+	groups map[string]*syntax.Value
+	// plan is nil until a hook needs the bridge.
+	plan *bridge.Plan
+	// shared holds the one entry that runs all of an event's hooks, where only the last hook would count.
+	shared map[string]*bridgedEntry
 }
 
 // Write writes the hooks. It returns false if the author's own files for this
 // target stand as they are, and with them the manifest's key.
 func Write(o *write.Output, style *Style) (written bool) {
-	hooks := o.Source.Hooks
-	if o.OwnReplaces("hooks", write.Components(hooks), write.Components(ownHooks(o))) {
-		for _, hook := range hooks {
-			if len(o.Own.Hooks) == 0 {
-				dropHook(o, hook, "the plugin's manifest for this client turns its hooks off")
-			}
-		}
-		o.Supersede(plugin.HookKind)
-		hooks = o.Own.Hooks
-	}
-	if o.StartScript == "" && o.Own != nil && (len(hooks) > 0 || o.Own.Manifest.Has("hooks")) && !slices.ContainsFunc(hooks, func(hook *plugin.Hook) bool { return needsRewriting(o, hook) }) {
+	hooks := chooseHooks(o)
+	if ownFilesStand(o, hooks) {
 		o.KeepOwn(write.Components(hooks))
 		return false
 	}
 	o.Remove(style.Path)
-	events := syntax.NewObject()
-	var previous *plugin.Hook
+	w := &writer{
+		Output: o, style: style, target: o.HookProtocol(o.Target),
+		events: syntax.NewObject(), groups: map[string]*syntax.Value{}, shared: map[string]*bridgedEntry{},
+	}
 	origin := o.Source.At()
 	for _, hook := range hooks {
-		if addHook(o, style, events, hook, previous) {
-			previous, origin = hook, hook.At
+		if w.add(hook) {
+			origin = hook.At
 		}
 	}
 	if o.StartScript != "" {
-		addStartHook(o, style, events)
+		w.addStartHook()
 	}
-	if len(events.Members) == 0 {
+	if len(w.events.Members) == 0 {
 		return true
 	}
-	file := syntax.NewObject().Set("hooks", events)
+	if w.plan != nil {
+		for rel, text := range w.plan.Files() {
+			o.Put(rel, text, origin)
+		}
+	}
+	file := syntax.NewObject().Set("hooks", w.events)
 	if style.File != nil {
-		file = style.File(o, events)
+		file = style.File(o, w.events)
 	}
 	o.PutJSON(style.Path, file, origin)
 	return true
 }
 
-func ownHooks(o *write.Output) []*plugin.Hook {
-	if o.Own == nil {
-		return nil
+// chooseHooks returns the hooks that the author wrote for this target, or else the source's.
+func chooseHooks(o *write.Output) []*plugin.Hook {
+	if o.Own == nil || !o.OwnReplaces("hooks", write.Components(o.Source.Hooks), write.Components(o.Own.Hooks)) {
+		return o.Source.Hooks
 	}
+	if len(o.Own.Hooks) == 0 {
+		for _, hook := range o.Source.Hooks {
+			dropHook(o, hook, "the plugin's manifest for this client turns its hooks off")
+		}
+	}
+	o.Supersede(plugin.HookKind)
 	return o.Own.Hooks
+}
+
+// ownFilesStand reports whether the hooks are the author's own for this target, and need no change.
+func ownFilesStand(o *write.Output, hooks []*plugin.Hook) bool {
+	if o.StartScript != "" || o.Own == nil || len(hooks) == 0 && !o.Own.Manifest.Has("hooks") {
+		return false
+	}
+	return !slices.ContainsFunc(hooks, func(hook *plugin.Hook) bool { return needsRewriting(o, hook) })
 }
 
 // needsRewriting reports whether a hook is another client's, or fails here for a reason that translation mends.
 func needsRewriting(o *write.Output, hook *plugin.Hook) bool {
-	return hook.Target != o.Target || o.Own == o.Source.Plugin && !hook.Untranslatable && (hook.Status == plugin.Dropped || o.Source.EntryFields().Has("hooks"))
+	if hook.Target != o.Target {
+		return true
+	}
+	fails := hook.Status == plugin.Dropped || o.Source.EntryFields().Has("hooks")
+	return fails && o.Own == o.Source.Plugin && !hook.Untranslatable
 }
 
 // LeaveAllOut reports every hook, for a target that has none.
@@ -99,148 +127,107 @@ func dropHook(o *write.Output, hook *plugin.Hook, why string) {
 	o.LeaveOut(&hook.Component, r, hook.At, "the %s hook has no counterpart", hook.Name).So(why)
 }
 
-// addHook adds a hook's entries to events, or reports why it cannot.
-func addHook(o *write.Output, style *Style, events *syntax.Value, hook, previous *plugin.Hook) bool {
-	native := hook.Target == o.Target
-	event, matchers := hook.Name, []string{hook.Matcher}
-	if !native {
-		event, matchers = style.Dialect.Native(hook.Event), translateMatcher(o, style, hook)
-	}
+// add adds a hook's entries to the file, or reports why it cannot.
+func (w *writer) add(hook *plugin.Hook) bool {
 	switch {
 	case hook.Untranslatable:
-		o.Record(&hook.Component, write.Dropped) // reading the source has said why
+		w.Record(&hook.Component, write.Dropped) // reading the source has said why
 		return false
-	case event == "":
-		dropHook(o, hook, "there is no such event")
-		return false
-	case hook.Command == nil && !native && (hook.Type != "prompt" || !slices.Contains(style.Dialect.Types, hook.Type)):
-		dropHook(o, hook, "handlers of type "+hook.Type+" are not run")
-		return false
-	case matchers == nil:
-		dropHook(o, hook, "nothing that its matcher selects exists")
+	case hook.Target == w.Target:
+		w.addOwn(hook)
+		return true
+	}
+	t, obstacle := w.translate(hook)
+	if obstacle != "" {
+		dropHook(w.Output, hook, obstacle)
 		return false
 	}
-	handler := translateHandler(o, style, hook)
-	o.Record(&hook.Component, write.Kept).Written = handler
-	o.Carry(&hook.Component, keys.Handler)
-	if !events.Has(event) {
-		events.Set(event, syntax.NewArray())
+	w.Record(&hook.Component, write.Translated)
+	w.Carry(&hook.Component, keys.Handler)
+	w.setModes(t)
+	if t.bridged {
+		w.addBridged(t)
+	} else {
+		w.addDirect(t)
 	}
-	list := events.Get(event)
+	w.reportDifferences(t)
+	return true
+}
+
+// addOwn adds a hook that was written for this target, with its command mended.
+func (w *writer) addOwn(hook *plugin.Hook) {
+	handler := hook.Handler.Clone()
+	if hook.Command != nil && !handler.Has("args") && handler.Has("command") {
+		handler.SetString("command", w.respell(hook, hook.Command.Text, w.variable))
+	}
+	fate := write.Kept
+	if !handler.Equal(hook.Handler) {
+		fate = write.Translated
+	}
+	w.Record(&hook.Component, fate).Written = handler
+	w.Carry(&hook.Component, keys.Handler)
+	if hook.Group == hook.Handler {
+		w.list(hook.Name).Append(handler.Clone().SetString("matcher", hook.Matcher))
+		return
+	}
+	w.place(hook, hook.Name, []string{hook.Matcher}, handler)
+}
+
+// addDirect adds a hook whose command the client runs by itself.
+func (w *writer) addDirect(t *translation) {
+	handler := w.handler(t.hook, t.hook.Seconds)
+	if t.hook.Command != nil {
+		handler.SetString("command", w.directCommand(t))
+	}
+	w.place(t.hook, t.routes[0].event.Name, t.routes[0].matchers, handler)
+}
+
+// handler returns a hook's handler for the target. Its command is yet to be filled in.
+func (w *writer) handler(hook *plugin.Hook, seconds float64) *syntax.Value {
+	handler := syntax.NewObject().SetString("type", hook.Type).Set("prompt", hook.Handler.Get("prompt")).Set("command", hook.Command)
+	if seconds > 0 {
+		handler.Set("timeout", w.timeout(seconds))
+	}
+	handler = syntax.Merge(handler, hook.Handler.Pick(w.style.Keys...))
+	w.Record(&hook.Component, write.Translated).Written = handler
+	return handler
+}
+
+// timeout returns a time in the target's unit, rounded up.
+func (w *writer) timeout(seconds float64) *syntax.Value {
+	return syntax.NewNumber(float64(int(seconds*w.style.Dialect.PerSecond + 0.999)))
+}
+
+// list returns an event's list in the file.
+func (w *writer) list(event string) *syntax.Value {
+	if !w.events.Has(event) {
+		w.events.Set(event, syntax.NewArray())
+	}
+	return w.events.Get(event)
+}
+
+// place puts a handler under each of some matchers. Handlers of one group in the source stay in one group.
+func (w *writer) place(hook *plugin.Hook, event string, matchers []string, handler *syntax.Value) {
+	list := w.list(event)
 	for _, matcher := range matchers {
 		switch {
-		case style.Flat != nil && style.Flat(hook.Event), native && hook.Group == hook.Handler:
+		case w.style.Flat != nil && w.style.Flat(hook.Event):
 			list.Append(handler.Clone().SetString("matcher", matcher))
-		case previous != nil && previous.Group == hook.Group && hook.Group != nil && len(matchers) == 1:
+		case hook.Group != nil && w.groups[event] == hook.Group && len(matchers) == 1:
 			list.Items[len(list.Items)-1].Get("hooks").Append(handler)
 		default:
 			list.Append(syntax.NewObject().SetString("matcher", matcher).Set("hooks", syntax.NewArray(handler)))
 		}
 	}
-	return true
+	w.groups[event] = hook.Group
 }
-
-// translateMatcher translates a hook's matcher. It returns nil if the hook could never fire.
-func translateMatcher(o *write.Output, style *Style, hook *plugin.Hook) []string {
-	switch {
-	case readhook.MatchesAll(hook.Matcher) && hook.Tools == nil:
-		return []string{""}
-	case hook.Event == plugin.SessionStart && style.StartMatchers != nil:
-		return style.StartMatchers(readhook.Alternatives(hook.Matcher))
-	case hook.Event == plugin.SessionStart && !slices.Contains(readhook.Alternatives(hook.Matcher), "startup"):
-		return nil
-	case hook.Event == plugin.SessionStart:
-		return []string{""}
-	case !hook.Event.IsAboutTool():
-		return []string{hook.Matcher}
-	}
-	var names []string
-	var absent []plugin.Tool
-	for _, tool := range hook.Tools {
-		native := style.Dialect.Tools.Patterns(o.Qualified(&style.Dialect.Tools, tool))
-		if native == nil {
-			absent = append(absent, tool)
-		}
-		for _, name := range native {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	if absent != nil {
-		o.Degrade(&hook.Component, rule.HookDiffers, hook.Group.Get("matcher").At(), "some tools of the matcher have no counterpart").So("the hook does not fire for " + plugin.JoinTools(absent))
-	}
-	matcher := strings.Join(names, "|")
-	// Searched for, a single word such as "replace" would also match the tools of MCP servers.
-	if style.Dialect.Matching == readhook.Search && slices.ContainsFunc(names, func(name string) bool { return read.MadeOf(name, "") }) {
-		matcher = "^(" + matcher + ")$"
-	}
-	return []string{matcher}
-}
-
-func translateHandler(o *write.Output, style *Style, hook *plugin.Hook) *syntax.Value {
-	if hook.Target == o.Target {
-		handler := hook.Handler.Clone()
-		if hook.Command != nil && !handler.Has("args") && handler.Has("command") {
-			handler.SetString("command", respellCommand(o, style, hook, hook.Command.Text))
-		}
-		if o.Record(&hook.Component, write.Kept); !handler.Equal(hook.Handler) {
-			o.Record(&hook.Component, write.Translated)
-		}
-		return handler
-	}
-	o.Record(&hook.Component, write.Translated)
-	handler := syntax.NewObject().SetString("type", hook.Type).Set("prompt", hook.Handler.Get("prompt"))
-	if hook.Command != nil {
-		handler.SetString("command", translateCommand(o, style, hook))
-	}
-	if hook.Seconds > 0 {
-		handler.Set("timeout", syntax.NewNumber(float64(int(hook.Seconds*style.Dialect.PerSecond+0.999))))
-	}
-	reportDifferences(o, style, hook)
-	return syntax.Merge(handler, hook.Handler.Pick(style.Keys...))
-}
-
-func reportDifferences(o *write.Output, style *Style, hook *plugin.Hook) {
-	o.Carry(&hook.Component, keys.Key{Name: "if"}, keys.Key{Name: "async"}, keys.Key{Name: "asyncRewake"})
-	differs := func(at diag.Span, what, effect string) {
-		o.Degrade(&hook.Component, rule.HookDiffers, at, "%s", what).So(effect)
-	}
-	for _, m := range hook.Handler.Fields() {
-		switch {
-		case slices.Contains(style.Keys, m.Key):
-		case m.Key == "if":
-			differs(m.KeySpan, "if has no counterpart", "the hook runs for every call that its matcher selects")
-		case (m.Key == "async" || m.Key == "asyncRewake") && m.Value.True():
-			differs(m.KeySpan, m.Key+" has no counterpart", "the session waits for the hook")
-		}
-	}
-	if hook.Command == nil {
-		return
-	}
-	if how := style.Differs(hook); how != "" {
-		differs(hook.At, "the "+hook.Name+" hook's script is not treated as in the source's client", how)
-	}
-}
-
-// Selects reports whether a tool hook fires for any of the tools.
-func Selects(hook *plugin.Hook, tools ...plugin.ToolName) bool {
-	selected := func(tool plugin.Tool) bool { return tool.Server == "" && slices.Contains(tools, tool.Name.Family()) }
-	return hook.Event.IsAboutTool() && (hook.Tools == nil || slices.ContainsFunc(hook.Tools, selected))
-}
-
-// JoinSources is StartMatchers for a client that takes Claude Code's matcher.
-func JoinSources(sources []string) []string { return []string{strings.Join(sources, "|")} }
 
 // addStartHook adds the hook that runs StartScript. It is none of the author's
-// components, and its script speaks the client's dialect, so nothing is reported of it.
-func addStartHook(o *write.Output, style *Style, events *syntax.Value) {
-	hook := &plugin.Hook{
-		Event: plugin.SessionStart, Matcher: "startup|resume", Type: "command", Seconds: 15,
-		Command: syntax.NewString(`sh "` + plugin.RootVariable + "/" + o.StartScript + `"`),
-	}
-	o.Trial(func(trial *write.Output) { addHook(trial, style, events, hook, nil) })
+// components, and its script speaks the client's dialect, so it needs no bridge.
+func (w *writer) addStartHook() {
+	event := w.target.For(plugin.SessionStart)
+	command := `sh "` + w.variable(plugin.Root) + "/" + w.StartScript + `"`
+	handler := syntax.NewObject().SetString("type", "command").SetString("command", w.inProject(event, command))
+	handler.Set("timeout", w.timeout(15))
+	w.place(&plugin.Hook{Event: plugin.SessionStart}, event.Name, w.startMatchers([]string{"startup", "resume"}, false), handler)
 }
