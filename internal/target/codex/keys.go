@@ -33,6 +33,7 @@ var tables = keys.Tables{
 		keys.Holder(plugin.HookKind, hooksPath),
 		keys.Holder(plugin.MCP, legacyServersPath),
 		keys.Holder(plugin.MCP, "mcp.json"),
+		keys.Own(keys.Metadata, "skills/*/"+policyPath, keys.Files, "says how a skill is shown, and which servers it needs"),
 		apps.Variant(".app.json", keys.Files, apps.Help),
 	},
 	Skill:   keys.Table{keys.Name, keys.Description, keys.Extra},

@@ -38,7 +38,7 @@ const (
 
 // A Key is one key of a manifest, of frontmatter, of a hook or of a server, or one path in a plugin.
 type Key struct {
-	Name  string // for files, a pattern whose last part may have wildcards
+	Name  string // for files, a pattern
 	Type  Type
 	Class Class
 	// Help says what the key does, as the end of a sentence that starts with "it".

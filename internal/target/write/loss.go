@@ -10,38 +10,10 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
 )
-
-// A Client is a target's key tables, with its names.
-type Client struct {
-	Name, Title string
-	*keys.Tables
-	// Hooks returns its protocol for hooks. It is nil if it has none.
-	Hooks func() *protocol.Protocol
-}
-
-// HookProtocol returns the protocol of a client that has hooks.
-func (o *Output) HookProtocol(client string) *protocol.Protocol { return o.client(client).Hooks() }
-
-// Keys returns this target's own tables.
-func (o *Output) Keys() *keys.Tables { return o.client(o.Target).Tables }
-
-// WithAgentKeys gives the target another client's keys for agents, where that client is to load the target's agents.
-func (o *Output) WithAgentKeys(agent keys.Table) {
-	extended := *o.Keys()
-	extended.Agent = agent
-	o.Clients = slices.Clone(o.Clients)
-	o.Clients[o.indexOf(o.Target)].Tables = &extended
-}
-
-func (o *Output) indexOf(client string) int {
-	return slices.IndexFunc(o.Clients, func(c Client) bool { return c.Name == client })
-}
-
-func (o *Output) client(name string) Client { return o.Clients[o.indexOf(name)] }
 
 // ReportLosses reports all of the source that the writer has not carried: components,
 // their keys, the manifest's keys, and the files that mean something to the source's client.
@@ -49,6 +21,11 @@ func (o *Output) client(name string) Client { return o.Clients[o.indexOf(name)] 
 func (o *Output) ReportLosses() {
 	for _, prompt := range o.Source.Prompts {
 		o.reportComponent(&prompt.Component, prompt.Fields)
+		for _, server := range prompt.Servers {
+			if o.byComponent[&server.Component] != nil { // or else the agent's key for them has been reported
+				o.reportComponent(&server.Component, server.Config)
+			}
+		}
 	}
 	for _, hook := range o.Source.Hooks {
 		o.reportComponent(&hook.Component, hook.Group, hook.Handler)
@@ -99,37 +76,6 @@ func (o *Output) reportManifest() {
 			o.reportKey(&o.whole, m, written)
 		}
 	}
-}
-
-// A Meaning is what a key of the source stands for.
-type Meaning struct {
-	keys.Key
-	// Client is the one that knows the key. It is empty if none does.
-	Client Client
-	// Borrowed says that this is not the client that read the source, to which the key means nothing.
-	Borrowed bool
-}
-
-// MeaningOf looks up a key of a component, or of the manifest if c is nil.
-// An author who wrote another client's key meant what it means there.
-func (o *Output) MeaningOf(c *plugin.Component, name string) Meaning {
-	reader, kind := o.readerOf(c)
-	if key, known := o.client(reader).Of(kind).Find(name); known {
-		return Meaning{Key: key, Client: o.client(reader)}
-	}
-	for _, other := range o.Clients {
-		if key, known := other.Of(kind).Find(name); known {
-			return Meaning{Key: key, Client: other, Borrowed: true}
-		}
-	}
-	return Meaning{Key: keys.Key{Name: name}, Borrowed: true}
-}
-
-func (o *Output) readerOf(c *plugin.Component) (target string, kind plugin.Kind) {
-	if c == nil {
-		return o.Source.Target, ""
-	}
-	return c.Target, c.Kind
 }
 
 // reportKey reports one key of the source, unless it was carried or asks for nothing.
@@ -189,15 +135,34 @@ func (o *Output) reportPaths() {
 		if key.Holds != "" || slices.Contains(o.whole.carried, key.ID()) {
 			continue
 		}
-		folder, pattern := path.Split(key.Name)
-		for _, n := range o.Source.Dir.Find(path.Clean(folder)).Children() {
-			if matched, _ := path.Match(pattern, n.Name); !matched || strings.HasPrefix(n.Name, ".") && pattern == "*" {
-				continue
+		first := firstMatch(o.Source.Dir, key.Name)
+		if first == nil {
+			continue
+		}
+		shown := key.Name
+		if folder, name := path.Split(key.Name); strings.Contains(name, "*") {
+			shown = folder
+		}
+		o.reportLoss(nil, Meaning{Key: key, Client: source}, first.At(), shown)
+	}
+}
+
+// firstMatch returns the first file or folder below dir whose path matches a pattern, or nil.
+func firstMatch(dir *tree.Node, pattern string) *tree.Node {
+	part, rest, nested := strings.Cut(pattern, "/")
+	for _, n := range dir.Children() {
+		matched, _ := path.Match(part, n.Name)
+		switch {
+		case !matched || part == "*" && strings.HasPrefix(n.Name, "."):
+		case !nested:
+			return n
+		default:
+			if found := firstMatch(n, rest); found != nil {
+				return found
 			}
-			o.reportLoss(nil, Meaning{Key: key, Client: source}, n.At(), cmp.Or(folder, key.Name))
-			break
 		}
 	}
+	return nil
 }
 
 func (o *Output) reportBundles() {
