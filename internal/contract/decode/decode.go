@@ -1,6 +1,5 @@
 // Package decode checks a stream of messages against a contract. As a consumer
-// it gives the verdicts of the generated decoders, and it also applies the
-// conditions that those cannot express.
+// it gives the verdicts of the generated decoders.
 package decode
 
 import (

@@ -3,6 +3,7 @@ package gen_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -83,6 +84,36 @@ func (c *corpus) addSuite(t *testing.T) {
 	for _, v := range vectors {
 		v.verdict = c.decoded(v)
 		c.vectors = append(c.vectors, v)
+	}
+}
+
+// addRandomUnions adds a contract of unions whose variants overlap in every way. Its messages are one for each variant,
+// and edits of one that has the fields of them all.
+func (c *corpus) addRandomUnions() {
+	const count = 40
+	unions := make([]string, count)
+	for i := range unions {
+		unions[i] = fmt.Sprintf(`"Union%d":%s`, i, anyUnion(1).Example(i))
+	}
+	text := withUnions(anyUnion(0).Example(count), strings.Join(unions, ","))
+	doc := must(schema.Load(schema.OnDisk("unions.json").Replaced(diag.NewFile("unions.json", text)), schema.Options{}))
+	c.docs["unions"] = doc
+	for i := range unions {
+		def := doc.Definition(fmt.Sprint("Union", i))
+		var messages []any
+		merged := map[string]any{}
+		for variant := range def.Variants {
+			message := sampler{doc, variant}.value(def.Schema, 0)
+			messages = append(messages, message)
+			if object, ok := message.(map[string]any); ok {
+				maps.Copy(merged, object)
+			}
+		}
+		for _, message := range slices.Concat(messages, mutants(merged), []any{merged}) {
+			v := vector{contract: "unions", typ: def.Name, message: string(must(json.Marshal(message)))}
+			v.verdict = c.decoded(v)
+			c.vectors = append(c.vectors, v)
+		}
 	}
 }
 

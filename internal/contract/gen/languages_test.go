@@ -27,6 +27,7 @@ type bench struct {
 // TestLanguagesAgree compiles the generated code and puts every message through its NDJSON reader and its encoder.
 func TestLanguagesAgree(t *testing.T) {
 	c := loadCorpus(t).withMutants()
+	c.addRandomUnions()
 	t.Run("samples", func(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(realSchemas(t))) {
 			edits := 8

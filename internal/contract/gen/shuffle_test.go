@@ -137,10 +137,15 @@ func anyUnion(depth int) *rapid.Generator[string] {
 	})
 }
 
+// withUnions returns a schema with the given definitions, and those that anyVariant refers to.
+func withUnions(inner, definitions string) string {
+	const fixed = `"A":{"properties":{"a":{}}},"SameAsA":{"$ref":"#/$defs/A"},"String":{"type":"string"}`
+	return fmt.Sprintf(`{"$defs":{%s,"Inner":%s,%s}}`, fixed, inner, definitions)
+}
+
 func TestShufflingRenamesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := fmt.Sprintf(`{"$defs":{"A":{"properties":{"a":{}}},"SameAsA":{"$ref":"#/$defs/A"},"String":{"type":"string"},"Inner":%s,"Outer":%s}}`,
-			anyUnion(0).Draw(t, "Inner"), anyUnion(1).Draw(t, "Outer"))
+		text := withUnions(anyUnion(0).Draw(t, "Inner"), `"Outer":`+anyUnion(1).Draw(t, "Outer"))
 		language := rapid.SampledFrom(gen.Languages()).Draw(t, "language")
 		patch, err := shuffleChanges(text, language, rapid.Uint64().Draw(t, "seed"))
 		if err != nil || patch != "" {
