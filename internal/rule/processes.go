@@ -15,7 +15,7 @@ var (
 	ScriptCRLF          = &diag.Rule{ID: "script-crlf", Severity: diag.Error, Summary: "A script has Windows line endings"}
 	UnquotedVariable    = &diag.Rule{ID: "unquoted-variable", Severity: diag.Warning, Summary: "A path variable is unquoted in a shell command"}
 	UnexpandedVariable  = &diag.Rule{ID: "unexpanded-variable", Severity: diag.Error, Summary: "The client does not expand this variable here"}
-	UnsetVariable       = &diag.Rule{ID: "unset-variable", Severity: diag.Note, Summary: "A server needs an environment variable"}
+	UnsetVariable       = &diag.Rule{ID: "unset-variable", Severity: diag.Note, Summary: "A server or hook reads a variable that may not be set"}
 	RelativePath        = &diag.Rule{ID: "relative-path", Severity: diag.Error, Summary: "A relative path is resolved against the user's folder, not the plugin"}
 	ServerShape         = &diag.Rule{ID: "server-shape", Severity: diag.Error, Summary: "A server file or entry has the wrong shape"}
 	ServerType          = &diag.Rule{ID: "server-type", Severity: diag.Error, Summary: "A server's transport is missing or unknown to the client"}

@@ -10,5 +10,5 @@ import (
 
 // All returns every rule about plugins, grouped by subject.
 func All() []*diag.Rule {
-	return slices.Concat(files(), fields(), prompts(), manifests(), processes(), losses(), shipping())
+	return slices.Concat(files(), fields(), prompts(), manifests(), processes(), scripts(), losses(), shipping())
 }

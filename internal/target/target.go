@@ -40,6 +40,8 @@ type Info struct {
 	Variables []plugin.Spelling
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string
+	// Lockfiles are those from which it installs the packages of a package.json at the top of a plugin. The first is the usual one.
+	Lockfiles []string
 
 	// SharedNames says that the skills and agents of all installed plugins go by bare names.
 	SharedNames bool

@@ -175,6 +175,7 @@ func (c *checker) check(ctx context.Context, name string) outcome {
 			}
 		}
 		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
+		total.findings = append(total.findings, checkNames(scan, units)...)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.place.Covers(f.Span.Path()) })
 	if !total.some && len(total.findings) == 0 {
@@ -224,12 +225,14 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	}
 	var one outcome
 	readings := make([]*plugin.Plugin, len(targets))
+	scripts := scriptReadings{}
 	for i, t := range targets {
 		if ctx.Err() != nil {
 			return outcome{}
 		}
 		plug, pass := unit.Read(t)
 		checkBudget(pass, t, plug)
+		checkScripts(pass, unit, t, plug, scripts)
 		for _, secret := range discover.Secrets(plug) {
 			pass.Findings = append(pass.Findings, secret.Finding(plug.Target, plug))
 		}

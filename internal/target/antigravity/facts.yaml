@@ -12,6 +12,7 @@ assumed:
 - hook-type
 - ignored-by-git
 - invalid-json
+- package-not-installed
 - path-invalid
 - path-missing
 - path-outside-plugin
@@ -31,6 +32,7 @@ assumed:
 - unquoted-variable
 - unset-variable
 - value-cut
+- windows-interpreter
 - wrong-case
 
 facts:

@@ -37,6 +37,7 @@ var info = target.Info{
 	Keys:       &tables,
 	Variables:  spellings,
 	Loose:      []string{".claude/skills"},
+	Lockfiles:  []string{"package-lock.json", "npm-shrinkwrap.json", "bun.lock", "bun.lockb"},
 	PluginRoot: "plugins",
 	PluginName: pluginName,
 }

@@ -16,6 +16,7 @@ assumed:
 - server-unsupported
 - server-url
 - tool-withheld
+- windows-interpreter
 
 facts:
 - id: install
@@ -493,7 +494,7 @@ facts:
   claim: Exit 2 before a tool blocks the call, and the model gets the error output.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, guard-exit-code]
   dialect: [hook:blocking]
   trial:
     files:
@@ -503,11 +504,40 @@ facts:
       mark blocked-call: absent
       text not today: sent
 
+- id: hook-exit-1
+  claim: Exit 1 before a tool blocks nothing.
+  measured: true
+  date: 2026-12-25
+  rules: [guard-exit-code]
+  trial:
+    files:
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "if grep -q exit-one; then echo Blocked >&2; exit 1; fi"}]}]}}'
+    shell: "echo yes > \"@MARKS@/exit-one\""
+    expect:
+      mark exit-one: yes
+
+- id: hook-answer-words
+  claim: A decision other than block or approve voids a hook's whole answer, as does an unknown permissionDecision, or text before the JSON.
+  measured: true
+  date: 2026-12-25
+  rules: [hook-output]
+  trial:
+    files:
+      hooks/hooks.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "printf ''{\"decision\": \"allow\", \"hookSpecificOutput\": {\"hookEventName\": \"SessionStart\", \"additionalContext\": \"voided %s\"}}'' context"}]}]}}'
+    expect:
+      text voided context: absent
+
+- id: plugin-packages
+  claim: An install brings a plugin's npm packages only if a lockfile lies beside a package.json at its top.
+  url: https://code.claude.com/docs/en/plugins-reference
+  date: 2026-12-25
+  rules: [package-not-installed]
+
 - id: hook-start-output
   claim: Of a start hook's output, additionalContext reaches the model and systemMessage does not.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, hook-output]
   dialect: [hook:start]
   trial:
     files:

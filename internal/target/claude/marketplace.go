@@ -31,6 +31,9 @@ func isReserved(name string) bool {
 	return posesAsOfficial || name == "inline" || name == "builtin" || name == "skills-dir" || slices.Contains(reservedMarketplaces, name)
 }
 
+// sourceKinds are the kinds of source object that a marketplace entry may have.
+var sourceKinds = []string{"github", "url", "git-subdir", "npm", "archive"}
+
 // MarketplaceFiles implements target.Cataloguer.
 func (Target) MarketplaceFiles() (reads, own []string) {
 	return []string{marketplacePath}, []string{marketplacePath}
@@ -67,8 +70,9 @@ func readSource(p *read.Pass, entry *plugin.Entry) {
 	switch {
 	case source == nil:
 	case source.Kind == syntax.Object:
-		read.Each(refuse, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir", "npm", "archive"))
+		read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
 	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
+	case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
 	case read.IsURL(source.Text):
 		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
 	case base != "" && !strings.HasPrefix(source.Text, "."):

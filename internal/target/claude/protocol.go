@@ -22,6 +22,10 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 		Seconds:   600,
 		Keys:      p.HandlerKeys{Condition: "if", Background: "async", Wakes: "asyncRewake"},
 		Qualifies: true,
+		Choices: []p.Choice{
+			{Path: "decision", Words: []string{"block", "approve"}},
+			{Path: "hookSpecificOutput.permissionDecision", Words: []string{"deny", "ask", "allow", "defer"}},
+		},
 		Transcript: &p.Transcript{
 			Prompt: p.Fields{p.Const("type", "user"), p.Const("message.role", "user"), p.At("message.content", p.Message)},
 			Reply:  p.Fields{p.Const("type", "assistant"), p.Const("message.role", "assistant"), p.At("message.content", p.Message).As(p.Blocks)},

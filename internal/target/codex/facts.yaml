@@ -11,6 +11,7 @@ assumed:
 - manifest-missing
 - marketplace-empty
 - marketplace-missing
+- package-not-installed
 - path-missing
 - path-outside-plugin
 - server-command
@@ -18,6 +19,7 @@ assumed:
 - source-missing
 - unset-variable
 - version-mismatch
+- windows-interpreter
 
 facts:
 - id: install
@@ -449,7 +451,7 @@ facts:
   claim: Exit 2 with error output before a tool blocks the call, and the model gets that text.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, guard-exit-code]
   dialect: [hook:blocking]
   trial:
     files:
@@ -463,7 +465,7 @@ facts:
   claim: Of a start hook's output, hookSpecificOutput.additionalContext reaches the model and systemMessage does not.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, hook-output]
   dialect: [hook:start]
   trial:
     files:

@@ -22,6 +22,9 @@ const (
 	reservedName    = "openai-curated"
 )
 
+// sourceKinds are the kinds of source object that a marketplace entry may have.
+var sourceKinds = []string{"url", "git-subdir", "npm", "local"}
+
 // MarketplaceFiles implements target.Cataloguer.
 func (Target) MarketplaceFiles() (reads, own []string) {
 	reads = []string{marketplacePath, ".claude-plugin/marketplace.json", ".cursor-plugin/marketplace.json"}
@@ -89,8 +92,9 @@ func readSource(p *read.Pass, entry *plugin.Entry) {
 	switch {
 	case source == nil:
 	case source.Kind == syntax.Object:
-		read.Each(refuse, readmarket.RemoteSource(p, entry, source, "url", "git-subdir", "npm", "local"))
+		read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
 	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
+	case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
 	case read.IsURL(source.Text):
 		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
 	case read.Each(refuse, locate.DotSlash(p, source)):

@@ -15,6 +15,7 @@ assumed:
 - marketplace-empty
 - marketplace-missing
 - name-mismatch
+- package-not-installed
 - path-invalid
 - path-missing
 - path-outside-plugin
@@ -23,6 +24,7 @@ assumed:
 - source-missing
 - unset-variable
 - version-mismatch
+- windows-interpreter
 
 facts:
 - id: install
@@ -426,7 +428,7 @@ facts:
   claim: Any exit but 0 before a tool blocks the call, and the error output is lost.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, guard-exit-code]
   dialect: [hook:blocking]
   trial:
     files:
@@ -440,7 +442,7 @@ facts:
   claim: Of a start hook's output, only a top-level additionalContext reaches the model.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, hook-output]
   dialect: [hook:start]
   trial:
     files:

@@ -19,6 +19,9 @@ const (
 	mirrorPath      = ".claude-plugin/marketplace.json"
 )
 
+// sourceKinds are the kinds of source object that a marketplace entry may have.
+var sourceKinds = []string{"github", "url", "git-subdir"}
+
 // MarketplaceFiles implements target.Cataloguer.
 func (Target) MarketplaceFiles() (reads, own []string) {
 	reads = []string{"marketplace.json", ".plugin/marketplace.json", marketplacePath, mirrorPath}
@@ -40,8 +43,9 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		switch source := entry.Fields.Get("source"); {
 		case source == nil:
 		case source.Kind == syntax.Object:
-			read.Each(void, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir"))
+			read.Each(void, readmarket.RemoteSource(p, entry, source, sourceKinds...))
 		case read.Each(void, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
+		case read.Each(readmarket.RejectingEntry(entry), readmarket.Shorthand(p, entry, source, sourceKinds...)):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
 		default:

@@ -163,6 +163,9 @@ func readServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 	}
 }
 
+// sourceKinds are the kinds of source object that a marketplace entry may have.
+var sourceKinds = []string{"github", "url", "git-subdir"}
+
 // MarketplaceFiles implements target.Cataloguer.
 func (Target) MarketplaceFiles() (reads, own []string) {
 	return []string{marketplacePath}, []string{marketplacePath}
@@ -187,8 +190,9 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		switch {
 		case source == nil:
 		case source.Kind == syntax.Object:
-			read.Each(refuse, readmarket.RemoteSource(p, entry, source, "github", "url", "git-subdir"))
+			read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
 		case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
+		case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
 		default:

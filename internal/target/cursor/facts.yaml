@@ -18,6 +18,7 @@ assumed:
 - manual-only-lost
 - marketplace-empty
 - marketplace-missing
+- package-not-installed
 - path-invalid
 - path-missing
 - path-outside-plugin
@@ -37,6 +38,7 @@ assumed:
 - unquoted-variable
 - unset-variable
 - value-cut
+- windows-interpreter
 - wrong-case
 
 facts:

@@ -9,6 +9,7 @@ assumed:
 - field-type
 - frontmatter-cut
 - literal-secret
+- package-not-installed
 - path-invalid
 - path-missing
 - path-outside-plugin
@@ -19,6 +20,7 @@ assumed:
 - shadowed
 - tool-withheld
 - unset-variable
+- windows-interpreter
 
 facts:
 - id: install
@@ -363,7 +365,7 @@ facts:
   claim: Exit 2 with error output before a tool blocks the call, and the model gets that text.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, guard-exit-code]
   dialect: [hook:blocking]
   trial:
     files:
@@ -377,7 +379,7 @@ facts:
   claim: Of a start hook's output, hookSpecificOutput.additionalContext reaches the model and systemMessage does not.
   measured: true
   date: 2026-12-25
-  rules: [hook-differs]
+  rules: [hook-differs, hook-output]
   dialect: [hook:start]
   trial:
     files:

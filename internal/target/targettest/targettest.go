@@ -19,6 +19,7 @@ import (
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/inspect"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
@@ -95,7 +96,8 @@ func (tb Table) Row(name string, files Files, shows, finds string) {
 			}
 			shown = append(shown, row)
 		}
-		findings := Validate(t, dir, tb.target)
+		// The rows start their servers with a shell, and the note on that is no reader's.
+		findings := slices.DeleteFunc(Validate(t, dir, tb.target), func(f *diag.Finding) bool { return f.Rule == rule.WindowsInterpreter })
 		for _, f := range findings {
 			found = append(found, f.Severity.String()+" "+f.Rule.ID)
 		}

@@ -81,6 +81,12 @@ func readObject(p *protocol.Protocol, event *protocol.Event, object *syntax.Valu
 	if p.NeedsEventKey && object.Has(parent) && protocol.Get(object, p.EventKey).Str() != event.Name {
 		return Answer{Fault: fmt.Sprintf("%s must be %q", p.EventKey, event.Name)}
 	}
+	for _, choice := range p.Choices {
+		value := protocol.Get(object, choice.Path)
+		if value != nil && !slices.Contains(choice.Words, value.Str()) {
+			return Answer{Fault: fmt.Sprintf("%s must be one of %s", choice.Path, strings.Join(choice.Words, ", "))}
+		}
+	}
 	if p.Closed {
 		if key := unknownKey(object, "", knownPaths(p, event)); key != "" {
 			return Answer{Fault: fmt.Sprintf("the key %s is not known at %s", key, event.Name)}

@@ -50,6 +50,12 @@ func Says(effect Effect, text string, when ...Field) Form {
 	return Form{Effect: effect, Text: text, When: when}
 }
 
+// A Choice is a key of an answer that takes only some words.
+type Choice struct {
+	Path  string
+	Words []string
+}
+
 // An Exit is the effect of a range of exit codes. Its text is what the script wrote to standard error.
 type Exit struct {
 	From   int    `json:"from"`

@@ -41,6 +41,8 @@ type Protocol struct {
 	Closed bool `json:"-"`
 	// Tolerates lists the keys that have no effect, and that a Closed client still knows.
 	Tolerates []string `json:"-"`
+	// Choices are the keys at which any other value makes the client drop the whole answer.
+	Choices []Choice `json:"-"`
 	// ContextLimit is the number of characters above which the client puts context into a file, or 0.
 	ContextLimit int `json:"contextLimit,omitempty"`
 	// EscapesContext says that < and > in context reach the model as HTML entities.

@@ -1,0 +1,288 @@
+package script
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// A codeReader reads one file of Python or JavaScript. It reads a function anew at each plain call, with that call's arguments.
+type codeReader struct {
+	*reader
+	source
+	language  Language
+	functions map[string]*function
+	constants bindings       // the strings and numbers that are assigned once, at the top
+	mentions  map[string]int // how often each word occurs
+}
+
+type function struct {
+	parameters []string
+	body       []*statement
+	isRead     bool
+}
+
+// A frame is one call of a function, or the file itself.
+type frame struct {
+	setting
+	known bindings
+	// returnsCode says that the function's result is the exit code.
+	returnsCode bool
+}
+
+func (r *reader) readCode(src source, language Language, interpreter string, in setting) {
+	tokens, top := r.parseCode(src, language)
+	if top == nil {
+		return
+	}
+	c := &codeReader{reader: r, source: src, language: language, functions: map[string]*function{}, constants: bindings{}}
+	c.survey(tokens, top, &in)
+	c.block(&trail{reading: r.Reading}, top, frame{setting: in, known: maps.Clone(c.constants)})
+	// A function that is named elsewhere runs at some time, as a callback or for its result.
+	for _, name := range slices.Sorted(maps.Keys(c.functions)) {
+		if f := c.functions[name]; !f.isRead && c.mentions[name] > 1 {
+			c.call(&trail{reading: r.Reading}, f, nil, frame{setting: in})
+		}
+	}
+	if src.file != nil {
+		r.readImports(src, top, interpreter)
+	}
+}
+
+func (r *reader) parseCode(src source, language Language) ([]token, []*statement) {
+	r.code = append(r.code, src.text)
+	tokens := tokenize(src.text, language)
+	if tokens == nil {
+		r.Partial = true
+		return nil, nil
+	}
+	parse := javaScriptBlock
+	if language == Python {
+		parse = pythonBlock
+	}
+	top, _ := parse(tokens, 0)
+	return tokens, top
+}
+
+func (c *codeReader) block(t *trail, block []*statement, in frame) flow {
+	result := goesOn
+	for _, s := range block {
+		result = max(result, c.statement(t, s, in))
+		if result >= returns {
+			break
+		}
+	}
+	return result
+}
+
+func (c *codeReader) statement(t *trail, s *statement, in frame) flow {
+	if c.isSpent(in.setting) {
+		return exits
+	}
+	if name, _ := definition(s); name != "" {
+		return goesOn
+	}
+	if s.blocks == nil {
+		return c.simple(t, s.tokens, in)
+	}
+	c.forget(s.tokens, in)
+	result := goesOn
+	for _, block := range s.blocks {
+		inner := in
+		inner.known = maps.Clone(in.known)
+		inner.returnsCode = in.returnsCode && (c.language == Python || s.tokens[0].is("if", "else", "try", "catch", "for", "while"))
+		read := c.block
+		if s.tokens[0].is("switch") {
+			read = c.cases
+		}
+		result = max(result, t.branch(func(branch *trail) flow { return read(branch, block, inner) }))
+		maps.DeleteFunc(in.known, func(name string, before value) bool { return inner.known[name] != before })
+	}
+	return result
+}
+
+// cases reads the block of a switch, where each label starts anew.
+func (c *codeReader) cases(t *trail, block []*statement, in frame) flow {
+	for _, s := range block {
+		if s.tokens[0].is("case", "default") {
+			t.cut()
+		}
+		c.statement(t, s, in)
+	}
+	return mayLeave
+}
+
+func (c *codeReader) simple(t *trail, tokens []token, in frame) flow {
+	at := c.span(tokens[0].start, tokens[len(tokens)-1].end)
+	first, rest := tokens[0], tokens[1:]
+	switch {
+	case first.is("await") && len(rest) > 0:
+		return c.simple(t, rest, in)
+	case first.is("if", "else", "for", "while"):
+		return c.unbraced(t, tokens, in)
+	case first.is("return"):
+		return c.leave(t, rest, at, in)
+	case first.is("raise", "throw"):
+		return c.raise(t, rest, at, in)
+	case first.is("break", "continue"):
+		t.cut()
+		return mayLeave
+	case startsWith(tokens, "process", ".", "exitCode", "="):
+		t.exit(in.setting, in.known.evaluate(tokens[4:]).text, at)
+		return mayLeave
+	}
+	if name, args := asCall(tokens); name != "" {
+		return c.callNamed(t, name, args, at, in)
+	}
+	name, written := assignment(tokens)
+	assigned := in.known.evaluate(written)
+	c.forget(tokens, in)
+	if name != "" && assigned.kind != unknownValue {
+		in.known[name] = assigned
+	}
+	return goesOn
+}
+
+// forget drops what is known of the variables that some tokens may change.
+func (c *codeReader) forget(tokens []token, in frame) {
+	for _, t := range tokens {
+		if _, isConstant := c.constants[t.text]; t.kind == wordToken && !isConstant {
+			delete(in.known, t.text)
+		}
+	}
+}
+
+// unbraced reads a condition of JavaScript, and the one statement that it governs.
+func (c *codeReader) unbraced(t *trail, tokens []token, in frame) flow {
+	governed := tokens[1:]
+	if startsWith(governed, "(") {
+		governed = governed[closing(governed, 0)+1:]
+	}
+	inner := in
+	inner.known = maps.Clone(in.known)
+	inner.depth++
+	c.forget(tokens, in)
+	if len(governed) == 0 {
+		return goesOn
+	}
+	return t.branch(func(branch *trail) flow { return c.statement(branch, &statement{tokens: governed}, inner) })
+}
+
+func (c *codeReader) leave(t *trail, result []token, at diag.Span, in frame) flow {
+	name, args := asCall(result)
+	switch {
+	case in.returnsCode && len(result) > 0:
+		return c.exit(t, [][]token{result}, at, in)
+	case name != "":
+		return max(returns, c.callNamed(t, name, args, at, in))
+	}
+	return returns
+}
+
+func (c *codeReader) raise(t *trail, raised []token, at diag.Span, in frame) flow {
+	name, args := asCall(raised)
+	if name == "SystemExit" {
+		return c.exit(t, args, at, in)
+	}
+	isCaught := c.mentions["try"]+c.mentions["catch"]+c.mentions["then"]+c.mentions["with"] > 0
+	if isCaught || len(args) == 0 {
+		return t.exit(in.setting, Unknown, at)
+	}
+	t.print(in.stderr, in.known.evaluate(args[0]).printed(), at)
+	return t.exit(in.setting, "1", at)
+}
+
+func (c *codeReader) exit(t *trail, args [][]token, at diag.Span, in frame) flow {
+	if len(args) == 0 {
+		return t.exit(in.setting, "0", at)
+	}
+	name, passed := asCall(args[0])
+	if f := c.functions[name]; f != nil {
+		in.returnsCode = true
+		c.call(t, f, passed, in)
+		return t.exit(in.setting, Unknown, at)
+	}
+	code := in.known.evaluate(args[0])
+	if code.kind == stringValue && c.language == Python {
+		t.print(in.stderr, code.text, at)
+		code.text = "1"
+	}
+	return t.exit(in.setting, code.text, at)
+}
+
+func (c *codeReader) callNamed(t *trail, name string, args [][]token, at diag.Span, in frame) flow {
+	if f := c.functions[name]; f != nil {
+		in.returnsCode, in.function = false, name
+		return c.call(t, f, args, in)
+	}
+	switch name {
+	case "sys.exit", "exit", "os._exit", "process.exit", "Deno.exit":
+		return c.exit(t, args, at, in)
+	case "print":
+		stream, texts := printArguments(args)
+		t.print(in.stream(stream), in.known.joined(texts)+"\n", at)
+	case "console.log", "console.info":
+		t.print(in.stdout, in.known.joined(args)+"\n", at)
+	case "console.error", "console.warn":
+		t.print(in.stderr, in.known.joined(args)+"\n", at)
+	case "sys.stdout.write", "process.stdout.write":
+		t.print(in.stdout, in.known.joined(args[:min(1, len(args))]), at)
+	case "sys.stderr.write", "process.stderr.write":
+		t.print(in.stderr, in.known.joined(args[:min(1, len(args))]), at)
+	case "json.dump":
+		if len(args) > 1 && startsWith(args[1], "sys", ".", "stdout") {
+			t.print(in.stdout, in.known.evaluate(args[0]).json(), at)
+		}
+	default:
+		receiver, _, _ := strings.Cut(name, ".")
+		c.forget(append(slices.Concat(args...), token{text: receiver}), in)
+	}
+	return goesOn
+}
+
+func (c *codeReader) call(t *trail, f *function, args [][]token, caller frame) flow {
+	f.isRead = true
+	in := caller
+	in.known = maps.Clone(c.constants)
+	in.depth++
+	for i, parameter := range f.parameters {
+		delete(in.known, parameter)
+		if i < len(args) {
+			in.known[parameter] = caller.known.evaluate(args[i])
+		}
+	}
+	c.forget(slices.Concat(args...), caller)
+	return afterCall(c.block(t, f.body, in))
+}
+
+// printArguments returns where Python's print writes, and what.
+func printArguments(args [][]token) (syntax.Stream, [][]token) {
+	stream := syntax.Stdout
+	var texts [][]token
+	for _, arg := range args {
+		switch {
+		case startsWith(arg, "file", "=", "sys", ".", "stdout"):
+		case startsWith(arg, "file", "=", "sys", ".", "stderr"), startsWith(arg, "file", "=", "stderr"):
+			stream = syntax.Stderr
+		case startsWith(arg, "file", "="):
+			stream = syntax.Elsewhere
+		case !startsWith(arg[1:], "="):
+			texts = append(texts, arg)
+		}
+	}
+	return stream, texts
+}
+
+func (b bindings) joined(args [][]token) string {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = b.evaluate(arg).printed()
+	}
+	if len(texts) > 1 && strings.Contains(texts[0], "%") {
+		return formatted(texts[0], texts[1:])
+	}
+	return strings.Join(texts, " ")
+}

@@ -1,0 +1,236 @@
+package script
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read/program"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// The limits keep a reading short, whatever calls what.
+const (
+	maxDepth      = 8
+	maxStatements = 20_000
+	maxFiles      = 64
+	maxFileSize   = 256 << 10
+	maxValueSize  = 64 << 10
+)
+
+// OfHook reads a hook that has a command.
+func OfHook(plug *plugin.Plugin, hook *plugin.Hook) *Reading {
+	r := newReader(plug, hook.Files, hook.Handler.Get("env"))
+	if args := hook.Handler.Get("args"); args != nil {
+		r.readArguments(hook.Command, args.List())
+	} else {
+		r.readShell(source{text: hook.Command.Text, span: hook.Command.SubSpan}, fromClient())
+	}
+	return r.Reading
+}
+
+// OfServer reads a server that has a command.
+func OfServer(plug *plugin.Plugin, server *plugin.Server) *Reading {
+	r := newReader(plug, server.Files, server.Env)
+	r.readArguments(server.Command, server.Args)
+	return r.Reading
+}
+
+func fromClient() setting {
+	return setting{stdout: syntax.Stdout, stderr: syntax.Stderr, exits: true, decides: true}
+}
+
+// A reader makes one Reading.
+type reader struct {
+	*Reading
+	dir *tree.Node
+	// named are the bundled files that the client's own reader found in the command.
+	named      []*tree.Node
+	imported   map[*tree.Node]bool
+	statements int
+}
+
+func newReader(plug *plugin.Plugin, named []*tree.Node, env *syntax.Value) *reader {
+	r := &reader{Reading: &Reading{assigned: map[string]bool{}}, dir: plug.Dir, named: named, imported: map[*tree.Node]bool{}}
+	for _, member := range env.Fields() {
+		r.assigned[member.Key] = true
+	}
+	return r
+}
+
+// A source is some code, in a file or within a command.
+type source struct {
+	text string
+	span func(start, end int) diag.Span
+	file *tree.Node // nil within a command
+}
+
+// inline returns the code that is one argument of a call.
+func (s source) inline(arg program.Argument) source {
+	return source{text: arg.Text, span: func(int, int) diag.Span { return arg.At }, file: s.file}
+}
+
+// isSpent counts a statement, and reports whether the reading has reached a limit.
+func (r *reader) isSpent(in setting) bool {
+	r.statements++
+	spent := r.statements > maxStatements || in.depth > maxDepth
+	r.Partial = r.Partial || spent
+	return spent
+}
+
+func (r *reader) readArguments(command *syntax.Value, args []*syntax.Value) {
+	call := program.Call{{Text: command.Text, At: command.Span}}
+	for _, arg := range args {
+		call = append(call, program.Argument{Text: arg.Text, At: arg.Span})
+		r.code = append(r.code, arg.Text)
+	}
+	r.readCall(source{}, call, nil, fromClient())
+}
+
+// readCall reads the code that a call runs, and reports whether it found any. A document is the call's standard input.
+func (r *reader) readCall(from source, call program.Call, document *program.Argument, in setting) bool {
+	call = call.Unwrapped()
+	interpreter := call[0].Text
+	r.Calls = append(r.Calls, Call{Program: interpreter, At: call[0].At})
+	in.exits = in.decides
+	in.depth++
+
+	if code, ok := inlineCode(call, document); ok {
+		r.read(from.inline(code), languageOf(interpreter), "", in)
+		return true
+	}
+	i := call.Script()
+	if i < 0 || path.Base(interpreter) == "cat" {
+		return false
+	}
+	file := r.find(from, call[i].Text)
+	src, ok := r.open(file)
+	if !ok {
+		return false
+	}
+	if i == 0 {
+		first := shebang(src)
+		if first == nil {
+			return false
+		}
+		interpreter = first[0].Text
+		r.Calls = append(r.Calls, Call{Program: interpreter, At: first[0].At})
+	}
+	language := languageOf(interpreter)
+	r.read(src, language, interpreter, in)
+	return language != otherLanguage
+}
+
+func (r *reader) read(src source, language Language, interpreter string, in setting) {
+	switch language {
+	case Shell:
+		r.readShell(src, in)
+	case Python, JavaScript:
+		r.readCode(src, language, interpreter, in)
+	default:
+		r.Partial = true
+	}
+}
+
+func (r *reader) open(file *tree.Node) (source, bool) {
+	if !file.IsFile() {
+		return source{}, false
+	}
+	size, _, _ := file.Blob.Stat() // a file that cannot be read fails below
+	if size > maxFileSize || len(r.code) > maxFiles {
+		r.Partial = true
+		return source{}, false
+	}
+	content, err := file.Blob.Read()
+	if err != nil {
+		return source{}, false
+	}
+	return source{text: content.Text, span: content.Span, file: file}, true
+}
+
+// find returns the bundled file that a word names, or nil.
+func (r *reader) find(from source, word string) *tree.Node {
+	rel, rooted := plugin.CutRoot(word)
+	if rooted {
+		return r.within(r.dir, rel)
+	}
+	rel, afterFolder := strings.CutPrefix(word, Unknown+"/")
+	if from.file != nil {
+		// A script finds its neighbours by way of its own folder.
+		if afterFolder && strings.Contains(from.text, "dirname") {
+			return r.within(from.file.Parent, rel)
+		}
+		return nil
+	}
+	for _, file := range r.named {
+		if strings.HasSuffix("/"+file.Path, "/"+path.Clean(rel)) {
+			return file
+		}
+	}
+	return nil
+}
+
+// within follows a path from a folder, and returns nil if that leads out of the plugin.
+func (r *reader) within(folder *tree.Node, rel string) *tree.Node {
+	node := folder.Find(rel)
+	if node == nil || !r.dir.Holds(node.Path) {
+		return nil
+	}
+	return node
+}
+
+// inlineCode returns the code that an interpreter is given as an argument, or as its standard input.
+func inlineCode(call program.Call, document *program.Argument) (program.Argument, bool) {
+	if code, ok := call.Inline(); ok {
+		return code, true
+	}
+	language := languageOf(call[0].Text)
+	for i := 1; i+1 < len(call) && strings.HasPrefix(call[i].Text, "-"); i++ {
+		flag := call[i].Text
+		if language == Python && flag == "-c" || language == JavaScript && (flag == "-e" || flag == "--eval") {
+			return call[i+1], true
+		}
+	}
+	if language != otherLanguage && document != nil && (len(call) == 1 || call[1].Text == "-") {
+		return *document, true
+	}
+	return program.Argument{}, false
+}
+
+// shebang returns the call in a script's first line, or nil.
+func shebang(src source) program.Call {
+	first, _, _ := strings.Cut(src.text, "\n")
+	line, ok := strings.CutPrefix(first, "#!")
+	if !ok {
+		return nil
+	}
+	var call program.Call
+	for word := range strings.FieldsSeq(line) {
+		if word != "-S" {
+			call = append(call, program.Argument{Text: word, At: src.span(0, len(first)).Find(word)})
+		}
+	}
+	return call.Unwrapped()
+}
+
+// Family returns a program's name without its folder and version: python for /usr/bin/python3.12.
+func Family(name string) string {
+	base := path.Base(name)
+	return cmp.Or(strings.TrimRight(base, "0123456789."), base)
+}
+
+func languageOf(interpreter string) Language {
+	switch Family(interpreter) {
+	case "python", "py", "uv":
+		return Python
+	case "node", "bun", "deno", "tsx", "ts-node":
+		return JavaScript
+	}
+	if program.IsShell(interpreter) {
+		return Shell
+	}
+	return otherLanguage
+}

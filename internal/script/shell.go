@@ -1,0 +1,215 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read/program"
+)
+
+// A shellReader reads one shell script. It reads a function anew at each call, with that call's arguments.
+type shellReader struct {
+	*reader
+	source
+	parsed *syntax.ShellFile
+	// constants holds the variables that are assigned only once, and locals those of the function that is being read.
+	constants, locals map[string]string
+	redirected        bool // exec has moved the script's streams
+	trapped           bool // a trap may change the exit code
+}
+
+func (r *reader) readShell(src source, in setting) {
+	r.code = append(r.code, src.text)
+	parsed := syntax.ParseShellFile(src.text)
+	if parsed == nil {
+		r.Partial = true
+		return
+	}
+	for name := range parsed.Assigned {
+		r.assigned[name] = true
+	}
+	for _, use := range parsed.Uses {
+		// The command's own variables are the business of the client's reader.
+		required := !use.Guarded && src.file != nil
+		r.Variables = append(r.Variables, Variable{Name: use.Name, At: src.span(use.Start, use.End), Required: required})
+	}
+	if !in.fed && (strings.Contains(src.text, "/dev/stdin") || strings.Contains(src.text, "<&0")) {
+		r.ReadsInput = true
+	}
+	s := &shellReader{reader: r, source: src, parsed: parsed, constants: map[string]string{}}
+	s.block(&trail{reading: r.Reading}, parsed.Body, in)
+}
+
+func (s *shellReader) block(t *trail, block []*syntax.Statement, in setting) flow {
+	result := goesOn
+	for _, statement := range block {
+		result = max(result, s.statement(t, statement, in))
+		if result >= returns {
+			break
+		}
+	}
+	return result
+}
+
+func (s *shellReader) statement(t *trail, statement *syntax.Statement, outer setting) flow {
+	if s.isSpent(outer) {
+		return exits
+	}
+	captured := outer
+	captured.stdout, captured.exits, captured.decides = syntax.Elsewhere, false, false
+	captured.fed = outer.fed || statement.Fed && statement.Subshell
+	s.block(&trail{reading: s.Reading}, statement.Substitutions, captured)
+
+	in := s.enter(statement, outer)
+	s.assign(statement)
+	result := s.block(t, statement.Steps, in)
+	if len(statement.Words) > 0 {
+		result = s.command(t, statement, in)
+	}
+	for _, branch := range statement.Branches {
+		result = max(result, t.branch(func(inner *trail) flow { return s.block(inner, branch, in) }))
+	}
+	if statement.Subshell {
+		return goesOn
+	}
+	return result
+}
+
+// enter returns the setting within a statement.
+func (s *shellReader) enter(statement *syntax.Statement, outer setting) setting {
+	in := outer
+	in.stdout, in.stderr = outer.stream(statement.Stdout), outer.stream(statement.Stderr)
+	if s.redirected {
+		in.stdout, in.stderr = syntax.Elsewhere, syntax.Elsewhere
+	}
+	in.fed = outer.fed || statement.Fed
+	in.decides = outer.decides && statement.Decides && !s.trapped
+	in.exits = outer.exits && !s.trapped
+	if statement.Subshell {
+		in.exits = in.decides
+	}
+	return in
+}
+
+func (s *shellReader) assign(statement *syntax.Statement) {
+	for _, assignment := range statement.Assignments {
+		name, value := assignment.Name, s.value(assignment.Value)
+		switch {
+		case s.locals != nil && (assignment.Local || s.parsed.Assigned[name] == 1):
+			s.locals[name] = value
+		case s.parsed.Assigned[name] == 1:
+			s.constants[name] = value
+		default:
+			delete(s.locals, name)
+		}
+	}
+}
+
+// value returns a word's text. The plugin's folder keeps its variable, by which bundled files are found.
+func (s *shellReader) value(phrase syntax.Phrase) string {
+	var text strings.Builder
+	for _, piece := range phrase.Pieces {
+		switch {
+		case piece.Computed:
+			text.WriteString(Unknown)
+		case piece.Variable != "":
+			text.WriteString(s.variable(piece.Variable))
+		default:
+			text.WriteString(piece.Text)
+		}
+		if text.Len() > maxValueSize {
+			return Unknown
+		}
+	}
+	return text.String()
+}
+
+func (s *shellReader) variable(name string) string {
+	if value, ok := s.locals[name]; ok {
+		return value
+	}
+	if value, ok := s.constants[name]; ok {
+		return value
+	}
+	if plugin.MeaningOf(name) == plugin.Root && s.parsed.Assigned[name] == 0 {
+		return plugin.RootVariable
+	}
+	return Unknown
+}
+
+func (s *shellReader) command(t *trail, statement *syntax.Statement, in setting) flow {
+	call, words := make(program.Call, len(statement.Words)), make([]string, len(statement.Words))
+	for i, phrase := range statement.Words {
+		words[i] = s.value(phrase)
+		call[i] = program.Argument{Text: words[i], At: s.span(phrase.Start, phrase.End)}
+	}
+	name, args := words[0], words[1:]
+	if function := s.parsed.Functions[name]; function != nil {
+		in.function = name
+		return s.callFunction(t, function, args, in)
+	}
+	switch name {
+	case "exit":
+		return t.exit(in, strings.Join(args, " "), s.span(statement.Start, statement.Words[len(args)].End))
+	case "return":
+		return returns
+	case "break", "continue":
+		t.cut()
+		return mayLeave
+	case "trap":
+		s.trapped = s.trapped || len(args) > 0 && (strings.Contains(args[0], "exit") || s.parsed.Functions[args[0]] != nil)
+	case "eval":
+		s.Partial = true
+	case "exec":
+		s.redirected = s.redirected || len(args) == 0
+		in.decides = in.exits
+		s.program(t, statement, call, in)
+	default:
+		s.program(t, statement, call, in)
+	}
+	return goesOn
+}
+
+func (s *shellReader) callFunction(t *trail, body *syntax.Statement, args []string, in setting) flow {
+	outer := s.locals
+	s.locals = map[string]string{"@": strings.Join(args, " "), "*": strings.Join(args, " ")}
+	for i, arg := range args {
+		s.locals[strconv.Itoa(i+1)] = arg
+	}
+	in.depth++
+	result := s.statement(t, body, in)
+	s.locals = outer
+	return afterCall(result)
+}
+
+// program reads the call of a program that does not steer the script.
+func (s *shellReader) program(t *trail, statement *syntax.Statement, call program.Call, in setting) {
+	var document *program.Argument
+	if phrase := statement.Document; phrase != nil {
+		document = &program.Argument{Text: s.value(*phrase), At: s.span(phrase.Start, phrase.End)}
+	}
+	if s.readCall(s.source, call, document, in) {
+		return
+	}
+	call = call.Unwrapped()
+	name, args := call[0].Text, make([]string, len(call)-1)
+	for i, arg := range call[1:] {
+		args[i] = arg.Text
+	}
+	isSourced := name == "source" || name == "."
+	s.Partial = s.Partial || isSourced
+	s.ReadsInput = s.ReadsInput || !in.fed && readsInput(name, args)
+
+	at := call[len(call)-1].At
+	if len(call) > 1 && (name == "printf" || name == "echo") {
+		at = call[1+max(slices.IndexFunc(args, isOperand), 0)].At
+	}
+	if name == "cat" && len(args) == 0 && document != nil {
+		t.print(in.stdout, document.Text, document.At)
+	} else if text, prints := printedBy(name, args); prints {
+		t.print(in.stdout, text, at)
+	}
+}

@@ -1,0 +1,135 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// survey takes in what holds for a whole file, and narrows the setting where the file could undo what a statement does.
+func (c *codeReader) survey(tokens []token, top []*statement, in *setting) {
+	c.mentions = map[string]int{}
+	assignments := map[string]int{}
+	for i, t := range tokens {
+		if t.kind != wordToken {
+			continue
+		}
+		rest := tokens[i:]
+		c.mentions[t.text]++
+		if startsWith(rest[1:], "=") || startsWith(rest[1:], "+", "=") || startsWith(rest[1:], "|", "=") {
+			assignments[t.text]++
+		}
+		c.noteVariable(rest)
+		if interceptsExit(rest) {
+			in.exits = false
+		}
+		if t.is("redirect_stdout") || startsWith(rest, "sys", ".", "stdout", "=") || startsWith(rest, "console", ".", "log", "=") {
+			in.stdout = syntax.Elsewhere
+		}
+		c.ReadsInput = c.ReadsInput || !in.fed && takesInput(rest)
+	}
+	c.Partial = c.Partial || c.mentions["load_dotenv"]+c.mentions["dotenv"] > 0
+
+	for _, s := range top {
+		if name, parameters := definition(s); name != "" {
+			c.functions[name] = &function{parameters: parameters, body: s.blocks[0]}
+			continue
+		}
+		name, written := assignment(s.tokens)
+		assigned := c.constants.evaluate(written)
+		if assignments[name] == 1 && (assigned.kind == stringValue || assigned.kind == scalarValue) && len(c.constants) < maxConstants {
+			c.constants[name] = assigned
+		}
+	}
+}
+
+// maxConstants bounds the bindings, which each block copies.
+const maxConstants = 100
+
+// interceptsExit reports whether tokens start something that can change the code of an exit.
+func interceptsExit(tokens []token) bool {
+	switch tokens[0].text {
+	case "atexit", "BaseException", "excepthook":
+		return true
+	case "SystemExit":
+		return !startsWith(tokens[1:], "(")
+	case "except":
+		return startsWith(tokens[1:], ":")
+	case "process":
+		isListener := startsWith(tokens[1:], ".", "on", "(") || startsWith(tokens[1:], ".", "once", "(")
+		return isListener && slices.Contains([]string{"exit", "uncaughtException"}, tokens[4].text)
+	}
+	return false
+}
+
+func takesInput(tokens []token) bool {
+	switch tokens[0].text {
+	case "stdin", "fileinput":
+		return true
+	case "input":
+		return startsWith(tokens[1:], "(")
+	case "open", "read", "readFileSync", "readFile", "readSync":
+		return startsWith(tokens[1:], "(") && (tokens[2].text == "0" || tokens[2].text == "/dev/stdin")
+	}
+	return false
+}
+
+// noteVariable notes a use of the environment at the start of some tokens.
+func (c *codeReader) noteVariable(tokens []token) {
+	var rest []token
+	switch {
+	case startsWith(tokens, "getenv", "("), startsWith(tokens, "environ", "["):
+		rest = tokens[2:]
+	case startsWith(tokens, "environ", ".", "get", "("), startsWith(tokens, "process", ".", "env", "["):
+		rest = tokens[4:]
+	case startsWith(tokens, "process", ".", "env", ".") && len(tokens) > 4:
+		rest = tokens[4:]
+	}
+	if rest == nil || rest[0].kind != stringToken && !tokens[3].is(".") {
+		return
+	}
+	name := rest[0]
+	if startsWith(rest[1:], "=") || startsWith(rest[1:], "]", "=") {
+		c.assigned[name.text] = true
+		return
+	}
+	c.Variables = append(c.Variables, Variable{Name: name.text, At: c.span(name.start, name.end)})
+}
+
+// withoutModifiers returns a statement's tokens after the keywords that only say how it declares something.
+func withoutModifiers(tokens []token) []token {
+	for len(tokens) > 1 && tokens[0].is("export", "async", "const", "let", "var") {
+		tokens = tokens[1:]
+	}
+	return tokens
+}
+
+// assignment takes apart a statement that gives one variable a value. The name is "" for any other.
+func assignment(tokens []token) (name string, written []token) {
+	tokens = withoutModifiers(tokens)
+	if tokens[0].kind != wordToken || !startsWith(tokens[1:], "=") {
+		return "", nil
+	}
+	return tokens[0].text, tokens[2:]
+}
+
+// definition returns the name of the function that a statement defines, or "".
+func definition(s *statement) (name string, parameters []string) {
+	tokens := withoutModifiers(s.tokens)
+	if len(s.blocks) != 1 || len(tokens) < 4 {
+		return "", nil
+	}
+	if tokens[0].is("def", "function") {
+		name, tokens = tokens[1].text, tokens[2:]
+	} else if tokens[len(tokens)-2].is("=>") {
+		name, tokens = assignment(tokens)
+		tokens = withoutModifiers(tokens)
+	}
+	if name == "" || !startsWith(tokens, "(") {
+		return "", nil
+	}
+	for _, parameter := range split(tokens[1:max(closing(tokens, 0), 1)], ",") {
+		parameters = append(parameters, parameter[0].text)
+	}
+	return name, parameters
+}

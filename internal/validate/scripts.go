@@ -1,0 +1,188 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/script"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A process is a hook or a server, with what reading its command and scripts shows.
+type process struct {
+	*plugin.Component
+	*script.Reading
+	hook *plugin.Hook // nil for a server
+}
+
+// scriptReadings holds a unit's readings by command, since several targets read the same files.
+type scriptReadings map[*syntax.Value]*script.Reading
+
+func (cache scriptReadings) processes(plug *plugin.Plugin) []process {
+	var processes []process
+	for _, hook := range plug.Hooks {
+		isPowerShell := hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == hook.Command
+		if hook.Command == nil || hook.Status == plugin.Dropped || isPowerShell {
+			continue
+		}
+		if cache[hook.Command] == nil {
+			cache[hook.Command] = script.OfHook(plug, hook)
+		}
+		processes = append(processes, process{&hook.Component, cache[hook.Command], hook})
+	}
+	for _, server := range plug.Servers {
+		if server.Command == nil || server.Status == plugin.Dropped {
+			continue
+		}
+		if cache[server.Command] == nil {
+			cache[server.Command] = script.OfServer(plug, server)
+		}
+		processes = append(processes, process{&server.Component, cache[server.Command], nil})
+	}
+	return processes
+}
+
+// checkScripts reports what is certain from reading the commands and scripts of one target's reading.
+func checkScripts(pass *read.Pass, unit *discover.Unit, t target.Target, plug *plugin.Plugin, cache scriptReadings) {
+	processes := cache.processes(plug)
+	checkPackages(pass, t, plug, processes)
+	for _, p := range processes {
+		checkInterpreters(pass, p)
+	}
+	// A script speaks the protocol of the client that it was written for. Towards any other, build's bridge translates.
+	runner, runsHooks := t.(target.HookRunner)
+	if !runsHooks || len(plug.Hooks) == 0 || !t.Owns(unit.Dir) && t != unit.Source() {
+		return
+	}
+	for _, p := range processes {
+		if p.hook == nil || isBuilt(unit.Dir, t, p.hook.At) {
+			continue
+		}
+		check := &hookCheck{Pass: pass, process: p, client: t, protocol: runner.HookProtocol()}
+		check.event = check.protocol.Named(p.Name)
+		if check.event != nil {
+			check.run(processes)
+		}
+	}
+}
+
+// isBuilt reports whether the record of an output around a folder lists the file of a span.
+func isBuilt(dir *tree.Node, t target.Target, at diag.Span) bool {
+	for root := dir; root != nil; root = root.Parent {
+		file := root.Find(output.RecordPath(t.Info().Name))
+		if !file.IsFile() {
+			continue
+		}
+		record, _ := file.Blob.JSON()
+		if record.Get("files").Has(strings.TrimPrefix(at.Path(), root.Display()+"/")) {
+			return true
+		}
+	}
+	return false
+}
+
+// A hookCheck holds one hook against the protocol of its client.
+type hookCheck struct {
+	*read.Pass
+	process
+	client   target.Target
+	protocol *protocol.Protocol
+	event    *protocol.Event
+	// listeners are all for whom one of the script's answers may be meant, this hook's event first.
+	listeners []listener
+}
+
+// A listener is one event of one client.
+type listener struct {
+	protocol *protocol.Protocol
+	event    *protocol.Event
+}
+
+func (c *hookCheck) run(processes []process) {
+	c.checkInput()
+	keys := c.protocol.Keys
+	if c.hook.Handler.Get(keys.Background).True() || c.hook.Handler.Get(keys.Wakes).True() {
+		return // the client does not obey it
+	}
+	c.findListeners(processes)
+	if !c.hook.Handler.Get(keys.FailClosed).True() {
+		c.checkExits()
+	}
+	// Of a client that was never run, the table has only what its docs say, and it may take more.
+	if isMeasured(c.client) {
+		c.checkOutput()
+	}
+}
+
+func isMeasured(t target.Target) bool {
+	_, ok := t.(target.Drivable)
+	return ok
+}
+
+// findListeners adds the other events that run the same script, and those events and clients that the script names.
+func (c *hookCheck) findListeners(processes []process) {
+	c.listeners = []listener{{c.protocol, c.event}}
+	code := c.Code()
+	for i := range c.protocol.Events {
+		event := &c.protocol.Events[i]
+		runsIt := slices.ContainsFunc(processes, func(other process) bool { return other.Name == event.Name && c.sharesScript(other) })
+		if event != c.event && (runsIt || c.dispatchesOn(code, event)) {
+			c.listeners = append(c.listeners, listener{c.protocol, event})
+		}
+	}
+	// The client's own variables name no other client, even if they start with CLAUDE.
+	var removals []string
+	for _, variable := range c.protocol.Variables {
+		removals = append(removals, variable.Name, "")
+	}
+	code = strings.ToLower(strings.NewReplacer(removals...).Replace(code))
+	for _, t := range all.Targets() {
+		if t != c.client && strings.Contains(code, t.Info().Name) {
+			c.listeners = append(c.listeners, c.counterparts(t)...)
+		}
+	}
+}
+
+func (c *hookCheck) sharesScript(other process) bool {
+	return other.hook != nil && slices.ContainsFunc(other.hook.Files, func(file *tree.Node) bool { return slices.Contains(c.hook.Files, file) })
+}
+
+// dispatchesOn reports whether code asks which event it is run for, and names this one.
+func (c *hookCheck) dispatchesOn(code string, event *protocol.Event) bool {
+	field := event.Field(protocol.EventName)
+	return field != nil && strings.Contains(code, field.Path) && strings.Contains(code, event.Name)
+}
+
+// counterparts returns another client's events for the same moment.
+func (c *hookCheck) counterparts(t target.Target) []listener {
+	runner, ok := t.(target.HookRunner)
+	if !ok {
+		return nil
+	}
+	var listeners []listener
+	other := runner.HookProtocol()
+	for i := range other.Events {
+		if other.Events[i].Neutral == c.event.Neutral {
+			listeners = append(listeners, listener{other, &other.Events[i]})
+		}
+	}
+	return listeners
+}
+
+// report adds a finding about a place in the hook's command or script.
+func (c *hookCheck) report(r *diag.Rule, at diag.Span, format string, args ...any) *diag.Finding {
+	f := c.Report(r, at, format, args...)
+	if at.Path() != c.At.Path() {
+		f.See(c.At, "the %s hook that runs it", c.Name)
+	}
+	return f
+}
