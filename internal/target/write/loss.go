@@ -49,24 +49,26 @@ func (o *Output) reportComponent(c *plugin.Component, objects ...*syntax.Value) 
 	case outcome == nil:
 		o.LeaveOut(c, rule.ComponentDropped, c.At, "the %s %s has no counterpart", c.Kind.Noun(), read.Quoted(c.Name))
 	case outcome.Fate != Dropped && !outcome.native:
+		written := outcome.Written.ByKey()
 		for _, object := range slices.Compact(objects) {
 			for _, m := range object.Fields() {
-				o.reportKey(outcome, m, outcome.Written)
+				o.reportKey(outcome, m, written)
 			}
 		}
 	}
 }
 
 func (o *Output) reportManifest() {
-	written := o.whole.Written
+	written := o.whole.Written.ByKey()
 	for _, m := range o.Source.Manifest.Fields() {
 		if m.Value != o.Source.Namespaces && m.Key != keys.Schema.Name {
 			o.reportKey(&o.whole, m, written)
 		}
 	}
 	for _, namespace := range o.Source.Namespaces.Fields() {
+		inNamespace := written[keys.Namespaces.Name].Get(namespace.Key).ByKey()
 		for _, m := range namespace.Value.Fields() {
-			o.reportKey(&o.whole, m, written.Get(keys.Namespaces.Name).Get(namespace.Key))
+			o.reportKey(&o.whole, m, inNamespace)
 		}
 	}
 	// A marketplace entry can hold what a manifest does. Its metadata is the marketplace's business.
@@ -79,7 +81,7 @@ func (o *Output) reportManifest() {
 }
 
 // reportKey reports one key of the source, unless it was carried or asks for nothing.
-func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written *syntax.Value) {
+func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written map[string]*syntax.Value) {
 	c := outcome.Component
 	meaning := o.MeaningOf(c, m.Key)
 	if meaning.Holds != "" && !meaning.Borrowed || meaning.Idle(m.Value) || o.isCarried(outcome, meaning, written) {
@@ -97,20 +99,20 @@ func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written *syntax.Va
 }
 
 // isCarried reports whether the writer has marked a key, or has written what means the same to this target.
-func (o *Output) isCarried(outcome *Outcome, meaning Meaning, written *syntax.Value) bool {
+func (o *Output) isCarried(outcome *Outcome, meaning Meaning, written map[string]*syntax.Value) bool {
 	if slices.Contains(outcome.carried, meaning.Name) || !meaning.Borrowed && slices.Contains(outcome.carried, meaning.ID()) {
 		return true
 	}
 	reader, kind := o.readerOf(outcome.Component)
-	if reader == o.Target && written.Has(meaning.Name) {
+	if reader == o.Target && written[meaning.Name] != nil {
 		return true
 	}
 	ours := o.Keys().Of(cmp.Or(outcome.Became, kind))
 	if meaning.Borrowed {
 		_, known := ours.Find(meaning.Name)
-		return known && written.Has(meaning.Name)
+		return known && written[meaning.Name] != nil
 	}
-	return slices.ContainsFunc(ours.Counterparts(meaning.Key), func(key keys.Key) bool { return written.Has(key.Name) })
+	return slices.ContainsFunc(ours.Counterparts(meaning.Key), func(key keys.Key) bool { return written[key.Name] != nil })
 }
 
 // reportLoss reports a key or a path by its class. Only the loss of metadata leaves a component's fate as it is.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -84,4 +85,14 @@ func Up(dir string) string {
 		return dir
 	}
 	return path.Clean(strings.Repeat("../", strings.Count(dir, "/")+1))
+}
+
+// Distinct returns the list with each item once, in order. It reuses its argument.
+func Distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
 }

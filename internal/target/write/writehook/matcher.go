@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readhook"
+	"github.com/plugfest/plugfest/internal/target/write"
 )
 
 // A selection is the tools that a hook's matcher may select. The bridge tests each call against
@@ -36,12 +37,9 @@ func (w *writer) selectionOf(hook *plugin.Hook, from *protocol.Event) selection 
 	}
 	var s selection
 	for _, tool := range hook.Tools {
-		for _, meant := range w.meanings(tool, from.Tools) {
-			if !slices.Contains(s.tools, meant) {
-				s.tools = append(s.tools, meant)
-			}
-		}
+		s.tools = append(s.tools, w.meanings(tool, from.Tools)...)
 	}
+	s.tools = write.Distinct(s.tools)
 	return s
 }
 
@@ -124,12 +122,9 @@ func (w *writer) toolMatchers(t *translation, to *protocol.Event) []string {
 	}
 	var patterns []string
 	for _, tool := range t.tools.tools {
-		for _, pattern := range w.patterns(t, to, tool) {
-			if !slices.Contains(patterns, pattern) {
-				patterns = append(patterns, pattern)
-			}
-		}
+		patterns = append(patterns, w.patterns(t, to, tool)...)
 	}
+	patterns = write.Distinct(patterns)
 	if patterns == nil {
 		return nil
 	}

@@ -50,11 +50,11 @@ func (list ToolList) Limit(o *write.Output, agent *plugin.Prompt, fields *syntax
 			list.reportWiderGrant(o, agent, tool)
 		}
 	}
-	fields.Set("tools", syntax.NewStrings(distinct(names)...))
+	fields.Set("tools", syntax.NewStrings(write.Distinct(names)...))
 	if withheld != nil {
 		at := valueOf(o, agent, keys.DeniedTools).At()
-		o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(distinct(denials))).
-			So("the agent does not get " + plugin.JoinTools(distinct(withheld)) + " at all").
+		o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(write.Distinct(denials))).
+			So("the agent does not get " + plugin.JoinTools(write.Distinct(withheld)) + " at all").
 			Help("list under tools just what the agent may use, or refuse those calls in a hook")
 	}
 	if policy.Allow != nil {
@@ -86,7 +86,7 @@ func (list ToolList) copyPolicy(o *write.Output, agent *plugin.Prompt, fields *s
 		for _, tool := range tools {
 			names = append(names, o.Qualified(list.Tools, tool).String())
 		}
-		return syntax.NewStrings(distinct(names)...)
+		return syntax.NewStrings(write.Distinct(names)...)
 	}
 	fields.Set(list.DenyKey, spell(agent.Tools.Deny).OrNil())
 	if agent.Tools.Allow == nil {
@@ -135,16 +135,6 @@ func everyTool(plug *plugin.Plugin) []plugin.Tool {
 		}
 	}
 	return tools
-}
-
-// distinct returns the list with each item once, in order.
-func distinct[T comparable](list []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(list, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
 }
 
 // ReportToolLimit reports that an agent may use more tools here than its author allows.
