@@ -21,8 +21,17 @@ inputs:
     description: Fail on warnings too, true or false.
     default: "false"
   validate:
-    description: With false, only put plugfest on PATH for later steps.
+    description: With false, do not run validate. plugfest is on PATH for later steps either way.
     default: "true"
+  build:
+    description: With true, report what a build would lose. Nothing is written.
+    default: "false"
+  diff:
+    description: With true, fail if the built output is not current.
+    default: "false"
+  contracts:
+    description: With true, run contract check. That runs the export commands in plugfest.yaml.
+    default: "false"
   binary:
     description: The path of a plugfest to use. By default it is built from the action's own source, and cached.
     default: ""
@@ -73,7 +82,7 @@ runs:
         path: ${{ runner.temp }}/plugfest-bin
         key: ${{ steps.source.outputs.key }}
 
-    - name: Validate
+    - name: Check
       shell: bash
       env:
         INPUT_PATH: ${{ inputs.path }}
@@ -82,5 +91,8 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_VALIDATE: ${{ inputs.validate }}
+        INPUT_BUILD: ${{ inputs.build }}
+        INPUT_DIFF: ${{ inputs.diff }}
+        INPUT_CONTRACTS: ${{ inputs.contracts }}
         INPUT_BINARY: ${{ inputs.binary }}
-      run: bash "$GITHUB_ACTION_PATH/packaging/action/validate.sh"
+      run: bash "$GITHUB_ACTION_PATH/packaging/action/check.sh"

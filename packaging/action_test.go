@@ -5,6 +5,7 @@ package packaging
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -80,6 +81,11 @@ func TestActionInputsStayText(t *testing.T) {
 			map[string]string{"path": "a b\r\n\n--fix\n$(echo x); *\n", "target": "claude, codex", "profile": "`echo x`", "baseline": `"it's"`, "strict": "true"}, 0,
 			"<validate><--format=github><--strict=true><--target=claude,codex><--profile=`echo x`><--baseline=\"it's\"><--><a b><--fix><$(echo x); *>",
 		},
+		"build and contracts": {
+			map[string]string{"validate": "false", "build": "true", "contracts": "true", "path": "a b", "baseline": "my file", "strict": "true"}, 0,
+			"<build><--dry-run><--format=github><--strict=true><--baseline=my file><--><a b>" +
+				"<contract><check><--format=github><--strict=true><--><a b>",
+		},
 		"install only":  {map[string]string{"validate": "false"}, 0, ""},
 		"not a boolean": {map[string]string{"strict": "yes"}, 2, refused + "the input strict must be true or false\n"},
 		"two lines":     {map[string]string{"baseline": "a\n::notice::b"}, 2, refused + "only the input path may have several lines\n"},
@@ -95,6 +101,15 @@ func TestActionInputsStayText(t *testing.T) {
 				t.Error("later steps get another program")
 			}
 		})
+	}
+}
+
+func TestActionRunsEveryCheckAfterOneFails(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "fails"), "#!/bin/sh\necho \"ran $1\"\n[ \"$1\" != build ]\n")
+	out, _ := runAction(t, dir, 1, map[string]string{"binary": "fails", "build": "true", "diff": "true"})
+	if !regexp.MustCompile(`^ran validate\nran build\n::stop-commands::\w{32}\nran diff\n::\w{32}::\n$`).MatchString(out) {
+		t.Errorf("got:\n%s", out)
 	}
 }
 

@@ -23,6 +23,12 @@ type Options struct {
 	OutDir  string
 	// Hidden lists files that are no part of the source, as absolute paths with links resolved.
 	Hidden []string
+	// AlsoBuilt adds, where no Targets are asked for, those that the configuration does not name but that have output.
+	AlsoBuilt bool
+
+	Strict        bool   // a warning fails the build too
+	Baseline      string // a file of known findings; "" takes the configuration's
+	WriteBaseline bool   // every finding that can be accepted is, for SaveBaseline to record
 }
 
 // A Result is a planned build. Pairs of plugin and target that have an error are not in its plans.
@@ -34,14 +40,18 @@ type Result struct {
 	Tallies  []Tally
 	Plugins  int
 	Targets  int
+	// Known counts the findings that the file Baseline has taken out.
+	Known    int
+	Baseline string
 
+	judge         *judge
 	layout        *layout
 	source        *source // nil if it was not read
 	releases      []release
 	misconfigured bool // so not even the output folders are known
 }
 
-// Plan reads the source, and translates it for each target. An error means that the path could not be opened.
+// Plan reads the source, and translates it for each target. An error means that the path or the baseline could not be opened.
 func Plan(opts Options) (*Result, error) {
 	config, faults := project.Load(opts.Path, known.Vocabulary())
 	l := newLayout(opts, config)
@@ -53,17 +63,24 @@ func Plan(opts Options) (*Result, error) {
 		faults = l.check(root)
 	}
 	result := &Result{layout: l, Findings: faults, misconfigured: diag.Count(faults).Errors > 0}
-	if !result.misconfigured {
-		result.source = load(root, l)
-		result.translate(result.source)
-		result.Findings = append(result.Findings, discover.GitFindings(root)...)
+	if result.misconfigured {
+		result.Findings = diag.Merge(faults)
+		return result, nil
 	}
-	result.Findings = diag.Merge(result.Findings)
+	result.judge, err = newJudge(opts, config)
+	if err != nil {
+		return nil, err
+	}
+	result.source = load(root, l)
+	result.translate(result.source)
+	result.Findings = append(result.Findings, discover.GitFindings(root)...)
+	result.settle()
 	return result, nil
 }
 
 func (r *Result) translate(source *source) {
 	config, destinations := r.layout.config, r.layout.chosen
+	r.judge.weigh(source.findings, func(*diag.Finding) bool { return source.unusable })
 	r.Findings = append(r.Findings, source.findings...)
 	if !source.unusable {
 		rows := parallel.Map(source.plugins, func(f *family) []*pair {
@@ -71,7 +88,7 @@ func (r *Result) translate(source *source) {
 			for i, to := range destinations {
 				if settings := config.Settings(to.name, f.name); settings.Enabled {
 					if variant := f.variant(source.composer, settings.Recipe, to.name); variant != nil {
-						row[i] = translate(variant, to, config, settings)
+						row[i] = translate(variant, to, r.judge, settings)
 					}
 				}
 			}
@@ -132,6 +149,3 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	r.Plans, r.Tallies, r.Targets = append(r.Plans, plan), append(r.Tallies, tally(plan.Target, built)...), r.Targets+1
 	r.addTop(source, to, built)
 }
-
-// Failed reports whether there is an error.
-func (r *Result) Failed() bool { return diag.Count(r.Findings).Errors > 0 }

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,6 +21,12 @@ type place struct {
 
 func (p place) plan(name string) output.Plan {
 	return output.Plan{Target: name, Root: p.root, Base: p.base}
+}
+
+// hasRecord reports whether a target was built here.
+func (p place) hasRecord(name string) bool {
+	_, err := os.Lstat(filepath.Join(p.root, output.RecordDir, name+".json"))
+	return err == nil
 }
 
 // A destination is a target with the folder that it is built into.
@@ -52,8 +59,8 @@ func newLayout(opts Options, config *project.Config) *layout {
 		if to.place = l.below(config.OutDir, to.name); to.settings.OutDir != "" {
 			to.place = l.below(to.settings.OutDir, "")
 		}
-		_, listed := config.Targets.Get(to.name)
-		if listed = listed || config.Targets.Named == nil; listed {
+		listed := config.Builds(to.name)
+		if listed {
 			l.configured = append(l.configured, to)
 		}
 		if opts.OutDir != "" {
@@ -61,11 +68,18 @@ func newLayout(opts Options, config *project.Config) *layout {
 				to.place = l.at(opts.OutDir, opts.OutDir)
 			}
 		}
-		if slices.Contains(opts.Targets, t) || opts.Targets == nil && listed {
+		if slices.Contains(opts.Targets, t) || opts.Targets == nil && (listed || opts.AlsoBuilt && to.hasRecord(to.name)) {
 			l.chosen = append(l.chosen, to)
 		}
 	}
 	return l
+}
+
+func (l *layout) chosenNames() (names []string) {
+	for _, to := range l.chosen {
+		names = append(names, to.name)
+	}
+	return names
 }
 
 // below returns a folder in an outDir of the configuration. The project may be

@@ -2,7 +2,6 @@ package build
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ import (
 // can be edited, so it is believed only of paths that a build would write there.
 func (l *layout) generated() tree.Overlay {
 	hidden := tree.Overlay{}
-	for _, file := range l.opts.Hidden {
+	for _, file := range slices.Concat(l.opts.Hidden, l.baselineFiles()) {
 		hidden[file] = nil
 	}
 	for name, paths := range l.recorded {
@@ -111,7 +110,7 @@ func (l *layout) leftovers() (plans []output.Plan) {
 	for _, key := range slices.Sorted(maps.Keys(places)) {
 		for _, name := range all.Names() {
 			built := slices.ContainsFunc(l.chosen, func(to destination) bool { return to.name == name && (to.inProject == key || key == ".") })
-			if _, err := os.Lstat(filepath.Join(places[key].root, output.RecordDir, name+".json")); err == nil && !built {
+			if !built && places[key].hasRecord(name) {
 				plans = append(plans, places[key].plan(name))
 			}
 		}

@@ -97,7 +97,7 @@ func (d *Draft) Excerpt(prompts []*plugin.Prompt, files tree.Files) Excerpt {
 	source := &sourcePlugin{Source: write.NewSource(part, files, all.Named(d.Target).Info().Variables), unit: &discover.Unit{Shape: discover.Bare, Dir: d.Dir}}
 	to := destination{Target: d.To, name: d.To.Info().Name, settings: project.Target{Format: d.targetSettings.Format}}
 	settings := project.Settings{Path: ".", Defaults: d.settings.Defaults, Stamp: d.settings.Stamp}
-	built := translate(source, to, &project.Config{}, settings)
+	built := translate(source, to, &judge{config: &project.Config{}}, settings)
 
 	excerpt := Excerpt{Name: built.name, Files: tree.Files{}, Paths: map[*plugin.Component]string{}}
 	for _, file := range built.files {

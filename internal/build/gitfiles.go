@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -174,7 +175,7 @@ func (l *layout) withCheckouts(plans []output.Plan) []output.Plan {
 // checkCommit reports what a commit of the output, which has just been written, would get wrong.
 func (r *Result) checkCommit() {
 	for i, view := range r.layout.gitViews(r.Plans) {
-		r.Findings = append(r.Findings, commitFaults(r.Plans[i], view)...)
+		r.Findings = append(r.Findings, gate.Grade(commitFaults(r.Plans[i], view), r.layout.config)...)
 	}
 	r.Findings = diag.Merge(r.Findings)
 }

@@ -3,6 +3,7 @@ package build
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
@@ -63,15 +64,17 @@ func (r *Result) Clean(ctx context.Context, opts output.Options) (*output.Result
 	return r.write(ctx, output.Clean, plans, opts)
 }
 
-// Diff compares the output with the plans. After an error it compares nothing.
+// Diff compares the output with the plans, and lists what is left of targets that are built elsewhere now.
+// After an error it compares nothing.
 func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.Difference, error) {
 	if r.keepErrors(); r.Failed() {
 		return nil, nil
 	}
-	differences, problems, err := output.Diff(ctx, r.layout.withCheckouts(r.Plans), output.DiffOptions{
+	plans := slices.Concat(r.layout.withCheckouts(r.Plans), r.layout.leftovers())
+	differences, problems, err := output.Diff(ctx, plans, output.DiffOptions{
 		Label: syntax.DisplayPath, Waiting: waiting,
 		Ignored: func(target, path string) bool {
-			return slices.ContainsFunc(r.layout.config.Target(target).IgnoredDiffPaths, func(g project.Glob) bool { return g.Matches(path) })
+			return project.AnyMatches(r.layout.config.Target(target).IgnoredDiffPaths, path)
 		},
 	})
 	for i := range differences {
@@ -79,4 +82,27 @@ func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.
 	}
 	r.addProblems(problems)
 	return differences, err
+}
+
+// Remedies says what to do about the differences that a build would not end.
+func (r *Result) Remedies(differences []output.Difference) (remedies []string) {
+	var unlisted []string
+	leftover := false
+	for _, d := range differences {
+		planned := slices.ContainsFunc(r.Plans, func(plan output.Plan) bool { return plan.Target == d.Target && plan.Root == d.Root })
+		switch {
+		case !planned:
+			leftover = true
+		case r.layout.opts.Targets == nil && !r.layout.config.Builds(d.Target) && !slices.Contains(unlisted, d.Target):
+			unlisted = append(unlisted, d.Target)
+		}
+	}
+	if unlisted != nil {
+		remedies = append(remedies, project.FileName+" does not name "+strings.Join(unlisted, ", ")+
+			". Set allTargets: true to keep that output current, or delete it with plugfest prune.")
+	}
+	if leftover {
+		remedies = append(remedies, "Some of the output is no longer built. plugfest prune deletes it.")
+	}
+	return remedies
 }

@@ -58,12 +58,15 @@ var clientFiles = sync.OnceValue(func() []string {
 	return paths
 })
 
-func translate(source *sourcePlugin, to destination, config *project.Config, settings project.Settings) *pair {
+func translate(source *sourcePlugin, to destination, j *judge, settings project.Settings) *pair {
+	config := j.config
+	source.weigh(j)
 	info, wanted := to.Info(), source.wantedName()
 	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings}
 	inRoot := path.Join(cmp.Or(string(to.settings.PluginRoot), info.PluginRoot), p.name)
 	p.folder = path.Clean(cmp.Or(string(settings.Path), inRoot))
 	p.findings = source.overrideFindings(to.Target)
+	j.weigh(p.findings, func(f *diag.Finding) bool { return f.Message == source.Rejected })
 	p.failed = source.failed || diag.Count(p.findings).Errors > 0
 	if p.failed {
 		return p
@@ -88,7 +91,7 @@ func translate(source *sourcePlugin, to destination, config *project.Config, set
 	to.Write(o)
 	o.ReportLosses()
 	guardScripts(o, p.folder == ".")
-	readBack(o, to.Target)
+	weighOutput(o, j, readBack(o, to.Target))
 	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
 	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
 	for rel, blob := range o.Files {
@@ -112,15 +115,10 @@ func readOwn(o *write.Output, source *sourcePlugin, t target.Target) {
 }
 
 // readBack reads the output as its client would, and reports at the source whatever would not load.
-func readBack(o *write.Output, t target.Target) {
+func readBack(o *write.Output, t target.Target) *plugin.Plugin {
 	pass := target.NewPass(t)
 	plug := t.Read(pass, read.Site{Dir: o.Files.Tree(o.Name, o.Display)})
-	loaded, expected := map[string]bool{}, map[string]bool{}
-	for _, prompt := range plug.Prompts {
-		if prompt.File != nil && prompt.Status != plugin.Dropped {
-			loaded[prompt.File.Path] = true
-		}
-	}
+	loaded, expected := loadedFiles(plug), map[string]bool{}
 	for _, outcome := range o.Outcomes {
 		if blob := o.Files[outcome.Path]; blob != nil {
 			expected[blob.Display] = true
@@ -139,7 +137,7 @@ func readBack(o *write.Output, t target.Target) {
 	}
 	o.Findings = append(o.Findings, builtSecrets(o, plug)...)
 	if diag.Count(o.Findings).Errors > before {
-		return
+		return plug
 	}
 	for _, outcome := range o.Outcomes {
 		switch c := outcome.Component; {
@@ -150,6 +148,7 @@ func readBack(o *write.Output, t target.Target) {
 			o.Report(rule.OutputNotLoaded, c.At, "the %s was built as %s, which would not load", c.Kind, outcome.Path)
 		}
 	}
+	return plug
 }
 
 // foreseen reports whether a finding drops a server of which the writer has already said so.

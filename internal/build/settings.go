@@ -49,7 +49,7 @@ func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
 	if l.config.Targets.Named != nil {
 		for _, plan := range l.leftovers() {
 			findings = append(findings, diag.New(project.RuleInvalid, l.config.Raw.KeyAt("targets"), "some earlier output is no longer built").As(diag.Warning).
-				For(plan.Target, "").Help("only the targets named here are built; name the others too, or run plugfest prune"))
+				For(plan.Target, "").Help("only the targets named here are built; set allTargets: true, or run plugfest prune"))
 		}
 	}
 	return findings

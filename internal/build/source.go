@@ -44,6 +44,7 @@ type sourcePlugin struct {
 	// inOverrides are the findings about overriding files, which each target that gets them weighs for itself.
 	inOverrides []*diag.Finding
 	failed      bool
+	weighed     bool
 }
 
 func load(root *tree.Node, l *layout) *source {

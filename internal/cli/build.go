@@ -8,6 +8,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/build"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 )
 
@@ -25,12 +26,19 @@ func (a *app) buildCommand() *cobra.Command {
 		Short: "Translate a plugin, marketplace or skills folder for every client",
 		Long: "Build translates the source at PATH for each target, reads the result back as that client would,\n" +
 			"and writes it to dist/<target>/. It says what each target loses. On an error nothing is written.",
-		Example: "  plugfest build\n  plugfest build my-plugin --target codex,gemini\n  plugfest build --target cursor --out-dir ../cursor-plugins",
+		Example: "  plugfest build\n  plugfest build my-plugin --target codex,gemini\n" +
+			"  plugfest build --target cursor --out-dir ../cursor-plugins\n  plugfest build --strict --dry-run --format github",
 	}
-	flags := &buildFlags{outputFlags: addOutputFlags(command).writing(command, "replace output that was edited, or that is not ours")}
+	flags := &buildFlags{outputFlags: addOutputFlags(command, formatSARIF, formatGitHub)}
+	flags.writing(command, "replace output that was edited, or that is not ours")
+	command.Flags().BoolVar(&flags.planning.Strict, "strict", false, "fail on warnings too")
+	command.Flags().BoolVar(&flags.planning.WriteBaseline, "write-baseline", false,
+		"record today's findings in the baseline file, by default "+gate.DefaultBaseline)
 	command.Flags().BoolVar(&flags.keepGoing, "keep-going", false, "write every plugin and target that has no error")
 	command.Flags().BoolVar(&flags.watch, "watch", false, "build again whenever the source changes")
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
+	command.MarkFlagsMutuallyExclusive("write-baseline", "dry-run")
+	command.MarkFlagsMutuallyExclusive("write-baseline", "watch")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if flags.watch {
 			return a.watchBuild(c, args, flags.outputFlags, func(ctx context.Context, result *build.Result) error {
@@ -49,16 +57,43 @@ func (a *app) buildCommand() *cobra.Command {
 
 // build writes a planned build, and reports on it.
 func (a *app) build(ctx context.Context, result *build.Result, flags *buildFlags) error {
+	if err := a.useBuildBaseline(result, flags); err != nil {
+		return err
+	}
 	applied, err := result.Apply(ctx, a.writeOptions(flags.outputFlags), flags.keepGoing)
 	if err != nil {
 		return err
 	}
-	if *flags.format == formatJSON {
+	switch *flags.format {
+	case formatJSON:
 		err = diag.WriteJSON(a.stdout, result.Report(applied))
-	} else {
+	case formatSARIF:
+		err = diag.WriteSARIF(a.stdout, diag.Shown(result.Findings, flags.verbose), programVersion())
+	case formatGitHub:
+		diag.WriteGitHub(a.stdout, diag.Shown(result.Findings, flags.verbose))
+	default:
 		a.printBuild(result, applied, flags)
 	}
 	return orFindings(err, result.Failed())
+}
+
+// useBuildBaseline writes the baseline if asked to, and says how much it hides.
+func (a *app) useBuildBaseline(result *build.Result, flags *buildFlags) error {
+	switch {
+	case !flags.planning.WriteBaseline:
+		if result.Known > 0 {
+			a.printKnown(result.Known, result.Baseline)
+		}
+		return nil
+	case result.Failed():
+		fmt.Fprintln(a.stderr, "The baseline was not written, since an error that cannot be accepted hides further findings.")
+		return nil
+	}
+	if err := result.SaveBaseline(); err != nil {
+		return err
+	}
+	a.printKnown(result.Known, result.Baseline)
+	return nil
 }
 
 func (a *app) printBuild(result *build.Result, applied *output.Result, flags *buildFlags) {

@@ -17,6 +17,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Example: "  plugfest diff\n  plugfest diff --target cursor --against ../cursor-plugins",
 	}
 	flags := addOutputFlags(command)
+	flags.planning.AlsoBuilt = true
 	command.Flags().StringVar(&flags.outDir, "against", "", "compare with `DIR`/<target>, or with DIR itself with exactly one --target")
 	command.MarkFlagsMutuallyExclusive("against", "out-dir")
 	command.RunE = func(c *cobra.Command, args []string) error {
@@ -38,6 +39,9 @@ func (a *app) diffCommand() *cobra.Command {
 			fmt.Fprintf(a.stdout, "%s. Nothing was compared.\n", diag.Count(result.Findings))
 		default:
 			a.printDifferences(report.Differences)
+			for _, remedy := range result.Remedies(differences) {
+				fmt.Fprintln(a.stdout, remedy)
+			}
 		}
 		return orFindings(err, result.Failed() || len(differences) > 0)
 	}

@@ -17,13 +17,15 @@ type outputFlags struct {
 	format        *string
 	outDir        string
 	dryRun, force bool
-	hidden        []string // set by --watch
+	// planning holds what further flags, or the command itself, say about the build.
+	planning build.Options
 }
 
-func addOutputFlags(command *cobra.Command) *outputFlags {
-	flags := &outputFlags{targets: targetFlag(command, "only these", all.Names()), format: formatFlag(command)}
+func addOutputFlags(command *cobra.Command, furtherFormats ...string) *outputFlags {
+	flags := &outputFlags{targets: targetFlag(command, "only these", all.Names()), format: formatFlag(command, furtherFormats...)}
 	command.Args = cobra.MaximumNArgs(1)
 	command.Flags().StringVar(&flags.outDir, "out-dir", "", "the output is `DIR`/<target>, or DIR itself with exactly one --target")
+	command.Flags().StringVar(&flags.planning.Baseline, "baseline", "", "accept the findings that `FILE` lists")
 	return flags
 }
 
@@ -39,7 +41,9 @@ func (f *outputFlags) plan(args []string) (*build.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build.Plan(build.Options{Path: pathArgument(args), Targets: targets, OutDir: f.outDir, Hidden: f.hidden})
+	opts := f.planning
+	opts.Path, opts.Targets, opts.OutDir = pathArgument(args), targets, f.outDir
+	return build.Plan(opts)
 }
 
 func (a *app) writeOptions(f *outputFlags) output.Options {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
 )
@@ -46,7 +47,7 @@ func (a *app) validateCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --fix, show the changes and write nothing")
 	command.Flags().StringVar(&flags.baseline, "baseline", "", "pass over the findings that `FILE` lists")
-	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false, "record today's findings in the baseline file, by default "+validate.DefaultBaseline)
+	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false, "record today's findings in the baseline file, by default "+gate.DefaultBaseline)
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
 	command.Flags().BoolVar(&flags.official, "official", false, "also run the vendors' own validators, in a sandbox")
 	flags.clients = addClientFlags(command)
@@ -116,7 +117,7 @@ func (a *app) runValidate(ctx context.Context, opts validate.Options, flags vali
 func (a *app) useBaseline(result *validate.Result, flags validateFlags) error {
 	path := cmp.Or(flags.baseline, result.Baseline)
 	if flags.writeBaseline {
-		path = cmp.Or(path, validate.DefaultBaseline)
+		path = cmp.Or(path, gate.DefaultBaseline)
 		if err := result.WriteBaseline(path); err != nil {
 			return err
 		}
@@ -126,9 +127,13 @@ func (a *app) useBaseline(result *validate.Result, flags validateFlags) error {
 	}
 	known, err := result.ApplyBaseline(path)
 	if known > 0 || flags.writeBaseline {
-		fmt.Fprintf(a.stderr, "%s known from %s\n", diag.Plural(known, "finding"), diag.Safe(path))
+		a.printKnown(known, path)
 	}
 	return err
+}
+
+func (a *app) printKnown(known int, baseline string) {
+	fmt.Fprintf(a.stderr, "%s known from %s\n", diag.Plural(known, "finding"), diag.Safe(baseline))
 }
 
 func (a *app) printValidate(result *validate.Result, changes []*validate.Change, flags validateFlags) error {
@@ -136,11 +141,11 @@ func (a *app) printValidate(result *validate.Result, changes []*validate.Change,
 	case formatJSON:
 		return diag.WriteJSON(a.stdout, result.Report(flags.verbose, changes))
 	case formatSARIF:
-		return diag.WriteSARIF(a.stdout, result.Shown(flags.verbose), programVersion())
+		return diag.WriteSARIF(a.stdout, diag.Shown(result.Findings, flags.verbose), programVersion())
 	case formatJUnit:
 		return result.WriteJUnit(a.stdout, flags.verbose, flags.strict)
 	case formatGitHub:
-		diag.WriteGitHub(a.stdout, result.Shown(flags.verbose))
+		diag.WriteGitHub(a.stdout, diag.Shown(result.Findings, flags.verbose))
 		return nil
 	}
 	text := diag.TextWriter{Palette: a.palette, Repeats: validateRepeats}

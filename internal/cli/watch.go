@@ -29,7 +29,7 @@ func (a *app) watchBuild(command *cobra.Command, args []string, flags *outputFla
 	defer func() { a.stdout = stdout }()
 
 	return watch.Run(ctx, pathArgument(args), func(logs []string) watch.Job {
-		flags.hidden = logs
+		flags.planning.Hidden = logs
 		result, err := flags.plan(args)
 		var job watch.Job
 		if err == nil {

@@ -203,6 +203,11 @@ func (f *Finding) Sentence() string {
 	return strings.Join(parts, "; ")
 }
 
+// Shown returns the findings to print: notes only on request.
+func Shown(findings []*Finding, notes bool) []*Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return f.Severity == Note && !notes })
+}
+
 // A Tally counts findings by severity.
 type Tally struct {
 	Errors   int `json:"errors"`

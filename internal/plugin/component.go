@@ -65,6 +65,8 @@ type Component struct {
 	// Untranslatable marks a component whose meaning cannot be told, so that no build can carry it.
 	// One that is only misplaced or misspelt for its client is Dropped, and can still be translated.
 	Untranslatable bool
+	// LeftOut marks one that a build goes on without, since the author has accepted its error. It is Untranslatable too.
+	LeftOut bool
 }
 
 // Base returns the component itself, for code that takes prompts, hooks and servers alike.

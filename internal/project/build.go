@@ -22,6 +22,7 @@ type Build struct {
 	UpdateCheck *UpdateCheck  `yaml:"updateCheck" doc:"Adds a start hook that tells users of a newer release."`
 	Plugins     Named[Plugin] `yaml:"plugins" doc:"The plugins by name, for every target. Default: those found in the project."`
 	Targets     Targets       `yaml:"targets" words:"targets" doc:"The targets to build, and their settings. Default: all."`
+	AllTargets  bool          `yaml:"allTargets" doc:"With true, every target is built, also those that targets does not name."`
 }
 
 // Metadata describes a marketplace or a plugin.

@@ -46,7 +46,7 @@ type Config struct {
 	FormatVersion int `yaml:"formatVersion" doc:"The format of this file. Default: 1."`
 	Build
 	Clients   map[string]Client `yaml:"clients" words:"targets" doc:"The real clients that probe and eval run."`
-	Validate  Validate          `yaml:"validate" doc:"Settings for validate."`
+	Validate  Validate          `yaml:"validate" doc:"Settings for validate. Build follows the severities and the baseline too."`
 	Evidence  Evidence          `yaml:"evidence" doc:"Settings for evidence."`
 	Contracts Named[Contract]   `yaml:"contracts" doc:"The wire contracts that contract check guards, by name."`
 }

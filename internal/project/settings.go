@@ -86,6 +86,12 @@ func (b *Build) Target(name string) Target {
 	return target
 }
 
+// Builds reports whether a build without flags is for a target.
+func (b *Build) Builds(name string) bool {
+	_, named := b.Targets.Get(name)
+	return named || b.AllTargets || b.Targets.Named == nil
+}
+
 // Repository returns the git URL that a target is published at, or "".
 func (b *Build) Repository(target string) string {
 	return cmp.Or(b.Target(target).Repository, b.Metadata.Repository)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -44,6 +45,11 @@ func (g Glob) Matches(file string) bool {
 		return ok && (rest == "" || rest[0] == '/' || pattern == "")
 	}
 	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+}
+
+// AnyMatches reports whether one of the globs matches a slash path or a folder above it.
+func AnyMatches(globs []Glob, file string) bool {
+	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Matches(file) })
 }
 
 // Named is an object whose keys the user chooses, in the order written. The

@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -76,7 +77,7 @@ func (r *Result) collect(changes map[string]*Change) (some bool) {
 // changeOf returns nil for a file that a link has led to outside what was asked for.
 func (r *Result) changeOf(display string, changes map[string]*Change) *Change {
 	disk, err := output.Resolve(filepath.FromSlash(display))
-	if err != nil || !slices.ContainsFunc(r.roots, func(root string) bool { return !tree.Escapes(relativeTo(root, disk)) }) {
+	if err != nil || !slices.ContainsFunc(r.roots, func(root string) bool { return !tree.Escapes(gate.RelativeTo(root, disk)) }) {
 		return nil
 	}
 	if changes[disk] == nil {

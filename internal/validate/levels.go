@@ -1,12 +1,12 @@
 package validate
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/clowder/manifest"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/eval/evalfile"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/scenario"
@@ -48,53 +48,10 @@ func unknownRules(config *project.Config) []*diag.Finding {
 
 // applyLevels gives findings the severities of the profile and then of the configuration, and removes those that are off.
 func applyLevels(findings []*diag.Finding, config *project.Config, profile string) []*diag.Finding {
-	return slices.DeleteFunc(findings, func(f *diag.Finding) bool {
+	for _, f := range findings {
 		if profile == ProfilePublish && f.Rule == rule.CatalogueDemand {
 			f.As(diag.Error)
 		}
-		switch configuredLevel(f, config) {
-		case "off":
-			return true
-		case "note":
-			f.As(diag.Note)
-		case "warning":
-			f.As(diag.Warning)
-		case "error":
-			f.As(diag.Error)
-		}
-		return false
-	})
-}
-
-func configuredLevel(f *diag.Finding, config *project.Config) project.Level {
-	var level project.Level
-	take := func(levels project.Named[project.Level]) {
-		for _, item := range levels {
-			if item.Name == f.Rule.ID {
-				level = item.Value
-			}
-		}
 	}
-	take(config.Validate.Rules)
-	for _, paths := range config.Validate.Paths {
-		file := relativeTo(config.Dir, f.Span.Path())
-		if slices.ContainsFunc(paths.Match, func(glob project.Glob) bool { return glob.Matches(file) }) {
-			take(paths.Rules)
-		}
-	}
-	return level
-}
-
-// relativeTo returns a report's path as seen from dir.
-func relativeTo(dir, display string) string {
-	from, err := filepath.Abs(dir)
-	if err != nil {
-		return display
-	}
-	to, _ := filepath.Abs(filepath.FromSlash(display)) // it fails only where the first call has
-	rel, err := filepath.Rel(from, to)
-	if err != nil {
-		return display
-	}
-	return filepath.ToSlash(rel)
+	return gate.Grade(findings, config)
 }

@@ -3,7 +3,6 @@ package validate
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -19,14 +18,9 @@ type Report struct {
 	Fixed []string `json:"fixed"`
 }
 
-// Shown returns the findings to print: notes only on request.
-func (r *Result) Shown(notes bool) []*diag.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f *diag.Finding) bool { return f.Severity == diag.Note && !notes })
-}
-
 // Report returns the result in its JSON form.
 func (r *Result) Report(notes bool, changes []*Change) Report {
-	report := Report{"1.1.0", diag.Diagnostics(r.Shown(notes)), diag.Count(r.Findings), r.Checked, []string{}}
+	report := Report{"1.1.0", diag.Diagnostics(diag.Shown(r.Findings, notes)), diag.Count(r.Findings), r.Checked, []string{}}
 	for _, change := range changes {
 		report.Fixed = append(report.Fixed, change.Path)
 	}
@@ -39,7 +33,7 @@ func (r *Result) WriteJUnit(w io.Writer, notes, strict bool) error {
 	if strict {
 		failing = diag.Warning
 	}
-	cases := diag.TestCases(r.Shown(notes), failing)
+	cases := diag.TestCases(diag.Shown(r.Findings, notes), failing)
 	if len(cases) == 0 { // many CI systems take a report without cases for a failure
 		cases = []diag.TestCase{{Suite: "validate", Name: "no findings"}}
 	}

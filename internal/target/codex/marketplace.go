@@ -61,7 +61,8 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		p.Report(rule.CatalogueDemand, first.Get("name").Span,
 			"Codex's marketplace lacks %s, for %s", missingForCatalogue(first), diag.Plural(len(incomplete), "plugin")).
 			So("the CLI installs without them, but OpenAI's docs require them").
-			Help("add them to each entry; for a build, under entry in plugfest.yaml")
+			Help("add them to each entry; for a build, put them under targets.codex.entry in plugfest.yaml, " +
+				"with allTargets: true to keep building the others")
 	}
 	return m
 }

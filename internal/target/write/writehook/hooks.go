@@ -105,7 +105,7 @@ func ownFilesStand(o *write.Output, hooks []*plugin.Hook) bool {
 
 // needsRewriting reports whether a hook is another client's, or fails here for a reason that translation mends.
 func needsRewriting(o *write.Output, hook *plugin.Hook) bool {
-	if hook.Target != o.Target {
+	if hook.Target != o.Target || hook.LeftOut {
 		return true
 	}
 	fails := hook.Status == plugin.Dropped || o.Source.EntryFields().Has("hooks")
