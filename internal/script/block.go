@@ -75,6 +75,8 @@ func javaScriptBlock(tokens []token, depth int) (block []*statement, rest []toke
 }
 
 func javaScriptStatement(tokens []token, depth int) (s *statement, rest []token) {
+	// The statement shares the file's tokens until a block within it makes them differ.
+	all := tokens
 	s = &statement{}
 	brackets := 0
 	for len(tokens) > 0 {
@@ -94,7 +96,12 @@ func javaScriptStatement(tokens []token, depth int) (s *statement, rest []token)
 			continue
 		}
 		brackets += next.nesting()
-		s.tokens = append(s.tokens, next)
+		if s.blocks == nil {
+			taken := len(s.tokens) + 1
+			s.tokens = all[:taken:taken]
+		} else {
+			s.tokens = append(s.tokens, next)
+		}
 	}
 	return s, tokens
 }

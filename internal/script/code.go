@@ -52,19 +52,29 @@ func (r *reader) readCode(src source, language Language, interpreter string, in 
 	}
 }
 
+// A parsedCode is empty if its text could not be read.
+type parsedCode struct {
+	tokens []token
+	top    []*statement
+}
+
 func (r *reader) parseCode(src source, language Language) ([]token, []*statement) {
 	r.code = append(r.code, src.text)
-	tokens := tokenize(src.text, language)
-	if tokens == nil {
-		r.Partial = true
-		return nil, nil
+	key := parseKey{src.text, language}
+	parsed, known := r.cache.parses[key]
+	if !known {
+		parsed.tokens = tokenize(src.text, language)
+		switch {
+		case parsed.tokens == nil:
+		case language == Python:
+			parsed.top, _ = pythonBlock(parsed.tokens, 0)
+		default:
+			parsed.top, _ = javaScriptBlock(parsed.tokens, 0)
+		}
+		r.cache.parses[key] = parsed
 	}
-	parse := javaScriptBlock
-	if language == Python {
-		parse = pythonBlock
-	}
-	top, _ := parse(tokens, 0)
-	return tokens, top
+	r.Partial = r.Partial || parsed.tokens == nil
+	return parsed.tokens, parsed.top
 }
 
 func (c *codeReader) block(t *trail, block []*statement, in frame) flow {
@@ -140,7 +150,7 @@ func (c *codeReader) simple(t *trail, tokens []token, in frame) flow {
 	name, written := assignment(tokens)
 	assigned := in.known.evaluate(written)
 	c.forget(tokens, in)
-	if name != "" && assigned.kind != unknownValue {
+	if name != "" && assigned.kind != unknownValue && len(in.known) < maxBindings {
 		in.known[name] = assigned
 	}
 	return goesOn

@@ -22,8 +22,12 @@ const (
 )
 
 // OfHook reads a hook that has a command.
-func OfHook(plug *plugin.Plugin, hook *plugin.Hook) *Reading {
-	r := newReader(plug, hook.Files, hook.Handler.Get("env"))
+func (c *Cache) OfHook(plug *plugin.Plugin, hook *plugin.Hook) *Reading {
+	if known := c.commands[hook.Command]; known != nil {
+		return known
+	}
+	r := c.newReader(plug.Dir, hook.Files, hook.Handler.Get("env"))
+	c.commands[hook.Command] = r.Reading
 	if args := hook.Handler.Get("args"); args != nil {
 		r.readArguments(hook.Command, args.List())
 	} else {
@@ -33,8 +37,12 @@ func OfHook(plug *plugin.Plugin, hook *plugin.Hook) *Reading {
 }
 
 // OfServer reads a server that has a command.
-func OfServer(plug *plugin.Plugin, server *plugin.Server) *Reading {
-	r := newReader(plug, server.Files, server.Env)
+func (c *Cache) OfServer(plug *plugin.Plugin, server *plugin.Server) *Reading {
+	if known := c.commands[server.Command]; known != nil {
+		return known
+	}
+	r := c.newReader(plug.Dir, server.Files, server.Env)
+	c.commands[server.Command] = r.Reading
 	r.readArguments(server.Command, server.Args)
 	return r.Reading
 }
@@ -46,15 +54,16 @@ func fromClient() setting {
 // A reader makes one Reading.
 type reader struct {
 	*Reading
-	dir *tree.Node
+	cache *Cache
+	dir   *tree.Node
 	// named are the bundled files that the client's own reader found in the command.
 	named      []*tree.Node
 	imported   map[*tree.Node]bool
 	statements int
 }
 
-func newReader(plug *plugin.Plugin, named []*tree.Node, env *syntax.Value) *reader {
-	r := &reader{Reading: &Reading{assigned: map[string]bool{}}, dir: plug.Dir, named: named, imported: map[*tree.Node]bool{}}
+func (c *Cache) newReader(dir *tree.Node, named []*tree.Node, env *syntax.Value) *reader {
+	r := &reader{Reading: &Reading{assigned: map[string]bool{}}, cache: c, dir: dir, named: named, imported: map[*tree.Node]bool{}}
 	for _, member := range env.Fields() {
 		r.assigned[member.Key] = true
 	}
@@ -99,7 +108,7 @@ func (r *reader) readCall(from source, call program.Call, document *program.Argu
 	in.depth++
 
 	if code, ok := inlineCode(call, document); ok {
-		r.read(from.inline(code), languageOf(interpreter), "", in)
+		r.readInline(from.inline(code), languageOf(interpreter), in)
 		return true
 	}
 	i := call.Script()
@@ -120,16 +129,24 @@ func (r *reader) readCall(from source, call program.Call, document *program.Argu
 		r.Calls = append(r.Calls, Call{Program: interpreter, At: first[0].At})
 	}
 	language := languageOf(interpreter)
-	r.read(src, language, interpreter, in)
+	r.readFile(src, language, interpreter, in)
 	return language != otherLanguage
 }
 
-func (r *reader) read(src source, language Language, interpreter string, in setting) {
+func (r *reader) readInline(src source, language Language, in setting) {
+	if language == Shell {
+		r.readShell(src, in)
+	} else {
+		r.readCode(src, language, "", in)
+	}
+}
+
+func (r *reader) readFile(src source, language Language, interpreter string, in setting) {
 	switch language {
 	case Shell:
 		r.readShell(src, in)
 	case Python, JavaScript:
-		r.readCode(src, language, interpreter, in)
+		r.readRun(src, language, interpreter, in)
 	default:
 		r.Partial = true
 	}

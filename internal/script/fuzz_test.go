@@ -4,15 +4,14 @@ import (
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 func readText(text string, language Language) *Reading {
 	dir := tree.Files{"a": tree.Generated("a", text, false, diag.Span{})}.Tree("p", "p")
-	r := newReader(&plugin.Plugin{Dir: dir}, nil, nil)
+	r := NewCache().newReader(dir, nil, nil)
 	src := source{text: text, span: diag.NewFile("a", text).Span, file: dir.Child("a")}
-	r.read(src, language, map[Language]string{Python: "python", JavaScript: "node"}[language], fromClient())
+	r.readFile(src, language, map[Language]string{Python: "python", JavaScript: "node"}[language], fromClient())
 	return r.Reading
 }
 
@@ -21,16 +20,18 @@ func FuzzRead(f *testing.F) {
 	f.Add("die() { echo \"$1\" >&2; die; exit 1; }\nx && die 'No' | cat <<E\n$(printf '%s' a)\nE\njq -n '{a: $b}'; env A=1 exec")
 	f.Add("import os, x\ndef f(a):\n    if a: print(f'{a}', file=sys.stderr); sys.exit(f(1))\nf(os.environ['A'])")
 	f.Add("const f = (a) => { switch (a) { case 1: console.log(JSON.stringify({a, b: `${c}`})) } }\nif (/x/) f(process.env.A); else throw E('x')")
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, language := range []Language{Shell, Python, JavaScript} {
-			reading := readText(text, language)
-			for _, s := range reading.Stretches {
-				for _, write := range s.Prints {
-					if write.At.Start > write.At.End || write.At.End > len(text) {
-						t.Errorf("a print is at %d to %d, in %d bytes", write.At.Start, write.At.End, len(text))
-					}
+	f.Fuzz(checkRead)
+}
+
+func checkRead(t *testing.T, text string) {
+	for _, language := range []Language{Shell, Python, JavaScript} {
+		reading := readText(text, language)
+		for _, s := range reading.Stretches {
+			for _, write := range s.Prints {
+				if write.At.Start > write.At.End || write.At.End > len(text) {
+					t.Errorf("a print is at %d to %d, in %d bytes", write.At.Start, write.At.End, len(text))
 				}
 			}
 		}
-	})
+	}
 }

@@ -30,8 +30,9 @@ type Reading struct {
 	// Partial says that it takes in code or settings that were not read.
 	Partial bool
 
-	assigned map[string]bool
-	code     []string
+	assigned    map[string]bool
+	code        []string
+	uncommented string // what Code has returned
 }
 
 // A Stretch is some statements that run one after the other, reduced to what the client sees of them.
@@ -108,6 +109,9 @@ func (r *Reading) Assigns(name string) bool { return r.assigned[name] }
 
 // Code returns the text of the command and its scripts, without the lines that are only comments.
 func (r *Reading) Code() string {
+	if r.uncommented != "" {
+		return r.uncommented
+	}
 	var code strings.Builder
 	for _, text := range r.code {
 		for line := range strings.Lines(text + "\n") {
@@ -117,5 +121,6 @@ func (r *Reading) Code() string {
 			}
 		}
 	}
-	return code.String()
+	r.uncommented = code.String()
+	return r.uncommented
 }

@@ -37,14 +37,14 @@ func (c *codeReader) survey(tokens []token, top []*statement, in *setting) {
 		}
 		name, written := assignment(s.tokens)
 		assigned := c.constants.evaluate(written)
-		if assignments[name] == 1 && (assigned.kind == stringValue || assigned.kind == scalarValue) && len(c.constants) < maxConstants {
+		if assignments[name] == 1 && (assigned.kind == stringValue || assigned.kind == scalarValue) && len(c.constants) < maxBindings/2 {
 			c.constants[name] = assigned
 		}
 	}
 }
 
-// maxConstants bounds the bindings, which each block copies.
-const maxConstants = 100
+// maxBindings bounds the known variables, which each block copies.
+const maxBindings = 200
 
 // interceptsExit reports whether tokens start something that can change the code of an exit.
 func interceptsExit(tokens []token) bool {
@@ -77,15 +77,16 @@ func takesInput(tokens []token) bool {
 // noteVariable notes a use of the environment at the start of some tokens.
 func (c *codeReader) noteVariable(tokens []token) {
 	var rest []token
+	written := stringToken
 	switch {
 	case startsWith(tokens, "getenv", "("), startsWith(tokens, "environ", "["):
 		rest = tokens[2:]
 	case startsWith(tokens, "environ", ".", "get", "("), startsWith(tokens, "process", ".", "env", "["):
 		rest = tokens[4:]
 	case startsWith(tokens, "process", ".", "env", ".") && len(tokens) > 4:
-		rest = tokens[4:]
+		rest, written = tokens[4:], wordToken
 	}
-	if rest == nil || rest[0].kind != stringToken && !tokens[3].is(".") {
+	if len(rest) == 0 || rest[0].kind != written {
 		return
 	}
 	name := rest[0]

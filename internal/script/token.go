@@ -31,10 +31,13 @@ func (t token) is(texts ...string) bool {
 
 // nesting returns how the token changes the depth of brackets.
 func (t token) nesting() int {
-	switch {
-	case t.is("(", "[", "{"):
+	if t.kind != markToken {
+		return 0
+	}
+	switch t.text[0] {
+	case '(', '[', '{':
 		return 1
-	case t.is(")", "]", "}"):
+	case ')', ']', '}':
 		return -1
 	}
 	return 0
@@ -50,6 +53,7 @@ type lexer struct {
 // tokenize returns the tokens of some code. It returns nil if its strings or brackets do not close, as it is then misread.
 func tokenize(text string, language Language) []token {
 	l := &lexer{text: text, language: language, at: len(text) - len(strings.TrimPrefix(text, diag.BOM))}
+	l.tokens = make([]token, 0, len(text)/5) // about what real code has
 	depth, lineStart := 0, l.at
 	for l.at < len(text) && depth >= 0 {
 		if text[l.at] == '\n' {
@@ -71,7 +75,7 @@ func tokenize(text string, language Language) []token {
 		depth += next.nesting()
 		l.tokens = append(l.tokens, next)
 	}
-	if depth != 0 {
+	if depth != 0 || len(l.tokens) == 0 {
 		return nil
 	}
 	return l.tokens

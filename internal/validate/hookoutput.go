@@ -30,7 +30,8 @@ func (c *hookCheck) checkOutput() {
 		case object != nil:
 			c.checkAnswer(succeeding, object)
 		case len(prints) == 1 && c.looksLikeAnswer(text):
-			c.report(rule.HookOutput, prints[0].At, "the answer is not valid JSON, as it is printed: %s", diag.Clip(strings.Join(strings.Fields(text), " "), 60)).
+			shown := diag.Clip(strings.Join(strings.Fields(text), " "), 60)
+			c.report(rule.HookOutput, prints[0].At, "the answer is not valid JSON, as it is printed: %s", shown).
 				So("it is taken as plain text").Help("let jq, json.dumps or JSON.stringify write it")
 		default:
 			c.checkText(succeeding)
@@ -56,9 +57,10 @@ func (c *hookCheck) checkAnswer(s *script.Stretch, object *syntax.Value) {
 		return
 	}
 	// A script that also gives the right form has found out somehow which client runs it.
-	if !slices.ContainsFunc(c.Stretches, func(other *script.Stretch) bool {
+	hasRightForm := slices.ContainsFunc(c.Stretches, func(other *script.Stretch) bool {
 		return grants(c.listeners[0].hear(&script.Stretch{Prints: other.Prints}), meant) && parseAnswer(other.Text(syntax.Stdout)) != nil
-	}) {
+	})
+	if !hasRightForm {
 		c.report(rule.HookOutput, at, "the answer has another client's form").So("it has no effect").Help("%s", c.exampleFor(s))
 	}
 }
@@ -82,7 +84,8 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 		return
 	}
 	isMeantAsContext := c.event.Plain == protocol.Context && strings.HasPrefix(s.Prints[0].Text, "[")
-	if fault := own.hear(s).Fault; fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
+	fault := own.hear(s).Fault
+	if fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
 		c.report(rule.HookOutput, s.Prints[0].At, "the output is rejected: %s", fault).So("the model does not get it").Help("start it with a word")
 	}
 }

@@ -28,7 +28,8 @@ func checkPackages(pass *read.Pass, t target.Target, plug *plugin.Plugin, proces
 				continue
 			}
 			reported[imported.Package] = true
-			f := pass.Report(rule.PackageNotInstalled, imported.At, "nothing installs the package %s, which the script imports", read.Quoted(imported.Package))
+			name := read.Quoted(imported.Package)
+			f := pass.Report(rule.PackageNotInstalled, imported.At, "nothing installs the package %s, which the script imports", name)
 			f.See(p.At, "the %s that runs it", p.Kind.Noun())
 			switch {
 			case language == script.Python:

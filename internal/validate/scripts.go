@@ -17,6 +17,9 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
+// maxProcesses is how many of a plugin's hooks, and of its servers, are read. Each is held against the others.
+const maxProcesses = 500
+
 // A process is a hook or a server, with what reading its command and scripts shows.
 type process struct {
 	*plugin.Component
@@ -24,36 +27,27 @@ type process struct {
 	hook *plugin.Hook // nil for a server
 }
 
-// scriptReadings holds a unit's readings by command, since several targets read the same files.
-type scriptReadings map[*syntax.Value]*script.Reading
-
-func (cache scriptReadings) processes(plug *plugin.Plugin) []process {
+func processesOf(plug *plugin.Plugin, cache *script.Cache) []process {
 	var processes []process
-	for _, hook := range plug.Hooks {
+	for _, hook := range plug.Hooks[:min(len(plug.Hooks), maxProcesses)] {
 		isPowerShell := hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == hook.Command
 		if hook.Command == nil || hook.Status == plugin.Dropped || isPowerShell {
 			continue
 		}
-		if cache[hook.Command] == nil {
-			cache[hook.Command] = script.OfHook(plug, hook)
-		}
-		processes = append(processes, process{&hook.Component, cache[hook.Command], hook})
+		processes = append(processes, process{&hook.Component, cache.OfHook(plug, hook), hook})
 	}
-	for _, server := range plug.Servers {
+	for _, server := range plug.Servers[:min(len(plug.Servers), maxProcesses)] {
 		if server.Command == nil || server.Status == plugin.Dropped {
 			continue
 		}
-		if cache[server.Command] == nil {
-			cache[server.Command] = script.OfServer(plug, server)
-		}
-		processes = append(processes, process{&server.Component, cache[server.Command], nil})
+		processes = append(processes, process{&server.Component, cache.OfServer(plug, server), nil})
 	}
 	return processes
 }
 
 // checkScripts reports what is certain from reading the commands and scripts of one target's reading.
-func checkScripts(pass *read.Pass, unit *discover.Unit, t target.Target, plug *plugin.Plugin, cache scriptReadings) {
-	processes := cache.processes(plug)
+func checkScripts(pass *read.Pass, unit *discover.Unit, t target.Target, plug *plugin.Plugin, cache *script.Cache) {
+	processes := processesOf(plug, cache)
 	checkPackages(pass, t, plug, processes)
 	for _, p := range processes {
 		checkInterpreters(pass, p)
@@ -113,6 +107,9 @@ func (c *hookCheck) run(processes []process) {
 	if c.hook.Handler.Get(keys.Background).True() || c.hook.Handler.Get(keys.Wakes).True() {
 		return // the client does not obey it
 	}
+	if !slices.ContainsFunc(c.Stretches, mayMislead) {
+		return
+	}
 	c.findListeners(processes)
 	if !c.hook.Handler.Get(keys.FailClosed).True() {
 		c.checkExits()
@@ -121,6 +118,14 @@ func (c *hookCheck) run(processes []process) {
 	if isMeasured(c.client) {
 		c.checkOutput()
 	}
+}
+
+// mayMislead reports whether a stretch has anything to judge: words before a failure, or output that may be meant as JSON.
+func mayMislead(s *script.Stretch) bool {
+	fails := s.Exit != nil && s.Exit.Code != 0
+	return slices.ContainsFunc(s.Prints, func(write script.Print) bool {
+		return fails || write.Stream == syntax.Stdout && strings.ContainsAny(write.Text, "{[")
+	})
 }
 
 func isMeasured(t target.Target) bool {
@@ -153,7 +158,8 @@ func (c *hookCheck) findListeners(processes []process) {
 }
 
 func (c *hookCheck) sharesScript(other process) bool {
-	return other.hook != nil && slices.ContainsFunc(other.hook.Files, func(file *tree.Node) bool { return slices.Contains(c.hook.Files, file) })
+	isOwn := func(file *tree.Node) bool { return slices.Contains(c.hook.Files, file) }
+	return other.hook != nil && slices.ContainsFunc(other.hook.Files, isOwn)
 }
 
 // dispatchesOn reports whether code asks which event it is run for, and names this one.

@@ -16,6 +16,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/script"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -225,7 +226,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	}
 	var one outcome
 	readings := make([]*plugin.Plugin, len(targets))
-	scripts := scriptReadings{}
+	scripts := script.NewCache()
 	for i, t := range targets {
 		if ctx.Err() != nil {
 			return outcome{}
