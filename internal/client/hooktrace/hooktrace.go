@@ -18,16 +18,6 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// A Run is one run of a hook.
-type Run struct {
-	Event    string `json:"event"` // as the client spells it
-	Command  string `json:"command"`
-	Input    string `json:"input"`
-	Stdout   string `json:"stdout"`
-	Stderr   string `json:"stderr"`
-	ExitCode *int   `json:"exitCode"` // nil if it was ended before it finished
-}
-
 // A Tracer keeps the traces of one session in a folder.
 type Tracer struct {
 	Dir string
@@ -38,10 +28,26 @@ type Tracer struct {
 	hooks []*plugin.Hook // the index is the number in the trace
 }
 
-// Traceable reports whether a hook is a line for a POSIX shell, written as a JSON string.
+// Traceable reports whether a hook is written in JSON, as a line for a POSIX shell or as a program with arguments.
 func Traceable(hook *plugin.Hook) bool {
-	return runtime.GOOS != "windows" && hook.Command != nil && strings.HasPrefix(hook.Command.Span.Text(), `"`) &&
-		!hook.Handler.Has("args") && hook.Handler.Get("shell").Str() != "powershell"
+	if runtime.GOOS == "windows" || hook.Command == nil || hook.Handler.Get("shell").Str() == "powershell" {
+		return false
+	}
+	return strings.HasPrefix(hook.Command.Span.Text(), `"`) && (!hook.Handler.Has("args") || Arguments(hook) != nil)
+}
+
+// Arguments returns the list with which the client starts a hook's command as a program, or nil if it gives it to a shell.
+func Arguments(hook *plugin.Hook) *syntax.Value {
+	args := hook.Handler.Get("args")
+	if !args.Is(syntax.Array) || hook.Status != plugin.Loaded { // a client that ignores them degrades the hook
+		return nil
+	}
+	return args
+}
+
+// CommandLine returns a hook's command for a report.
+func CommandLine(hook *plugin.Hook) string {
+	return strings.Join(append([]string{hook.Command.Text}, Arguments(hook).Strings()...), " ")
 }
 
 // Reset forgets the runs so far. It must be called before the first turn.
@@ -62,9 +68,8 @@ func (t *Tracer) Wrap(copied *os.Root, dir string, plugins ...*plugin.Plugin) er
 				continue
 			}
 			t.hooks = append(t.hooks, hook)
-			at := hook.Command.Span
-			wrapped := t.opening(t.number(hook)) + hook.Command.Text + t.closing()
-			edits[at.File] = append(edits[at.File], diag.Edit{Span: at, Text: syntax.QuoteJSON(wrapped)})
+			file := hook.Command.Span.File
+			edits[file] = append(edits[file], t.edits(hook)...)
 		}
 	}
 	for file, list := range edits {
@@ -85,6 +90,16 @@ func (t *Tracer) Wrap(copied *os.Root, dir string, plugins ...*plugin.Plugin) er
 	return nil
 }
 
+func (t *Tracer) edits(hook *plugin.Hook) []diag.Edit {
+	wrap := func(line string) string { return t.opening(t.number(hook)) + line + t.closing() }
+	args := Arguments(hook)
+	if args == nil {
+		return []diag.Edit{{Span: hook.Command.Span, Text: syntax.QuoteJSON(wrap(hook.Command.Text))}}
+	}
+	words := append([]string{"-c", wrap(`"$@"`), "sh", hook.Command.Text}, args.Strings()...)
+	return []diag.Edit{{Span: hook.Command.Span, Text: `"sh"`}, {Span: args.Span, Text: syntax.NewStrings(words...).JSON()}}
+}
+
 func samePlace(hook *plugin.Hook) func(*plugin.Hook) bool {
 	return func(other *plugin.Hook) bool {
 		return other.Command.Span.Path() == hook.Command.Span.Path() && other.Command.Span.Start == hook.Command.Span.Start
@@ -96,14 +111,14 @@ func (t *Tracer) number(hook *plugin.Hook) int {
 		return slices.IndexFunc(t.hooks, samePlace(hook))
 	}
 	return slices.IndexFunc(t.hooks, func(other *plugin.Hook) bool {
-		return other.Name == hook.Name && other.Command.Text == hook.Command.Text
+		return other.Name == hook.Name && CommandLine(other) == CommandLine(hook)
 	})
 }
 
 // opening and closing put a command in a subshell, so that its exit, exec or
 // comment ends only itself. A run's files are named by the shell's process id.
 func (t *Tracer) opening(number int) string {
-	return fmt.Sprintf("cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (:; ", syntax.QuoteShell(t.Dir), number)
+	return fmt.Sprintf("cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (export %[3]s=%[1]s/$$.scripts; ", syntax.QuoteShell(t.Dir), number, ScriptsVariable)
 }
 
 func (t *Tracer) closing() string {
@@ -143,7 +158,7 @@ func (t *Tracer) runs(wanted func(number int) bool) []Run {
 			continue
 		}
 		hook := t.hooks[number]
-		run := Run{Event: hook.Name, Command: hook.Command.Text}
+		run := Run{Process{Event: hook.Name, Command: CommandLine(hook)}, ReadScripts(filepath.Join(t.Dir, process+".scripts"))}
 		run.Input, run.Stdout, run.Stderr = t.read(process+".in"), t.read(process+".out"), t.read(process+".err")
 		if exit, err := strconv.Atoi(strings.TrimSpace(t.read(process + ".exit"))); err == nil {
 			run.ExitCode = &exit

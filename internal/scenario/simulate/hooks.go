@@ -124,8 +124,12 @@ func selects(hook *plugin.Hook, subjects []string) (bool, error) {
 func (t *turn) run(ctx context.Context, hook *plugin.Hook, event *protocol.Event, payload string) (hooktrace.Run, error) {
 	command := t.hookCommand(hook, event)
 	command.Stdin = strings.NewReader(payload)
+	scripts := filepath.Join(t.box.Home, fmt.Sprintf("scripts-%d.jsonl", len(t.record.Hooks)))
+	command.Env = append(command.Env, hooktrace.ScriptsVariable+"="+scripts)
 	out, err := t.box.Run(ctx, command)
-	run := hooktrace.Run{Event: hook.Name, Command: hook.Command.Text, Input: payload, Stdout: string(out.Stdout), Stderr: string(out.Stderr)}
+	run := hooktrace.Run{Scripts: hooktrace.ReadScripts(scripts)}
+	run.Event, run.Command = hook.Name, hooktrace.CommandLine(hook)
+	run.Input, run.Stdout, run.Stderr = payload, string(out.Stdout), string(out.Stderr)
 	switch {
 	case errors.Is(err, sandbox.ErrTimeout):
 		return run, nil
@@ -142,7 +146,7 @@ func (t *turn) hookCommand(hook *plugin.Hook, event *protocol.Event) sandbox.Com
 	}
 	command := sandbox.Command{Path: t.protocol.Shell, Dir: t.box.Work, Env: t.environment(event), Timeout: time.Duration(seconds * float64(time.Second))}
 	command.Args = []string{"-c", t.fillPlaceholders(hook.Command.Text)}
-	if args := hook.Handler.Get("args"); args != nil && hook.Status == plugin.Loaded { // a client that ignores them degrades the hook
+	if args := hooktrace.Arguments(hook); args != nil {
 		command.Args = []string{"-c", `exec "$@"`, t.protocol.Shell, t.expand(hook.Command.Text)}
 		for _, arg := range args.Strings() {
 			command.Args = append(command.Args, t.expand(arg))

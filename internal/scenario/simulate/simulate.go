@@ -5,6 +5,7 @@ package simulate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,6 +30,9 @@ type Stage struct {
 
 // Open readies a simulation. The caller must close the stage.
 func Open(p *protocol.Protocol, opts client.Options, subject *scenario.Subject) (*Stage, error) {
+	if plug := subject.Plugin; plug.Rejected != "" {
+		return nil, fmt.Errorf("%s would not load %s: %s", subject.Target.Info().Title, plug.Name, plug.Rejected)
+	}
 	box, err := sandbox.New(sandbox.Options{NoIsolation: opts.NoIsolation})
 	if err != nil {
 		return nil, err

@@ -1,9 +1,11 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
@@ -121,21 +123,33 @@ func silence(run hooktrace.Run) int {
 	return 0
 }
 
+// describeRun puts the author's own scripts first, and then what the client saw of them.
 func describeRun(run hooktrace.Run) []string {
+	const longest = 300
+	if len(run.Scripts) == 0 {
+		return describeProcess(run.Event+" hook: "+diag.Clip(run.Command, longest), run.Process)
+	}
+	var lines []string
+	for _, script := range run.Scripts {
+		lines = append(lines, describeProcess(script.Event+" hook: "+diag.Clip(script.Command, longest), script)...)
+	}
+	for _, line := range describeProcess("The bridge, as the client's "+run.Event+" hook:", run.Process) {
+		lines = append(lines, indent("  ", line))
+	}
+	return lines
+}
+
+func describeProcess(heading string, process hooktrace.Process) []string {
 	const longest = 2000
-	lines := []string{run.Event + " hook: " + diag.Clip(run.Command, longest)}
-	for _, stream := range [][2]string{{"input", run.Input}, {"stdout", run.Stdout}, {"stderr", run.Stderr}} {
-		text := strings.TrimSpace(stream[1])
-		if text == "" {
-			text = "(nothing)"
-		}
-		text = strings.TrimSpace(indent(strings.Repeat(" ", 13), diag.Clip(text, longest)))
-		lines = append(lines, fmt.Sprintf("  %-10s %s", stream[0], text))
+	row := func(label, text string) string {
+		text = diag.Clip(cmp.Or(strings.TrimSpace(text), "(nothing)"), longest)
+		return fmt.Sprintf("  %-10s %s", label, strings.TrimSpace(indent(strings.Repeat(" ", 13), text)))
 	}
-	if run.ExitCode == nil {
-		return append(lines, "  exit code  none: it was ended before it finished")
+	exit := "none: it was ended before it finished"
+	if process.ExitCode != nil {
+		exit = strconv.Itoa(*process.ExitCode)
 	}
-	return append(lines, fmt.Sprint("  exit code  ", *run.ExitCode))
+	return []string{heading, row("input", process.Input), row("stdout", process.Stdout), row("stderr", process.Stderr), row("exit code", exit)}
 }
 
 func indent(margin, text string) string {
