@@ -49,7 +49,7 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	r.checkKeys(hook)
 	r.readTimeout(hook)
 	r.readMatcher(hook)
-	hook.Selects = selector(r.Protocol().Matching, hook.Matcher)
+	hook.Selects = selector(r.Protocol().MatchingAt(hook.Name), hook.Matcher)
 	if r.Check != nil {
 		r.Check(r.Pass, r.plug, hook)
 	}

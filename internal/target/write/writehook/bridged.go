@@ -122,7 +122,7 @@ func (t *translation) handler() bridge.Handler {
 		FailClosed: given.Get(k.FailClosed).True(),
 	}
 	if t.from.Subject != "" && !readhook.MatchesAll(t.hook.Matcher) {
-		handler.Matcher = t.source.Matching.Pattern(t.hook.Matcher)
+		handler.Matcher = t.source.MatchingAt(t.from.Name).Pattern(t.hook.Matcher)
 	}
 	return handler
 }
