@@ -30,14 +30,23 @@ func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
 	}
 	switch {
 	case len(runs) > 0:
-		return j.firedHook(row, hook, runs[len(runs)-1])
+		return j.firedHook(row, hook, authorsProcess(runs[len(runs)-1]))
 	case hook.Status == plugin.Dropped || isDue(hook) || j.refusal(plug) != "":
 		return row.dropped(j.refusal(plug), "its event came, and it did not fire")
 	}
 	return row.unverified("nothing in the turn sets it off")
 }
 
-func (j *judge) firedHook(row Component, hook *plugin.Hook, run hooktrace.Run) Component {
+// authorsProcess returns the script that ended worst behind the bridge, whose own exit code is only for the client.
+func authorsProcess(run hooktrace.Run) hooktrace.Process {
+	if len(run.Scripts) == 0 {
+		return run.Process
+	}
+	failed := slices.IndexFunc(run.Scripts, func(script hooktrace.Process) bool { return script.ExitCode == nil || *script.ExitCode != 0 })
+	return run.Scripts[max(failed, 0)]
+}
+
+func (j *judge) firedHook(row Component, hook *plugin.Hook, run hooktrace.Process) Component {
 	row.Fired, row.ExitCode = true, run.ExitCode
 	output := j.seen.Relative(cmp.Or(strings.TrimSpace(run.Stderr), "no error output"))
 	switch {

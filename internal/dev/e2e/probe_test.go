@@ -112,6 +112,28 @@ func TestProbeFailsTheHookWhoseOutputIsRejected(t *testing.T) {
 	}
 }
 
+func TestProbeJudgesTheScriptBehindTheBridge(t *testing.T) {
+	t.Parallel()
+	dist := build(t, clienttest.Write(t, `-- .claude-plugin/plugin.json --
+{"name": "bridged"}
+-- hooks/hooks.json --
+{"hooks": {
+  "SessionStart": [{"hooks": [{"type": "command", "command": "echo '{\"systemMessage\": \"hello\", \"metrics\": 1}'"}]}],
+  "PreToolUse": [{"hooks": [{"type": "command", "command": "echo no database >&2; exit 7"}]}]
+}}
+`))
+	report := runProbe(t, 1, dist, append(pinned(t, "codex", "copilot"), "--run")...)
+	if len(report.Components) != 4 {
+		t.Fatalf("got %+v", report.Components)
+	}
+	for _, got := range report.Components {
+		crashes := got.Name == "PreToolUse"
+		if (got.Status == probe.Dropped) != crashes || strings.Contains(got.Reason, "exited with 7: no database") != crashes {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestProbeDoesNotPassAPluginThatOnlyLoadsWithoutItsHooks(t *testing.T) {
 	t.Parallel()
 	dir := clienttest.Write(t, `-- .claude-plugin/marketplace.json --
