@@ -30,6 +30,8 @@ func TestScriptsTypeCheck(t *testing.T) {
 		}
 		scripts = append(scripts, found...)
 	}
+	hooks := unpack(t, "hooks")
+	scripts = append(scripts, filepath.Join(hooks, "server.mjs"), filepath.Join(hooks, "hooks", "hook.mjs"))
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",

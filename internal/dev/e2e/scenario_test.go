@@ -2,11 +2,14 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/scenario/suite"
 )
 
@@ -57,7 +60,35 @@ func checkVerdict(t *testing.T, how string, c suite.Case, skipped []string) {
 
 func TestHooksBehaveAsInClaude(t *testing.T) {
 	t.Parallel()
-	playAndSimulate(t, 1, unpack(t, "hooks"), []string{"one file of a patch"}, append(pinned(t, "claude"), "--no-build")...)
+	const patch, manual = "one file of a patch", "manual-only"
+	skipped := map[string][]string{
+		"claude":  {patch},
+		"codex":   {manual, "a read is guarded", "a skill loads", "the plugin's agent"},
+		"copilot": {patch},
+		"gemini":  {patch, manual},
+	}
+	dir := unpack(t, "hooks")
+	inEveryClient(t, func(t *testing.T, name string) {
+		flags := pinned(t, name)
+		if name == "claude" {
+			flags = append(flags, "--no-build")
+		}
+		playAndSimulate(t, 1, dir, skipped[name], flags...)
+	})
+	t.Run("copilot with patches", func(t *testing.T) {
+		t.Parallel()
+		playAndSimulate(t, 0, dir, skipped["copilot"], append(pinned(t, "copilot"), "--model=copilot=gpt-5.5", "--name=^files:")...)
+	})
+	t.Run("codex with patches in the shell", func(t *testing.T) {
+		t.Parallel()
+		playAndSimulate(t, 0, dir, nil, append(pinned(t, "codex"), "--model=codex=unknown", "--name=^files:")...)
+	})
+}
+
+func TestGuardsOfOtherClientsBlock(t *testing.T) {
+	t.Parallel()
+	dir := unpack(t, "guards")
+	inEveryClient(t, func(t *testing.T, name string) { playAndSimulate(t, 0, dir, nil, pinned(t, name)...) })
 }
 
 func TestAClientsOwnRefusalIsNotAHooks(t *testing.T) {
@@ -85,4 +116,51 @@ func TestExampleScenariosHold(t *testing.T) {
 	t.Parallel()
 	skipped := map[string][]string{"codex": {"the reviewer"}}
 	inEveryClient(t, func(t *testing.T, name string) { playAndSimulate(t, 0, example(t), skipped[name], pinned(t, name)...) })
+}
+
+// Nothing can say whether these simulations are right, but they show that the build follows the same docs.
+func TestGuardsBlockInTheClientsThatCannotBeRun(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "node")
+	flags := []string{"--simulate", "--no-isolation", "--target=cursor,antigravity"}
+	cases := runTest(t, 0, unpack(t, "hooks"), append(flags, "--name=each form of refusal|guards see the path")...)
+	for _, c := range append(cases, runTest(t, 0, unpack(t, "guards"), flags...)...) {
+		checkVerdict(t, "simulated", c, nil)
+	}
+}
+
+// The programs that npm puts on PATH for these two need Node.js only to find the native ones.
+func TestWithoutNodeExit2StillBlocks(t *testing.T) {
+	dir := clienttest.Write(t, `-- .claude-plugin/plugin.json --
+{"name": "guard"}
+-- hooks/hooks.json --
+{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/guard.sh\""}]}]}}
+-- guard.sh --
+case $(cat) in *forbidden*) echo guard-reason >&2; exit 2 ;; esac
+-- tests/a.plugfest.yaml --
+scenarios:
+  - name: without Node.js
+    steps:
+      - shell: echo > forbidden
+        expect: {blocked: true, told: [guard-reason, translation is off]}
+      - shell: echo > allowed
+    expect:
+      files: {forbidden: false, allowed: "\n"}
+`)
+	flags := []string{"--target=codex,copilot"}
+	for name, pattern := range map[string]string{"codex": "@openai/codex-*/vendor/*/bin/codex", "copilot": "@github/copilot-*/copilot"} {
+		native, _ := filepath.Glob(filepath.Join(clienttest.Program(t, driverOf(name)), "..", "..", pattern))
+		if len(native) == 0 {
+			t.Fatalf("the package of %s has no %s", name, pattern)
+		}
+		flags = append(flags, "--client="+name+"="+native[0])
+	}
+	bin := t.TempDir()
+	for _, tool := range []string{"sh", "bash", "git", "cat", "grep", "mkdir", "sed", "tr"} {
+		if err := os.Symlink(testenv.Tool(t, tool), filepath.Join(bin, tool)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	playAndSimulate(t, 0, dir, nil, flags...)
 }
