@@ -26,7 +26,7 @@ var tables = keys.Tables{
 	},
 	Skill: keys.Table{keys.Name, keys.Description, keys.ManualOnly, keys.License, keys.Compatibility},
 	Agent: keys.Table{
-		keys.Name, keys.Description, keys.Model, keys.AllowedTools,
+		keys.Name, keys.Description, keys.AllowedTools, keys.Model,
 		keys.Own(keys.Restriction, "subagent", keys.Switch, "says whether the model may hand work to the agent").ByDefault("true"),
 		keys.Own(keys.Restriction, "commandExecutionPolicy", keys.Text, "says whether, and how, the agent may run commands"),
 		keys.Own(keys.Restriction, "inheritMcp", keys.Switch, "says whether the agent gets the user's MCP servers").ByDefault("true"),
