@@ -157,8 +157,9 @@ func (r Request) generate(lang language, doc *schema.Document, name, path string
 		file.Warnings = append(file.Warnings, Warning{w.Place.Span.Path(), w.Place.Line(), w.Place.Path + ": " + w.Message})
 	}
 	if r.Naming == "" && contract.Outdated != nil {
-		message := fmt.Sprintf("the file keeps its positional naming, under which a change of order in the schema can swap what a name means (%s); "+
-			"ask for the naming %q to rename", diag.Clip(strings.Join(contract.Outdated, ", "), 80), model.Stable)
+		names := diag.Clip(strings.Join(contract.Outdated, ", "), 80)
+		message := "the file keeps its positional naming, so reordering the schema can swap what a name means (" + names + "); " +
+			"to rename once, pass --naming stable or set `naming: stable`"
 		file.Warnings = append(file.Warnings, Warning{syntax.DisplayPath(path), 2, message})
 	}
 	return file, nil

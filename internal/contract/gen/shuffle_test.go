@@ -94,7 +94,9 @@ func shuffleChanges(text, language string, seed uint64) (string, error) {
 
 func TestShufflingRealSchemasRenamesNothing(t *testing.T) {
 	paths := realSchemas(t)
-	for _, path := range []string{"testdata/shapes.schema.json", paths["acp"], paths["mcp"], paths["aci"], paths["clowder"], paths["manifest"]} {
+	paths["shapes"] = "testdata/shapes.schema.json"
+	for _, name := range []string{"shapes", "acp", "mcp", "aci", "clowder", "manifest"} {
+		path := paths[name]
 		for seed, language := range gen.Languages() {
 			if patch := must(shuffleChanges(string(must(os.ReadFile(path))), language, uint64(seed))); patch != "" {
 				t.Errorf("%s in %s:\n%s", path, language, diag.Clip(patch, 2000))
