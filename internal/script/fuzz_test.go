@@ -19,7 +19,8 @@ func readText(text string, language Language) *Reading {
 func FuzzRead(f *testing.F) {
 	f.Add("die() { echo \"$1\" >&2; die; exit 1; }\nx && die 'No' | cat <<E\n$(printf '%s' a)\nE\njq -n '{a: $b}'; env A=1 exec")
 	f.Add("import os, x\ndef f(a):\n    if a: print(f'{a}', file=sys.stderr); sys.exit(f(1))\nf(os.environ['A'])")
-	f.Add("const f = (a) => { switch (a) { case 1: console.log(JSON.stringify({a, b: `${c}`})) } }\nif (/x/) f(process.env.A); else throw E('x')")
+	f.Add("const f = (a) => { switch (a) { case 1: console.log(JSON.stringify({a, b: `${c}`})) } }\n" +
+		"if (/x/) f(process.env.A); else throw E('x')")
 	f.Fuzz(checkRead)
 }
 

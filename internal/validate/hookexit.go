@@ -38,7 +38,8 @@ func (c *hookCheck) checkExits() {
 				f.Help("print %s, and exit with 0", example(c.protocol, c.event, protocol.Refuse))
 			}
 		case !c.writesToStderr():
-			c.report(rule.GuardExitCode, s.Exit.At, "the guard exits with %d but leaves standard error empty, which blocks nothing", s.Exit.Code).
+			const cause = "the guard exits with %d but leaves standard error empty, which blocks nothing"
+			c.report(rule.GuardExitCode, s.Exit.At, cause, s.Exit.Code).
 				So(unrefused(c.event)).Help("give the reason on standard error")
 		}
 	}
@@ -124,9 +125,11 @@ var refusalWords = sync.OnceValue(func() wordPatterns {
 		changes = `edit|modif|delet|remov|commit|push|touch|overwrit`
 	)
 	return wordPatterns{
-		colour:  regexp.MustCompile(`(\\|` + script.Unknown + `)\w*\[[\d;]*m`),
-		verdict: regexp.MustCompile(`(?im)^(\PL|\[[^\]\n]*\]|error:)*((` + refused + `|blocking|refusing|denying)([^\w-]|$)|(block|deny)[:\]!])`),
-		refusal: regexp.MustCompile(`(?i)(^|[^\w./-])((` + refused + `|refusing to|(is|are) (a )?protected|must not|dangerous command)([^\w-]|$)|` +
+		colour: regexp.MustCompile(`(\\|` + script.Unknown + `)\w*\[[\d;]*m`),
+		verdict: regexp.MustCompile(`(?im)^(\PL|\[[^\]\n]*\]|error:)*` +
+			`((` + refused + `|blocking|refusing|denying)([^\w-]|$)|(block|deny)[:\]!])`),
+		refusal: regexp.MustCompile(`(?i)(^|[^\w./-])((` + refused + `|refusing to|(is|are) (a )?protected|` +
+			`must not|dangerous command)([^\w-]|$)|` +
 			`(do not|don't|never) (use|run|` + changes + `)|(cannot|can't|may not) (be )?(` + changes + `))`),
 		trouble: regexp.MustCompile(`(?i)warn|permission denied|connection refused|not (found|installed|set)|missing|usage:|fail|` +
 			`could not|couldn't|unable|(cannot|can't) (read|find|load|open|parse)|invalid|skip|would|error (read|load|pars)`),

@@ -74,7 +74,8 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 			continue
 		}
 		j := slices.IndexFunc(s.Prints, func(other script.Print) bool {
-			return other.At != write.At && strings.Trim(other.Text, script.Unknown+" \t\r\n") != "" && !strings.ContainsAny(other.Text, "{}")
+			hasWords := strings.Trim(other.Text, script.Unknown+" \t\r\n") != ""
+			return other.At != write.At && hasWords && !strings.ContainsAny(other.Text, "{}")
 		})
 		// Only for these clients is it known that the whole output must be JSON.
 		if j >= 0 && c.protocol.NeedsEventKey {
@@ -86,7 +87,8 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 	isMeantAsContext := c.event.Plain == protocol.Context && strings.HasPrefix(s.Prints[0].Text, "[")
 	fault := own.hear(s).Fault
 	if fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
-		c.report(rule.HookOutput, s.Prints[0].At, "the output is rejected: %s", fault).So("the model does not get it").Help("start it with a word")
+		c.report(rule.HookOutput, s.Prints[0].At, "the output is rejected: %s", fault).
+			So("the model does not get it").Help("start it with a word")
 	}
 }
 

@@ -39,7 +39,8 @@ func checkPackages(pass *read.Pass, t target.Target, plug *plugin.Plugin, proces
 				f.So("the "+p.Kind.Noun()+" cannot start").
 					Help("bundle the script with its packages, or commit package.json and %s at the top of the plugin", lockfiles[0])
 			default:
-				f.So("the " + p.Kind.Noun() + " cannot start").Help("bundle the script with its packages, or start a published package with npx")
+				f.So("the " + p.Kind.Noun() + " cannot start").
+					Help("bundle the script with its packages, or start a published package with npx")
 			}
 		}
 	}

@@ -52,9 +52,8 @@ func providesForWindows(p process) bool {
 		return false
 	}
 	code := p.Code()
-	looksAround := slices.ContainsFunc([]string{"command -v python", "which python", "type python", "MINGW", "msys"}, func(text string) bool {
-		return strings.Contains(code, text)
-	})
+	probes := []string{"command -v python", "which python", "type python", "MINGW", "msys"}
+	looksAround := slices.ContainsFunc(probes, func(text string) bool { return strings.Contains(code, text) })
 	fallsBack := slices.ContainsFunc(p.Calls, func(call script.Call) bool { return call.Program == "python" || call.Program == "py" })
 	return looksAround || fallsBack || p.hook.Handler.Has("powershell") || p.hook.Handler.Has("commandWindows")
 }
@@ -117,7 +116,8 @@ func namesIn(dir *tree.Node) []*diag.Finding {
 	}
 	for _, child := range children {
 		if fault := windowsFault(child.Name); fault != "" {
-			f := diag.New(rule.UnportableName, child.At(), "Windows cannot hold a name that %s, so git cannot check the repository out there", fault)
+			const cause = "Windows cannot hold a name that %s, so git cannot check the repository out there"
+			f := diag.New(rule.UnportableName, child.At(), cause, fault)
 			findings = append(findings, f.Help("rename it"))
 		}
 		if folded == nil {

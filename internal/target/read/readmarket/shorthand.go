@@ -18,7 +18,8 @@ import (
 func Shorthand(p *read.Pass, entry *plugin.Entry, source *syntax.Value, kinds ...string) *diag.Finding {
 	root, base := entry.Marketplace.Root, PluginRoot(entry.Marketplace)
 	first, _, _ := strings.Cut(source.Text, "/")
-	if first == "" || first[0] == '.' || read.IsURL(source.Text) || root.FindFold(first) != nil || root.FindFold(path.Join(base, first)) != nil {
+	isPath := first == "" || first[0] == '.' || root.FindFold(first) != nil || root.FindFold(path.Join(base, first)) != nil
+	if isPath || read.IsURL(source.Text) {
 		return nil
 	}
 	remote, isCertain := expand(source.Text)
