@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/target/targettest"
 	"github.com/plugfest/plugfest/internal/validate"
 )
@@ -49,7 +50,7 @@ func TestUnsavedTextStandsInForFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, f := range result.Shown(false) {
+		for _, f := range diag.Shown(result.Findings, false) {
 			got = append(got, f.Span.AbsPath())
 			if filepath.IsAbs(f.Span.Path()) {
 				t.Errorf("%s: the display path %s is not relative", name, f.Span.Path())
