@@ -113,6 +113,8 @@ func (r *Result) translate(source *source) {
 		}
 	}
 	r.Findings = append(r.Findings, source.idleExcludes(config)...)
+	r.checkStamps()
+	r.Findings = append(r.Findings, unusedFiles(r.copied(), config)...)
 	r.Sources = source.protected(r.layout)
 }
 

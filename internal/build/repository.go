@@ -4,9 +4,12 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // addRepositoryFiles copies a target's repositoryFiles to the top of its plan. It reports false on an error.
@@ -43,16 +46,23 @@ func (r *Result) addTop(s *source, to destination, built []*pair) {
 	}
 	for _, client := range to.cataloguers() {
 		files, _ := r.catalogue(s, to, client, l.top, built) // the findings are those of the target's own folder
-		plan.Files = append(plan.Files, slices.DeleteFunc(files, func(f output.File) bool {
-			authored := s.root.Find(f.Path)
-			if !slices.Contains(s.marketplaceFiles, authored) {
-				return false
+		for _, file := range files {
+			i := slices.IndexFunc(s.marketplaces, func(m *plugin.Marketplace) bool { return m.File.Path == file.Path })
+			if i >= 0 {
+				r.checkListedVersions(s.marketplaces[i], client, built)
 			}
-			r.Findings = append(r.Findings, diag.New(rule.OutputConflict, authored.At(), "this marketplace file is yours, so it is kept").As(diag.Warning).
-				For(to.name, "users get what it points at, and not "+to.inProject).
-				Help("to have it written for you, delete it; if it lists several plugins, first give each a source in %s", project.FileName))
-			return true
-		})...)
+			if authored := s.root.Find(file.Path); slices.Contains(s.marketplaceFiles, authored) {
+				r.Findings = append(r.Findings, keptMarketplace(authored, to))
+			} else {
+				plan.Files = append(plan.Files, file)
+			}
+		}
 	}
 	r.Plans = append(r.Plans, plan)
+}
+
+func keptMarketplace(file *tree.Node, to destination) *diag.Finding {
+	return diag.New(rule.OutputConflict, file.At(), "this marketplace file is yours, so it is kept").As(diag.Warning).
+		For(to.name, "users get what it points at, and not "+to.inProject).
+		Help("to have it written for you, with its name and all its entries, rename it to %s", discover.SourceMarketplace)
 }

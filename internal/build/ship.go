@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -105,7 +106,8 @@ func (s shipment) under(dir string) shipment {
 // isLitter reports whether a file or folder is never part of a plugin.
 func isLitter(n *tree.Node) bool {
 	switch n.Name {
-	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", output.RecordDir, ".pluginpack", project.FileName:
+	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", output.RecordDir, ".pluginpack", project.FileName,
+		discover.SourceMarketplace:
 		return true
 	}
 	// A folder named .env is a Python environment.

@@ -65,7 +65,7 @@ func load(root *tree.Node, l *layout) *source {
 
 // search reads the plugins as they lie in the project.
 func (s *source) search() []*sourcePlugin {
-	scan := discover.Search(s.root, nil)
+	scan := discover.SearchAuthored(s.root, nil)
 	for _, marketplace := range scan.Marketplaces {
 		if marketplace.Root == s.root {
 			s.marketplaces, s.marketplaceFiles = append(s.marketplaces, marketplace), append(s.marketplaceFiles, marketplace.File)

@@ -72,6 +72,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.diffCommand(),
 		a.pruneCommand(),
 		a.cleanCommand(),
+		a.bumpCommand(),
 		a.packCommand(),
 		a.installInfoCommand(),
 		a.evidenceCommand(),

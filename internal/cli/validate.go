@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/validate"
 )
@@ -21,7 +23,7 @@ const validateRepeats = 10
 type validateFlags struct {
 	targets                                     *[]string
 	format, profile                             *string
-	dirs                                        []string
+	dirs, exclude                               []string
 	baseline                                    string
 	strict, fix, dryRun, verbose, writeBaseline bool
 	official                                    bool
@@ -43,6 +45,7 @@ func (a *app) validateCommand() *cobra.Command {
 	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub, formatJUnit)
 	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules", validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
 	command.Flags().StringArrayVar(&flags.dirs, "dir", nil, "the same as `PATH`")
+	command.Flags().StringArrayVar(&flags.exclude, "exclude", nil, "skip the folders and files that match `GLOB` (repeatable)")
 	command.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
 	command.Flags().BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --fix, show the changes and write nothing")
@@ -66,6 +69,13 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	opts := validate.Options{Paths: append(args, flags.dirs...), Targets: names, Profile: *flags.profile, Capabilities: flags.capabilities}
 	if len(opts.Paths) == 0 {
 		opts.Paths = []string{"."}
+	}
+	for _, pattern := range flags.exclude {
+		glob := project.Glob(filepath.ToSlash(pattern))
+		if !glob.Valid() {
+			return usagef("--exclude %q is not a valid glob", pattern)
+		}
+		opts.Exclude = append(opts.Exclude, glob)
 	}
 	relaxCollector()
 	result, written, err := a.runValidate(command.Context(), opts, flags)

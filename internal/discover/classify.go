@@ -29,7 +29,7 @@ func marketplaceFile(dir *tree.Node, paths []string) *tree.Node {
 }
 
 // cataloguers returns the targets that have a marketplace of their own in a folder.
-func cataloguers(dir *tree.Node) []target.Cataloguer {
+func cataloguers(dir *tree.Node, find func(dir *tree.Node, paths []string) *tree.Node) []target.Cataloguer {
 	var found []target.Cataloguer
 	var mirrors []*tree.Node
 	for _, t := range all.Targets() {
@@ -38,7 +38,7 @@ func cataloguers(dir *tree.Node) []target.Cataloguer {
 			continue
 		}
 		reads, own := c.MarketplaceFiles()
-		file := marketplaceFile(dir, own)
+		file := find(dir, own)
 		if file == nil {
 			continue
 		}
@@ -52,7 +52,7 @@ func cataloguers(dir *tree.Node) []target.Cataloguer {
 	// A copy of one client's file, in a place that it also reads, is not meant for that place's owner.
 	return slices.DeleteFunc(found, func(c target.Cataloguer) bool {
 		_, own := c.MarketplaceFiles()
-		return slices.Contains(mirrors, marketplaceFile(dir, own))
+		return slices.Contains(mirrors, find(dir, own))
 	})
 }
 

@@ -69,7 +69,7 @@ func isHome(dir *tree.Node, rel string, isDir bool) bool {
 	if rel != "" && isDir && !isComponentFolder(first) {
 		return false
 	}
-	return len(owners(dir)) > 0 || (rel == "" || strings.HasPrefix(first, ".") || !strings.Contains(rel, "/")) && len(cataloguers(dir)) > 0
+	return len(owners(dir)) > 0 || (rel == "" || strings.HasPrefix(first, ".") || !strings.Contains(rel, "/")) && len(cataloguers(dir, marketplaceFile)) > 0
 }
 
 // Covers reports whether a path in a report is in the focus.

@@ -31,6 +31,10 @@ type Scan struct {
 
 	asked   []target.Target
 	plugins map[*tree.Node][]*Unit
+
+	authored   bool // see SearchAuthored
+	everything bool // built output and fixtures are searched too
+	passedOver bool // there were some, and they were not
 }
 
 // A stop is a folder to be searched.
@@ -43,10 +47,15 @@ type stop struct {
 // Search scans a tree. Marketplaces are read by the targets that they were
 // written for, and also by those asked for.
 func Search(root *tree.Node, asked []target.Target) *Scan {
-	s := &Scan{Root: root, asked: asked, plugins: map[*tree.Node][]*Unit{}}
-	// Built output repeats its source's findings, so it counts only where there is no source.
-	if built := s.search([]stop{{dir: root}}, false); len(s.Units) == 0 {
-		s.search(built, true)
+	return (&Scan{Root: root, asked: asked}).run()
+}
+
+func (s *Scan) run() *Scan {
+	s.plugins = map[*tree.Node][]*Unit{}
+	s.search()
+	// Built output repeats its source's findings, and fixtures are broken on purpose. They count only where there is nothing else.
+	if len(s.Units) == 0 && s.passedOver {
+		return (&Scan{Root: s.Root, asked: s.asked, authored: s.authored, everything: true}).run()
 	}
 	var broken []*plugin.Entry
 	for _, marketplace := range s.Marketplaces {
@@ -70,16 +79,17 @@ type survey struct {
 	project     []target.Target
 }
 
-func (s *Scan) search(level []stop, enterBuilt bool) (built []stop) {
+func (s *Scan) search() {
+	level := []stop{{dir: s.Root}}
 	for len(level) > 0 {
 		surveys := parallel.Map(level, func(at stop) survey {
-			return survey{owners(at.dir), cataloguers(at.dir), projectTargets(at.dir)}
+			return survey{owners(at.dir), cataloguers(at.dir, s.marketplaceFile), projectTargets(at.dir)}
 		})
 		var next []stop
 		for i, at := range level {
 			if records := at.dir.Child(output.RecordDir); records != nil {
-				if at.dir != s.Root && !enterBuilt {
-					built = append(built, at)
+				if at.dir != s.Root && !s.everything {
+					s.passedOver = true
 					continue
 				}
 				at.built = recordedTargets(records)
@@ -88,7 +98,6 @@ func (s *Scan) search(level []stop, enterBuilt bool) (built []stop) {
 		}
 		level = next
 	}
-	return built
 }
 
 func recordedTargets(records *tree.Node) []string {
@@ -107,8 +116,7 @@ func (s *Scan) visit(at stop, found survey) []stop {
 	if err := dir.ListError(); err != nil {
 		s.Findings = append(s.Findings, diag.New(rule.UnreadableFile, dir.At(), "%s", tree.Unreadable(err)))
 	}
-	if len(found.cataloguers) > 0 {
-		s.readMarketplaces(dir, found.cataloguers)
+	if len(found.cataloguers) > 0 && s.readMarketplaces(dir, found.cataloguers) {
 		at.packaged = true
 	}
 	if len(found.project) > 0 {
@@ -130,6 +138,8 @@ func (s *Scan) visit(at stop, found survey) []stop {
 	for _, child := range dir.Children() {
 		switch {
 		case child.Name == "node_modules", child.Name[0] == '.', child.Link != nil && s.plugins[child] == nil, isPlugin && isComponentFolder(child.Name):
+		case child.IsDir() && !s.everything && s.plugins[child] == nil && holdsFixtures(child):
+			s.passedOver = true
 		case child.IsDir():
 			next = append(next, stop{child, at.packaged || len(s.plugins[dir]) > 0, at.built})
 		case errors.Is(child.Fault, tree.ErrTooDeep):
@@ -162,7 +172,9 @@ func (s *Scan) addPlugin(dir *tree.Node) *Unit {
 	return unit
 }
 
-func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) {
+// readMarketplaces takes in a folder's marketplace files, and reports whether any of them counts.
+func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) bool {
+	before := len(s.Marketplaces)
 	readers := slices.Clone(own)
 	for _, t := range s.asked {
 		if c, ok := t.(target.Cataloguer); ok && !slices.Contains(own, c) {
@@ -171,11 +183,15 @@ func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) {
 	}
 	for i, c := range readers {
 		reads, _ := c.MarketplaceFiles()
-		pass, file := target.NewPass(c), marketplaceFile(root, reads)
+		pass, file := target.NewPass(c), s.marketplaceFile(root, reads)
 		if file == nil {
 			pass.Report(rule.MarketplaceMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).Help("plugfest build writes one")
 		} else {
 			marketplace := c.ReadMarketplace(pass, root, file)
+			if s.authored && !s.everything && leadsIntoOutput(marketplace) {
+				s.passedOver = true
+				continue
+			}
 			s.Marketplaces = append(s.Marketplaces, marketplace)
 			s.addEntries(c, marketplace, i < len(own))
 		}
@@ -183,6 +199,7 @@ func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) {
 			s.Findings = append(s.Findings, pass.Findings...)
 		}
 	}
+	return len(s.Marketplaces) > before
 }
 
 // addEntries joins a marketplace's local entries to their units. Entries that share a folder are a unit each.

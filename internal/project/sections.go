@@ -10,6 +10,7 @@ type Client struct {
 type Validate struct {
 	Profile       string       `yaml:"profile" enum:"default,publish,skills-strict" doc:"The set of rules and severities to start from."`
 	Baseline      string       `yaml:"baseline" doc:"A file of known findings, which are not reported again."`
+	Exclude       []Glob       `yaml:"exclude" doc:"Folders, files or globs that validate skips, relative to this file's folder."`
 	ListingBudget int          `yaml:"listingBudget" doc:"How many characters of the model's skill listing the skills may take."`
 	Rules         Named[Level] `yaml:"rules" doc:"A severity for each rule, by its id."`
 	Paths         []PathRules  `yaml:"paths" doc:"Severities for some files only. A later item wins."`

@@ -31,11 +31,14 @@ func (p Path) Clean() string { return strings.TrimPrefix(path.Clean("/"+string(p
 type Glob string
 
 func (g Glob) fault() (problem, hint string) {
-	if g == "" || !doublestar.ValidatePattern(string(g)) {
+	if !g.Valid() {
 		return fmt.Sprintf("%q is not a valid glob", g), ""
 	}
 	return "", ""
 }
+
+// Valid reports whether the pattern is well formed.
+func (g Glob) Valid() bool { return g != "" && doublestar.ValidatePattern(string(g)) }
 
 // Matches reports whether the glob matches a slash path or a folder above it.
 func (g Glob) Matches(file string) bool {

@@ -37,6 +37,8 @@ type Options struct {
 	// Targets are the names asked for. Without any, each plugin is checked for those that it was written for.
 	Targets []string
 	Profile string // "" takes the configuration's
+	// Exclude is skipped, beside what the configuration excludes. The globs are relative to the working folder.
+	Exclude []project.Glob
 	// Capabilities is the table that Clowder manifests are held to, or nil for any that Clowder has had.
 	Capabilities clowder.Table
 	// Further, if set, adds findings from outside, which take the configured severities too.
@@ -107,6 +109,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 	}
 	config, configFaults := findConfig(name, r.overlay)
 	c := &checker{place: place, names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate}
+	c.excluded = exclusion{opts.Exclude, config}
 	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
 	for _, name := range opts.Targets {
 		if t := all.Named(name); t != nil {
@@ -122,7 +125,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		if err != nil {
 			return err
 		}
-		found.findings = append(found.findings, further...)
+		found.findings = append(found.findings, slices.DeleteFunc(further, func(f *diag.Finding) bool { return c.excluded.matches(f.Span.Path()) })...)
 	}
 	graded := applyLevels(diag.Merge(found.findings), config, c.settings.Profile)
 	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
@@ -142,6 +145,7 @@ type checker struct {
 	names    []string        // of the targets asked for
 	asked    []target.Target // those of them that are clients
 	settings project.Validate
+	excluded exclusion
 }
 
 // An outcome is what checking a unit, or a path, came to.
@@ -154,7 +158,8 @@ type outcome struct {
 
 // check stops early if the context ends, and its outcome is then incomplete.
 func (c *checker) check(ctx context.Context, name string) outcome {
-	scan := discover.Search(c.place.Root, c.asked)
+	scan := discover.SearchAuthored(c.place.Root, c.asked)
+	skipped := c.excluded.prune(scan)
 	total := c.checkClowder(scan)
 	if c.names == nil || c.asked != nil {
 		total.findings = append(total.findings, scan.Findings...)
@@ -178,8 +183,8 @@ func (c *checker) check(ctx context.Context, name string) outcome {
 		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
 		total.findings = append(total.findings, checkNames(scan, units)...)
 	}
-	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.place.Covers(f.Span.Path()) })
-	if !total.some && len(total.findings) == 0 {
+	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.covered(f.Span.Path()) })
+	if !total.some && !skipped && len(total.findings) == 0 {
 		total.findings = append(total.findings, c.nothingToCheck(name))
 	}
 	total.findings = append(total.findings, discover.GitFindings(c.place.Root)...)
@@ -251,7 +256,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		one.findings = append(one.findings, checkStrict(skills, one.Targets, c.settings.ListingBudget)...)
 	}
 	for _, skill := range skills {
-		if c.place.Covers(skill.file.Display()) {
+		if c.covered(skill.file.Display()) {
 			one.Skills++
 		}
 	}
@@ -259,6 +264,11 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		one.Plugins = 1
 	}
 	return one
+}
+
+// covered reports whether a path is in the focus, and not excluded.
+func (c *checker) covered(display string) bool {
+	return c.place.Covers(display) && !c.excluded.matches(display)
 }
 
 // covers reports whether a reading took in anything that is in the focus.

@@ -102,6 +102,7 @@ func (c *converter) convert() *syntax.Value {
 		}
 		c.note("as before, no %s ship to %s; add %[1]s to a target's include to have them translated", kind.Key, strings.Join(names, ", "))
 	}
+	c.stateVersionOnce(out, targets)
 	return out.Set("plugins", hoistPlugins(targets).OrNil()).Set("targets", targets)
 }
 
