@@ -33,7 +33,6 @@ function jobOf(plan, number, root, input) {
   const project = fromTarget(plan, 'project') ?? facts.project ?? facts.folder ?? process.cwd();
   facts.folder ||= project;
   facts.source ??= 'startup';
-  facts.time ??= new Date().toJSON();
   facts.transcriptPath ??= '/dev/null';
   return { plan, number, entry, event, payload, unreadable, facts, root, project };
 }

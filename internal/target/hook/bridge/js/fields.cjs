@@ -157,6 +157,8 @@ function writeFacts(fields, facts) {
 function writeField(field, facts) {
   const format = (facts.outcome === 'exited' && field.exited) || field.format;
   if (format) return fill(format, facts);
+  // The first date costs a millisecond, so none is made unless it is asked for.
+  if (field.fact === 'time') facts.time ??= new Date().toJSON();
   const value = field.fact ? get(facts, field.fact) : undefined;
   if (value === undefined) return undefined;
   if (field.encoding === 'count') return value ? 1 : 0;

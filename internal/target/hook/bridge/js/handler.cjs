@@ -65,9 +65,8 @@ async function ask({ job, handler, command, log }, facts, result) {
   const payload = job.unreadable ?? `${JSON.stringify(writeFacts(fields, { ...facts, eventName: event.name }))}\n`;
 
   if (handler.background) {
-    const file = require('./state.cjs').lend(job, 'json', payload);
-    if (file) script.start(job, event, command, file);
-    return file ? {} : { trouble: 'A hook could not be started, since there is no folder for temporary files.' };
+    script.start(job, event, command, payload);
+    return {};
   }
 
   const own = handler.seconds * 1000;

@@ -4,14 +4,13 @@
 const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { contentOf, scratchFile } = require('./scratch.cjs');
 
 /** @import { Ending, Event, Job, Plan, Setting } from './types' */
-/** @import { Readable } from 'node:stream' */
 
-/** How much of each stream is kept. The rest is read and dropped, so that the script can finish. */
+/** How much of a script's output is kept, and how often that and its time are checked, in milliseconds. */
 const MAX_BYTES = 64 << 20;
-/** How long a script's children may hold its output open after it has ended, in milliseconds. */
-const LINGER = 250;
+const CHECK_INTERVAL = 100;
 
 /**
  * The running scripts. Each leads a process group, so that a timeout ends its children too.
@@ -89,22 +88,20 @@ function surroundings(job, event) {
 }
 
 /**
- * @param {Readable} stream
- * @returns {() => string} what has come so far
+ * Starts a command in a process group of its own.
+ * @param {Job} job
+ * @param {Event} event the source's
+ * @param {string} command
+ * @param {string} input
+ * @param {(number | 'ignore')[]} outputs
  */
-function collect(stream) {
-  /** @type {Buffer[]} */
-  const chunks = [];
-  let size = 0;
-  stream.on('data', (chunk) => {
-    if (size < MAX_BYTES) chunks.push(chunk);
-    size += chunk.length;
-  });
-  return () => Buffer.concat(chunks).toString();
+function launch(job, event, command, input, outputs) {
+  const stdio = [scratchFile(job.root, input), ...outputs];
+  return spawn(job.plan.source.shell, ['-c', command], { ...surroundings(job, event), stdio, detached: process.platform !== 'win32' });
 }
 
 /**
- * Runs a command to its end. It rejects only if the shell cannot be started.
+ * Runs a command until it exits. Children that it leaves behind go on. It rejects only if the shell cannot be started.
  * @param {Job} job
  * @param {Event} event the source's
  * @param {string} command
@@ -114,50 +111,42 @@ function collect(stream) {
  */
 function run(job, event, command, input, milliseconds) {
   return new Promise((resolve, reject) => {
-    const options = { ...surroundings(job, event), detached: process.platform !== 'win32' };
-    const child = spawn(job.plan.source.shell, ['-c', command], options);
+    const outputs = [scratchFile(job.root), scratchFile(job.root)];
+    const child = launch(job, event, command, input, outputs);
     child.on('error', reject);
     const { pid } = child;
     if (pid === undefined) return;
     running.add(pid);
 
-    // A script need not read its input.
-    child.stdin.on('error', () => {}).end(input);
-    const stdout = collect(child.stdout);
-    const stderr = collect(child.stderr);
+    const deadline = process.uptime() + milliseconds / 1000;
     let timedOut = false;
-    let timer = setTimeout(() => {
-      timedOut = true;
-      kill(pid);
-    }, milliseconds);
+    const watch = setInterval(() => {
+      for (const output of outputs) {
+        if (fs.fstatSync(output).size > MAX_BYTES) fs.ftruncateSync(output, MAX_BYTES);
+      }
+      timedOut = process.uptime() >= deadline;
+      if (timedOut) kill(pid);
+    }, CHECK_INTERVAL);
 
-    const finish = () => {
-      clearTimeout(timer);
-      // A shell reports a script that a signal ended with a code above 128.
-      resolve({ code: child.exitCode ?? 128, stdout: stdout(), stderr: stderr(), timedOut });
-    };
-    child.on('close', finish);
-    child.on('exit', () => {
+    child.on('exit', (code) => {
       running.delete(pid);
-      clearTimeout(timer);
-      // What is already in the pipes is read before an immediate runs.
-      timer = setTimeout(() => setImmediate(finish), LINGER);
+      clearInterval(watch);
+      const [stdout, stderr] = outputs.map((output) => contentOf(output, MAX_BYTES));
+      // A shell reports a script that a signal ended with a code above 128.
+      resolve({ code: code ?? 128, stdout, stderr, timedOut: timedOut && code === null });
     });
   });
 }
 
 /**
- * Starts a command that nothing waits for. Its input is in a file, since a pipe would close with the bridge.
+ * Starts a command that nothing waits for.
  * @param {Job} job
  * @param {Event} event the source's
  * @param {string} command
- * @param {string} file
+ * @param {string} input
  */
-function start(job, event, command, file) {
-  const input = fs.openSync(file, 'r');
-  const options = { ...surroundings(job, event), detached: true };
-  spawn(job.plan.source.shell, ['-c', command], { ...options, stdio: [input, 'ignore', 'ignore'] }).unref();
-  fs.closeSync(input);
+function start(job, event, command, input) {
+  launch(job, event, command, input, ['ignore', 'ignore']).unref();
 }
 
 module.exports = { fromTarget, passOnSignals, run, start };

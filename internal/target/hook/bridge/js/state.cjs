@@ -67,9 +67,6 @@ function take(job, name) {
   });
 }
 
-/** @type {string[]} */
-const lent = [];
-
 /**
  * Writes a file that lasts as long as this process.
  * @param {Job} job
@@ -77,10 +74,8 @@ const lent = [];
  * @param {string} text
  */
 function lend(job, name, text) {
-  const file = append(job, `${process.pid}.${lent.length}.${name}`, text);
-  if (!file) return undefined;
-  if (lent.length === 0) process.once('exit', () => lent.forEach((each) => fs.rmSync(each, { force: true })));
-  lent.push(file);
+  const file = append(job, `${process.pid}.${name}`, text);
+  if (file) process.once('exit', () => fs.rmSync(file, { force: true }));
   return file;
 }
 
