@@ -23,7 +23,9 @@ func TestScriptsTypeCheck(t *testing.T) {
 	}
 	modules := filepath.Join(tools, "node_modules")
 	var scripts []string
-	for _, pattern := range []string{"examples/*/*.mjs", "examples/*/*/*.mjs", "internal/project/pluginpack/node/*.mjs", "packaging/npm/*.mjs"} {
+	for _, pattern := range []string{
+		"examples/*/*.mjs", "examples/*/*/*.mjs", "internal/project/pluginpack/node/*.mjs", "internal/target/hook/bridge/js/*.cjs", "packaging/npm/*.mjs",
+	} {
 		found, _ := filepath.Glob(filepath.Join(testenv.ModuleRoot(t), pattern))
 		if len(found) == 0 {
 			t.Fatalf("no script matches %s", pattern)
