@@ -129,7 +129,7 @@ func (Target) Write(o *write.Output) {
 				Help("keep the portable server in the source, and give codex its own copy with overrides in plugfest.yaml")
 			return nil
 		}
-		return portable.Server(o, l, false)
+		return portable.Server(o, l, portable.ServerStyle{})
 	})
 	if !own {
 		portable.PutServers(o, all)

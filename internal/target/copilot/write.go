@@ -97,7 +97,7 @@ func writePackage(o *write.Output) {
 			o.Degrade(&l.Component, rule.ServerDiffers, l.Extra.KeyAt("extensions"), `a package's server cannot have the key "extensions"`).
 				So("the key is left out")
 		}
-		return portable.Server(o, l, true)
+		return portable.Server(o, l, portable.ServerStyle{Environment: true})
 	})
 	if !own {
 		portable.PutServers(o, all)

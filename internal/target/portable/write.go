@@ -20,10 +20,17 @@ func PutServers(o *write.Output, servers *syntax.Value) {
 	writeserver.PutFile(o, ServersPath, syntax.NewObject().SetString("$schema", schemaID(Version, "mcp")), servers)
 }
 
+// A ServerStyle is how a client's packages go beyond the specification.
+type ServerStyle struct {
+	Environment bool // the client expands ${VAR}
+	// OtherLayout says how to get a layout in which a server starts in the user's project, or is "".
+	OtherLayout string
+}
+
 // Server returns a server in a package's closed form, or nil if it is dropped.
-// environment says that the client expands ${VAR}, as the specification does not.
 // Per-server extensions are the caller's.
-func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Value {
+func Server(o *write.Output, l *writeserver.Launch, style ServerStyle) *syntax.Value {
+	worksOnProject := l.WorksOnProject()
 	writeserver.ExportRoot(o, l)
 	usable := true
 	drop := func(at diag.Span, cause string) {
@@ -38,7 +45,7 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 	})
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		switch {
-		case v.Meaning != plugin.Environment || !v.Braced || environment:
+		case v.Meaning != plugin.Environment || !v.Braced || style.Environment:
 			return "", false
 		case v.HasDefault:
 			o.Degrade(&l.Component, rule.VariableLost, at, "an Agent Plugins package cannot read %s from the environment", v.Name).
@@ -50,7 +57,7 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 	})
 	if l.Transport == plugin.Stdio {
 		localise(o, l, drop)
-	} else if fault := urlFault(l.Fields.Get("url").Text); fault != "" && usable && !environment {
+	} else if fault := urlFault(l.Fields.Get("url").Text); fault != "" && usable && !style.Environment {
 		drop(l.URL.Span, "the server's "+fault+", and needs an exception")
 	}
 	for _, m := range l.Extra.Fields() {
@@ -60,6 +67,9 @@ func Server(o *write.Output, l *writeserver.Launch, environment bool) *syntax.Va
 	}
 	if !usable {
 		return nil
+	}
+	if worksOnProject {
+		reportFolder(o, l, style)
 	}
 	writeserver.LimitTools(o, l, &readserver.Dialect{}, l.Fields)
 	if headers := l.Fields.Get("headers"); headers != nil {
@@ -86,10 +96,6 @@ func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, strin
 	if env := l.Fields.Get("env"); slices.ContainsFunc(variables, env.Has) {
 		l.Fields.Set("env", env.Clone().Delete(variables...))
 	}
-	if l.InProject && l.Cwd == nil && !writeserver.Uses(l.Server, plugin.Root) {
-		o.Degrade(&l.Component, rule.FieldDropped, l.At, "a package's server starts in the plugin's folder").
-			So("it does not start in the user's project, as it does in the source's client")
-	}
 }
 
 // reportExtra reports a key that a package's closed form has no room for.
@@ -105,4 +111,17 @@ func reportExtra(o *write.Output, l *writeserver.Launch, m syntax.Member) {
 		r = rule.FieldDropped
 	}
 	o.Degrade(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
+}
+
+// reportFolder reports that a server does not start in the user's project. Where the client has a way, that counts as a loss.
+func reportFolder(o *write.Output, l *writeserver.Launch, style ServerStyle) {
+	const (
+		cause  = "a package's server starts in the plugin's folder"
+		effect = "it does not start in the user's project, as it does in the source's client"
+	)
+	if style.OtherLayout == "" {
+		o.Degrade(&l.Component, rule.FieldDropped, l.At, cause).So(effect)
+		return
+	}
+	o.Degrade(&l.Component, rule.ServerDiffers, l.At, cause).So(effect).Help("%s", style.OtherLayout)
 }

@@ -56,6 +56,13 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 	return l
 }
 
+// WorksOnProject reports whether the server starts in the user's project, and names no bundled file.
+func (l *Launch) WorksOnProject() bool {
+	bundled := false
+	l.Fields.Walk(func(v *syntax.Value) { bundled = bundled || plugin.Uses(v.Str(), plugin.Root) })
+	return l.Transport == plugin.Stdio && l.InProject && l.Cwd == nil && !bundled
+}
+
 func rootedCwd(cwd *syntax.Value) *syntax.Value {
 	if cwd == nil || strings.HasPrefix(cwd.Text, "$") || path.IsAbs(cwd.Text) {
 		return cwd
