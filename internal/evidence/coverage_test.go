@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -17,6 +18,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/fact"
+	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
 // These rules are about plugfest's own limits, profiles and output, and claim nothing of a client.
@@ -143,11 +145,19 @@ func isPackage(x ast.Expr) bool {
 }
 
 // dialectEntries returns what a target's tables declare.
-func dialectEntries(own map[string][]declaration) []string {
+func dialectEntries(tg target.Target, own map[string][]declaration) []string {
 	entries := []string{"install"}
 	add := func(prefix string, names ...string) {
 		for _, name := range names {
 			entries = append(entries, prefix+":"+name)
+		}
+	}
+	if runner, ok := tg.(target.HookRunner); ok {
+		for _, event := range runner.HookProtocol().Events {
+			add("event", event.Name)
+			for _, tool := range cmp.Or(event.Tools, &protocol.Toolset{}).Tools {
+				add("tool", append([]string{tool.Name}, tool.Aliases...)...)
+			}
 		}
 	}
 	visit := func(n ast.Node) bool {
@@ -159,15 +169,11 @@ func dialectEntries(own map[string][]declaration) []string {
 			case "readhook.Dialect":
 				add("hook", "shape", "matcher", "timeout", "root", "blocking", "start")
 			}
-		case *ast.CallExpr:
-			if function, ok := n.Fun.(*ast.SelectorExpr); ok && function.Sel.Name == "SameEvents" {
-				add("event", texts(n)...)
-			}
 		case *ast.KeyValueExpr:
 			_, isList := n.Value.(*ast.CompositeLit)
 			if key, ok := n.Key.(*ast.Ident); ok && key.Name == "Native" && isList {
 				add("tool", texts(n.Value)...)
-			} else if ok && key.Name == "Native" {
+			} else if ok && key.Name == "OtherEvents" {
 				add("event", texts(n.Value)...)
 			}
 		}
@@ -202,7 +208,7 @@ func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
 				t.Errorf("%s: %s has a fact, so take it out of assumed", name, id)
 			}
 		}
-		entries, backed := dialectEntries(own), []string{}
+		entries, backed := dialectEntries(tg, own), []string{}
 		for _, f := range facts {
 			backed = append(backed, f.Dialect...)
 		}

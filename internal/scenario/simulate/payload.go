@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
@@ -104,7 +103,7 @@ func (t *turn) toolOf(c *call, set *protocol.Toolset) (protocol.Tool, bool) {
 		if set.MCP.Own != "" {
 			format = set.MCP.Own
 		}
-		fit := func(name string) string { return client.ToolName(name, set.MCP.Keeps) }
+		fit := set.MCP.Respell
 		parts := strings.NewReplacer("{plugin}", fit(t.subject.Plugin.Name), "{server}", fit(c.tool.Server), "{tool}", fit(string(c.tool.Name)))
 		tool = protocol.Tool{Name: parts.Replace(format), Result: set.MCP.Result}
 	}

@@ -106,6 +106,13 @@ facts:
   date: 2026-12-25
   dialect: [hook:blocking]
 
+- id: hook-captures
+  claim: "In agy 1.5.14 the file tools have their path in args.Path, and a turn that the model ended has the terminationReason NO_TOOL_CALL. This is a third party's adapter, and was not run here."
+  url: https://github.com/posthog/coherence/blob/a6270564bccfa89ed35d8ab45e2aee4346b060ef/src/lifecycle/antigravity.ts
+  date: 2026-12-25
+  rules: [hook-differs]
+  dialect: [tool:read_file, tool:write_file, tool:edit_file]
+
 - id: servers
   claim: mcp_config.json needs the mcpServers wrapper, and a remote server has url or serverUrl. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
   url: https://antigravity.google/docs/build-plugins

@@ -546,6 +546,38 @@ facts:
       text nested context: sent
       text a notice for people: absent
 
+- id: hook-json-any-exit
+  claim: "A hook's JSON counts whatever its exit code, and its reason wins over the error output. A child that the hook leaves running is not waited for."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''; exit 1"}]}]}}'
+    shell: "echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: absent
+
+- id: hook-context-limit
+  claim: "Of a hook's context, 9,900 characters reach the model whole and 10,100 do not."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
+- id: hook-condition
+  claim: "A handler's if is tested against each command of a shell line, past assignments and wrappers such as env, timeout and xargs. It holds when the line cannot be followed, and never outside a tool event. A path is matched as in .gitignore."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "exit 2", "if": "Bash(git push:*)"}]}]}}'
+    shell: "A=1 git push; echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: absent
+
 - id: hook-types
   claim: A handler without a type is dropped, and one under PreToolUse stops the whole plugin.
   measured: true

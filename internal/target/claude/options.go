@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -13,7 +12,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // readOptions reads the options of the plugin, and those of its channels, which its servers can use alike.
@@ -156,19 +154,6 @@ func writeOptions(o *write.Output, manifest *syntax.Value) {
 			fields.Set("sensitive", syntax.NewBool(true))
 		}
 		declared.Set(option.Key, fields)
-		reportOptionInHooks(o, option)
 	}
 	manifest.Set("userConfig", declared.OrNil())
-}
-
-func reportOptionInHooks(o *write.Output, option plugin.Option) {
-	for _, hook := range o.Source.Hooks {
-		uses := strings.Contains(hook.Command.Str(), option.Key) || slices.ContainsFunc(hook.Files, func(file *tree.Node) bool {
-			return file.IsFile() && strings.Contains(file.Blob.Text(), option.Key)
-		})
-		if uses {
-			o.Degrade(&hook.Component, rule.VariableLost, hook.At, "the hook reads the user option %s as a variable", option.Key).
-				So("it gets the value as CLAUDE_PLUGIN_OPTION_" + strings.ToUpper(option.Key))
-		}
-	}
 }

@@ -19,9 +19,10 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 			p.Variable{Name: "CLAUDE_ENV_FILE", Holds: p.EnvFile},
 			p.Variable{Name: "CLAUDECODE", Holds: p.Marker, Value: "1"},
 		),
-		Seconds:   600,
-		Keys:      p.HandlerKeys{Condition: "if", Background: "async", Wakes: "asyncRewake"},
-		Qualifies: true,
+		OptionPrefix: "CLAUDE_PLUGIN_OPTION_",
+		Seconds:      600,
+		Keys:         p.HandlerKeys{Condition: "if", Background: "async", Wakes: "asyncRewake"},
+		Qualifies:    true,
 		Choices: []p.Choice{
 			{Path: "decision", Words: []string{"block", "approve"}},
 			{Path: "hookSpecificOutput.permissionDecision", Words: []string{"deny", "ask", "allow", "defer"}},

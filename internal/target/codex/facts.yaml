@@ -474,6 +474,31 @@ facts:
       text nested context: sent
       text a notice for people: absent
 
+- id: hook-closed-output
+  claim: "One key that Codex does not know voids a hook's whole output, as does a refusal without a reason."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo ''{\"decision\": \"block\", \"reason\": \"no\", \"metrics\": 1}''"}]}]}}'
+    shell: "echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: "yes"
+
+- id: hook-after-call
+  claim: "After a call, exit 2 or a block replaces the result. A shell command's exit code is only in the transcript, and no hook runs after an MCP call that failed."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
+- id: hook-rewrites
+  claim: "Of two hooks that rewrite one call, each sees the first input, and only one rewrite is made. A SessionEnd hook gets at most 3 seconds."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
 - id: hook-file
   claim: A top-level key other than hooks and description, or a handler without a type, voids the whole file.
   measured: true

@@ -364,7 +364,7 @@ facts:
   url: https://github.com/github/docs/blob/05da5bc3/content/copilot/reference/hooks-reference.md
   date: 2026-12-25
   rules: [hook-event, hook-matcher]
-  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:ask_user, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
+  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:rg, tool:update_todo, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:ask_user, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
 
 - id: tool-names
   claim: The model is offered bash, view, create, edit, grep, glob, task and skill. Under Claude Code's event names, a matcher may use Read, Write and Edit too.
@@ -450,6 +450,51 @@ facts:
     expect:
       text nested context: absent
       text top context: sent
+
+- id: hook-dialects
+  claim: "Under preToolUse only top-level keys count, such as permissionDecision and modifiedArgs. Under PreToolUse those inside hookSpecificOutput count too."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"preToolUse": [{"type": "command", "bash": "echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''"}]}}'
+    shell: "echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: "yes"
+
+- id: hook-patches
+  claim: "A GPT model has apply_patch in place of create and edit. Under PreToolUse a hook gets it as Edit, with the patch as the whole input. A subagent is started by Agent."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  dialect: [tool:apply_patch, tool:Agent]
+
+- id: hook-subagents
+  claim: "UserPromptSubmit and Stop also fire for a subagent, with an agent_id."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
+- id: hook-permission-request
+  claim: "PermissionRequest fires even when all tools are allowed. Under either name it has the camelCase payload, and a top-level behavior decides."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"PermissionRequest": [{"hooks": [{"type": "command", "command": "echo ''{\"behavior\": \"deny\", \"message\": \"no\"}''"}]}]}}'
+    shell: "echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: absent
+
+- id: hook-notice
+  claim: "A headless run does not show a systemMessage. At the start and after a call, exit 2 shows the error output as a warning."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
 
 - id: server-variables
   claim: "A legacy .mcp.json expands the root variables and ${VAR:-default}, but not ${PLUGIN_DATA}."

@@ -183,7 +183,7 @@ func hookTools(kind, text string) *p.Toolset {
 			{Name: "update_todo", Neutral: plugin.TodoWrite},
 			{Name: "ask_user", Neutral: plugin.AskUser},
 		},
-		MCP:    &p.MCP{Format: "{server}-{tool}", Keeps: "-"},
+		MCP:    &p.MCP{Format: "{server}-{tool}", Keeps: "-", Filler: "-"},
 		Result: p.Fields{success, p.At(text, p.Output).Or("")},
 	}
 }

@@ -100,7 +100,7 @@ facts:
   dialect: [hook:matcher, hook:blocking, tool:Shell, tool:Read, tool:Write, tool:Grep, tool:Task]
 
 - id: hook-root
-  claim: A plugin's hook does not start in the plugin, and reaches its script through ${CURSOR_PLUGIN_ROOT}.
+  claim: In the editor, a plugin's hook is reported not to start in the plugin. It reaches its script through ${CURSOR_PLUGIN_ROOT}.
   url: https://github.com/cursor/plugins/pull/315
   date: 2026-12-25
   rules: [relative-path]
@@ -112,6 +112,19 @@ facts:
   date: 2026-12-25
   rules: [hook-differs]
   dialect: [hook:start]
+
+- id: hook-answers
+  claim: "preToolUse takes permission, agent_message and updated_input, and does not enforce ask. postToolUse takes additional_context, stop takes followup_message, and beforeSubmitPrompt only continue and user_message. The matcher of beforeShellExecution is tested against the command."
+  url: https://cursor.com/docs/hooks
+  date: 2026-12-25
+  rules: [hook-differs]
+
+- id: hook-loader
+  claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3 was read and not run. There a plugin's hook starts in the plugin, except at stop and subagentStop. Plain output from preToolUse denies the call, WebFetch and WebSearch can be matched, a prompt hook is skipped, and one unknown event voids the file."
+  url: https://cursor.com/docs/hooks
+  date: 2026-12-25
+  rules: [hook-differs, hook-event, hook-type]
+  dialect: [tool:WebFetch, tool:WebSearch]
 
 - id: server-variables
   claim: "${CURSOR_PLUGIN_ROOT} and ${CLAUDE_PLUGIN_ROOT} expand in a server's command, args, env and cwd. ${PLUGIN_ROOT} does not, and there is no data variable."

@@ -16,14 +16,15 @@ import (
 )
 
 var hooks = readhook.Dialect{
-	Protocol:    hookProtocol,
-	OtherEvents: []string{"afterAgentResponse", "afterAgentThought", "beforeTabFileRead", "afterTabFileEdit", "workspaceOpen"},
-	Tools:       read.Tools{MCP: func(_, tool string) string { return "MCP:" + tool }},
-	Types:       []string{"command"},
-	Skips:       []string{"prompt"},
-	PerSecond:   1,
-	CommandKeys: []string{"command"},
-	Shell:       readhook.Shell{Unsure: true},
+	Protocol:     hookProtocol,
+	OtherEvents:  []string{"afterAgentResponse", "afterAgentThought", "beforeTabFileRead", "afterTabFileEdit", "workspaceOpen"},
+	ClosedEvents: true,
+	Tools:        read.Tools{MCP: func(_, tool string) string { return "MCP:" + tool }},
+	Types:        []string{"command"},
+	Skips:        []string{"prompt"},
+	PerSecond:    1,
+	CommandKeys:  []string{"command"},
+	Shell:        readhook.Shell{Unsure: true},
 	Reach: func(_ plugin.Event, fault readhook.Fault) readhook.Reach {
 		if fault == readhook.Ungrouped || fault == readhook.Untyped {
 			return readhook.ReachNothing
@@ -78,7 +79,7 @@ func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
 			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
 		readhook.AddUnread(p, plug, &hooks, root, events, f)
-		f.So("by its docs, none of the file's hooks runs")
+		f.So("by its docs none of the file's hooks runs, though the loader in its SDK reads them")
 		return
 	}
 	if readhook.Wrapped(p, plug, &hooks, root) != nil && !root.Has("version") {

@@ -388,6 +388,31 @@ facts:
       text nested context: sent
       text a notice for people: absent
 
+- id: hook-json-over-exit
+  claim: "If a hook prints JSON, its exit code has no effect. Otherwise any code above 1 refuses, provided that it printed something."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "echo ''{}''; echo no >&2; exit 2"}]}]}}'
+    shell: "echo yes > \"@MARKS@/ran\""
+    expect:
+      mark ran: "yes"
+
+- id: hook-after-failure
+  claim: "AfterTool fires for a tool that failed, but its additionalContext then does not reach the model. The reason of a block does."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
+- id: hook-rewrites
+  claim: "Of two hooks that rewrite one call, each sees the first input, and the later rewrite wins."
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+
 - id: hook-types
   claim: A handler without a type is dropped alone.
   measured: true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
@@ -33,8 +34,13 @@ func assign(name, value string) string { return name + "=" + syntax.QuoteShell(v
 
 // surroundings returns the lines that give a script its own client's variables.
 func (p *Plan) surroundings() []string {
-	// The name stands in JSON strings and in a path.
-	name := protocol.Respell(p.Plugin.Name, "-.")
+	// The plugin's name stands in JSON strings and in a path.
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || strings.ContainsRune(`"\/`, r) {
+			return '_'
+		}
+		return r
+	}, p.Plugin.Name)
 	lines := []string{assign("plugin", name), assign("shell", p.Source.Shell)}
 	values := map[protocol.Setting]string{protocol.PluginRoot: "$root", protocol.Project: "$project", protocol.EnvFile: "/dev/null"}
 	if project := p.Target.Variable(protocol.Project); project != nil {

@@ -22,12 +22,26 @@ func (p *Protocol) MatchingAt(name string) Matching {
 
 // Pattern returns a regular expression that is found in just the names that a matcher selects.
 func (m Matching) Pattern(matcher string) string {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("|, ", r) }
+	isSpecial := func(r rune) bool { return !isWordCharacter(r) && r != '-' && !isSeparator(r) }
 	switch {
 	case m == WholeName:
 		return "^(?:" + matcher + ")$"
-	case m == WordsOrSearch && Respell(matcher, "-|, ") == matcher:
-		words := strings.FieldsFunc(matcher, func(r rune) bool { return strings.ContainsRune("|, ", r) })
-		return "^(?:" + strings.Join(words, "|") + ")$"
+	case m == WordsOrSearch && !strings.ContainsFunc(matcher, isSpecial):
+		return "^(?:" + strings.Join(strings.FieldsFunc(matcher, isSeparator), "|") + ")$"
 	}
 	return matcher
+}
+
+// MatchesArgument reports whether an event's matcher is tested against an argument of the call, and not against a name.
+func (e *Event) MatchesArgument() bool {
+	return e != nil && strings.HasPrefix(string(e.Subject), string(Argument("")))
+}
+
+// MatchingAt returns how the client applies a matcher at one of its events. An argument is always searched.
+func (p *Protocol) MatchingAt(event string) Matching {
+	if p.Named(event).MatchesArgument() {
+		return Search
+	}
+	return p.Matching
 }

@@ -24,6 +24,8 @@ type Protocol struct {
 	// SetsModes says that the client makes a script executable before it runs it.
 	SetsModes bool     `json:"-"`
 	Matching  Matching `json:"-"`
+	// OptionPrefix begins the variable in which a script gets a user option, before its key in capitals. It may be "".
+	OptionPrefix string `json:"-"`
 	// Seconds is the timeout of a handler that states none.
 	Seconds float64 `json:"-"`
 	// Keys are the keys of a handler that change how it is run.

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,8 +46,9 @@ type MCP struct {
 	Format string `json:"format"`
 	// Own replaces Format for a server of the plugin itself. It also has {plugin}.
 	Own string `json:"own,omitempty"`
-	// Keeps lists the punctuation that stays in a name. Any other becomes an underscore.
+	// Keeps lists the punctuation that stays in a name. Any other becomes Filler, which by default is an underscore.
 	Keeps  string  `json:"keeps"`
+	Filler string  `json:"filler,omitempty"`
 	Result []Field `json:"result,omitempty"`
 }
 
@@ -77,14 +79,21 @@ func (m *MCP) MayName(name string) bool {
 	return strings.Contains(name, joint) || strings.HasSuffix(name, ".*")
 }
 
-// Respell turns each character of a name into an underscore, unless it is a letter, a digit or among those kept.
-func Respell(name, keeps string) string {
-	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(keeps, r) {
-			return r
+// Respell returns the name of a server, a tool or a plugin as it stands in the client's name for a tool.
+func (m *MCP) Respell(name string) string {
+	var respelt strings.Builder
+	for _, r := range name {
+		if isWordCharacter(r) || strings.ContainsRune(m.Keeps, r) {
+			respelt.WriteRune(r)
+		} else {
+			respelt.WriteString(cmp.Or(m.Filler, "_"))
 		}
-		return '_'
-	}, name)
+	}
+	return respelt.String()
+}
+
+func isWordCharacter(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
 }
 
 // WithoutResults returns a copy for an event whose payload has no result.

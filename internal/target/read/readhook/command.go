@@ -1,6 +1,7 @@
 package readhook
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +44,9 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 	}
 	checkUses(p, d, hook, script)
 	checkRootSpelling(p, hook, script)
-	if !hook.Handler.Has(d.Protocol().Keys.Folder) {
+	// A folder of the handler's own can be followed if it is plainly in the plugin.
+	w.dir = hook.Handler.Get(d.Protocol().Keys.Folder).Str()
+	if w.dir == "" || w.inPlugin && filepath.IsLocal(w.dir) && !strings.ContainsAny(w.dir, "$~") {
 		w.followScript(script, command.SubSpan)
 	}
 }

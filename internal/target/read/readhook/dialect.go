@@ -49,6 +49,8 @@ type Dialect struct {
 	OtherEvents []string
 	// Neutral says that their names are Claude Code's.
 	Neutral bool
+	// ClosedEvents says that an unknown event makes the client drop the whole file.
+	ClosedEvents bool
 	// Tools says how it names the tools of MCP servers.
 	Tools read.Tools
 	// Instead, if set, returns the matcher that works in place of one which looks right for this client, or "".

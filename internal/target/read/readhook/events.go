@@ -56,6 +56,9 @@ func (r *hookReader) unknownEvent(hook *plugin.Hook) {
 	}
 	hook.Untranslatable = true
 	read.DropWithEffect(&hook.Component, f, "its hooks are skipped")
+	if r.ClosedEvents {
+		r.spread(f, ReachFile)
+	}
 }
 
 // fault applies a fault as far as it reaches, and reports whether the entry is lost.

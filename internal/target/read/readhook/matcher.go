@@ -49,6 +49,9 @@ func (r *hookReader) readMatcher(hook *plugin.Hook) {
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 		return
 	}
+	if r.Protocol().Named(hook.Name).MatchesArgument() {
+		return
+	}
 	var dead, instead []string
 	parts := Alternatives(hook.Matcher)
 	for _, part := range parts {

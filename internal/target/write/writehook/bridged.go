@@ -177,5 +177,5 @@ func (w *writer) commandWord(t *translation) string {
 	quote := strings.NewReplacer(
 		`\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`, root, w.variable(plugin.Root), data, w.variable(plugin.Data),
 	)
-	return `"` + quote.Replace(line) + `"`
+	return `"` + quote.Replace(w.optionExports(t)+line) + `"`
 }

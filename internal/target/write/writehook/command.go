@@ -31,10 +31,35 @@ func (t *translation) commandLine() string {
 	return before.String() + line
 }
 
+// optionExports returns the shell that gives a hook the user options that it reads, under its own client's names.
+func (w *writer) optionExports(t *translation) string {
+	var exports strings.Builder
+	for _, option := range w.Source.Options {
+		name := optionVariable(t.source, option)
+		if name == optionVariable(w.target, option) || !read.MadeOf(name, "_") || !t.scripts.mention(name) {
+			continue
+		}
+		value := "${" + optionVariable(w.target, option) + "}"
+		if w.target.OptionPrefix == "" {
+			value = w.OptionAsEnvironment(&t.hook.Component, plugin.Variable{Name: option.Key}, t.hook.At)
+		}
+		exports.WriteString("export " + name + `="` + value + `"; `)
+	}
+	return exports.String()
+}
+
+// optionVariable returns the variable in which a client's hooks get a user option.
+func optionVariable(client *protocol.Protocol, option plugin.Option) string {
+	if client.OptionPrefix == "" {
+		return write.OptionVariable(option)
+	}
+	return client.OptionPrefix + strings.ToUpper(option.Key)
+}
+
 // directCommand returns a hook's command for a target that runs it without the bridge.
 func (w *writer) directCommand(t *translation) string {
 	w.Carry(&t.hook.Component, keys.Key{Name: t.source.Keys.Env}, keys.Key{Name: t.source.Keys.Folder})
-	command := w.respell(t.hook, t.commandLine(), w.variable)
+	command := w.optionExports(t) + w.respell(t.hook, t.commandLine(), w.variable)
 	for _, name := range w.Source.ScriptVariables() {
 		if !slices.Contains(w.style.Dialect.Variables(), name) {
 			command = "export " + name + `="` + w.variable(plugin.MeaningOf(name)) + `"; ` + command

@@ -1,6 +1,7 @@
 package writehook
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (w *writer) selectionOf(hook *plugin.Hook, from *protocol.Event) selection 
 func (w *writer) meanings(tool plugin.Tool, own *protocol.Toolset) []plugin.Tool {
 	anyServer := []plugin.Tool{plugin.MCPTool(plugin.Any, plugin.Any)}
 	if tool.Server != "" {
-		if own.MCP.SplitsClearly() || w.Source.HasServer(tool.Server) {
+		if own.MCP.SplitsClearly() || w.ownServer(tool.Server, own.MCP) != "" {
 			return []plugin.Tool{tool}
 		}
 		return anyServer
@@ -162,19 +163,30 @@ func (w *writer) serverPatterns(t *translation, mcp *protocol.MCP, tool plugin.T
 	pattern := func(part string) string {
 		switch {
 		case read.MadeOf(part, "_-"):
-			return protocol.Respell(part, mcp.Keeps)
+			return mcp.Respell(part)
 		case t.bridged || part == plugin.Any:
 			return ".*"
 		}
 		return part
 	}
 	format, server := mcp.Format, pattern(tool.Server)
+	own := w.ownServer(tool.Server, t.from.Tools.MCP)
 	switch {
-	case mcp.Own != "" && w.Source.HasServer(tool.Server):
-		format = mcp.Own
-	case t.bridged && strings.HasPrefix(tool.Server, "plugin_") && !w.Source.HasServer(tool.Server):
+	case own != "":
+		format, server = cmp.Or(mcp.Own, mcp.Format), mcp.Respell(own)
+	case t.bridged && strings.HasPrefix(tool.Server, "plugin_"):
 		server = ".*" // another plugin's, whose own name cannot be told from this one
 	}
 	parts := strings.NewReplacer("{plugin}", pattern(w.Name), "{server}", server, "{tool}", pattern(string(tool.Name)))
 	return []string{parts.Replace(format)}
+}
+
+// ownServer returns the plugin's server that the source's client spells so, or "".
+func (w *writer) ownServer(spelt string, mcp *protocol.MCP) string {
+	for _, server := range w.Source.Servers {
+		if server.Kind == plugin.MCP && (server.Name == spelt || mcp != nil && mcp.Respell(server.Name) == spelt) {
+			return server.Name
+		}
+	}
+	return ""
 }

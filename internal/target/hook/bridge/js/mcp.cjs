@@ -10,7 +10,7 @@ const { fill } = require('./fields.cjs');
  * @param {string} name
  */
 function respell(mcp, name) {
-  return name.replace(/\W/g, (character) => (mcp.keeps.includes(character) ? character : '_'));
+  return name.replace(/\W/g, (character) => (mcp.keeps.includes(character) ? character : (mcp.filler ?? '_')));
 }
 
 /**

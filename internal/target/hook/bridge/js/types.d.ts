@@ -33,6 +33,7 @@ export interface MCP {
   format: string;
   own?: string;
   keeps: string;
+  filler?: string;
   result?: Field[];
 }
 
