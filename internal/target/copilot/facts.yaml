@@ -364,7 +364,7 @@ facts:
   url: https://github.com/github/docs/blob/05da5bc3/content/copilot/reference/hooks-reference.md
   date: 2026-12-25
   rules: [hook-event, hook-matcher]
-  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:rg, tool:update_todo, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:ask_user, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
+  dialect: [event:SubagentStop, event:PreCompact, event:subagentStart, event:subagentStop, event:preCompact, event:notification, event:errorOccurred, event:userPromptTransformed, tool:powershell, tool:rg, tool:update_todo, tool:AskUserQuestion, tool:WebFetch, tool:WebSearch, tool:Task, tool:TodoWrite, tool:ask_user, tool:web_fetch, tool:web_search, tool:Grep, tool:Glob]
 
 - id: tool-names
   claim: The model is offered bash, view, create, edit, grep, glob, task and skill. Under Claude Code's event names, a matcher may use Read, Write and Edit too.
