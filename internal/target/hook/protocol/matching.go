@@ -12,14 +12,6 @@ const (
 	Search
 )
 
-// MatchingAt returns how the client applies a matcher at one of its events. An argument, such as a command, is always searched.
-func (p *Protocol) MatchingAt(name string) Matching {
-	if event := p.Named(name); event != nil && strings.HasPrefix(string(event.Subject), string(Argument(""))) {
-		return Search
-	}
-	return p.Matching
-}
-
 // Pattern returns a regular expression that is found in just the names that a matcher selects.
 func (m Matching) Pattern(matcher string) string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune("|, ", r) }
