@@ -8,7 +8,6 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
-	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -83,17 +82,7 @@ func (r *Result) translate(source *source) {
 	r.judge.weigh(source.findings, func(*diag.Finding) bool { return source.unusable })
 	r.Findings = append(r.Findings, source.findings...)
 	if !source.unusable {
-		rows := parallel.Map(source.plugins, func(f *family) []*pair {
-			row := make([]*pair, len(destinations))
-			for i, to := range destinations {
-				if settings := config.Settings(to.name, f.name); settings.Enabled {
-					if variant := f.variant(source.composer, settings.Recipe, to.name); variant != nil {
-						row[i] = translate(variant, to, r.judge, settings)
-					}
-				}
-			}
-			return row
-		})
+		rows := source.translateAll(destinations, r.judge)
 		for i, to := range destinations {
 			var column []*pair
 			for _, row := range rows {

@@ -96,8 +96,10 @@ func (d *Draft) Excerpt(prompts []*plugin.Prompt, files tree.Files) Excerpt {
 	part := &plugin.Plugin{Target: d.Target, Name: name, Dir: d.Dir, Prompts: prompts}
 	source := &sourcePlugin{Source: write.NewSource(part, files, all.Named(d.Target).Info().Variables), unit: &discover.Unit{Shape: discover.Bare, Dir: d.Dir}}
 	to := destination{Target: d.To, name: d.To.Info().Name, settings: project.Target{Format: d.targetSettings.Format}}
-	settings := project.Settings{Path: ".", Defaults: d.settings.Defaults, Stamp: d.settings.Stamp}
-	built := translate(source, to, &judge{config: &project.Config{}}, settings)
+	settings := project.Settings{Enabled: true, Path: ".", Defaults: d.settings.Defaults, Stamp: d.settings.Stamp}
+	peers := &write.Peers{}
+	peers.Add(newPeer(source, to, settings))
+	built := translate(source, to, &judge{config: &project.Config{}}, settings, peers)
 
 	excerpt := Excerpt{Name: built.name, Files: tree.Files{}, Paths: map[*plugin.Component]string{}}
 	for _, file := range built.files {

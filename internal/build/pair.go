@@ -18,6 +18,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -58,25 +59,48 @@ var clientFiles = sync.OnceValue(func() []string {
 	return paths
 })
 
-func translate(source *sourcePlugin, to destination, j *judge, settings project.Settings) *pair {
-	config := j.config
-	source.weigh(j)
+func translate(source *sourcePlugin, to destination, j *judge, settings project.Settings, peers *write.Peers) *pair {
 	info, wanted := to.Info(), source.wantedName()
 	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings}
-	inRoot := path.Join(cmp.Or(string(to.settings.PluginRoot), info.PluginRoot), p.name)
-	p.folder = path.Clean(cmp.Or(string(settings.Path), inRoot))
+	p.folder = folderOf(p.name, to, settings)
 	p.findings = source.overrideFindings(to.Target)
 	j.weigh(p.findings, func(f *diag.Finding) bool { return f.Message == source.Rejected })
 	p.failed = source.failed || diag.Count(p.findings).Errors > 0
 	if p.failed {
 		return p
 	}
-	o := &write.Output{
-		Pass: read.Pass{Target: info.Name, Findings: p.findings}, Source: source.Source, Clients: all.Clients(),
-		Name: p.name, Display: path.Join(syntax.DisplayPath(to.root), p.folder),
-	}
+	o := newOutput(source, to, settings)
+	o.Peers, o.Findings = peers, append(p.findings, o.Findings...)
 	if p.name != wanted {
 		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
+	}
+	addUpdateCheck(o, j.config, settings.UpdateCheck, to)
+	to.Write(o)
+	writeprompt.OtherTexts(o)
+	o.ReportLosses()
+	guardScripts(o, p.folder == ".")
+	weighOutput(o, j, readBack(o, to.Target))
+	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
+	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
+	for rel, blob := range o.Files {
+		p.files = append(p.files, outputFile(p.prefix()+rel, blob))
+	}
+	return p
+}
+
+// folderOf returns where below the target's root a plugin is built.
+func folderOf(name string, to destination, settings project.Settings) string {
+	inRoot := path.Join(cmp.Or(string(to.settings.PluginRoot), to.Info().PluginRoot), name)
+	return path.Clean(cmp.Or(string(settings.Path), inRoot))
+}
+
+// newOutput returns what the target's writer starts from.
+func newOutput(source *sourcePlugin, to destination, settings project.Settings) *write.Output {
+	info := to.Info()
+	name := info.PluginName(source.wantedName())
+	o := &write.Output{
+		Pass: read.Pass{Target: info.Name}, Source: source.Source, Clients: all.Clients(),
+		Name: name, Display: path.Join(syntax.DisplayPath(to.root), folderOf(name, to, settings)),
 	}
 	o.Options = write.Options{Format: to.settings.Format, Defaults: settings.Defaults, Stamp: settings.Stamp, Patch: settings.Manifest}
 	o.NoBridge = settings.NoBridge
@@ -87,17 +111,7 @@ func translate(source *sourcePlugin, to destination, j *judge, settings project.
 	}
 	readOwn(o, source, to.Target)
 	o.Start(clientFiles())
-	addUpdateCheck(o, config, settings.UpdateCheck, to)
-	to.Write(o)
-	o.ReportLosses()
-	guardScripts(o, p.folder == ".")
-	weighOutput(o, j, readBack(o, to.Target))
-	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
-	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
-	for rel, blob := range o.Files {
-		p.files = append(p.files, outputFile(p.prefix()+rel, blob))
-	}
-	return p
+	return o
 }
 
 // readOwn gives a writer its own target's reading, where the author wrote a manifest for it.

@@ -26,6 +26,12 @@ const (
 	AskUser   ToolName = "AskUserQuestion"
 )
 
+// The tools that only some clients have, and that only a text can name.
+const (
+	EnterPlanMode ToolName = "EnterPlanMode"
+	ExitPlanMode  ToolName = "ExitPlanMode"
+)
+
 // Any stands for every MCP server, or for every tool of one.
 const Any = "*"
 

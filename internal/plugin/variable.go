@@ -61,7 +61,7 @@ func Variables(text string) iter.Seq[Variable] {
 			if i < 0 {
 				return
 			}
-			v, ok := variableAt(text, at+i)
+			v, ok := VariableAt(text, at+i)
 			at += i + 1
 			if !ok {
 				continue
@@ -74,7 +74,8 @@ func Variables(text string) iter.Seq[Variable] {
 	}
 }
 
-func variableAt(text string, start int) (Variable, bool) {
+// VariableAt returns the variable whose dollar sign is at start, if there is one.
+func VariableAt(text string, start int) (Variable, bool) {
 	v, rest := Variable{Start: start}, text[start+1:]
 	rest, v.Braced = strings.CutPrefix(rest, "{")
 	if !v.Braced {

@@ -21,7 +21,7 @@ var (
 	PathOutsidePlugin    = &diag.Rule{ID: "path-outside-plugin", Severity: diag.Error, Summary: "A path leads out of the plugin"}
 	IgnoredByGit         = &diag.Rule{ID: "ignored-by-git", Severity: diag.Error, Summary: "A file that the plugin needs is ignored by git"}
 	OfficialValidator    = &diag.Rule{ID: "official-validator", Severity: diag.Error, Summary: "A vendor's own validator objects"}
-	DeadLink             = &diag.Rule{ID: "dead-link", Severity: diag.Warning, Summary: "A Markdown link in a skill leads to no file"}
+	DeadLink             = &diag.Rule{ID: "dead-link", Severity: diag.Warning, Summary: "A link or a path in a text leads to no file"}
 )
 
 func files() []*diag.Rule {

@@ -14,6 +14,7 @@ var (
 	Renamed              = &diag.Rule{ID: "renamed", Severity: diag.Warning, Summary: "A component or plugin gets another name in the target"}
 	DescriptionShortened = &diag.Rule{ID: "description-shortened", Severity: diag.Warning, Summary: "A description is shortened to the target's limit"}
 	VariableLost         = &diag.Rule{ID: "variable-lost", Severity: diag.Warning, Summary: "The target has no counterpart for a variable"}
+	ReferenceLost        = &diag.Rule{ID: "reference-lost", Severity: diag.Warning, Summary: "A text needs a tool or a component that the target lacks"}
 	HookDiffers          = &diag.Rule{ID: "hook-differs", Severity: diag.Warning, Summary: "A hook relies on something that the target lacks"}
 	ServerDiffers        = &diag.Rule{ID: "server-differs", Severity: diag.Warning, Summary: "A server is reached or set up differently in the target"}
 	ServerUnsupported    = &diag.Rule{ID: "server-unsupported", Severity: diag.Error, Summary: "A server needs something that the target cannot do"}
@@ -26,7 +27,7 @@ var (
 func losses() []*diag.Rule {
 	return []*diag.Rule{
 		SymlinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, ToolWithheld, FeatureLost, FieldDropped, Renamed,
-		DescriptionShortened, VariableLost, HookDiffers, ServerDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
+		DescriptionShortened, VariableLost, ReferenceLost, HookDiffers, ServerDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
 		OutputNotLoaded, OutputConflict,
 	}
 }

@@ -19,6 +19,10 @@ var (
 	UnknownModel         = &diag.Rule{ID: "unknown-model", Severity: diag.Warning, Summary: "An agent names a model that the client does not have"}
 	InvocationUndeclared = &diag.Rule{ID: "invocation-undeclared", Severity: diag.Error, Summary: "A skill does not say whether the model may invoke it"}
 	SkillFileMissing     = &diag.Rule{ID: "skill-file-missing", Severity: diag.Error, Summary: "A folder among the skills has no SKILL.md"}
+	DeadReference        = &diag.Rule{ID: "dead-reference", Severity: diag.Warning, Summary: "A text calls a component that the plugin does not have"}
+	WrongName            = &diag.Rule{ID: "wrong-name", Severity: diag.Warning, Summary: "A text calls a component by a name that the client does not know"}
+	ReplacedInCode       = &diag.Rule{ID: "replaced-in-code", Severity: diag.Warning, Summary: "The client puts an argument in place of a program's own $1"}
+	ExampleRuns          = &diag.Rule{ID: "example-runs", Severity: diag.Warning, Summary: "The client runs a command that a text shows in code"}
 	ListingBudget        = &diag.Rule{ID: "listing-budget", Severity: diag.Warning, Summary: "The skills' descriptions overflow the client's listing"}
 )
 
@@ -27,6 +31,6 @@ func prompts() []*diag.Rule {
 		FrontmatterMissing, FrontmatterFence, FrontmatterYAML, FrontmatterCut, ValueCut, DescriptionMissing,
 		DescriptionTooLong, ManualOnlyLost, SkillUnreachable, SkillBodyCut, CommandSkipped, UnknownTool,
 		UnknownModel, ListingBudget,
-		InvocationUndeclared, SkillFileMissing,
+		InvocationUndeclared, SkillFileMissing, DeadReference, WrongName, ReplacedInCode, ExampleRuns,
 	}
 }

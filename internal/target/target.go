@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -37,6 +38,7 @@ type Info struct {
 	Manifests []string      // the paths of its own manifests in a plugin
 	Skills    *readprompt.SkillDialect
 	Keys      *keys.Tables
+	Text      *reference.Dialect
 	Variables []plugin.Spelling
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string

@@ -249,7 +249,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		one.some = one.some || c.covers(plug)
 	}
 	skills := skillsOf(readings)
-	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings), checkRootedPaths(readings[0]))
+	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings), checkTexts(unit, readings))
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {

@@ -35,6 +35,7 @@ var info = target.Info{
 	Manifests:  []string{portable.ManifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	PluginRoot: "plugins",
 	HasClients: true,

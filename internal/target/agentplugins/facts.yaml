@@ -7,6 +7,7 @@ assumed:
 - frontmatter-cut
 - ignored-by-git
 - path-missing
+- reference-lost
 - restriction-lost
 - script-crlf
 - script-not-executable

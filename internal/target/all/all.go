@@ -45,12 +45,12 @@ func DrivableNames() []string {
 	return names
 }
 
-// Clients returns the key tables of every target, for a writer.
+// Clients returns the key tables and the words of every target, for a writer.
 func Clients() []write.Client {
 	var clients []write.Client
 	for _, t := range Targets() {
 		info := t.Info()
-		client := write.Client{Name: info.Name, Title: info.Title, Tables: info.Keys}
+		client := write.Client{Name: info.Name, Title: info.Title, Tables: info.Keys, Text: info.Text}
 		if runner, ok := t.(target.HookRunner); ok {
 			client.Hooks = runner.HookProtocol
 		}

@@ -40,6 +40,7 @@ var info = target.Info{
 	Manifests:  []string{hiddenPath, manifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	PluginName: write.Slug,
 }

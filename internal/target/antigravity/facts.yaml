@@ -16,6 +16,7 @@ assumed:
 - path-invalid
 - path-missing
 - path-outside-plugin
+- reference-lost
 - restriction-lost
 - script-crlf
 - script-missing

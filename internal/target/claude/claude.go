@@ -35,6 +35,7 @@ var info = target.Info{
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	Loose:      []string{".claude/skills"},
 	Lockfiles:  []string{"package-lock.json", "npm-shrinkwrap.json", "bun.lock", "bun.lockb"},

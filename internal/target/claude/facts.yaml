@@ -11,6 +11,7 @@ assumed:
 - marketplace-missing
 - option-undeclared
 - path-outside-plugin
+- reference-lost
 - remote-source-dropped
 - restriction-lost
 - server-unsupported
@@ -667,3 +668,27 @@ facts:
     expect:
       skill sweep: "listed: Sweeps."
       skill sum: absent
+
+- id: text-names
+  claim: >-
+    The model reaches a plugin's agent or command only as PLUGIN:NAME, and its server's tool only as mcp__plugin_PLUGIN_SERVER__TOOL.
+    A skill answers to the name in its frontmatter too.
+  measured: true
+  date: 2026-12-25
+  rules: [wrong-name, dead-reference]
+
+- id: text-arguments
+  claim: >-
+    In a skill that is given arguments, $0, $1 and so on become their words, inside code too.
+    $1x, $1.50 and $1,500 stay, and \$1 becomes $1.
+  measured: true
+  date: 2026-12-25
+  rules: [replaced-in-code]
+
+- id: text-commands
+  claim: >-
+    When a skill loads, each command in backticks after a space and an exclamation mark is run, as is a block that opens with one.
+    That holds inside a code fence and between double backticks. If a command fails, the skill is not loaded.
+  measured: true
+  date: 2026-12-25
+  rules: [example-runs]

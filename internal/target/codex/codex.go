@@ -41,6 +41,7 @@ var info = target.Info{
 	Manifests:  []string{legacyManifestPath},
 	Skills:     &legacySkills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	Loose:      []string{".codex/skills", ".agents/skills"},
 	PluginRoot: "plugins",

@@ -566,3 +566,11 @@ facts:
   measured: true
   date: 2026-12-25
   rules: [restriction-lost]
+
+- id: text-tools
+  claim: >-
+    The model has no Task or AskUserQuestion tool. With gpt-5.5 it starts a subagent with spawn_agent, is refused
+    request_user_input in the default mode, and has no update_plan.
+  measured: true
+  date: 2026-12-25
+  rules: [reference-lost]

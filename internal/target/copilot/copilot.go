@@ -40,6 +40,7 @@ var info = target.Info{
 	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	Loose:      []string{".github/skills", ".agents/skills", ".claude/skills"},
 	PluginRoot: "plugins",

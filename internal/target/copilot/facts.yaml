@@ -553,3 +553,10 @@ facts:
   measured: true
   date: 2026-12-25
   rules: [restriction-lost]
+
+- id: text-names
+  claim: >-
+    The model reaches a plugin's agent only as PLUGIN:NAME, and a skill or command only by its bare name. It has no Task or Bash tool.
+  measured: true
+  date: 2026-12-25
+  rules: [wrong-name, reference-lost]

@@ -79,6 +79,7 @@ func agentServer(o *write.Output, l *writeserver.Launch) *syntax.Value {
 // WritePackageAgents implements target.PackageExtender.
 func (Target) WritePackageAgents(o *write.Output) {
 	o.WithAgentKeys(tables.Agent)
+	o.WithAgentsOf(&textDialect)
 	writeAgents(o, namespace)
 	for _, outcome := range o.Outcomes {
 		if outcome.Component.Kind == plugin.Agent {

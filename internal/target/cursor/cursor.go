@@ -41,6 +41,7 @@ var info = target.Info{
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
+	Text:       &textDialect,
 	Variables:  spellings,
 	Loose:      []string{".cursor/skills"},
 	PluginName: write.DottedSlug,

@@ -22,6 +22,7 @@ assumed:
 - path-invalid
 - path-missing
 - path-outside-plugin
+- reference-lost
 - remote-source-dropped
 - restriction-lost
 - script-crlf

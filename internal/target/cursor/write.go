@@ -52,8 +52,8 @@ func (Target) Write(o *write.Output) {
 		rel := "commands/" + name + ".md"
 		o.Carry(&command.Component, keys.ManualOnly) // only the user can call a command
 		fields := syntax.NewObject().SetString("name", name).SetString("description", writeprompt.Summary(command))
-		body := writeprompt.Body(o, command, rel, writeprompt.BodyStyle{})
-		writeprompt.Put(o, rel, command, fields, writeprompt.SpellOutArguments(o, command, body))
+		body := writeprompt.Body(o, command, rel, writeprompt.BodyStyle{Placeholders: writeprompt.InWords})
+		writeprompt.Put(o, rel, command, fields, body)
 	}
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		rel := "rules/" + o.Claim(prompt, "rules", writeprompt.FlatName(prompt)) + ".mdc"

@@ -88,7 +88,8 @@ func neutralPrompt(prompt string) string {
 func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) {
 	rel := "commands/" + stem + ".toml"
 	// No variable expands in a command, but an installed extension's folder is known.
-	body := writeprompt.Body(o, prompt, cmp.Or(skillPath(o, prompt), rel), writeprompt.BodyStyle{Root: installedRoot(o)})
+	style := writeprompt.BodyStyle{Root: installedRoot(o), Placeholders: writeprompt.ByCaller}
+	body := writeprompt.Body(o, prompt, cmp.Or(skillPath(o, prompt), rel), style)
 	if strings.Contains(body, "@{") {
 		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").
 			So("a command takes it for a file to include")
@@ -107,6 +108,7 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 			So("the model is given the name, and must read the file itself")
 	}
 	body = strings.ReplaceAll(setArgumentsApart(body, " "), writeprompt.AllArguments, allArguments)
+	body = writeprompt.Unescape(o, prompt, body)
 	body = cmp.Or(preface+strings.TrimLeft(body, "\r\n"), strings.NewReplacer("!{", "! {", "@{", "@ {").Replace(writeprompt.Summary(prompt)))
 	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(body) + "\n"
 	o.Carry(&prompt.Component, keys.ManualOnly)                                   // only the user can call a command

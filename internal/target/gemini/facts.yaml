@@ -472,3 +472,9 @@ facts:
       gemini-extension.json: '{"name": "@PLUGIN@", "version": "1.0.0", "mcpServers": {"odd": {"command": "sh", "args": ["@SERVER@", "odd"], "type": "nonsense", "extensions": {}}}}'
     expect:
       server odd: connected
+
+- id: text-names
+  claim: The model reaches an extension's agent or skill only by its bare name. Without a terminal it has no ask_user tool.
+  measured: true
+  date: 2026-12-25
+  rules: [wrong-name, reference-lost]

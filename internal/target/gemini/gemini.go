@@ -39,6 +39,7 @@ var info = target.Info{
 	Manifests:   []string{manifestPath},
 	Skills:      &skills,
 	Keys:        &tables,
+	Text:        &textDialect,
 	Variables:   spellings,
 	Loose:       []string{".gemini/skills", ".agents/skills"},
 	SharedNames: true,

@@ -19,7 +19,7 @@ import (
 
 var (
 	bodyStyle  = writeprompt.BodyStyle{Variables: []string{"extensionPath"}}
-	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill}
+	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill, ManualIsCommand: true}
 	agentStyle = writeprompt.AgentStyle{
 		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit,
 		Server: agentServer, Skill: &skillStyle, Body: bodyStyle, Escape: escapeInputs,

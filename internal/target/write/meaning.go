@@ -6,12 +6,14 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/keys"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 )
 
 // A Client is a target's key tables, with its names.
 type Client struct {
 	Name, Title string
 	*keys.Tables
+	Text *reference.Dialect
 	// Hooks returns its protocol for hooks. It is nil if it has none.
 	Hooks func() *protocol.Protocol
 }

@@ -25,6 +25,8 @@ type Output struct {
 	Display string // its folder, as reports show it
 	// Clients holds the key tables of every target, this one and the source's among them.
 	Clients []Client
+	// Peers are the plugins that texts may refer to, this one among them. Without any, texts are written as they are.
+	Peers *Peers
 
 	Files    tree.Files
 	Outcomes []*Outcome

@@ -31,6 +31,8 @@ type Source struct {
 	References func() map[string]bool
 	// ScriptVariables returns the variables of the source's client that a script may read from its environment.
 	ScriptVariables func() []string
+
+	scans sync.Map // from a scanned text to its references
 }
 
 // NewSource prepares a plugin for writing. The spellings are those of the client that read it.

@@ -2,86 +2,170 @@ package writeprompt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
 
 // AllArguments is Claude Code's placeholder for what follows a command.
-const AllArguments = "$ARGUMENTS"
+const AllArguments = reference.AllArguments
 
-// SpellOutArguments puts words in place of argument placeholders, for a target that fills in none.
-func SpellOutArguments(o *write.Output, prompt *plugin.Prompt, body string) string {
-	if ReplaceInlineCommands(body, func(string) string { return "" }) != body {
-		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("!`"), "commands in a prompt's text are not run beforehand").
-			So("the model is asked to run them")
-		body = "\n> Where this file has a shell command in backticks after an exclamation mark, run it and use its output.\n" + body
+// Placeholders says what becomes of the placeholders for arguments in a body.
+type Placeholders int
+
+// The choices.
+const (
+	AsWritten Placeholders = iota
+	InWords                // the model is told what they stand for
+	// ByCaller leaves them, and the inline commands, to a writer whose client has placeholders of its own.
+	ByCaller
+)
+
+const (
+	argumentsNote = "> <arguments> stands for what the user gave with this request, and <argument N> for its Nth word.\n"
+	commandsNote  = "> Where this file has a shell command in backticks after an exclamation mark, run it and use its output.\n"
+	blocksNote    = "> Where this file has a code block that opens with an exclamation mark, run it and use its output.\n"
+)
+
+func translatePlaceholders(o *write.Output, prompt *plugin.Prompt, body string, how Placeholders) string {
+	sourceSubstitutes := o.DialectOf(prompt.Target).Substitutes
+	switch {
+	case how == ByCaller || prompt.Kind != plugin.Skill && prompt.Kind != plugin.Command:
+		return body
+	case o.Dialect().Substitutes:
+		return guardCode(o, prompt, body)
+	case sourceSubstitutes || prompt.Kind == plugin.Command:
+		body = askToRun(o, prompt, body)
 	}
-	spelt := strings.ReplaceAll(SpellOutPositions(prompt, body), AllArguments, "<arguments>")
-	if spelt == body {
+	if how == InWords {
+		spelt := SpellOutPositions(prompt, body)
+		spelt = replaceUnescaped(spelt, AllArguments, "<arguments>")
+		if spelt != body {
+			body = withNote(argumentsNote, spelt)
+		}
+	}
+	return Unescape(o, prompt, body)
+}
+
+// guardCode keeps a client that substitutes from changing code that was written for one which does not.
+func guardCode(o *write.Output, prompt *plugin.Prompt, body string) string {
+	source := o.DialectOf(prompt.Target)
+	if source.Substitutes {
 		return body
 	}
-	return "\n> <arguments> stands for what the user gave with this request, and <argument N> for its Nth word.\n" + spelt
+	var edits []diag.Edit
+	for _, ref := range o.Source.Scan(body, source).CodePositions(prompt) {
+		edits = append(edits, edit(ref.Start, ref.Start, `\`))
+	}
+	return diag.Apply(body, edits)
+}
+
+func edit(start, end int, text string) diag.Edit {
+	return diag.Edit{Span: diag.Span{Start: start, End: end}, Text: text}
+}
+
+// inlineCommands returns the commands that a text wants run before it is sent. Samples of such commands are not among them.
+func inlineCommands(text *reference.Text) []reference.Ref {
+	return slices.DeleteFunc(text.OfKind(reference.Shell), text.IsShownOnly)
+}
+
+// askToRun has the model run the commands that the source's client would have run for it.
+func askToRun(o *write.Output, prompt *plugin.Prompt, body string) string {
+	written := o.Source.Scan(prompt.Instructions(), o.DialectOf(prompt.Target))
+	commands := inlineCommands(written)
+	if len(commands) == 0 {
+		return body
+	}
+	o.Degrade(&prompt.Component, rule.VariableLost, reference.SpanOf(prompt, commands[0]), "commands in a prompt's text are not run beforehand").
+		So("the model is asked to run them")
+	var lines []string
+	for _, ref := range commands {
+		if written.Written(ref)[0] == '!' {
+			lines = withName(lines, commandsNote)
+		} else {
+			lines = withName(lines, blocksNote)
+		}
+	}
+	return withNote(strings.Join(lines, ""), body)
+}
+
+// Unescape takes out the backslashes that keep placeholders from a client which substitutes, as that client would.
+func Unescape(o *write.Output, prompt *plugin.Prompt, body string) string {
+	if !o.DialectOf(prompt.Target).Substitutes || !strings.Contains(body, `\$`) {
+		return body
+	}
+	text := reference.Scan(body)
+	var edits []diag.Edit
+	for _, ref := range slices.Concat(text.OfKind(reference.Position), text.Find(AllArguments)) {
+		if text.IsEscaped(ref.Start) {
+			edits = append(edits, edit(ref.Start-1, ref.Start, ""))
+		}
+	}
+	return diag.Apply(body, edits)
+}
+
+func replaceUnescaped(body, placeholder, with string) string {
+	text := &reference.Text{Text: body}
+	var edits []diag.Edit
+	for _, ref := range text.Find(placeholder) {
+		if !text.IsEscaped(ref.Start) {
+			edits = append(edits, edit(ref.Start, ref.End, with))
+		}
+	}
+	return diag.Apply(body, edits)
 }
 
 // SpellOutPositions replaces $0 and $ARGUMENTS[0] with <argument 1>, and so on.
 // It leaves alone what looks like an amount of money, or a variable in a code sample.
 func SpellOutPositions(prompt *plugin.Prompt, body string) string {
-	declared := prompt.Fields.Has("argument-hint") && !strings.Contains(body, AllArguments)
-	first := 1
-	if replacePosition(body, "$0", "") == body { // an author who never uses the first word is counting from one
-		first = 0
+	text := reference.Scan(body)
+	positions := argumentPositions(prompt, text)
+	// An author who never uses the first word is counting from one.
+	first := 0
+	if slices.ContainsFunc(positions, func(ref reference.Ref) bool { return text.Written(ref) == "$0" }) {
+		first = 1
 	}
-	var out strings.Builder
-	fenced := false
-	for line := range strings.Lines(body) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			fenced = !fenced
-		}
-		for n := 0; n <= 9 && strings.Contains(line, "$"); n++ {
-			if !strings.ContainsRune(line, rune('0'+n)) {
-				continue
-			}
-			line = strings.ReplaceAll(line, fmt.Sprintf("%s[%d]", AllArguments, n), fmt.Sprintf("<argument %d>", n+1))
-			if declared || !fenced && n <= 2 {
-				line = replacePosition(line, fmt.Sprint("$", n), fmt.Sprintf("<argument %d>", n+first))
-			}
-		}
-		out.WriteString(line)
+	var edits []diag.Edit
+	for _, ref := range positions {
+		edits = append(edits, edit(ref.Start, ref.End, argument(body[ref.Start+1], first)))
 	}
-	return out.String()
+	for _, ref := range text.Find(AllArguments + "[") {
+		index := body[ref.End:min(ref.End+2, len(body))]
+		if len(index) == 2 && index[0] >= '0' && index[0] <= '9' && index[1] == ']' && !text.IsEscaped(ref.Start) {
+			edits = append(edits, edit(ref.Start, ref.End+2, argument(index[0], 1)))
+		}
+	}
+	return diag.Apply(body, edits)
 }
 
-func replacePosition(text, placeholder, word string) string {
-	parts := strings.Split(text, placeholder)
-	for i, after := range parts[1:] {
-		if next := strings.TrimLeft(after, ".,"); next != "" && read.MadeOf(next[:1], "") {
-			parts[i+1] = placeholder + after
-		} else {
-			parts[i+1] = word + after
-		}
+func argument(digit byte, offset int) string {
+	return fmt.Sprintf("<argument %d>", int(digit-'0')+offset)
+}
+
+// argumentPositions returns each $1 that is meant for an argument.
+func argumentPositions(prompt *plugin.Prompt, text *reference.Text) []reference.Ref {
+	declared := prompt.Fields.Has("argument-hint") && !strings.Contains(text.Text, AllArguments)
+	inCode := map[int]bool{}
+	for _, ref := range text.CodePositions(prompt) {
+		inCode[ref.Start] = true
 	}
-	return strings.Join(parts, "")
+	return slices.DeleteFunc(text.OfKind(reference.Position), func(ref reference.Ref) bool {
+		isLikely := declared || text.Written(ref) <= "$2" && text.Setting(ref) <= reference.InSpan
+		return !isLikely || inCode[ref.Start] || text.IsEscaped(ref.Start)
+	})
 }
 
 // ReplaceInlineCommands replaces each !`command` of a body, which Claude Code runs before it sends the prompt.
 func ReplaceInlineCommands(body string, replace func(command string) string) string {
+	text := reference.Scan(body)
 	var edits []diag.Edit
-	for at := 0; ; {
-		i := strings.Index(body[at:], "!`")
-		if i < 0 {
-			return diag.Apply(body, edits)
-		}
-		start := at + i
-		at = start + 2
-		end := strings.IndexAny(body[at:], "`\n")
-		if end > 0 && body[at+end] == '`' && (start == 0 || strings.IndexByte(" \t\n", body[start-1]) >= 0) {
-			at += end + 1
-			edits = append(edits, diag.Edit{Span: diag.Span{Start: start, End: at}, Text: replace(body[start+2 : at-1])})
-		}
+	for _, ref := range inlineCommands(text) {
+		edits = append(edits, edit(ref.Start, ref.End, replace(text.Command(ref))))
 	}
+	return diag.Apply(body, edits)
 }

@@ -22,11 +22,14 @@ func asSkill(o *write.Output, style *SkillStyle, prompt *plugin.Prompt) {
 	name := o.Claim(prompt, "skills", write.Slug(FlatName(prompt)))
 	dir := "skills/" + name
 	rel := dir + "/" + read.SkillFile
-	body := Body(o, prompt, rel, style.Body)
+	bodyStyle := style.bodyOf(prompt)
+	if prompt.Kind == plugin.Command {
+		bodyStyle.Placeholders = InWords
+	}
+	body := Body(o, prompt, rel, bodyStyle)
 	description := Summary(prompt)
 	switch prompt.Kind {
 	case plugin.Command:
-		body = SpellOutArguments(o, prompt, body)
 	case plugin.Agent:
 		reportAgentAsSkill(o, prompt)
 		body = toolAdvice(prompt.Tools) + body

@@ -2,16 +2,13 @@ package writeprompt
 
 import (
 	"path"
-	"path/filepath"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A BodyStyle is how instructions can refer to the plugin's files in a target.
@@ -20,68 +17,84 @@ type BodyStyle struct {
 	// Root, if set, is a fixed spelling of the plugin's folder, for want of a variable.
 	Root string
 	// Located says that the model is told where the file is, so that relative paths work.
-	Located bool
+	Located      bool
+	Placeholders Placeholders
 }
 
-const relativePathsNote = "\n> Paths here that start with ./ or ../ lead from this file's folder. Make them absolute before you use them.\n"
+const relativePathsNote = "> Paths here that start with ./ or ../ lead from this file's folder. Make them absolute before you use them.\n"
 
-// Body returns a prompt's instructions for a file at rel, with its variables
-// and relative links made to work there. What cannot be is reported.
+// Body returns a prompt's instructions for a file at rel. Its names, paths, variables and
+// placeholders are made to work there, and what cannot be is reported. Its prose stays as it is.
 func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) string {
-	body := relink(o, prompt, rel)
-	if prompt.Target == o.Target && o.Own != nil && rel == o.SourcePath(prompt) {
-		return body
+	if o.Peers == nil {
+		return prompt.Instructions() // this is the trial that gives out names and paths
 	}
-	relative := false
+	r := newPromptRewriter(o, prompt, rel, style)
+	r.rewriteReferences()
+	if prompt.Target != o.Target || o.Own == nil || rel != o.SourcePath(prompt) {
+		r.rewriteVariables()
+	}
+	body := r.edited()
+	if r.notes.relativePaths {
+		body = withNote(relativePathsNote, body)
+	}
+	return r.withNotes(translatePlaceholders(o, prompt, body, style.Placeholders))
+}
+
+func (r *rewriter) rewriteVariables() {
+	text := r.text.Text
 	lost := map[plugin.Meaning]bool{}
-	body = plugin.Expand(body, func(v plugin.Variable) (string, bool) {
-		isPlugins := v.Meaning != plugin.Environment && v.Meaning != plugin.Separator && !plugin.IsWidespread(v.Name)
-		if !isPlugins || !v.Braced && v.Meaning != plugin.Root {
-			return "", false
+	for v := range plugin.Variables(text) {
+		isPlain := v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || !v.Braced && v.Meaning != plugin.Root
+		if isPlain || plugin.IsWidespread(v.Name) {
+			continue
 		}
-		with, isRelative := bodyVariable(o, prompt, rel, style, v, body[v.End:])
-		relative = relative || isRelative
-		if with == "" && !lost[v.Meaning] {
+		ref := reference.Ref{Start: v.Start, End: v.End}
+		if with := r.variable(v); with != "" {
+			r.replace(ref, with)
+		} else if !lost[v.Meaning] {
 			lost[v.Meaning] = true
-			written := body[v.Start:v.End]
-			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find(written),
-				"%s is not expanded in the %s's text", written, prompt.Kind).
+			r.degrade(rule.VariableLost, ref, "%s is not expanded in the %s's text", r.text.Written(ref), r.prompt.Kind).
 				So("the model sees it as written")
 		}
-		return with, with != ""
-	})
-	if relative {
-		return relativePathsNote + body
 	}
-	return body
 }
 
-func bodyVariable(
-	o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle, v plugin.Variable, after string,
-) (with string, relative bool) {
+// variable returns what stands for a variable in the target, or "".
+func (r *rewriter) variable(v plugin.Variable) string {
 	if v.Meaning == plugin.UserOption {
-		if option := o.Source.Option(v.Name); option != nil && !option.Sensitive && option.Default.Scalar() != "" {
-			o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("${user_config."+v.Name), "the user cannot set the option %s",
-				v.Name).So("its default is written in")
-			return option.Default.Text, false
-		}
-		return "", false
+		return r.optionDefault(v)
 	}
-	if own := read.Spelling(style.Variables, v.Meaning); own != "" {
-		return own, false
+	if own := read.Spelling(r.style.Variables, v.Meaning); own != "" {
+		return own
 	}
-	root := read.Spelling(style.Variables, plugin.Root) + style.Root
+	root := r.style.root()
 	switch {
 	case v.Meaning == plugin.SkillDir && root != "":
-		return root + "/" + path.Dir(rel), false
-	case v.Meaning == plugin.SkillDir && style.Located:
-		return ".", true
+		return root + "/" + path.Dir(r.to)
+	case v.Meaning == plugin.SkillDir && r.style.Located:
+		r.notes.relativePaths = true
+		return "."
 	case v.Meaning == plugin.Root && root != "":
-		return root, false
-	case v.Meaning == plugin.Root && style.Located && leadsToFile(o, after):
-		return write.Up(path.Dir(rel)), true
+		return root
+	case v.Meaning == plugin.Root && r.style.Located && leadsToFile(r.o, r.text.Text[v.End:]):
+		r.notes.relativePaths = true
+		return write.Up(path.Dir(r.to))
 	}
-	return "", false
+	return ""
+}
+
+// root returns the target's spelling of the plugin's folder, or "".
+func (style BodyStyle) root() string { return read.Spelling(style.Variables, plugin.Root) + style.Root }
+
+func (r *rewriter) optionDefault(v plugin.Variable) string {
+	option := r.o.Source.Option(v.Name)
+	if option == nil || option.Sensitive || option.Default.Scalar() == "" {
+		return ""
+	}
+	r.o.Degrade(&r.prompt.Component, rule.VariableLost, r.prompt.Body.Find("${user_config."+v.Name), "the user cannot set the option %s", v.Name).
+		So("its default is written in")
+	return option.Default.Text
 }
 
 // leadsToFile tells a use of the root variable from prose about it, by whether the plugin has what follows.
@@ -89,23 +102,4 @@ func leadsToFile(o *write.Output, after string) bool {
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(after, `"`), "/")
 	first, _, _ := strings.Cut(write.LeadingPath(rest), "/")
 	return ok && o.Source.Dir.Child(strings.TrimRight(first, ".")) != nil
-}
-
-// relink keeps the links of a prompt that moves pointing at the same files.
-func relink(o *write.Output, prompt *plugin.Prompt, rel string) string {
-	from := o.SourcePath(prompt)
-	if from == "" || prompt.Text != "" || path.Dir(from) == path.Dir(rel) {
-		return prompt.Instructions()
-	}
-	var edits []diag.Edit
-	for _, link := range syntax.RelativeLinks(prompt.Body, func(link string) bool {
-		movesAlong := prompt.Kind == plugin.Skill && !tree.Escapes(link)
-		return !movesAlong && o.Source.Files[path.Join(path.Dir(from), link)] != nil
-	}) {
-		if back, err := filepath.Rel(path.Dir(rel), path.Dir(from)); err == nil {
-			at := diag.Span{Start: link.Span.Start - prompt.Body.Start, End: link.Span.End - prompt.Body.Start}
-			edits = append(edits, diag.Edit{Span: at, Text: path.Join(filepath.ToSlash(back), link.Span.Text())})
-		}
-	}
-	return diag.Apply(prompt.Body.Text(), edits)
 }

@@ -120,13 +120,13 @@ func Summary(prompt *plugin.Prompt) string {
 	return cmp.Or(strings.TrimSpace(prompt.Summary), diag.Clip(readprompt.FirstLine(prompt.Instructions()), 200), prompt.Name)
 }
 
-// Put writes a prompt as Markdown. A file that already says the same keeps its bytes.
+// Put writes a prompt as Markdown. Frontmatter that already says the same keeps its bytes.
 func Put(o *write.Output, rel string, prompt *plugin.Prompt, fields *syntax.Value, body string) {
 	if prompt.File != nil && prompt.Text == "" {
 		document, _ := prompt.File.Blob.Document() // it was read without error, or the prompt would be lost
 		exact := document.Exact()
-		if document.Uniform() && exact.Fields.Equal(fields) && body == exact.Body.Text() {
-			Keep(o, rel, prompt)
+		if document.Uniform() && exact.Fields.Equal(fields) {
+			putUnderOwnFrontmatter(o, rel, prompt, exact.Body, body)
 			return
 		}
 	}
@@ -135,6 +135,18 @@ func Put(o *write.Output, rel string, prompt *plugin.Prompt, fields *syntax.Valu
 		front = strings.ReplaceAll(front, "\n", "\r\n")
 	}
 	PutTranslation(o, rel, prompt, front+strings.ToValidUTF8(body, "\ufffd")).Written = fields
+}
+
+func putUnderOwnFrontmatter(o *write.Output, rel string, prompt *plugin.Prompt, written diag.Span, body string) {
+	if body == written.Text() {
+		Keep(o, rel, prompt)
+		return
+	}
+	front := written.File.Text[:written.Start]
+	if !strings.HasSuffix(front, "\n") {
+		front += "\n"
+	}
+	PutTranslation(o, rel, prompt, front+strings.ToValidUTF8(body, "\ufffd")).Written = prompt.Fields
 }
 
 // PutTranslation writes the text that a prompt became.

@@ -26,6 +26,16 @@ type SkillStyle struct {
 	Trim func(o *write.Output, prompt *plugin.Prompt, fields *syntax.Value)
 	// Manual, if set, keeps the skill in dir from the model, where the frontmatter cannot.
 	Manual func(o *write.Output, prompt *plugin.Prompt, dir string)
+	// ManualIsCommand says that Manual writes the skill anew, as a command.
+	ManualIsCommand bool
+}
+
+func (style *SkillStyle) bodyOf(prompt *plugin.Prompt) BodyStyle {
+	body := style.Body
+	if prompt.ManualOnly && style.ManualIsCommand {
+		body.Placeholders = ByCaller
+	}
+	return body
 }
 
 // Skills writes the source's skills, each to skills/NAME.
@@ -129,7 +139,7 @@ func putSkill(o *write.Output, style *SkillStyle, skill *plugin.Prompt, folder s
 		o.Report(rule.Renamed, skill.At, "the skill's name %s is not allowed", read.Quoted(skill.Name)).
 			So("it is named " + read.Quoted(folder))
 	}
-	description, body := Fit(o, skill, Summary(skill), Body(o, skill, rel, style.Body), style.MaxDescription)
+	description, body := Fit(o, skill, Summary(skill), Body(o, skill, rel, style.bodyOf(skill)), style.MaxDescription)
 	if readsAlike(o, style, skill, name, description) && body == skill.Body.Text() {
 		Keep(o, rel, skill)
 	} else {

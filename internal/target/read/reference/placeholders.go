@@ -1,0 +1,172 @@
+package reference
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// AllArguments is Claude Code's placeholder for what follows a command.
+const AllArguments = "$ARGUMENTS"
+
+// OfKind returns the references of one kind, in order.
+func (t *Text) OfKind(kind Kind) []Ref {
+	var refs []Ref
+	for _, ref := range t.Refs {
+		if ref.Kind == kind {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// Find returns each place where the text has a word.
+func (t *Text) Find(word string) []Ref {
+	var refs []Ref
+	for at := range occurrences(t.Text, word) {
+		refs = append(refs, Ref{Start: at, End: at + len(word)})
+	}
+	return refs
+}
+
+// IsEscaped reports whether a single backslash keeps the placeholder at an offset from being replaced.
+func (t *Text) IsEscaped(at int) bool { return t.byteAt(at-1) == '\\' && t.byteAt(at-2) != '\\' }
+
+// CodePositions returns each $1 that belongs to the code it stands in, and is not meant for an argument of the prompt.
+func (t *Text) CodePositions(prompt *plugin.Prompt) []Ref {
+	positions := slices.DeleteFunc(t.OfKind(Position), func(ref Ref) bool { return t.IsEscaped(ref.Start) })
+	if len(positions) == 0 {
+		return nil
+	}
+	inProse := slices.ContainsFunc(positions, func(ref Ref) bool { return t.Setting(ref) <= InSpan && !t.isInQuotedProgram(ref) })
+	takesWords := inProse || prompt.Fields.Has("argument-hint") && !strings.Contains(t.Text, AllArguments)
+	var own []Ref
+	var block *syntax.Code
+	scriptFrom := 0
+	for _, ref := range positions {
+		if code := t.codeAt(ref.Start); code != block {
+			block, scriptFrom = code, t.scriptStart(code)
+		}
+		isOwn := t.isInQuotedProgram(ref)
+		switch t.Setting(ref) {
+		case InShell:
+			isOwn = isOwn || ref.Start > scriptFrom || !takesWords && prompt.Kind == plugin.Skill
+		case InPlain:
+			isOwn = isOwn || ref.Start > scriptFrom
+		case InProgram:
+			isOwn = isOwn || !takesWords && t.readsPositions(block, ref) || block.Language == "sql"
+		}
+		if isOwn {
+			own = append(own, ref)
+		}
+	}
+	return own
+}
+
+// isInQuotedProgram reports whether a reference is inside the single quotes of a program such as awk '…'.
+func (t *Text) isInQuotedProgram(ref Ref) bool {
+	from := ref.Start - len(t.lineBefore(ref.Start))
+	if code := t.codeAt(ref.Start); code != nil {
+		from = max(code.Start, ref.Start-reach)
+	}
+	before := t.Text[from:ref.Start]
+	call := max(strings.LastIndex(before, "awk "), strings.LastIndex(before, "perl "), strings.LastIndex(before, "sh -c "))
+	return call >= 0 && strings.Count(before[call:], "'")%2 == 1
+}
+
+// scriptStart returns from where on a block is a script or a function, which has arguments of its own.
+func (t *Text) scriptStart(block *syntax.Code) int {
+	start := len(t.Text)
+	if block == nil {
+		return start
+	}
+	for _, sign := range [...]string{"#!/", "() {", "(){"} {
+		if i := strings.Index(t.Text[block.Start:block.End], sign); i >= 0 {
+			start = min(start, block.Start+i)
+		}
+	}
+	return start
+}
+
+// readsPositions tells a program from data, in which a $1 is likelier to be an argument or a price.
+func (t *Text) readsPositions(block *syntax.Code, ref Ref) bool {
+	isData := slices.Contains([]string{"json", "yaml", "yml", "toml", "xml", "html", "csv", "mermaid", "diff"}, block.Language)
+	line := t.lineBefore(ref.Start)
+	isComment := strings.Contains(line, "# ") || strings.Contains(line, "// ")
+	return !isData && !isComment
+}
+
+// Command returns the command of a Shell reference.
+func (t *Text) Command(ref Ref) string {
+	_, command, _ := strings.Cut(t.Written(ref), "!")
+	return strings.TrimSpace(strings.Trim(command, "`"))
+}
+
+// IsShownOnly reports whether a Shell reference is a sample in code, which its author does not expect to run.
+// One that has a line of a plain block to itself may be there to fill the block.
+func (t *Text) IsShownOnly(ref Ref) bool {
+	code := t.codeAt(ref.Start)
+	if code == nil || code.Language == "!" || code.Start == ref.Start {
+		return false
+	}
+	hasLine := strings.TrimSpace(t.lineBefore(ref.Start)+t.lineAfter(ref.End)) == ""
+	isIntroduced := hasAny(t.introduction(code), "example", "examples", "like", "syntax", "write", "sample")
+	return !code.Block || !hasLine || isIntroduced || t.Setting(ref) == InMarkdown
+}
+
+// Accidents reports what a client that substitutes would change in a skill's or a command's text against its author's will.
+func (t *Text) Accidents(prompt *plugin.Prompt, target string) []*diag.Finding {
+	if prompt.Kind != plugin.Skill && prompt.Kind != plugin.Command {
+		return nil
+	}
+	return append(t.replacedInCode(prompt, target), t.runInCode(prompt, target)...)
+}
+
+// replacedInCode gives one finding for each piece of code.
+func (t *Text) replacedInCode(prompt *plugin.Prompt, target string) []*diag.Finding {
+	var findings []*diag.Finding
+	for refs := t.CodePositions(prompt); len(refs) > 0; {
+		first := refs[0]
+		var names []string
+		for len(refs) > 0 && t.codeAt(refs[0].Start) == t.codeAt(first.Start) {
+			if name := t.Written(refs[0]); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+			refs = refs[1:]
+		}
+		f := diag.New(rule.ReplacedInCode, SpanOf(prompt, first), "this code uses %s, which can also stand for an argument", strings.Join(names, " and "))
+		f.For(target, "when the "+string(prompt.Kind)+" is given arguments, the model sees their words here")
+		findings = append(findings, f.Help(`write \%s; plugfest build takes the backslash out for other clients`, names[0]))
+	}
+	return findings
+}
+
+// runInCode reports the commands inside code that a client which substitutes would run.
+func (t *Text) runInCode(prompt *plugin.Prompt, target string) []*diag.Finding {
+	var findings []*diag.Finding
+	for _, ref := range t.OfKind(Shell) {
+		code := t.codeAt(ref.Start)
+		if code == nil || code.Language == "!" || code.Start == ref.Start {
+			continue
+		}
+		f := diag.New(rule.ExampleRuns, SpanOf(prompt, ref), "this command stands in code, but is marked to be run")
+		f.For(target, "it is run each time the "+string(prompt.Kind)+" loads, which fails if the command fails or is not allowed")
+		if !t.IsShownOnly(ref) {
+			f.As(diag.Note)
+		}
+		findings = append(findings, f.Help("if it is an example, move it to another file of the skill, or put a space after the exclamation mark"))
+	}
+	return findings
+}
+
+// SpanOf returns where a reference in a prompt's instructions is in its file.
+func SpanOf(prompt *plugin.Prompt, ref Ref) diag.Span {
+	if prompt.Text != "" {
+		return prompt.At
+	}
+	return prompt.Body.File.Span(prompt.Body.Start+ref.Start, prompt.Body.Start+ref.End)
+}

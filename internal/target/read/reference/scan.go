@@ -1,0 +1,232 @@
+// Package reference finds what a prompt's text refers to: components, tools,
+// files and placeholders. Validate resolves these, and build rewrites them.
+//
+// A scan is linear in the text. It only collects candidates, and whatever is
+// decided about one later looks at a bounded stretch around it.
+package reference
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// Kind is the form of a reference.
+type Kind int
+
+// The kinds. Scan finds all but the last two, which ScanWords adds.
+const (
+	Qualified  Kind = iota // plugin:name
+	Typed                  // /name, /plugin:name or $name, with the sign
+	AgentValue             // the value in subagent_type="name"
+	ServerTool             // mcp__server__tool
+	Path                   // folder/file, less any variable before it
+	Position               // $1
+	Shell                  // !`command`, or a block that opens with ```!
+	Described              // a bare name, as in "the name agent"
+	BuiltIn                // a tool of the client
+)
+
+// A Ref is a stretch of text that may refer to something.
+type Ref struct {
+	Kind       Kind
+	Start, End int
+
+	From plugin.Meaning  // of a Path: Root or SkillDir if it follows that variable
+	Key  string          // of an AgentValue
+	Noun plugin.Kind     // that a Described name is said to be
+	Tool plugin.ToolName // that a BuiltIn stands for
+}
+
+// A Text is a scanned text. It is safe for concurrent use.
+type Text struct {
+	Text string
+	Refs []Ref // in order within each kind
+
+	codeOnce sync.Once
+	code     syntax.CodeMap
+}
+
+// Written returns the text of a reference.
+func (t *Text) Written(ref Ref) string { return t.Text[ref.Start:ref.End] }
+
+// Every reference has one of these bytes, so the scan passes over all others.
+var signals = [256]bool{':': true, '/': true, '_': true, '$': true, '!': true}
+
+// Scan finds the references that can be told without knowing the client.
+func Scan(text string) *Text {
+	t := &Text{Text: text}
+	for at := 0; at < len(text); {
+		for at < len(text) && !signals[text[at]] {
+			at++
+		}
+		switch t.byteAt(at) {
+		case 0:
+		case '$':
+			at = t.scanDollar(at)
+		case '!':
+			t.scanShell(at)
+			at++
+		default:
+			at = t.scanToken(at)
+		}
+	}
+	return t
+}
+
+// byteAt returns 0 outside the text.
+func (t *Text) byteAt(i int) byte {
+	if i < 0 || i >= len(t.Text) {
+		return 0
+	}
+	return t.Text[i]
+}
+
+func isLetter(c byte) bool       { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isWordByte(c byte) bool     { return isAlphanumeric(c) || c == '_' }
+func isNameByte(c byte) bool     { return isWordByte(c) || c == '-' }
+func isTokenByte(c byte) bool    { return isNameByte(c) || c == '.' || c == '/' || c == ':' }
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+// startsFreely reports whether nothing is joined to the front of what starts at an offset.
+func (t *Text) startsFreely(at int) bool {
+	c := t.byteAt(at - 1)
+	return c <= ' ' || c >= 0x80 || isOneOf(c, "`\"'([*|=,@")
+}
+
+// token returns the name or path that starts at an offset, less the punctuation that ends a sentence, and where the run of such bytes ends.
+func (t *Text) token(start int) (token string, end int) {
+	end = start
+	for end < len(t.Text) && isTokenByte(t.Text[end]) {
+		end++
+	}
+	last := end
+	for last > start && (t.Text[last-1] == '.' || t.Text[last-1] == ':') {
+		last--
+	}
+	return t.Text[start:last], end
+}
+
+// scanToken classifies the token around an offset, and returns its end.
+func (t *Text) scanToken(at int) int {
+	start := at
+	for isTokenByte(t.byteAt(start - 1)) {
+		start--
+	}
+	token, end := t.token(start)
+	if len(token) < 2 {
+		return end
+	}
+	ref := Ref{Start: start, End: start + len(token)}
+	hasColon, lastSlash := strings.IndexByte(token, ':') >= 0, strings.LastIndexByte(token, '/')
+	key, _, _ := strings.Cut(token, ":")
+	switch {
+	case strings.HasSuffix(key, "agent_type") || key == "agent_name":
+		return max(t.scanAgentValue(key, start+len(key)), end)
+	case !t.startsFreely(start):
+		return end
+	case lastSlash == 0 && isAlphanumeric(token[1]):
+		ref.Kind = Typed
+	case lastSlash > 0 && !hasColon && token[0] != '/':
+		ref.Kind = Path
+	case lastSlash < 0 && strings.HasPrefix(token, "mcp_"):
+		ref.Kind = ServerTool
+	case lastSlash < 0 && hasColon:
+		ref.Kind = Qualified
+	default:
+		return end
+	}
+	t.Refs = append(t.Refs, ref)
+	return end
+}
+
+// scanAgentValue reads the value after a key, and returns its end.
+func (t *Text) scanAgentValue(key string, at int) int {
+	const longestGap, longestName = 8, 128
+	gap := t.Text[at:min(at+longestGap, len(t.Text))]
+	gap = gap[:len(gap)-len(strings.TrimLeft(gap, " :=`\"'*\\"))]
+	start := at + len(gap)
+	value, _ := t.token(start)
+	quote := t.byteAt(start - 1)
+	isQuoted := len(gap) > 1 && isOneOf(quote, "`\"'")
+	if isQuoted && t.byteAt(start+len(value)) == ' ' {
+		value, _, isQuoted = strings.Cut(t.Text[start:min(start+longestName, len(t.Text))], string(quote))
+	}
+	if value == "" || strings.Contains(value, "\n") || !isQuoted && !strings.ContainsAny(gap, ":=") {
+		return at
+	}
+	t.Refs = append(t.Refs, Ref{Kind: AgentValue, Start: start, End: start + len(value), Key: key})
+	return start + len(value)
+}
+
+// scanDollar reads what a dollar sign starts, and returns where to go on.
+func (t *Text) scanDollar(at int) int {
+	if end := t.positionEnd(at); end > 0 {
+		t.Refs = append(t.Refs, Ref{Kind: Position, Start: at, End: end})
+		return end
+	}
+	if v, ok := plugin.VariableAt(t.Text, at); ok && (v.Meaning == plugin.Root || v.Meaning == plugin.SkillDir) {
+		slash := v.End
+		if t.byteAt(slash) == '"' {
+			slash++
+		}
+		if t.byteAt(slash) != '/' {
+			return v.End
+		}
+		rel, end := t.token(slash + 1)
+		t.Refs = append(t.Refs, Ref{Kind: Path, Start: slash + 1, End: slash + 1 + len(rel), From: v.Meaning})
+		return end
+	}
+	token, end := t.token(at + 1)
+	if token != "" && token[0] >= 'a' && token[0] <= 'z' && t.startsFreely(at) && !strings.Contains(token, "/") {
+		t.Refs = append(t.Refs, Ref{Kind: Typed, Start: at, End: at + 1 + len(token)})
+	}
+	return end
+}
+
+// positionEnd returns the end of a placeholder such as $1, or 0. Claude Code leaves $1x, $1.50 and $1,500 alone.
+func (t *Text) positionEnd(at int) int {
+	next := t.byteAt(at + 2)
+	isFraction := next == '.' && isDigit(t.byteAt(at+3))
+	isThousands := next == ',' && isDigit(t.byteAt(at+3)) && isDigit(t.byteAt(at+4)) && isDigit(t.byteAt(at+5))
+	if !isDigit(t.byteAt(at+1)) || isWordByte(next) || isFraction || isThousands {
+		return 0
+	}
+	return at + 2
+}
+
+const fence = "```"
+
+// scanShell notes a command that Claude Code would run, if the exclamation mark at an offset starts one.
+func (t *Text) scanShell(at int) {
+	rest := t.Text[at+1:]
+	if strings.HasSuffix(t.Text[:at], fence) {
+		if length := strings.Index(rest, fence); length > 0 {
+			t.Refs = append(t.Refs, Ref{Kind: Shell, Start: at - len(fence), End: at + 1 + length + len(fence)})
+		}
+		return
+	}
+	rest, opens := strings.CutPrefix(rest, "`")
+	if !opens || t.byteAt(at-1) > ' ' {
+		return
+	}
+	if length := strings.IndexByte(rest, '`'); length > 0 && !t.endsCodeSpan(at) {
+		t.Refs = append(t.Refs, Ref{Kind: Shell, Start: at, End: at + 2 + length + 1})
+	}
+}
+
+// endsCodeSpan reports whether a single backtick is still open at an offset, as in `urgent !`.
+func (t *Text) endsCodeSpan(at int) bool {
+	open := false
+	for i := at - len(t.lineBefore(at)); i < at; i++ {
+		if t.Text[i] == '`' && t.byteAt(i-1) != '`' && t.byteAt(i+1) != '`' {
+			open = !open
+		}
+	}
+	return open
+}

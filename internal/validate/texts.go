@@ -1,0 +1,158 @@
+package validate
+
+import (
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// A text is the body of a prompt, or another Markdown file of a skill, with the targets that read it.
+type text struct {
+	*reference.Text
+	body     diag.Span
+	file     *tree.Node
+	prompt   *plugin.Prompt // that it is, or whose folder holds it
+	readings []*plugin.Plugin
+
+	markers  project.Markers
+	withheld map[string][]diag.Span // by target
+	explains *bool                  // nil until explainsVariables has looked
+}
+
+// A textChecker checks what the texts of one plugin refer to.
+type textChecker struct {
+	plug *plugin.Plugin // any reading, for what all have in common
+	// index is of the plugin as its own client reads it, which tells what the author means by a name.
+	index    func() *reference.Index
+	findings []*diag.Finding
+}
+
+// checkTexts scans each text once, for all the readings.
+func checkTexts(unit *discover.Unit, readings []*plugin.Plugin) []*diag.Finding {
+	c := &textChecker{plug: readings[0], index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
+	for _, t := range promptTexts(readings) {
+		c.check(t)
+		for _, file := range reference.SkillTexts(t.prompt, c.plug) {
+			if content, err := file.Blob.Read(); err == nil {
+				c.check(&text{body: content.Span(0, len(content.Text)), file: file, prompt: t.prompt, readings: t.readings})
+			}
+		}
+	}
+	return c.findings
+}
+
+func indexOf(unit *discover.Unit, readings []*plugin.Plugin) *reference.Index {
+	source := unit.Source()
+	info := source.Info()
+	if i := slices.IndexFunc(readings, func(plug *plugin.Plugin) bool { return plug.Target == info.Name }); i >= 0 {
+		return reference.NewIndex(readings[i], info.Text)
+	}
+	plug, _ := unit.Read(source)
+	return reference.NewIndex(plug, info.Text)
+}
+
+// promptTexts returns the body of each prompt, as read by the first target that does not drop it.
+func promptTexts(readings []*plugin.Plugin) []*text {
+	var texts []*text
+	byFile := make(map[*tree.Node]*text, len(readings[0].Prompts))
+	for _, plug := range readings {
+		for _, prompt := range plug.Prompts {
+			if prompt.File == nil || prompt.Body.File == nil {
+				continue
+			}
+			t := byFile[prompt.File]
+			if t == nil {
+				t = &text{body: prompt.Body, file: prompt.File, prompt: prompt, readings: make([]*plugin.Plugin, 0, len(readings))}
+				byFile[prompt.File], texts = t, append(texts, t)
+			}
+			if t.prompt.Status == plugin.Dropped {
+				t.body, t.prompt = prompt.Body, prompt
+			}
+			if !slices.Contains(t.readings, plug) {
+				t.readings = append(t.readings, plug)
+			}
+		}
+	}
+	return texts
+}
+
+func (c *textChecker) check(t *text) {
+	t.Text = reference.Scan(t.body.Text())
+	if project.HasMarkers(t.body.File) {
+		var faults []*diag.Finding
+		t.markers, faults = project.ReadMarkers(t.body.File, all.Names())
+		c.findings = append(c.findings, faults...)
+	}
+	c.checkLinks(t)
+	hasPlaceholder := false
+	for _, ref := range t.Refs {
+		switch ref.Kind {
+		case reference.Path:
+			c.checkPath(t, ref)
+		case reference.Qualified, reference.Typed, reference.AgentValue:
+			c.checkName(t, ref)
+		case reference.ServerTool:
+			c.checkServerTool(t, ref)
+		case reference.Position, reference.Shell:
+			hasPlaceholder = true
+		}
+	}
+	if hasPlaceholder && t.file == t.prompt.File {
+		c.checkSubstitutions(t)
+	}
+}
+
+func (c *textChecker) checkSubstitutions(t *text) {
+	for _, plug := range t.readings {
+		if !dialectOf(plug).Substitutes {
+			continue
+		}
+		for _, f := range t.Accidents(t.prompt, plug.Target) {
+			if t.reaches(plug.Target, f.Span) {
+				c.findings = append(c.findings, f)
+			}
+		}
+	}
+}
+
+func dialectOf(plug *plugin.Plugin) *reference.Dialect { return all.Named(plug.Target).Info().Text }
+
+func (t *text) spanOf(ref reference.Ref) diag.Span {
+	return t.body.File.Span(t.body.Start+ref.Start, t.body.Start+ref.End)
+}
+
+// reaches reports whether the markers give a place in the text to a target.
+func (t *text) reaches(target string, at diag.Span) bool {
+	if t.markers == nil {
+		return true
+	}
+	if t.withheld == nil {
+		t.withheld = map[string][]diag.Span{}
+	}
+	if t.withheld[target] == nil {
+		t.withheld[target] = t.markers.Withheld(target)
+	}
+	gaps := t.withheld[target]
+	i := sort.Search(len(gaps), func(i int) bool { return gaps[i].End > at.Start })
+	return i == len(gaps) || gaps[i].Start > at.Start
+}
+
+// report adds a finding for every target that gets that place of the text.
+func (c *textChecker) report(t *text, f *diag.Finding, effect string) {
+	for _, plug := range t.readings {
+		if t.reaches(plug.Target, f.Span) {
+			f.For(plug.Target, effect)
+		}
+	}
+	if f.Effects != nil {
+		c.findings = append(c.findings, f)
+	}
+}
