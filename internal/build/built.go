@@ -23,7 +23,8 @@ func (r *Result) Built() []Built {
 	var all []Built
 	for _, release := range r.releases {
 		for _, p := range release.plugins {
-			built := Built{Target: release.to.Target, Name: p.source.wantedName(), Source: p.source.Plugin, Root: release.to.root, Folder: p.folder}
+			built := Built{Target: release.to.Target, Name: p.source.wantedName(), Source: p.source.Plugin}
+			built.Root, built.Folder = release.to.root, p.folder
 			for _, placement := range p.source.recipe.Source {
 				built.SourceDirs = append(built.SourceDirs, r.layout.config.Path(placement.From))
 			}

@@ -34,8 +34,9 @@ func (a *app) testCommand() *cobra.Command {
 		Long: "Test builds a plugin and plays each of its tests/*.plugfest.yaml in every client that it finds, against a\n" +
 			"stub model. It needs no account. It runs the plugin's code: its hooks and servers, and the scenarios' commands.\n" +
 			"They get an empty environment, a throwaway home and project, and no network.",
-		Example: "  plugfest test\n  plugfest test --simulate --name 'forced push'\n  plugfest test --target copilot --model copilot=gpt-5.5",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  plugfest test\n  plugfest test --simulate --name 'forced push'\n" +
+			"  plugfest test --target copilot --model copilot=gpt-5.5",
+		Args: cobra.MaximumNArgs(1),
 	}
 	f := &testFlags{
 		targets: targetFlag(command, "play only in these, and fail if one is missing", all.Names()),
@@ -43,7 +44,7 @@ func (a *app) testCommand() *cobra.Command {
 		clients: addClientFlags(command),
 	}
 	command.Flags().StringVar(&f.name, "name", "", "play only the scenarios whose name holds this regular expression `PATTERN`")
-	command.Flags().StringArrayVar(&f.models, "model", nil, "the model that a client takes the stub for, as `NAME=MODEL`; repeat it to play with several")
+	command.Flags().StringArrayVar(&f.models, "model", nil, "the model that a client takes the stub for, as `NAME=MODEL`; may be repeated")
 	command.Flags().BoolVar(&f.simulate, "simulate", false, "run no client, and play its part by what is known of it")
 	command.Flags().BoolVar(&f.noBuild, "no-build", false, "give the clients the source as it stands")
 	command.Flags().StringVar(&f.keep, "keep", "", "save the clients' output, logs and requests in `DIR`")

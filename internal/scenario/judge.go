@@ -143,27 +143,34 @@ func (j *judge) firstBlocked(s *Scenario) string {
 // effects checks what the model was told and what the files hold.
 func (j *judge) effects(expect Expectation, outcome Outcome) []string {
 	var failures []string
+	fail := func(format string, args ...any) { failures = append(failures, fmt.Sprintf(format, args...)) }
 	for _, text := range expect.Told {
 		if !strings.Contains(outcome.Told, string(text)) {
-			failures = append(failures, fmt.Sprintf("expected the model to be told %s, but %s", quote(string(text)), j.toldInstead(outcome)))
+			fail("expected the model to be told %s, but %s", quote(string(text)), j.toldInstead(outcome))
 		}
 	}
 	for _, text := range expect.NotTold {
-		if before, after, found := strings.Cut(outcome.Told, string(text)); found {
-			line := before[strings.LastIndexByte(before, '\n')+1:] + string(text) + strings.SplitN(after, "\n", 2)[0]
-			failures = append(failures, fmt.Sprintf("expected the model not to be told %s, but it was told %s", quote(string(text)), quote(line)))
+		if strings.Contains(outcome.Told, string(text)) {
+			fail("expected the model not to be told %s, but it was told %s", quote(string(text)), quote(lineWith(outcome.Told, string(text))))
 		}
 	}
 	for _, file := range expect.Files {
 		got, want := outcome.Files[file.Name], file.Value
 		switch {
 		case want.False && got.Exists:
-			failures = append(failures, fmt.Sprintf("expected %s not to exist, but %s", file.Name, describeFile(got)))
+			fail("expected %s not to exist, but %s", file.Name, describeFile(got))
 		case !want.False && !j.holds(got, want.Text):
-			failures = append(failures, fmt.Sprintf("expected %s to hold %s, but %s", file.Name, quote(want.Text), describeFile(got)))
+			fail("expected %s to hold %s, but %s", file.Name, quote(want.Text), describeFile(got))
 		}
 	}
 	return failures
+}
+
+// lineWith returns the first line of a text that holds a part.
+func lineWith(text, part string) string {
+	before, after, _ := strings.Cut(text, part)
+	after, _, _ = strings.Cut(after, "\n")
+	return before[strings.LastIndexByte(before, '\n')+1:] + part + after
 }
 
 func (j *judge) toldInstead(outcome Outcome) string {

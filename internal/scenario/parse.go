@@ -20,8 +20,10 @@ func Parse(file *diag.File) ([]*Scenario, []*diag.Finding) {
 		return nil, []*diag.Finding{err.Finding(RuleInvalid)}
 	}
 	// A newer format's keys would each look like a mistake.
-	if version, _ := raw.Get("formatVersion").Float(); version > FormatVersion {
-		newer := diag.New(RuleInvalid, raw.Get("formatVersion").Span, "the file has format %v, and this plugfest reads format %d", version, FormatVersion)
+	stated := raw.Get("formatVersion")
+	version, _ := stated.Float()
+	if version > FormatVersion {
+		newer := diag.New(RuleInvalid, stated.Span, "the file has format %v, and this plugfest reads format %d", version, FormatVersion)
 		return nil, []*diag.Finding{newer.Help("upgrade plugfest")}
 	}
 	parsed, findings := project.Decode[File](raw, RuleInvalid, known.Vocabulary())

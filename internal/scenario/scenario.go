@@ -80,7 +80,7 @@ type Agent struct {
 // An Expectation is about one step, or about the whole scenario.
 type Expectation struct {
 	Raw     *syntax.Value
-	Blocked *bool                              `yaml:"blocked" doc:"Whether the step was kept from running; on the whole, the prompt or any step."`
+	Blocked *bool                              `yaml:"blocked" doc:"Whether the step was stopped; on the whole, the prompt or any step."`
 	Told    []project.Text                     `yaml:"told" doc:"Texts that must reach the model."`
 	NotTold []project.Text                     `yaml:"notTold" doc:"Texts that must not reach the model."`
 	Files   project.Named[project.TextOrFalse] `yaml:"files" doc:"The exact content of each path, or false if it must not exist."`

@@ -135,10 +135,11 @@ func (s *Subject) Obstacle(scenario *Scenario) string {
 func (s *Subject) stepObstacle(step *Step, inAgent bool) string {
 	action, c := step.Action(), s.Component(step)
 	action.InAgent = inAgent
+	isUnlistedCommand := c != nil && c.Kind == plugin.Command && !c.Listed
 	switch {
 	case action.Kind == client.AgentAction && action.Name != "" && !slices.Contains(s.Target.Info().Kinds, plugin.Agent):
 		return "it has no agents from plugins"
-	case action.Kind == client.SkillAction && c != nil && c.Kind == plugin.Command && !c.Listed && find(s.Source, action.Kind, action.Name).Listed:
+	case isUnlistedCommand && find(s.Source, action.Kind, action.Name).Listed:
 		return "only the user can run a command"
 	}
 	return s.limit(action)

@@ -118,7 +118,8 @@ func (t *Tracer) number(hook *plugin.Hook) int {
 // opening and closing put a command in a subshell, so that its exit, exec or
 // comment ends only itself. A run's files are named by the shell's process id.
 func (t *Tracer) opening(number int) string {
-	return fmt.Sprintf("cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (export %[3]s=%[1]s/$$.scripts; ", syntax.QuoteShell(t.Dir), number, ScriptsVariable)
+	const format = "cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (export %[3]s=%[1]s/$$.scripts; "
+	return fmt.Sprintf(format, syntax.QuoteShell(t.Dir), number, ScriptsVariable)
 }
 
 func (t *Tracer) closing() string {

@@ -21,7 +21,8 @@ func unpack(t *testing.T, name string) string {
 func runTest(t *testing.T, want int, path string, flags ...string) []suite.Case {
 	t.Helper()
 	var report suite.Report
-	if err := json.Unmarshal([]byte(plugfest(t, want, append([]string{"test", path, "--format", "json"}, flags...)...)), &report); err != nil {
+	output := plugfest(t, want, append([]string{"test", path, "--format", "json"}, flags...)...)
+	if err := json.Unmarshal([]byte(output), &report); err != nil {
 		t.Fatal(err)
 	}
 	return report.Cases

@@ -23,7 +23,9 @@ type Stage struct {
 }
 
 // Open installs the subject in a new session of its client. The caller must close the stage.
-func Open(ctx context.Context, player client.Player, clients client.Selection, opts client.Options, subject *scenario.Subject) (*Stage, error) {
+func Open(
+	ctx context.Context, player client.Player, clients client.Selection, opts client.Options, subject *scenario.Subject,
+) (*Stage, error) {
 	opts.RunCode = true
 	session, err := clients.Open(ctx, player, opts)
 	if err != nil {

@@ -110,7 +110,8 @@ func (t *turn) changeCall(action client.Action) *call {
 func (t *turn) patchInShell(c *call) *call {
 	command := strings.TrimSpace(c.arguments.Get("command").Str())
 	start, end := strings.Index(command, patchBegins), strings.LastIndex(command, patchEnds)
-	if !t.protocol.Files.PatchesInShell || c.tool.Name != plugin.Bash || !strings.HasPrefix(command, client.PatchTool) || start < 0 || end < start {
+	isPatch := c.tool.Name == plugin.Bash && strings.HasPrefix(command, client.PatchTool) && 0 <= start && start < end
+	if !isPatch || !t.protocol.Files.PatchesInShell {
 		return nil
 	}
 	patch := newCall(plugin.Edit)

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
@@ -29,27 +30,44 @@ func (t *turn) meets(rule string, c *call, tool protocol.Tool) bool {
 	return true // a client that cannot tell runs the hook
 }
 
-// runsCommand reports whether one of the commands in a line matches a pattern.
+// runsCommand reports whether one of the commands in a line may match a pattern.
 func runsCommand(pattern, line string) bool {
+	script, err := syntax.ParseShell(line)
+	if err != nil {
+		return true
+	}
 	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
 		pattern = prefix + " *"
 	}
-	for _, part := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(";&|()`\n", r) }) {
-		command := strings.Join(withoutWrappers(strings.Fields(part)), " ")
-		if matchesWildcards(pattern, command) || pattern == command+" *" || strings.HasPrefix(command, "$") && command != "$" {
-			return true
+	// An expansion can be any argument, so it rules out only a pattern that asks for a program alone.
+	expands := len(script.Uses) > 0 || strings.Contains(line, "$(") || strings.Contains(line, "`")
+	if expands && strings.Contains(strings.TrimSuffix(pattern, " *"), " ") {
+		return true
+	}
+	for _, words := range script.Calls {
+		for _, command := range readings(words) {
+			if matchesWildcards(pattern, command) || pattern == command+" *" || strings.HasPrefix(command, "$") {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// withoutWrappers drops the words before the program that a command is about.
-func withoutWrappers(words []string) []string {
-	wrappers := []string{"env", "timeout", "time", "nice", "nohup", "xargs", "then", "do", "else", "if", "!", "{"}
-	for len(words) > 0 && (slices.Contains(wrappers, words[0]) || strings.Contains(words[0], "=") || strings.ContainsAny(words[0][:1], "-0123456789")) {
-		words = words[1:]
+// readings returns the commands that some words may run: after a wrapper, one may start at any of them.
+func readings(words []syntax.Word) []string {
+	wrappers := []string{"builtin", "command", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout", "xargs"}
+	var texts, commands []string
+	for _, word := range words {
+		texts = append(texts, word.Text)
 	}
-	return words
+	for start := range texts {
+		commands = append(commands, strings.Join(texts[start:], " "))
+		if !slices.Contains(wrappers, texts[0]) {
+			break
+		}
+	}
+	return commands
 }
 
 func matchesWildcards(pattern, text string) bool {

@@ -144,7 +144,8 @@ func (t *turn) hookCommand(hook *plugin.Hook, event *protocol.Event) sandbox.Com
 	if event.MaxSeconds > 0 {
 		seconds = min(seconds, event.MaxSeconds)
 	}
-	command := sandbox.Command{Path: t.protocol.Shell, Dir: t.box.Work, Env: t.environment(event), Timeout: time.Duration(seconds * float64(time.Second))}
+	command := sandbox.Command{Path: t.protocol.Shell, Dir: t.box.Work, Env: t.environment(event)}
+	command.Timeout = time.Duration(seconds * float64(time.Second))
 	command.Args = []string{"-c", t.fillPlaceholders(hook.Command.Text)}
 	if args := hooktrace.Arguments(hook); args != nil {
 		command.Args = []string{"-c", `exec "$@"`, t.protocol.Shell, t.expand(hook.Command.Text)}

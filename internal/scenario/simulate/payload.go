@@ -104,7 +104,9 @@ func (t *turn) toolOf(c *call, set *protocol.Toolset) (protocol.Tool, bool) {
 			format = set.MCP.Own
 		}
 		fit := set.MCP.Respell
-		parts := strings.NewReplacer("{plugin}", fit(t.subject.Plugin.Name), "{server}", fit(c.tool.Server), "{tool}", fit(string(c.tool.Name)))
+		parts := strings.NewReplacer(
+			"{plugin}", fit(t.subject.Plugin.Name), "{server}", fit(c.tool.Server), "{tool}", fit(string(c.tool.Name)),
+		)
 		tool = protocol.Tool{Name: parts.Replace(format), Result: set.MCP.Result}
 	}
 	if tool.Result == nil {

@@ -31,7 +31,9 @@ func (s *Stage) environment(event *protocol.Event) []string {
 // fillPlaceholders replaces in a command line what the client does, and leaves the rest to the shell.
 func (s *Stage) fillPlaceholders(command string) string {
 	return plugin.Expand(command, func(v plugin.Variable) (string, bool) {
-		isPlaceholder := slices.ContainsFunc(s.protocol.Variables, func(own protocol.Variable) bool { return own.Placeholder && own.Name == v.Name })
+		isPlaceholder := slices.ContainsFunc(s.protocol.Variables, func(own protocol.Variable) bool {
+			return own.Placeholder && own.Name == v.Name
+		})
 		if !v.Braced || !isPlaceholder && v.Meaning != plugin.Separator && v.Meaning != plugin.UserOption {
 			return "", false
 		}

@@ -172,6 +172,9 @@ func (p *plan) read(path string, source *plugin.Plugin) error {
 	p.findings = append(p.findings, findings...)
 	p.invalid = p.invalid || findings != nil
 	p.found += len(scenarios)
-	p.scenarios[path] = slices.DeleteFunc(scenarios, func(s *scenario.Scenario) bool { return p.opts.Wants != nil && !p.opts.Wants(string(s.Name)) })
+	if p.opts.Wants != nil {
+		scenarios = slices.DeleteFunc(scenarios, func(s *scenario.Scenario) bool { return !p.opts.Wants(string(s.Name)) })
+	}
+	p.scenarios[path] = scenarios
 	return nil
 }

@@ -149,7 +149,9 @@ func describeProcess(heading string, process hooktrace.Process) []string {
 	if process.ExitCode != nil {
 		exit = strconv.Itoa(*process.ExitCode)
 	}
-	return []string{heading, row("input", process.Input), row("stdout", process.Stdout), row("stderr", process.Stderr), row("exit code", exit)}
+	return []string{
+		heading, row("input", process.Input), row("stdout", process.Stdout), row("stderr", process.Stderr), row("exit code", exit),
+	}
 }
 
 func indent(margin, text string) string {

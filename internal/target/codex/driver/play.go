@@ -36,7 +36,8 @@ func typed(turn client.Turn) string {
 
 // shellCall waits as long as Codex lets it. By default it goes on after ten seconds.
 func shellCall(command string) stubmodel.Call {
-	return stubmodel.Call{Name: "exec_command", Arguments: json.RawMessage(`{"cmd":` + syntax.QuoteJSON(command) + `,"yield_time_ms":30000}`)}
+	arguments := `{"cmd":` + syntax.QuoteJSON(command) + `,"yield_time_ms":30000}`
+	return stubmodel.Call{Name: "exec_command", Arguments: json.RawMessage(arguments)}
 }
 
 // patchCall types the patch in the shell if the model has no tool for it.

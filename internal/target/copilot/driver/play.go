@@ -57,6 +57,8 @@ func (Driver) Fate(exchange client.Exchange, _ *client.Observation) client.Fate 
 	switch {
 	case strings.HasPrefix(result, "Denied by preToolUse hook"):
 		return client.Refused
+	case strings.HasPrefix(result, "Command blocked: "):
+		return client.Forbidden
 	case strings.HasPrefix(result, "Tool '") && strings.Contains(result, "' does not exist."):
 		return client.Unoffered
 	case strings.HasPrefix(result, `Skill "`) && !strings.Contains(result, `" loaded successfully`):

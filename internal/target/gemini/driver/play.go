@@ -28,7 +28,8 @@ func typed(turn client.Turn) string {
 
 // turnArgs names a model, or routing calls would come first. Without yolo, MCP tools are not offered.
 func turnArgs(model, prompt string) []string {
-	return []string{"--model=" + cmp.Or(model, "gemini-2.5-flash"), "--output-format", "stream-json", "--approval-mode", "yolo", "--prompt=" + prompt}
+	model = cmp.Or(model, "gemini-2.5-flash")
+	return []string{"--model=" + model, "--output-format", "stream-json", "--approval-mode", "yolo", "--prompt=" + prompt}
 }
 
 // EndAgent calls the tool without which Gemini takes a subagent to have failed.
@@ -77,9 +78,11 @@ func (Driver) Fate(exchange client.Exchange, seen *client.Observation) client.Fa
 	switch {
 	case client.HasAnyPrefix(result, "Tool execution blocked: ", "Agent execution stopped by hook: "):
 		return client.Refused
-	case client.HasAnyPrefix(result, "Path not in workspace: ", "Tool execution denied by policy", "Command injection detected"):
+	case strings.HasPrefix(result, "Path not in workspace: "):
 		return client.Forbidden
-	case strings.HasPrefix(result, "Unauthorized tool call: "), strings.HasPrefix(result, `Tool "`) && strings.Contains(result, `" not found`):
+	case strings.HasPrefix(result, "Unauthorized tool call: "):
+		return client.Unoffered
+	case strings.HasPrefix(result, `Tool "`) && strings.Contains(result, `" not found`):
 		return client.Unoffered
 	case exchange.Action.Kind == client.SkillAction && strings.HasPrefix(result, "params/name must be"):
 		return client.Unoffered
