@@ -50,15 +50,23 @@ func (t *turn) serverCall(ctx context.Context, component *plugin.Component, step
 	}
 	s := t.servers[config.Name]
 	c = &call{tool: plugin.MCPTool(config.Name, step.Tool), arguments: cmp.Or(step.Args, syntax.NewObject()), server: s}
-	switch {
-	case errors.Is(s.err, sandbox.ErrNoIsolation):
+	if errors.Is(s.err, sandbox.ErrNoIsolation) {
 		return nil, "", s.err
-	case s.err != nil:
-		return nil, "the server did not start: " + s.err.Error(), nil
-	case !slices.Contains(s.tools, step.Tool) || !config.Tools.Permits(c.tool):
-		return nil, "the server's tools are " + strings.Join(s.tools, ", "), nil
 	}
-	return c, "", nil
+	return c, s.withholds(c.tool, config.Tools), nil
+}
+
+// withholds says why the model is not offered one of the server's tools, or returns "".
+func (s *server) withholds(tool plugin.Tool, policy plugin.ToolPolicy) string {
+	switch {
+	case s.err != nil:
+		return "the server did not start: " + s.err.Error()
+	case !slices.Contains(s.tools, string(tool.Name)):
+		return "the server's tools are " + strings.Join(s.tools, ", ")
+	case !policy.Permits(tool):
+		return "the server's settings leave it out"
+	}
+	return ""
 }
 
 func (t *turn) serverCommand(config *plugin.Server) sandbox.Command {

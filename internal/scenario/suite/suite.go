@@ -193,7 +193,8 @@ func playCase(ctx context.Context, on stage, result Case, subject *scenario.Subj
 	case ctx.Err() != nil, errors.Is(err, sandbox.ErrNoIsolation):
 		return result, errors.Join(err, ctx.Err())
 	case err != nil:
-		return result.judged(scenario.Verdict{Failures: []string{err.Error()}, Hooks: record.Hooks}), nil
+		unfinished := scenario.Verdict{Failures: []string{err.Error()}, Hooks: record.Hooks}
+		return result.judged(unfinished), nil //nolint:nilerr // a turn that does not finish fails only its own case
 	}
 	return result.judged(scenario.Judge(s, record)), nil
 }
