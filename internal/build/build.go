@@ -19,7 +19,9 @@ import (
 type Options struct {
 	Path    string
 	Targets []target.Target // those asked for; nil means those of the configuration, or else all
-	OutDir  string
+	// OutDir, if set, gets a whole copy for each target, whatever the layout.
+	OutDir string
+	Layout string // replaces the configuration's
 	// Hidden lists files that are no part of the source, as absolute paths with links resolved.
 	Hidden []string
 	// AlsoBuilt adds, where no Targets are asked for, those that the configuration does not name but that have output.
@@ -113,15 +115,16 @@ func (r *Result) add(source *source, to destination, pairs []*pair) {
 	folders := map[string]*pair{}
 	var built []*pair
 	for _, p := range pairs {
-		if other := folders[output.Fold(p.folder)]; other != nil {
+		if other := folders[output.Fold(p.folder)]; other != nil && !p.inPlace {
 			p.fail(diag.New(rule.DuplicateName, p.source.At(), "the plugin would be built into %s, as would %s", p.folder, other.source.Dir.Display()).
 				See(other.source.At(), "the other plugin").Help("rename one of them"))
 		}
 		folders[output.Fold(p.folder)] = p
-		if !p.failed {
+		if !p.failed && !p.leftOut {
 			built, plan.Files = append(built, p), append(plan.Files, p.files...)
 		}
 		r.Findings = append(r.Findings, p.findings...)
+		r.checkVersion(p, p.staleVersion)
 	}
 	if len(built) == 0 && len(pairs) > 0 {
 		return

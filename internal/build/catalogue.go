@@ -37,8 +37,12 @@ func (r *Result) addCatalogues(s *source, to destination, plan *output.Plan, bui
 	clients := to.cataloguers()
 	for _, client := range clients {
 		files, written := r.catalogue(s, to, client, to.place, built)
+		name := written.Files[0].Fields.Get("name").Str()
+		if to.inPlace {
+			files, name = r.keepAuthorsMarketplace(s, client, files, written)
+		}
 		plan.Files, r.Findings = append(plan.Files, files...), append(r.Findings, written.Findings...)
-		rel.marketplaces = append(rel.marketplaces, written.Files[0].Fields.Get("name").Str())
+		rel.marketplaces = append(rel.marketplaces, name)
 	}
 	for _, item := range c.Items {
 		if item.Remote != nil && clients == nil {
@@ -64,7 +68,7 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 		written[file.Path] = tree.GeneratedJSON(file.Path, c.Files[i].Fields, c.At)
 		// A mirror, or a package's file at the top, gives way to the target that was built for that client.
 		borrowed, atTop := client != to.Target, at != to.place
-		if file.Mirror && (borrowed || atTop) || (file.Mirror || atTop) && r.layout.wantedByAnother(to, at, file.Path) {
+		if file.Mirror && (borrowed || atTop || to.inPlace) || (file.Mirror || atTop) && r.layout.wantedByAnother(to, at, file.Path) {
 			continue
 		}
 		blob := written[file.Path]

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A place is an output folder.
@@ -35,40 +36,69 @@ type destination struct {
 	place
 	name     string
 	settings project.Target
+	// inPlace says that the target shares the source's folders, and gets only what it needs beside them.
+	inPlace bool
 	// kept has the folders, by name, of the plugins that failed in this run, whose earlier output and entries stay.
 	kept map[string]string
+}
+
+func (to destination) plan(name string) output.Plan {
+	plan := to.place.plan(name)
+	plan.InPlace = to.inPlace
+	return plan
 }
 
 // A layout says where everything goes.
 type layout struct {
 	config *project.Config
 	opts   Options
+	name   string // one of the layouts of package project
 	// chosen are built by this run. configured are built by a run without flags.
 	chosen, configured []destination
 	// top is the project's own folder, and recorded lists what earlier builds wrote there.
 	top      place
 	recorded map[string][]string
+	// builtInPlace is those of them that lie among the source.
+	builtInPlace []output.InPlaceFile
+	// homeless names the targets that are wanted, and have no in-place layout.
+	homeless []string
 	resolved string // top, as an absolute path without links
 }
 
 func newLayout(opts Options, config *project.Config) *layout {
 	l := &layout{config: config, opts: opts, top: place{opts.Path, opts.Path, "."}, recorded: output.Recorded(opts.Path)}
 	l.resolved, _ = output.Resolve(opts.Path) // opening the tree reports any error
+	l.builtInPlace = output.RecordedInPlace(opts.Path)
+	l.name = cmp.Or(opts.Layout, config.Layout)
+	if l.name == "" && l.builtInPlace != nil {
+		l.name = project.LayoutInPlace // as an earlier --layout chose
+	}
 	for _, t := range all.Targets() {
 		to := destination{Target: t, name: t.Info().Name, settings: config.Target(t.Info().Name)}
 		if to.place = l.below(config.OutDir, to.name); to.settings.OutDir != "" {
 			to.place = l.below(to.settings.OutDir, "")
+		}
+		_, canShare := t.(target.Sharer)
+		wantsInPlace := l.name == project.LayoutInPlace && to.settings.OutDir == ""
+		if wantsInPlace && canShare {
+			to.place, to.inPlace = l.top, true
 		}
 		listed := config.Builds(to.name)
 		if listed {
 			l.configured = append(l.configured, to)
 		}
 		if opts.OutDir != "" {
+			to.inPlace, wantsInPlace = false, false
 			if to.place = l.at(opts.OutDir, filepath.Join(opts.OutDir, to.name)); len(opts.Targets) == 1 {
 				to.place = l.at(opts.OutDir, opts.OutDir)
 			}
 		}
-		if slices.Contains(opts.Targets, t) || opts.Targets == nil && (listed || opts.AlsoBuilt && to.hasRecord(to.name)) {
+		isWanted := slices.Contains(opts.Targets, t) || opts.Targets == nil && (listed || opts.AlsoBuilt && to.hasRecord(to.name))
+		switch {
+		case !isWanted:
+		case wantsInPlace && !canShare:
+			l.homeless = append(l.homeless, to.name)
+		default:
 			l.chosen = append(l.chosen, to)
 		}
 	}
@@ -112,7 +142,9 @@ func (l *layout) archives() output.Plan {
 
 // servesFromTop reports whether a target's marketplace file also goes at the project's top.
 func (l *layout) servesFromTop(to destination) bool {
-	return l.config.Layout == project.LayoutRepository && l.opts.OutDir == "" && to.inProject != "."
+	// In place, a target with an outDir of its own in the project is served from there.
+	isCopy := l.name == project.LayoutInPlace && to.settings.OutDir != "" && !tree.Escapes(to.inProject)
+	return (l.name == project.LayoutRepository || isCopy) && l.opts.OutDir == "" && to.inProject != "."
 }
 
 // wantedByAnother reports whether a path in a folder is where another target's own marketplace file goes.

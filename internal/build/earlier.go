@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -17,12 +18,17 @@ import (
 // generated hides from the source what earlier builds wrote among it. A record
 // can be edited, so it is believed only of paths that a build would write there.
 func (l *layout) generated() tree.Overlay {
-	hidden := tree.Overlay{}
+	hidden := discover.Generated(l.opts.Path, nil)
 	for _, file := range slices.Concat(l.opts.Hidden, l.baselineFiles()) {
 		hidden[file] = nil
 	}
 	for name, paths := range l.recorded {
-		builtAtTop := slices.ContainsFunc(slices.Concat(l.configured, l.chosen), func(to destination) bool { return to.name == name && to.inProject == "." })
+		if l.wasBuiltInPlace(name) {
+			continue
+		}
+		builtAtTop := slices.ContainsFunc(slices.Concat(l.configured, l.chosen), func(to destination) bool {
+			return to.name == name && to.inProject == "." && !to.inPlace
+		})
 		for _, path := range paths {
 			if builtAtTop && !inComponentFolder(path) || isMarketplaceFile(path) {
 				hidden[l.absolute(path)] = nil
@@ -32,12 +38,16 @@ func (l *layout) generated() tree.Overlay {
 	// Even without its record, a marketplace that leads into the output is not the source.
 	for _, to := range l.configured {
 		for _, path := range ownMarketplaces(to.Target) {
-			if l.config.Layout == project.LayoutRepository && leadsInto(l.absolute(path), to.inProject) {
+			if l.name == project.LayoutRepository && leadsInto(l.absolute(path), to.inProject) {
 				hidden[l.absolute(path)] = nil
 			}
 		}
 	}
 	return hidden
+}
+
+func (l *layout) wasBuiltInPlace(target string) bool {
+	return slices.ContainsFunc(l.builtInPlace, func(file output.InPlaceFile) bool { return file.Target == target })
 }
 
 func (l *layout) absolute(path string) string {

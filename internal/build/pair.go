@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/build/inplace"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
@@ -34,6 +35,11 @@ type pair struct {
 	outcomes []*write.Outcome
 	findings []*diag.Finding
 	failed   bool
+
+	inPlace      bool
+	translation  *inplace.Translation // kept until it has been fitted into the source's folder
+	staleVersion *syntax.Value        // see inplace.Translation
+	leftOut      bool                 // the layout has no room for it
 }
 
 func (p *pair) fail(f *diag.Finding) {
@@ -61,7 +67,7 @@ var clientFiles = sync.OnceValue(func() []string {
 
 func translate(source *sourcePlugin, to destination, j *judge, settings project.Settings, peers *write.Peers) *pair {
 	info, wanted := to.Info(), source.wantedName()
-	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings}
+	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings, inPlace: to.inPlace}
 	p.folder = folderOf(p.name, to, settings)
 	p.findings = source.overrideFindings(to.Target)
 	j.weigh(p.findings, func(f *diag.Finding) bool { return f.Message == source.Rejected })
@@ -78,14 +84,23 @@ func translate(source *sourcePlugin, to destination, j *judge, settings project.
 	to.Write(o)
 	writeprompt.OtherTexts(o)
 	o.ReportLosses()
+	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
+	if to.inPlace {
+		p.awaitFitting(o, to, j)
+		return p
+	}
 	guardScripts(o, p.folder == ".")
 	weighOutput(o, j, readBack(o, to.Target))
+	p.take(o)
+	return p
+}
+
+// take makes a finished output the pair's.
+func (p *pair) take(o *write.Output) {
 	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
-	p.meta = syntax.Merge(o.Meta(), write.Metadata(settings.Manifest))
 	for rel, blob := range o.Files {
 		p.files = append(p.files, outputFile(p.prefix()+rel, blob))
 	}
-	return p
 }
 
 // folderOf returns where below the target's root a plugin is built.
@@ -108,6 +123,9 @@ func newOutput(source *sourcePlugin, to destination, settings project.Settings) 
 		if extender, ok := client.(target.PackageExtender); ok && info.HasClients {
 			o.PackageAgents = extender.WritePackageAgents
 		}
+	}
+	if to.inPlace {
+		prepareInPlace(o, to)
 	}
 	readOwn(o, source, to.Target)
 	o.Start(clientFiles())

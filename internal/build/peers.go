@@ -55,12 +55,16 @@ func (s *source) translateAll(destinations []destination, j *judge) [][]*pair {
 				pairs[i] = translate(c.source, destinations[i], j, c.settings, peers[i])
 			}
 		}
+		if len(row) > 0 {
+			s.fitInPlace(row[0].family, pairs)
+		}
 		return pairs
 	})
 }
 
 // A cast is one plugin as it stands for one target, which may be denied it.
 type cast struct {
+	family   *family
 	source   *sourcePlugin // nil if there is nothing to make it from
 	settings project.Settings
 }
@@ -68,11 +72,11 @@ type cast struct {
 func (f *family) castFor(to destination, c *composer, j *judge) cast {
 	settings := j.config.Settings(to.name, f.name)
 	if !settings.Enabled {
-		return cast{f.found, settings}
+		return cast{f, f.found, settings}
 	}
 	source := f.variant(c, settings.Recipe, to.name)
 	if source != nil {
 		source.weigh(j)
 	}
-	return cast{source, settings}
+	return cast{f, source, settings}
 }

@@ -31,6 +31,9 @@ func placements(config *project.Config) (sources, others project.Files) {
 // protected lists the source. A plugin's folder counts whole, unless it is the
 // project's own and so holds the output too.
 func (s *source) protected(l *layout) []string {
+	if l.opts.OutDir == "" && (l.name == project.LayoutInPlace || l.builtInPlace != nil) {
+		return s.protectedInPlace(l)
+	}
 	paths := []string{project.FileName}
 	whole := func(n *tree.Node) {
 		if n != nil {

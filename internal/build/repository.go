@@ -14,7 +14,7 @@ import (
 
 // addRepositoryFiles copies a target's repositoryFiles to the top of its plan. It reports false on an error.
 func (r *Result) addRepositoryFiles(s *source, to destination, plan *output.Plan) bool {
-	if to.settings.RepositoryFiles == nil {
+	if to.settings.RepositoryFiles == nil || to.inPlace {
 		return true
 	}
 	composed := s.compose(project.Recipe{Source: to.settings.RepositoryFiles}, shipment{}, to.name)
@@ -39,7 +39,9 @@ func (r *Result) addTop(s *source, to destination, built []*pair) {
 	l := r.layout
 	plan := l.top.plan(to.name)
 	if !l.servesFromTop(to) {
-		if earlier := l.recorded[to.name]; len(earlier) > 0 && !slices.ContainsFunc(earlier, isPluginFile) && l.opts.OutDir == "" && to.inProject != "." {
+		earlier := l.recorded[to.name]
+		fromLayout := len(earlier) > 0 && !slices.ContainsFunc(earlier, isPluginFile) || l.wasBuiltInPlace(to.name)
+		if fromLayout && l.opts.OutDir == "" && to.inProject != "." {
 			r.Plans = append(r.Plans, plan)
 		}
 		return

@@ -52,5 +52,5 @@ func (l *layout) check(root *tree.Node) (findings []*diag.Finding) {
 				For(plan.Target, "").Help("only the targets named here are built; set allTargets: true, or run plugfest prune"))
 		}
 	}
-	return findings
+	return append(findings, l.checkInPlace()...)
 }

@@ -119,7 +119,7 @@ func (r *Result) copied() (plugins []*sourcePlugin) {
 	seen := map[string]bool{}
 	for _, rel := range r.releases {
 		for _, p := range rel.plugins {
-			if name := p.source.wantedName(); !seen[name] {
+			if name := p.source.wantedName(); !seen[name] && !p.inPlace {
 				seen[name] = true
 				plugins = append(plugins, p.source)
 			}

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/build/updatecheck"
@@ -33,7 +34,10 @@ func addUpdateCheck(o *write.Output, config *project.Config, check *project.Upda
 		return
 	}
 	o.StartScript = updatecheck.ScriptPath
-	o.Put(updatecheck.ScriptPath, script, at)
+	if o.HookFolder != "" {
+		o.StartScript = path.Join(o.HookFolder, path.Base(updatecheck.ScriptPath))
+	}
+	o.Put(o.StartScript, script, at)
 }
 
 // gitAddress turns the ways that manifests name a repository into one that git takes.

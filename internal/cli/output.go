@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/build"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
 
@@ -16,13 +17,25 @@ type outputFlags struct {
 	targets       *[]string
 	format        *string
 	outDir        string
+	layout        *string
 	dryRun, force bool
 	// planning holds what further flags, or the command itself, say about the build.
 	planning build.Options
 }
 
+// addOutputFlags adds the flags that say which output is meant.
 func addOutputFlags(command *cobra.Command, furtherFormats ...string) *outputFlags {
+	flags := addCopyFlags(command, furtherFormats...)
+	flags.layout = choiceFlag(command, "layout", "", "how the output is laid out (default: the configuration's)",
+		project.LayoutSeparate, project.LayoutRepository, project.LayoutInPlace)
+	command.MarkFlagsMutuallyExclusive("layout", "out-dir")
+	return flags
+}
+
+// addCopyFlags is addOutputFlags for a command that needs a whole copy for each target.
+func addCopyFlags(command *cobra.Command, furtherFormats ...string) *outputFlags {
 	flags := &outputFlags{targets: targetFlag(command, "only these", all.Names()), format: formatFlag(command, furtherFormats...)}
+	flags.layout = new(project.LayoutSeparate)
 	command.Args = cobra.MaximumNArgs(1)
 	command.Flags().StringVar(&flags.outDir, "out-dir", "", "the output is `DIR`/<target>, or DIR itself with exactly one --target")
 	command.Flags().StringVar(&flags.planning.Baseline, "baseline", "", "accept the findings that `FILE` lists")
@@ -42,7 +55,7 @@ func (f *outputFlags) plan(args []string) (*build.Result, error) {
 		return nil, err
 	}
 	opts := f.planning
-	opts.Path, opts.Targets, opts.OutDir = pathArgument(args), targets, f.outDir
+	opts.Path, opts.Targets, opts.OutDir, opts.Layout = pathArgument(args), targets, f.outDir, *f.layout
 	return build.Plan(opts)
 }
 

@@ -44,7 +44,7 @@ func leadsIntoOutput(marketplace *plugin.Marketplace) bool {
 // inOutput reports whether a folder is, or lies in, an output folder below top.
 func inOutput(dir, top *tree.Node) bool {
 	for ; dir != nil && dir != top; dir = dir.Parent {
-		if dir.FindIgnored(output.RecordDir) != nil {
+		if dir.FindIgnored(output.RecordDir) != nil && holdsOutput(dir) {
 			return true
 		}
 	}

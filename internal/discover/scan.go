@@ -29,6 +29,7 @@ type Scan struct {
 	// Folders are those that were searched and are in no unit, for callers that look for more.
 	Folders []*tree.Node
 
+	inPlace []*tree.Node // the projects that were built in place
 	asked   []target.Target
 	plugins map[*tree.Node][]*Unit
 
@@ -87,7 +88,11 @@ func (s *Scan) search() {
 		})
 		var next []stop
 		for i, at := range level {
-			if records := at.dir.Child(output.RecordDir); records != nil {
+			switch records := at.dir.Child(output.RecordDir); {
+			case records == nil:
+			case !holdsOutput(at.dir):
+				s.inPlace = append(s.inPlace, at.dir)
+			default:
 				if at.dir != s.Root && !s.everything {
 					s.passedOver = true
 					continue

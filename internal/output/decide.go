@@ -41,6 +41,8 @@ func newChangeSet(r *root) *changeSet {
 	for _, target := range r.targets {
 		w.next[target] = newRecord(target, len(r.files)/len(r.targets))
 		w.during[target] = newRecord(target, 0)
+		w.next[target].InPlace = r.isInPlace(target)
+		w.during[target].InPlace = w.next[target].InPlace
 		w.during[target].Unfinished, w.during[target].Incoming = true, map[string]string{}
 	}
 	return w
@@ -118,7 +120,7 @@ func (w *changeSet) decideStale(m mode) error {
 			}
 			w.decideRecorded(rec, path, found, look.dir)
 		}
-		if rec.partial {
+		if rec.partial && !rec.InPlace && !w.inPlace[target] {
 			if err := w.keepUnaccounted(rec); err != nil {
 				return err
 			}

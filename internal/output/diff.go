@@ -120,7 +120,7 @@ func (r *root) staleFiles() (stale []*planned, err error) {
 	look := looker{root: r}
 	for _, target := range r.targets {
 		paths := r.unplanned(target)
-		if len(r.records) == 0 {
+		if len(r.records) == 0 && !r.inPlace[target] {
 			if paths, err = r.extraFiles(target); err != nil {
 				return nil, err
 			}

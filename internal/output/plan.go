@@ -21,6 +21,8 @@ type Plan struct {
 	// Keep lists folders under Root whose earlier output is not stale, because
 	// their source could not be built this time.
 	Keep []string
+	// InPlace says that Root is the source's own folder, so a file there that no record names is never taken for output.
+	InPlace bool
 	// Checkout is set if Root is in a git repository.
 	Checkout Checkout
 }

@@ -30,6 +30,8 @@ const (
 type record struct {
 	Version int    `json:"version"`
 	Target  string `json:"target"`
+	// InPlace says that the files lie among the source.
+	InPlace bool `json:"inPlace,omitzero"`
 	// Files maps each path to the SHA-256 of its content.
 	Files map[string]string `json:"files"`
 	// Unfinished is set while files are moved and deleted. A path may then

@@ -18,6 +18,7 @@ type root struct {
 	targets  []string
 	files    []*planned // sorted by path
 	keep     []string
+	inPlace  map[string]bool // by target
 	sources  sourceSet
 	checkout Checkout // nil outside git
 
@@ -61,7 +62,7 @@ func prepare(plans []Plan, sources []string) ([]*root, []Problem, error) {
 		}
 		i := slices.IndexFunc(roots, func(r *root) bool { return r.dir == dir })
 		if i < 0 {
-			i, roots = len(roots), append(roots, &root{name: p.Root, dir: dir, base: base, checkout: p.Checkout})
+			i, roots = len(roots), append(roots, &root{name: p.Root, dir: dir, base: base, checkout: p.Checkout, inPlace: map[string]bool{}})
 		}
 		roots[i].add(p)
 	}
@@ -82,6 +83,7 @@ func (r *root) add(p Plan) {
 	if !slices.Contains(r.targets, p.Target) {
 		r.targets = append(r.targets, p.Target)
 	}
+	r.inPlace[p.Target] = r.inPlace[p.Target] || p.InPlace
 	r.keep = append(r.keep, p.Keep...)
 	files := make([]planned, len(p.Files))
 	for i := range files {

@@ -29,7 +29,7 @@ func Clean(ctx context.Context, plans []Plan, opts Options) (*Result, error) {
 func withoutFiles(plans []Plan) []Plan {
 	empty := make([]Plan, len(plans))
 	for i, p := range plans {
-		empty[i] = Plan{Target: p.Target, Root: p.Root, Base: p.Base}
+		empty[i] = Plan{Target: p.Target, Root: p.Root, Base: p.Base, InPlace: p.InPlace}
 	}
 	return empty
 }

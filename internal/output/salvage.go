@@ -22,6 +22,7 @@ func salvage(data []byte, target string) *record {
 	rec := newRecord(target, 0)
 	rec.damaged, rec.Incoming = true, map[string]string{}
 	rec.partial = !bytes.Contains(data, []byte("\n<<<<<<< ")) || !bytes.HasSuffix(bytes.TrimSpace(data), []byte("}"))
+	rec.InPlace = bytes.Contains(data, []byte(`"inPlace": true`))
 	entry := regexp.MustCompile(`("(?:[^"\\\n]|\\.)+"):\s*"([0-9a-f]{64}|` + unknownSum + `)"`)
 	for _, match := range entry.FindAllSubmatch(data, -1) {
 		var path string

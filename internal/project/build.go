@@ -5,8 +5,12 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// LayoutRepository also writes each marketplace file at the project's root.
-const LayoutRepository = "repository"
+// The layouts.
+const (
+	LayoutSeparate   = "separate"   // a whole copy for each target
+	LayoutRepository = "repository" // the same, with each marketplace file at the project's root too
+	LayoutInPlace    = "in-place"   // the source, with what each client needs beside it
+)
 
 // Build holds the top-level keys that shape a build. Its zero value builds the
 // source as it is found, for every target.
@@ -14,7 +18,7 @@ type Build struct {
 	Name     string   `yaml:"name" doc:"The marketplace's name. Default: the source's."`
 	Version  string   `yaml:"version" doc:"The version to stamp into every manifest. Default: each plugin's own."`
 	Metadata Metadata `yaml:"metadata" doc:"Values for the marketplace, and for each plugin whose manifest lacks them."`
-	Layout   string   `yaml:"layout" enum:"separate,repository" doc:"With repository, each client's marketplace file is also written at the project's root, so that one git URL serves them all. Default: separate."`
+	Layout   string   `yaml:"layout" enum:"separate,repository,in-place" doc:"With separate, each target gets a whole copy. With repository, each client's marketplace file is also written at the project's root, so that one git URL serves them all. With in-place, the clients share the source, and only what each needs is written beside it. Default: separate."`
 	OutDir   string   `yaml:"outDir" doc:"The folder that holds a folder for each target. Default: dist."`
 	Partials Path     `yaml:"partials" doc:"A folder of text that {{> name}} tags include."`
 	Selection

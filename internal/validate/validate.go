@@ -103,12 +103,8 @@ func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, erro
 
 // addPath checks one path, under the configuration that governs it.
 func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
-	place, err := discover.Locate(name, r.overlay)
-	if err != nil {
-		return err
-	}
 	config, configFaults := findConfig(name, r.overlay)
-	c := &checker{place: place, names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate}
+	c := &checker{names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate}
 	c.excluded = exclusion{opts.Exclude, config}
 	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
 	for _, name := range opts.Targets {
@@ -116,7 +112,12 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 			c.asked = append(c.asked, t)
 		}
 	}
-	found := c.check(ctx, name)
+	place, scan, err := discover.SearchSource(name, r.overlay, c.asked)
+	if err != nil {
+		return err
+	}
+	c.place = place
+	found := c.check(ctx, name, scan)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -157,8 +158,7 @@ type outcome struct {
 }
 
 // check stops early if the context ends, and its outcome is then incomplete.
-func (c *checker) check(ctx context.Context, name string) outcome {
-	scan := discover.SearchAuthored(c.place.Root, c.asked)
+func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) outcome {
 	skipped := c.excluded.prune(scan)
 	total := c.checkClowder(scan)
 	if c.names == nil || c.asked != nil {

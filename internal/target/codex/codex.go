@@ -113,7 +113,10 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	}
 	readprompt.Skills(p, plug, legacySkills, places(p, plug, fields, "skills"))
 	readprompt.RootSkill(p, plug, legacySkills, false)
-	readCommands(p, plug, places(p, plug, fields, "commands"))
+	// An empty list switches the commands off, while for skills it means the default folder.
+	if !fields.Get("commands").Equal(syntax.NewArray()) {
+		readCommands(p, plug, places(p, plug, fields, "commands"))
+	}
 	if declared := fields.Get("hooks"); declared != nil {
 		readDeclaredHooks(p, plug, declared)
 	} else if file := locate.Default(p, plug.Dir, hooksPath); file != nil {

@@ -232,6 +232,19 @@ facts:
       command source-command-simple: "listed: Text."
       command source-command-args: absent
 
+- id: commands-off
+  claim: An empty list under commands in a legacy manifest keeps every command from becoming a skill.
+  measured: true
+  date: 2026-12-25
+  rules: [shadowed]
+  trial:
+    alone: true
+    files:
+      .claude-plugin/plugin.json: '{"name": "@PLUGIN@", "commands": []}'
+      commands/off.md: "---\ndescription: Text.\n---\nDo it.\n"
+    expect:
+      command source-command-off: absent
+
 - id: commands-encoding
   claim: One command that is not UTF-8 stops every command of the plugin from becoming a skill.
   measured: true

@@ -136,6 +136,7 @@ func TestPlaces(t *testing.T) {
 	key(skills)(`"skills": ["./skills", "./extra"]`, "skill s listed; skill t listed", "")
 	key(skills)(`"skills": "extra"`, "skill s listed; skill t dropped", "error path-invalid")
 	key(Files{"commands/c.md": Prompt("c"), "more/d.md": Prompt("d")})(`"commands": "./more"`, "command c dropped; command source-command-d listed", "warning shadowed")
+	key(Files{"commands/c.md": Prompt("c")})(`"commands": []`, "command c dropped", "warning shadowed")
 	key(Files{".mcp.json": Servers("m")})(`"mcpServers": `+Servers("n"), "mcp m dropped; mcp n listed", "warning shadowed")
 	key(Files{"hooks/hooks.json": HooksFile("Stop")})(`"hooks": `+HooksFile("SessionEnd"), "hook Stop dropped; hook SessionEnd loaded", "warning shadowed")
 	key(Files{"hooks/hooks.json": HooksFile("Stop"), ".claude-plugin/plugin.json": `{"name": "p"}`})(`"hooks": `+HooksFile("SessionEnd"), "hook SessionEnd loaded", "")

@@ -30,6 +30,9 @@ func (Target) Write(o *write.Output) {
 
 // usesPackage keeps to the legacy layout, which older clients read too, unless a server needs a data folder.
 func usesPackage(o *write.Output) bool {
+	if o.Format == "legacy" {
+		return false
+	}
 	if o.Own != nil {
 		return portable.IsPackage(o.Source.Dir)
 	}

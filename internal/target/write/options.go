@@ -13,6 +13,10 @@ type Options struct {
 	Patch *syntax.Value
 	// StartScript is a file of the plugin that sh is to run when a session starts, or "".
 	StartScript string
+	// InPlace says that the source's files stay where they are, and that a translated prompt goes into another folder of the same depth.
+	InPlace bool
+	// HookFolder, if set, holds the scripts that the build adds to the hooks. It is two levels below the plugin's top.
+	HookFolder string
 	// NoBridge leaves the scripts of hooks to the target's own protocol.
 	NoBridge bool
 	// PackageAgents, if set, writes a package's agents for the client that loads them.

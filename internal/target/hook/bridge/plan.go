@@ -12,7 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 )
 
-// Folder is where the bridge's files are in a plugin. The bridge finds the plugin's root from it.
+// Folder is where the bridge's files usually are in a plugin. The bridge finds the plugin's root two levels above them.
 const Folder = "hooks/plugfest"
 
 // ProjectVariable holds the user's project in a bridged command. No client replaces it in the text.
@@ -20,6 +20,7 @@ const ProjectVariable = "PLUGFEST_PROJECT"
 
 // A Plan is all that the bridge is to do for one plugin in one target.
 type Plan struct {
+	Folder string // of its files, in the plugin
 	// Name names the plan's files, so that several targets can share a folder.
 	Name           string
 	Plugin         Plugin
@@ -65,14 +66,14 @@ func (p *Plan) Call(root string, entry *Entry) string {
 	return `sh "` + root + "/" + p.launcherPath() + `" ` + strconv.Itoa(slices.Index(p.Entries, entry))
 }
 
-func (p *Plan) launcherPath() string { return Folder + "/" + p.Name + ".sh" }
+func (p *Plan) launcherPath() string { return p.Folder + "/" + p.Name + ".sh" }
 
 // Files returns the text of each file that the plugin needs, by its path.
 func (p *Plan) Files() map[string]string {
 	return map[string]string{
-		Folder + "/bridge.cjs":          module(),
-		Folder + "/" + p.Name + ".json": p.json(),
-		p.launcherPath():                p.launcher(),
+		p.Folder + "/bridge.cjs":          module(),
+		p.Folder + "/" + p.Name + ".json": p.json(),
+		p.launcherPath():                  p.launcher(),
 	}
 }
 

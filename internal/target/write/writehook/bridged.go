@@ -79,6 +79,7 @@ func (w *writer) newEntry(entry *bridge.Entry) *bridgedEntry {
 
 func (w *writer) newPlan(t *translation) *bridge.Plan {
 	plan := &bridge.Plan{Name: w.planName(), Source: t.source, Target: w.target, Plugin: bridge.Plugin{Name: cmp.Or(w.Source.Name, w.Name)}}
+	plan.Folder = cmp.Or(w.HookFolder, bridge.Folder)
 	for _, client := range w.Clients {
 		if client.Hooks != nil {
 			plan.Dialects = append(plan.Dialects, client.Hooks())

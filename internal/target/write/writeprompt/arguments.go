@@ -15,6 +15,9 @@ import (
 // AllArguments is Claude Code's placeholder for what follows a command.
 const AllArguments = reference.AllArguments
 
+// SpeltArguments stands in its place where a client fills in none.
+const SpeltArguments = "<arguments>"
+
 // Placeholders says what becomes of the placeholders for arguments in a body.
 type Placeholders int
 
@@ -44,7 +47,7 @@ func translatePlaceholders(o *write.Output, prompt *plugin.Prompt, body string, 
 	}
 	if how == InWords {
 		spelt := SpellOutPositions(prompt, body)
-		spelt = replaceUnescaped(spelt, AllArguments, "<arguments>")
+		spelt = replaceUnescaped(spelt, AllArguments, SpeltArguments)
 		if spelt != body {
 			body = withNote(argumentsNote, spelt)
 		}

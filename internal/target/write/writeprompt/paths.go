@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/reference"
+	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -96,6 +97,9 @@ func (r *rewriter) repath(written, from, to string) string {
 	if isOwnResource && (r.from == r.to || movesAlong) {
 		return written
 	}
+	if r.o.InPlace {
+		return r.pathInPlace(written, to, target)
+	}
 	if owner != nil {
 		target = r.self.Shipped().Path(target)
 	}
@@ -106,6 +110,20 @@ func (r *rewriter) repath(written, from, to string) string {
 	if strings.HasPrefix(written, "./") && !tree.Escapes(moved) {
 		moved = "./" + moved
 	}
+	if strings.HasSuffix(written, "/") {
+		moved += "/"
+	}
+	return moved
+}
+
+// pathInPlace returns a path to a file of the source that holds wherever the translation goes: one by way of the plugin's top.
+func (r *rewriter) pathInPlace(written, to, target string) string {
+	// A skill that is copied takes along the neighbours that it names. Any other prompt leaves them behind.
+	leavesBehind := r.prompt.Kind != plugin.Skill && to != "." && tree.Within(to, target)
+	if target == path.Join(to, written) && !leavesBehind {
+		return written
+	}
+	moved := path.Join(write.Up(to), target)
 	if strings.HasSuffix(written, "/") {
 		moved += "/"
 	}
