@@ -170,10 +170,19 @@ func unread(t target.Target, plug *plugin.Plugin, passedOver []*plugin.Component
 	for _, c := range append(plug.Components(), passedOver...) {
 		met[keyOf(c)] = plug
 	}
+	// So does a prompt of its own for another client's of the same name, such as a translation that was built in place.
+	flatName := func(c *plugin.Component) string { return strings.ReplaceAll(c.Name, ":", "-") }
+	named := map[string]bool{}
+	for _, prompt := range plug.Prompts {
+		named[flatName(&prompt.Component)] = len(shipped) > 1
+	}
 	var missed []*plugin.Component
 	for _, other := range shipped {
 		for _, c := range other.Components() {
 			if by := met[keyOf(c)]; other == plug || by != nil && by != other || len(shipped) > 1 && isContextFile(c) {
+				continue
+			}
+			if !c.Kind.IsCode() && named[flatName(c)] {
 				continue
 			}
 			met[keyOf(c)] = other
