@@ -44,7 +44,8 @@ func TestCorpusBuildsInPlaceAndCleansUp(t *testing.T) {
 			built, builtSize := sizesIn(t, source)
 			second := runJSON(t, "build", source)
 			rebuilt, rebuiltSize := sizesIn(t, source)
-			if len(built) == len(files) || len(rebuilt) != len(built) || rebuiltSize != builtSize || len(second.Diagnostics) != len(first.Diagnostics) {
+			isRepeated := len(rebuilt) == len(built) && rebuiltSize == builtSize && len(second.Diagnostics) == len(first.Diagnostics)
+			if len(built) == len(files) || !isRepeated {
 				t.Errorf("the source has %d files, the first build leaves %d, and the second %d", len(files), len(built), len(rebuilt))
 			}
 			if again := runJSON(t, "validate", source); len(again.Diagnostics) != len(validated.Diagnostics) {
@@ -77,7 +78,8 @@ func TestInPlaceALongAgentIsNotRepeatedForCodex(t *testing.T) {
 	}
 	runJSON(t, "build", dir, "--layout", "in-place", "--target", "codex")
 	long := readFile(t, filepath.Join(dir, ".codex-skills/long/SKILL.md"))
-	if !strings.Contains(long, "`../../agents/long.md`") || !strings.Contains(long, "use only these tools") || strings.Contains(long, "every line") {
+	refers := strings.Contains(long, "`../../agents/long.md`") && !strings.Contains(long, "every line")
+	if !refers || !strings.Contains(long, "use only these tools") {
 		t.Errorf("the skill should keep the advice on tools, and send the model to the agent's file:\n%s", long)
 	}
 	if changed := readFile(t, filepath.Join(dir, ".codex-skills/changed/SKILL.md")); !strings.Contains(changed, instructions) {

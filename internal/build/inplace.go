@@ -119,7 +119,9 @@ func fitPairs(folder *inplace.Folder, pairs []*pair) {
 
 // keepAuthorsMarketplace takes a client's marketplace file out of a plan if the author wrote one, and shows the entries that it lacks.
 // It returns the name that users install from.
-func (r *Result) keepAuthorsMarketplace(s *source, client target.Cataloguer, files []output.File, c *write.Catalogue) ([]output.File, string) {
+func (r *Result) keepAuthorsMarketplace(
+	s *source, client target.Cataloguer, files []output.File, c *write.Catalogue,
+) ([]output.File, string) {
 	built := c.Files[0].Fields
 	authors := s.root.First(ownMarketplaces(client)...)
 	switch {
@@ -138,8 +140,8 @@ func (r *Result) keepAuthorsMarketplace(s *source, client target.Cataloguer, fil
 		}
 	}
 	if len(lacking.Items) > 0 {
-		finding := diag.New(rule.OutputConflict, authors.At(), "this marketplace file is yours, so it is kept, but it needs a change").As(diag.Warning)
-		finding.For(c.Target, "until then "+diag.Plural(len(lacking.Items), "plugin")+" cannot be installed")
+		finding := diag.New(rule.OutputConflict, authors.At(), "this marketplace file is yours, so it is kept, but it needs a change")
+		finding.As(diag.Warning).For(c.Target, "until then "+diag.Plural(len(lacking.Items), "plugin")+" cannot be installed")
 		r.Findings = append(r.Findings, finding.Help("add these to its plugins: %s", inplace.OneLine(lacking)))
 	}
 	return nil, own.Name
@@ -164,8 +166,9 @@ func (s *source) protectedInPlace(l *layout) []string {
 
 // checkInPlace reports the targets and settings that the layout has no room for.
 func (l *layout) checkInPlace() (findings []*diag.Finding) {
+	at := l.config.Raw.Get("layout").At().Or(diag.At(syntax.DisplayPath(l.opts.Path)))
 	for _, name := range l.homeless {
-		f := diag.New(rule.LayoutChosen, l.config.Raw.Get("layout").At().Or(diag.At(syntax.DisplayPath(l.opts.Path))), "a target has no in-place layout")
+		f := diag.New(rule.LayoutChosen, at, "a target has no in-place layout")
 		_, isNamed := l.config.Targets.Get(name)
 		if isNamed || l.opts.Targets != nil {
 			f.As(diag.Warning)

@@ -132,6 +132,12 @@ func (f *fitting) manifestBlob(manifest *syntax.Value) *tree.Blob {
 // read returns what a client makes of the folder with some files added.
 func (f *fitting) read(client target.Target, added tree.Files) *plugin.Plugin {
 	site := read.Site{Dir: f.folder.Dir.With(added), Entry: f.folder.Entry(client.Info().Name), Bare: f.folder.Bare}
+	// A reader tells a plugin at the marketplace's top by its folder being that very node.
+	if site.Entry != nil && site.Entry.Marketplace.Root == f.folder.Dir {
+		site.Entry = new(*site.Entry)
+		site.Entry.Marketplace = new(*site.Entry.Marketplace)
+		site.Entry.Marketplace.Root = site.Dir
+	}
 	return client.Read(target.NewPass(client), site)
 }
 

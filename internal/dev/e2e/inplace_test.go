@@ -8,7 +8,8 @@ import (
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 )
 
-// One install and one turn for each client. The source leaves agents/ and hooks/hooks.json free, which are the only places that Gemini reads.
+// One install and one turn for each client.
+// The source leaves agents/ and hooks/hooks.json free, which are the only places that Gemini reads.
 func TestInPlaceServesEveryClientFromOneURL(t *testing.T) {
 	t.Parallel()
 	dir := unpack(t, "inplace")
