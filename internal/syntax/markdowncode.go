@@ -53,14 +53,14 @@ type codeMapper struct {
 
 func (m *codeMapper) addLine(start int, line string) {
 	end := start + len(line)
-	content := strings.TrimSpace(strings.TrimLeft(line, " \t>"))
 	if m.fence != "" {
 		m.code[len(m.code)-1].End = end
-		if strings.HasPrefix(content, m.fence) && strings.Trim(content, m.fence[:1]) == "" {
+		if strings.Contains(line, m.fence) && strings.Trim(contentOf(line), m.fence[:1]) == "" {
 			m.fence = ""
 		}
 		return
 	}
+	content := contentOf(line)
 	afterBlank := m.afterBlank
 	m.afterBlank = content == ""
 	if content == "" {
@@ -84,11 +84,19 @@ func (m *codeMapper) addLine(start int, line string) {
 	m.inList = isItem || m.inList && continuesItem
 }
 
+// contentOf returns a line without its indentation, its marks of quotation and its line break.
+func contentOf(line string) string {
+	content := strings.TrimSpace(line)
+	for strings.HasPrefix(content, ">") {
+		content = strings.TrimSpace(content[1:])
+	}
+	return content
+}
+
 func cutListMarker(content string) (item string, isItem bool) {
-	rest := strings.TrimLeft(content, "0123456789")
-	markers := "-*+"
-	if len(rest) < len(content) {
-		markers = ".)"
+	rest, markers := content, "-*+"
+	if content[0] >= '0' && content[0] <= '9' {
+		rest, markers = strings.TrimLeft(content, "0123456789"), ".)"
 	}
 	if len(rest) < 2 || strings.IndexByte(markers, rest[0]) < 0 || rest[1] != ' ' {
 		return content, false

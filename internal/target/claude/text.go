@@ -20,6 +20,7 @@ var textDialect = reference.Dialect{
 			Neutral: plugin.TodoWrite, Names: []string{"TaskCreate", "TaskUpdate", "TaskList", "TaskGet"},
 			Way: "use `TaskCreate` or `TodoWrite` if you have one; otherwise " + reference.ListInWords,
 		},
+		{Neutral: plugin.AgentTool, Way: "use `Agent`, with the agent's name as `subagent_type`"},
 		{Neutral: plugin.Edit, Names: []string{"MultiEdit", "NotebookEdit"}},
 		{Neutral: plugin.SkillTool, Names: []string{"SlashCommand"}},
 		{Neutral: plugin.EnterPlanMode, Names: []string{"EnterPlanMode"}},

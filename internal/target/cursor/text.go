@@ -16,7 +16,7 @@ var textDialect = reference.Dialect{
 		{Neutral: plugin.Read, Names: []string{"Read"}},
 		{Neutral: plugin.Write, Names: []string{"Write"}},
 		{Neutral: plugin.Grep, Names: []string{"Grep"}},
-		{Neutral: plugin.AgentTool, Names: []string{"Task"}},
+		{Neutral: plugin.AgentTool, Names: []string{"Task"}, Way: "use `Task`, with the agent's name as `subagent_type`"},
 		{Neutral: plugin.Edit, Way: "use your own tool that edits a file"},
 		{Neutral: plugin.Glob, Names: []string{"Glob"}},
 		{Neutral: plugin.WebFetch, Names: []string{"WebFetch"}},

@@ -67,7 +67,9 @@ func (t *Text) leadsLine(ref Ref) bool { return strings.Trim(t.lineBefore(ref.St
 
 // sentenceBefore returns the words of a sentence up to an offset, in lower case.
 func (t *Text) sentenceBefore(at int) []string {
+	const longestSentence = 160
 	line := t.lineBefore(at)
+	line = line[max(len(line)-longestSentence, 0):]
 	for _, stop := range [...]string{". ", "; ", "! ", "? "} {
 		if i := strings.LastIndex(line, stop); i >= 0 && !strings.HasSuffix(line[:i], "e.g") {
 			line = line[i+len(stop):]
@@ -211,8 +213,9 @@ func (t *Text) IsForModel(ref Ref) bool {
 func (t *Text) IsToBeOpened(ref Ref) bool {
 	sentence := t.sentenceBefore(ref.Start)
 	around := slices.Concat(sentence, words(t.lineAfter(ref.End)))
-	mayBeAbsent := hasAny(around, "create", "creates", "created", "write", "writes", "save", "saves", "add", "generate", "generates", "generated",
-		"move", "exists", "exist", "present", "optional", "user's", "project", "project's", "repo", "repo's", "repository", "workspace", "your")
+	mayBeAbsent := hasAny(around,
+		"create", "creates", "created", "write", "writes", "save", "saves", "add", "generate", "generates", "generated", "move",
+		"exists", "exist", "present", "optional", "user's", "project", "project's", "repo", "repo's", "repository", "workspace", "your")
 	if mayBeAbsent || t.IsExample(ref) {
 		return false
 	}

@@ -41,7 +41,7 @@ type Dialect struct {
 	// ServerTool names a tool of a plugin's own MCP server. It is nil if the client has no known spelling.
 	ServerTool func(plugin, server, tool string) string
 
-	// AgentKey is the argument of its agent tool that names the agent.
+	// AgentKey is the argument of its agent tool that names the agent. The scan knows subagent_type, agent_type and agent_name.
 	AgentKey string
 	// GeneralAgent and SearchAgent are its own agents for any task, and for searching code.
 	GeneralAgent, SearchAgent string

@@ -138,7 +138,8 @@ func (t *Text) replacedInCode(prompt *plugin.Prompt, target string) []*diag.Find
 			}
 			refs = refs[1:]
 		}
-		f := diag.New(rule.ReplacedInCode, SpanOf(prompt, first), "this code uses %s, which can also stand for an argument", strings.Join(names, " and "))
+		listed := strings.Join(names, " and ")
+		f := diag.New(rule.ReplacedInCode, SpanOf(prompt, first), "this code uses %s, which can also stand for an argument", listed)
 		f.For(target, "when the "+string(prompt.Kind)+" is given arguments, the model sees their words here")
 		findings = append(findings, f.Help(`write \%s; plugfest build takes the backslash out for other clients`, names[0]))
 	}
@@ -158,7 +159,8 @@ func (t *Text) runInCode(prompt *plugin.Prompt, target string) []*diag.Finding {
 		if !t.IsShownOnly(ref) {
 			f.As(diag.Note)
 		}
-		findings = append(findings, f.Help("if it is an example, move it to another file of the skill, or put a space after the exclamation mark"))
+		f.Help("if it is an example, move it to a file that the text links to, or put a space after the exclamation mark")
+		findings = append(findings, f)
 	}
 	return findings
 }

@@ -122,13 +122,14 @@ func TestShell(t *testing.T) {
 	}
 }
 
-// judge asks every question that validate and build do.
+// judge scans a text, and asks what validate and build ask of each reference.
 func judge(body string) *reference.Text {
 	text, index := reference.ScanWords(body, claude), sampleIndex()
 	for _, ref := range text.Refs {
 		text.Resolve(ref, index, noSibling)
-		text.IsToBeOpened(ref)
-		text.IsForModel(ref)
+		if ref.Kind == reference.Path {
+			text.IsToBeOpened(ref)
+		}
 	}
 	text.CodePositions(promptOf(plugin.Skill, "x"))
 	return text
@@ -147,7 +148,7 @@ func FuzzScan(f *testing.F) {
 
 // The speed of each must not fall with the size of the text.
 func BenchmarkRepeats(b *testing.B) {
-	for _, unit := range []string{"plain words ", "docker:build ", "a/", "$1 ", " !`", "```!", "` ``", "Task, ", "agent ", "subagent_type ", "${", "x_$"} {
+	for _, unit := range []string{"plain words ", "docker:build ", "a/", "a/b.md ", "agent_type/", "$1 ", " !`", "```!", "` ``", "Task, ", "agent ", "subagent_type ", "${", "x_$"} {
 		for size, bytes := range map[string]int{"64K": 64 << 10, "512K": 512 << 10} {
 			b.Run(unit+size, func(b *testing.B) {
 				body := strings.Repeat(unit, bytes/len(unit))

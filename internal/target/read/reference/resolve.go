@@ -52,11 +52,15 @@ func fileName(prompt *plugin.Prompt) string {
 	}
 }
 
-// find returns the prompt of that name and of the earliest of the kinds, or nil.
-func (x *Index) find(name string, kinds []plugin.Kind) *plugin.Prompt {
+// find returns the prompt of that name that a reference most likely means, or nil.
+func (x *Index) find(name string, t *Text, ref Ref) *plugin.Prompt {
 	x.once.Do(x.fill)
-	for _, kind := range kinds {
-		for _, prompt := range x.byName[name] {
+	namesakes := x.byName[name]
+	if namesakes == nil {
+		return nil
+	}
+	for _, kind := range t.Kinds(ref) {
+		for _, prompt := range namesakes {
 			if prompt.Kind == kind {
 				return prompt
 			}
@@ -96,13 +100,13 @@ func (t *Text) Resolve(ref Ref, own *Index, sibling func(name string) *Index) Ma
 		if match.Index == nil || ref.Kind == Qualified && t.isOtherKindOfName(ref) {
 			match = Match{}
 		} else {
-			match.Prompt = match.Index.find(match.Name, t.Kinds(ref))
+			match.Prompt = match.Index.find(match.Name, t, ref)
 		}
 	}
 	if match.Prompt != nil || ref.Kind == Qualified {
 		return match
 	}
-	if prompt := own.find(name, t.Kinds(ref)); prompt != nil && t.meansPrompt(ref, prompt, own.Dialect) {
+	if prompt := own.find(name, t, ref); prompt != nil && t.meansPrompt(ref, prompt, own.Dialect) {
 		return Match{own, name, prompt}
 	}
 	return match
@@ -229,5 +233,6 @@ func (x *Index) ClaimsServer(written string) bool {
 	}
 	const server = "SERVER"
 	prefix, _, _ := strings.Cut(x.Dialect.ServerTool(x.Plugin.Name, server, ""), server)
-	return strings.Contains(prefix, "_"+x.Plugin.Name+"_") && strings.HasPrefix(written, prefix) && strings.Contains(written[len(prefix):], "__")
+	rest, hasPrefix := strings.CutPrefix(written, prefix)
+	return hasPrefix && strings.Contains(prefix, "_"+x.Plugin.Name+"_") && strings.Contains(rest, "__")
 }

@@ -6,6 +6,7 @@
 package reference
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,7 +44,7 @@ type Ref struct {
 // A Text is a scanned text. It is safe for concurrent use.
 type Text struct {
 	Text string
-	Refs []Ref // in order within each kind
+	Refs []Ref // those that are placeholders or tools are in order within their kind
 
 	codeOnce sync.Once
 	code     syntax.CodeMap
@@ -52,28 +53,48 @@ type Text struct {
 // Written returns the text of a reference.
 func (t *Text) Written(ref Ref) string { return t.Text[ref.Start:ref.End] }
 
-// Every reference has one of these bytes, so the scan passes over all others.
-var signals = [256]bool{':': true, '/': true, '_': true, '$': true, '!': true}
-
 // Scan finds the references that can be told without knowing the client.
+// Each has some sign in it, and a search for each sign is several times faster than one look at every byte.
 func Scan(text string) *Text {
 	t := &Text{Text: text}
-	for at := 0; at < len(text); {
-		for at < len(text) && !signals[text[at]] {
-			at++
-		}
-		switch t.byteAt(at) {
-		case 0:
-		case '$':
-			at = t.scanDollar(at)
-		case '!':
-			t.scanShell(at)
-			at++
-		default:
-			at = t.scanToken(at)
-		}
-	}
+	t.each('_', t.scanUnderscore)
+	taken := len(t.Refs)
+	t.each(':', t.scanColon)
+	t.dropRepeats(taken)
+	t.each('/', t.scanSlash)
+	t.each('$', t.scanDollar)
+	t.each('!', t.scanShell)
 	return t
+}
+
+// each calls scan at every place where the text has a sign. scan returns the offset from which to search on.
+func (t *Text) each(sign byte, scan func(at int) int) {
+	for at := 0; at < len(t.Text); {
+		i := strings.IndexByte(t.Text[at:], sign)
+		if i < 0 {
+			return
+		}
+		at = max(scan(at+i), at+i+1)
+	}
+}
+
+// dropRepeats takes out each later reference that starts where one of the first does, as the name in subagent_type="a:b" would.
+func (t *Text) dropRepeats(first int) {
+	later := slices.DeleteFunc(t.Refs[first:], func(ref Ref) bool {
+		_, isRepeat := slices.BinarySearchFunc(t.Refs[:first], ref.Start, func(earlier Ref, start int) int { return earlier.Start - start })
+		return isRepeat
+	})
+	t.Refs = t.Refs[:first+len(later)]
+}
+
+func (t *Text) scanUnderscore(at int) int {
+	switch before := t.Text[:at]; {
+	case strings.HasSuffix(before, "agent"):
+		return t.scanAgentCall(at - len("agent"))
+	case strings.HasSuffix(before, "mcp"):
+		return t.scanServerTool(at - len("mcp"))
+	}
+	return at
 }
 
 // byteAt returns 0 outside the text.
@@ -89,7 +110,9 @@ func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isWordByte(c byte) bool     { return isAlphanumeric(c) || c == '_' }
 func isNameByte(c byte) bool     { return isWordByte(c) || c == '-' }
-func isTokenByte(c byte) bool    { return isNameByte(c) || c == '.' || c == '/' || c == ':' }
+
+// isTokenByte is isNameByte with the dot, the slash and the colon, which lie beside the digits.
+func isTokenByte(c byte) bool { return c >= '-' && c <= ':' || isLetter(c) || c == '_' }
 
 func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
@@ -99,7 +122,8 @@ func (t *Text) startsFreely(at int) bool {
 	return c <= ' ' || c >= 0x80 || isOneOf(c, "`\"'([*|=,@")
 }
 
-// token returns the name or path that starts at an offset, less the punctuation that ends a sentence, and where the run of such bytes ends.
+// token returns the name or path that starts at an offset, less the punctuation that ends a sentence.
+// end is after that punctuation.
 func (t *Text) token(start int) (token string, end int) {
 	end = start
 	for end < len(t.Text) && isTokenByte(t.Text[end]) {
@@ -112,37 +136,72 @@ func (t *Text) token(start int) (token string, end int) {
 	return t.Text[start:last], end
 }
 
-// scanToken classifies the token around an offset, and returns its end.
-func (t *Text) scanToken(at int) int {
-	start := at
-	for isTokenByte(t.byteAt(start - 1)) {
+// tokenAround is token for the one that holds an offset. It is empty if something is joined to its front.
+func (t *Text) tokenAround(at int) (token string, start, end int) {
+	start = at
+	for start > 0 && isTokenByte(t.Text[start-1]) {
 		start--
 	}
-	token, end := t.token(start)
-	if len(token) < 2 {
-		return end
+	token, end = t.token(start)
+	if !t.startsFreely(start) {
+		return "", start, end
 	}
-	ref := Ref{Start: start, End: start + len(token)}
-	hasColon, lastSlash := strings.IndexByte(token, ':') >= 0, strings.LastIndexByte(token, '/')
-	key, _, _ := strings.Cut(token, ":")
-	switch {
-	case strings.HasSuffix(key, "agent_type") || key == "agent_name":
-		return max(t.scanAgentValue(key, start+len(key)), end)
-	case !t.startsFreely(start):
-		return end
-	case lastSlash == 0 && isAlphanumeric(token[1]):
-		ref.Kind = Typed
-	case lastSlash > 0 && !hasColon && token[0] != '/':
-		ref.Kind = Path
-	case lastSlash < 0 && strings.HasPrefix(token, "mcp_"):
-		ref.Kind = ServerTool
-	case lastSlash < 0 && hasColon:
-		ref.Kind = Qualified
-	default:
-		return end
+	return token, start, end
+}
+
+func (t *Text) add(kind Kind, start int, token string) {
+	t.Refs = append(t.Refs, Ref{Kind: kind, Start: start, End: start + len(token)})
+}
+
+func (t *Text) scanColon(at int) int {
+	if !isNameByte(t.byteAt(at + 1)) {
+		return at
 	}
-	t.Refs = append(t.Refs, ref)
+	token, start, end := t.tokenAround(at)
+	if start < at && token != "" && isAlphanumeric(token[0]) && !strings.Contains(token, "/") {
+		t.add(Qualified, start, token)
+	}
 	return end
+}
+
+func (t *Text) scanSlash(at int) int {
+	if t.byteAt(at-1) == '<' || !isTokenByte(t.byteAt(at-1)) && !isTokenByte(t.byteAt(at+1)) {
+		return at
+	}
+	token, start, end := t.tokenAround(at)
+	followsVariable := t.byteAt(start-1) == '"' && (t.byteAt(start-2) == '}' || isWordByte(t.byteAt(start-2)))
+	switch {
+	case len(token) < 2:
+	case token[0] != '/' && !strings.Contains(token, ":"):
+		t.add(Path, start, token)
+	case token[0] == '/' && isAlphanumeric(token[1]) && !strings.Contains(token[1:], "/") && !followsVariable:
+		t.add(Typed, start, token)
+	}
+	return end
+}
+
+func (t *Text) scanServerTool(at int) int {
+	if !t.startsFreely(at) {
+		return at
+	}
+	token, end := t.token(at)
+	if !strings.Contains(token, "/") {
+		t.add(ServerTool, at, token)
+	}
+	return end
+}
+
+// scanAgentCall reads the argument that names an agent, in any client's spelling.
+func (t *Text) scanAgentCall(at int) int {
+	start := at
+	if strings.HasSuffix(t.Text[:at], "sub") {
+		start -= len("sub")
+	}
+	key, _ := t.wordAfter(start)
+	if isNameByte(t.byteAt(start-1)) || !slices.Contains([]string{UsualAgentKey, "agent_type", "agent_name"}, key) {
+		return at
+	}
+	return t.scanAgentValue(key, start+len(key))
 }
 
 // scanAgentValue reads the value after a key, and returns its end.
@@ -150,6 +209,9 @@ func (t *Text) scanAgentValue(key string, at int) int {
 	const longestGap, longestName = 8, 128
 	gap := t.Text[at:min(at+longestGap, len(t.Text))]
 	gap = gap[:len(gap)-len(strings.TrimLeft(gap, " :=`\"'*\\"))]
+	if gap == "" {
+		return at
+	}
 	start := at + len(gap)
 	value, _ := t.token(start)
 	quote := t.byteAt(start - 1)
@@ -184,7 +246,7 @@ func (t *Text) scanDollar(at int) int {
 	}
 	token, end := t.token(at + 1)
 	if token != "" && token[0] >= 'a' && token[0] <= 'z' && t.startsFreely(at) && !strings.Contains(token, "/") {
-		t.Refs = append(t.Refs, Ref{Kind: Typed, Start: at, End: at + 1 + len(token)})
+		t.add(Typed, at, t.Text[at:at+1+len(token)])
 	}
 	return end
 }
@@ -203,21 +265,22 @@ func (t *Text) positionEnd(at int) int {
 const fence = "```"
 
 // scanShell notes a command that Claude Code would run, if the exclamation mark at an offset starts one.
-func (t *Text) scanShell(at int) {
+func (t *Text) scanShell(at int) int {
 	rest := t.Text[at+1:]
 	if strings.HasSuffix(t.Text[:at], fence) {
 		if length := strings.Index(rest, fence); length > 0 {
 			t.Refs = append(t.Refs, Ref{Kind: Shell, Start: at - len(fence), End: at + 1 + length + len(fence)})
 		}
-		return
+		return at
 	}
 	rest, opens := strings.CutPrefix(rest, "`")
 	if !opens || t.byteAt(at-1) > ' ' {
-		return
+		return at
 	}
 	if length := strings.IndexByte(rest, '`'); length > 0 && !t.endsCodeSpan(at) {
 		t.Refs = append(t.Refs, Ref{Kind: Shell, Start: at, End: at + 2 + length + 1})
 	}
+	return at
 }
 
 // endsCodeSpan reports whether a single backtick is still open at an offset, as in `urgent !`.

@@ -142,14 +142,15 @@ func (t *Text) addTools(list []Ref, d *Dialect) {
 		isCompound := strings.Contains(name, "_") || name[1:] != strings.ToLower(name[1:])
 		isDistinct := isCompound && !slices.Contains(d.Ambiguous, name)
 		isUse := isCalledTool && isSetApart && (isCapital || isCompound || t.isQuoted(ref)) || isDistinct && told
-		if !isUse && !(isDistinct && isCapital) && t.byteAt(ref.End) != '(' {
+		isUnmistakable := isDistinct && isCapital
+		if !isUse && !isUnmistakable && t.byteAt(ref.End) != '(' {
 			continue
 		}
 		switch t.Setting(ref) {
 		case InProse, InSpan:
 			// A long list only says which tools there are, and a name within other code is a value.
 			standsAlone := len(list) <= 2 && (t.Setting(ref) == InProse || t.byteAt(ref.Start-1) == '`')
-			isUse = isUse || isDistinct && isCapital && standsAlone || t.isToolCall(ref)
+			isUse = isUse || isUnmistakable && standsAlone || t.isToolCall(ref)
 		case InPlain:
 			isUse = isUse || isDistinct && t.leadsLine(ref) || t.isToolCall(ref)
 		default:

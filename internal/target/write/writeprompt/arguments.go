@@ -84,7 +84,8 @@ func askToRun(o *write.Output, prompt *plugin.Prompt, body string) string {
 	if len(commands) == 0 {
 		return body
 	}
-	o.Degrade(&prompt.Component, rule.VariableLost, reference.SpanOf(prompt, commands[0]), "commands in a prompt's text are not run beforehand").
+	at := reference.SpanOf(prompt, commands[0])
+	o.Degrade(&prompt.Component, rule.VariableLost, at, "commands in a prompt's text are not run beforehand").
 		So("the model is asked to run them")
 	var lines []string
 	for _, ref := range commands {

@@ -92,8 +92,8 @@ func (r *rewriter) optionDefault(v plugin.Variable) string {
 	if option == nil || option.Sensitive || option.Default.Scalar() == "" {
 		return ""
 	}
-	r.o.Degrade(&r.prompt.Component, rule.VariableLost, r.prompt.Body.Find("${user_config."+v.Name), "the user cannot set the option %s", v.Name).
-		So("its default is written in")
+	at := r.prompt.Body.Find("${user_config." + v.Name)
+	r.o.Degrade(&r.prompt.Component, rule.VariableLost, at, "the user cannot set the option %s", v.Name).So("its default is written in")
 	return option.Default.Text
 }
 

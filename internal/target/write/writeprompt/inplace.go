@@ -68,15 +68,16 @@ func rewriteSkillText(o *write.Output, skill *plugin.Prompt, file *tree.Node, re
 		return
 	}
 	r := newRewriter(o, skill, body.Text())
-	r.body, r.from, r.to, r.style = body, o.Source.Dir.Rel(file), rel, BodyStyle{Located: true}
+	r.file, r.body, r.style = file, body, BodyStyle{Located: true}
+	r.from, r.to = o.Source.Dir.Rel(file), rel
 	r.isTemplate = reference.IsTemplate(skill.File.Parent.Rel(file))
 	r.rewriteReferences()
 	text := r.edited()
-	if !r.isTemplate {
+	if !r.isTemplate && r.notes.items() != nil {
 		text = r.withNotes(text)
-	}
-	if hasFrontmatter := body.Start > len(diag.BOM); !hasFrontmatter && text != r.edited() {
-		text = strings.TrimLeft(text, "\r\n")
+		if body.Start <= len(diag.BOM) { // there is no frontmatter to set the notes apart from
+			text = strings.TrimLeft(text, "\r\n")
+		}
 	}
 	r.putInPlace(file.Blob, text)
 }

@@ -23,8 +23,11 @@ type group struct {
 	names []string
 }
 
+// A note with more names than this would help no model.
+const maxNames = 100
+
 func withName(names []string, name string) []string {
-	if slices.Contains(names, name) {
+	if len(names) == maxNames || slices.Contains(names, name) {
 		return names
 	}
 	return append(names, name)
@@ -71,7 +74,8 @@ func (n *notes) items() []string {
 			". To call one, tell a subagent to read that skill and follow it, or do so yourself.")
 	}
 	if n.commands != nil {
-		items = append(items, "Only the user can type a command. To run one yourself, read its file and follow it: "+strings.Join(n.commands, "; ")+".")
+		items = append(items, "Only the user can type a command. To run one yourself, read its file and follow it: "+
+			strings.Join(n.commands, "; ")+".")
 	}
 	return items
 }

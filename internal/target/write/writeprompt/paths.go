@@ -37,10 +37,10 @@ func (r *rewriter) rewritePath(ref reference.Ref) {
 		r.replace(ref, r.repath(written, ".", "."))
 		return
 	}
-	if r.from == "" {
+	isDotted := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
+	if r.from == "" || !isDotted && !r.mayBeBundled(written) {
 		return
 	}
-	isDotted := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
 	for _, base := range r.bases(isDotted || ref.From == plugin.SkillDir) {
 		target := path.Join(base.from, written)
 		found := r.sourceNode(target)
@@ -54,6 +54,12 @@ func (r *rewriter) rewritePath(ref reference.Ref) {
 		}
 		return
 	}
+}
+
+// mayBeBundled is a quick test that most of the paths in a text fail: some folder that they may lead from has their first part.
+func (r *rewriter) mayBeBundled(written string) bool {
+	first, _, _ := strings.Cut(written, "/")
+	return r.o.Source.Dir.Child(first) != nil || r.prompt.File.Parent.Child(first) != nil || r.file.Parent.Child(first) != nil
 }
 
 // A base is a folder from which paths may lead, in the source and in the target.

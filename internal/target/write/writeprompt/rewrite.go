@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A rewriter collects the edits and the notes that make one text work in a target.
@@ -17,6 +18,7 @@ type rewriter struct {
 	o      *write.Output
 	self   *write.Peer
 	prompt *plugin.Prompt // that the text is, or whose folder holds it
+	file   *tree.Node     // that holds the text; nil for a prompt inside a manifest
 	text   *reference.Text
 	// body is where the text is written. It points nowhere if the text is no stretch of a file.
 	body     diag.Span
@@ -36,7 +38,7 @@ func newRewriter(o *write.Output, prompt *plugin.Prompt, text string) *rewriter 
 
 func newPromptRewriter(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) *rewriter {
 	r := newRewriter(o, prompt, prompt.Instructions())
-	r.from, r.to, r.style = o.SourcePath(prompt), rel, style
+	r.file, r.from, r.to, r.style = prompt.File, o.SourcePath(prompt), rel, style
 	if prompt.Text == "" {
 		r.body = prompt.Body
 	}
