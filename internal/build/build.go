@@ -24,6 +24,8 @@ type Options struct {
 	Layout string // replaces the configuration's
 	// Hidden lists files that are no part of the source, as absolute paths with links resolved.
 	Hidden []string
+	// WorkingCopy, if set, names every marketplace, and gives even a lone target a folder of its own in OutDir.
+	WorkingCopy string
 	// AlsoBuilt adds, where no Targets are asked for, those that the configuration does not name but that have output.
 	AlsoBuilt bool
 

@@ -65,6 +65,9 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 	var files []output.File
 	for i, file := range c.Files {
 		c.Files[i].Fields = configured(file.Fields, r.layout.config, to, c, built)
+		if name := r.layout.opts.WorkingCopy; name != "" {
+			c.Files[i].Fields = c.Files[i].Fields.Clone().SetString("name", name)
+		}
 		written[file.Path] = tree.GeneratedJSON(file.Path, c.Files[i].Fields, c.At)
 		// A mirror, or a package's file at the top, gives way to the target that was built for that client.
 		borrowed, atTop := client != to.Target, at != to.place

@@ -89,7 +89,8 @@ func newLayout(opts Options, config *project.Config) *layout {
 		}
 		if opts.OutDir != "" {
 			to.inPlace, wantsInPlace = false, false
-			if to.place = l.at(opts.OutDir, filepath.Join(opts.OutDir, to.name)); len(opts.Targets) == 1 {
+			to.place = l.at(opts.OutDir, filepath.Join(opts.OutDir, to.name))
+			if len(opts.Targets) == 1 && opts.WorkingCopy == "" {
 				to.place = l.at(opts.OutDir, opts.OutDir)
 			}
 		}

@@ -49,9 +49,13 @@ func (f *finder) inFile(file *tree.Node) []statement {
 	if !file.IsFile() {
 		return nil
 	}
-	fields, err := file.Blob.JSON()
-	if err != nil {
-		f.faults = append(f.faults, err.Finding(rule.InvalidJSON))
+	size, _, err := file.Blob.Stat()
+	if err == nil && size == 0 {
+		return nil
+	}
+	fields, fault := file.Blob.JSON()
+	if fault != nil {
+		f.faults = append(f.faults, fault.Finding(rule.InvalidJSON))
 		return nil
 	}
 	return in(file, fields)

@@ -48,13 +48,22 @@ func (f *clientFlags) selection(config *project.Config, names []string) (client.
 		selection[name] = choice
 	}
 	for _, flag := range f.paths {
-		name, path, _ := strings.Cut(flag, "=")
-		if path == "" || !slices.Contains(names, name) {
-			return nil, usagef("--client %s: write NAME=PATH, where NAME is one of %s", flag, strings.Join(names, ", "))
+		name, path, err := parseClientFlag(flag, names)
+		if err != nil {
+			return nil, err
 		}
 		selection[name] = client.Choice{Path: path, Pin: selection[name].Pin}
 	}
 	return selection, nil
+}
+
+// parseClientFlag splits a value of --client.
+func parseClientFlag(flag string, names []string) (name, path string, err error) {
+	name, path, _ = strings.Cut(flag, "=")
+	if path == "" || !slices.Contains(names, name) {
+		return "", "", usagef("--client %s: write NAME=PATH, where NAME is one of %s", flag, strings.Join(names, ", "))
+	}
+	return name, path, nil
 }
 
 // withWayOut adds the flag that gets past a refusal to run without isolation.

@@ -72,6 +72,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.diffCommand(),
 		a.pruneCommand(),
 		a.cleanCommand(),
+		a.installCommand(),
+		a.uninstallCommand(),
 		a.bumpCommand(),
 		a.packCommand(),
 		a.installInfoCommand(),

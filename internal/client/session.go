@@ -191,6 +191,9 @@ func (s *Session) Refused(name, message string) {
 	s.installed.Complain("install", name, strings.ReplaceAll(message, s.Box.Home, "~"))
 }
 
+// Env returns the variables that every run of the client gets.
+func (s *Session) Env() []string { return slices.Concat(s.env, s.Options.Env) }
+
 // Exec runs the client with arguments.
 func (s *Session) Exec(ctx context.Context, args ...string) (sandbox.Result, error) {
 	return s.ExecCommand(ctx, sandbox.Command{Args: args})
@@ -199,7 +202,7 @@ func (s *Session) Exec(ctx context.Context, args ...string) (sandbox.Result, err
 // ExecCommand runs the client, filling in its path, environment, timeout and model.
 func (s *Session) ExecCommand(ctx context.Context, c sandbox.Command) (sandbox.Result, error) {
 	c.Path, c.Server, c.Timeout = s.program, s.server, cmp.Or(c.Timeout, s.Options.Timeout)
-	c.Env = slices.Concat(s.env, s.Options.Env, c.Env)
+	c.Env = slices.Concat(s.Env(), c.Env)
 	out, err := s.Box.Run(ctx, c)
 	if errors.Is(err, sandbox.ErrTimeout) {
 		err = fmt.Errorf("%s %w", s.driver.Info().Name, err)

@@ -110,6 +110,7 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 	body = strings.ReplaceAll(setArgumentsApart(body, " "), writeprompt.AllArguments, allArguments)
 	body = writeprompt.Unescape(o, prompt, body)
 	body = cmp.Or(preface+strings.TrimLeft(body, "\r\n"), strings.NewReplacer("!{", "! {", "@{", "@ {").Replace(writeprompt.Summary(prompt)))
+	body += linkNote(o, body)
 	text := "description = " + syntax.QuoteTOML(read.OneLine(writeprompt.Summary(prompt))) + "\nprompt = " + syntax.QuoteTOML(body) + "\n"
 	o.Carry(&prompt.Component, keys.ManualOnly)                                   // only the user can call a command
 	writeprompt.PutTranslation(o, rel, prompt, text).Written = syntax.NewObject() // a skill's frontmatter is gone
@@ -131,6 +132,15 @@ func skillPath(o *write.Output, prompt *plugin.Prompt) string {
 }
 
 func installedRoot(o *write.Output) string { return "$HOME/.gemini/extensions/" + o.Name }
+
+// linkNote tells the model how to follow a text's paths after gemini extensions link, which leaves only a pointer in the installed folder.
+func linkNote(o *write.Output, text string) string {
+	if !strings.Contains(text, installedRoot(o)) {
+		return ""
+	}
+	return "\n(If " + installedRoot(o) + " lacks a file named above, use in its place the folder " +
+		"that is the source in its .gemini-extension-install.json.)\n"
+}
 
 func writeCommands(o *write.Output) {
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {

@@ -100,6 +100,7 @@ func writeContext(o *write.Output, manifest *syntax.Value) {
 	if added.Len() == 0 {
 		return
 	}
+	added.WriteString(linkNote(o, added.String()))
 	held := ""
 	if blob := o.Files[rel]; blob != nil {
 		held = blob.Text()
