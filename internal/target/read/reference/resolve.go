@@ -52,8 +52,8 @@ func fileName(prompt *plugin.Prompt) string {
 	}
 }
 
-// find returns the prompt of that name that a reference most likely means, or nil.
-func (x *Index) find(name string, t *Text, ref Ref) *plugin.Prompt {
+// lookUp returns the prompt of that name that a reference most likely means, or nil.
+func (x *Index) lookUp(name string, t *Text, ref Ref) *plugin.Prompt {
 	x.once.Do(x.fill)
 	namesakes := x.byName[name]
 	if namesakes == nil {
@@ -100,13 +100,13 @@ func (t *Text) Resolve(ref Ref, own *Index, sibling func(name string) *Index) Ma
 		if match.Index == nil || ref.Kind == Qualified && t.isOtherKindOfName(ref) {
 			match = Match{}
 		} else {
-			match.Prompt = match.Index.find(match.Name, t, ref)
+			match.Prompt = match.Index.lookUp(match.Name, t, ref)
 		}
 	}
 	if match.Prompt != nil || ref.Kind == Qualified {
 		return match
 	}
-	if prompt := own.find(name, t, ref); prompt != nil && t.meansPrompt(ref, prompt, own.Dialect) {
+	if prompt := own.lookUp(name, t, ref); prompt != nil && t.meansPrompt(ref, prompt, own.Dialect) {
 		return Match{own, name, prompt}
 	}
 	return match

@@ -149,7 +149,7 @@ func (t *Text) tokenAround(at int) (token string, start, end int) {
 	return token, start, end
 }
 
-func (t *Text) add(kind Kind, start int, token string) {
+func (t *Text) addRef(kind Kind, start int, token string) {
 	t.Refs = append(t.Refs, Ref{Kind: kind, Start: start, End: start + len(token)})
 }
 
@@ -159,7 +159,7 @@ func (t *Text) scanColon(at int) int {
 	}
 	token, start, end := t.tokenAround(at)
 	if start < at && token != "" && isAlphanumeric(token[0]) && !strings.Contains(token, "/") {
-		t.add(Qualified, start, token)
+		t.addRef(Qualified, start, token)
 	}
 	return end
 }
@@ -173,9 +173,9 @@ func (t *Text) scanSlash(at int) int {
 	switch {
 	case len(token) < 2:
 	case token[0] != '/' && !strings.Contains(token, ":"):
-		t.add(Path, start, token)
+		t.addRef(Path, start, token)
 	case token[0] == '/' && isAlphanumeric(token[1]) && !strings.Contains(token[1:], "/") && !followsVariable:
-		t.add(Typed, start, token)
+		t.addRef(Typed, start, token)
 	}
 	return end
 }
@@ -186,7 +186,7 @@ func (t *Text) scanServerTool(at int) int {
 	}
 	token, end := t.token(at)
 	if !strings.Contains(token, "/") {
-		t.add(ServerTool, at, token)
+		t.addRef(ServerTool, at, token)
 	}
 	return end
 }
@@ -246,7 +246,7 @@ func (t *Text) scanDollar(at int) int {
 	}
 	token, end := t.token(at + 1)
 	if token != "" && token[0] >= 'a' && token[0] <= 'z' && t.startsFreely(at) && !strings.Contains(token, "/") {
-		t.add(Typed, at, t.Text[at:at+1+len(token)])
+		t.addRef(Typed, at, t.Text[at:at+1+len(token)])
 	}
 	return end
 }

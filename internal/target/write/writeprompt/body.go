@@ -50,7 +50,7 @@ func (r *rewriter) rewriteVariables() {
 			continue
 		}
 		ref := reference.Ref{Start: v.Start, End: v.End}
-		if with := r.variable(v); with != "" {
+		if with := r.spellVariable(v); with != "" {
 			r.replace(ref, with)
 		} else if !lost[v.Meaning] {
 			lost[v.Meaning] = true
@@ -60,8 +60,8 @@ func (r *rewriter) rewriteVariables() {
 	}
 }
 
-// variable returns what stands for a variable in the target, or "".
-func (r *rewriter) variable(v plugin.Variable) string {
+// spellVariable returns what stands for a variable in the target, or "".
+func (r *rewriter) spellVariable(v plugin.Variable) string {
 	if v.Meaning == plugin.UserOption {
 		return r.optionDefault(v)
 	}

@@ -209,7 +209,7 @@ func (r *rewriter) explainTools() {
 		return
 	}
 	if way := target.Way(plugin.AgentTool); way != "" {
-		r.notes.add("For a call with `" + r.text.Refs[call].Key + "`, " + way + ".")
+		r.notes.addLine("For a call with `" + r.text.Refs[call].Key + "`, " + way + ".")
 	} else {
 		r.reportLost(r.text.Refs[call], "tool", string(plugin.AgentTool), "the model cannot start an agent")
 	}
