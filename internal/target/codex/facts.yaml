@@ -506,6 +506,13 @@ facts:
   date: 2026-12-25
   rules: [hook-differs]
 
+- id: hook-agents
+  claim: A subagent is started by spawn_agent, with its task in message. UserPromptSubmit fires for that task too, with an agent_id.
+  measured: true
+  date: 2026-12-25
+  rules: [hook-differs]
+  dialect: [tool:spawn_agent]
+
 - id: hook-rewrites
   claim: "Of two hooks that rewrite one call, each sees the first input, and only one rewrite is made. A SessionEnd hook gets at most 3 seconds."
   measured: true

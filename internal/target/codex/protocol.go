@@ -103,6 +103,7 @@ func hookTools() *p.Toolset {
 	return &p.Toolset{
 		Tools: []p.Tool{
 			{Name: "Bash", Neutral: plugin.Bash},
+			{Name: "spawn_agent", Neutral: plugin.AgentTool, Arguments: map[string]string{"prompt": "message", "subagent_type": "agent_type"}},
 			{Name: "apply_patch", Neutral: plugin.Write, Aliases: []string{"Write", "Edit"}, Patch: "command"},
 			{Name: "apply_patch", Neutral: plugin.Edit, Aliases: []string{"Write", "Edit"}, Patch: "command"},
 		},
