@@ -117,7 +117,6 @@ linters:
           allow:
             - github.com/plugfest/plugfest/internal/client$
             - github.com/plugfest/plugfest/internal/diag
-            - github.com/plugfest/plugfest/internal/target/fact
             - github.com/plugfest/plugfest/internal/plugin
             - github.com/plugfest/plugfest/internal/rule
             - github.com/plugfest/plugfest/internal/client/sandbox

@@ -96,8 +96,11 @@ function surroundings(job, event) {
  * @param {(number | 'ignore')[]} outputs
  */
 function launch(job, event, command, input, outputs) {
-  const stdio = [scratchFile(job.root, input), ...outputs];
-  return spawn(job.plan.source.shell, ['-c', command], { ...surroundings(job, event), stdio, detached: process.platform !== 'win32' });
+  const stdin = scratchFile(job.root, input);
+  const options = { ...surroundings(job, event), stdio: [stdin, ...outputs], detached: process.platform !== 'win32' };
+  const child = spawn(job.plan.source.shell, ['-c', command], options);
+  fs.closeSync(stdin);
+  return child;
 }
 
 /**
@@ -132,6 +135,7 @@ function run(job, event, command, input, milliseconds) {
       running.delete(pid);
       clearInterval(watch);
       const [stdout, stderr] = outputs.map((output) => contentOf(output, MAX_BYTES));
+      for (const output of outputs) fs.closeSync(output);
       // A shell reports a script that a signal ended with a code above 128.
       resolve({ code: code ?? 128, stdout, stderr, timedOut: timedOut && code === null });
     });
