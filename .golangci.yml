@@ -107,6 +107,7 @@ linters:
             - github.com/plugfest/plugfest/internal/rule
             - github.com/plugfest/plugfest/internal/syntax
             - github.com/plugfest/plugfest/internal/target/hook
+            - github.com/plugfest/plugfest/internal/target/keys
             - github.com/plugfest/plugfest/internal/target/read
             - github.com/plugfest/plugfest/internal/target/write
             - github.com/plugfest/plugfest/internal/tree

@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-// These tests run built hooks on payloads that the real clients were seen to send. In a list of wanted texts, one that starts with ! must be absent.
+// These tests run built hooks on payloads that the real clients were seen to send.
+// In a list of wanted texts, one that starts with ! must be absent.
 
 const (
 	record   = `cat >>"$HOME/seen"; `
@@ -39,7 +40,8 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 			[]string{`"hook_event_name":"PreToolUse"`, `"tool_name":"Write"`, `"file_path":"@P/.env"`},
 		},
 		"other names of arguments": {
-			claude("PreToolUse", "Edit"), "copilot", "PreToolUse", toolCall("Edit", `{"path":"@P/a","old_str":"1","new_str":"2","file_path":"decoy"}`),
+			claude("PreToolUse", "Edit"), "copilot", "PreToolUse",
+			toolCall("Edit", `{"path":"@P/a","old_str":"1","new_str":"2","file_path":"decoy"}`),
 			[]string{`"file_path":"@P/a"`, `"old_string":"1"`, `"new_string":"2"`, "!decoy"},
 		},
 		"each file of a patch": {
@@ -63,7 +65,8 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 		},
 		"no success for a failure": {claude("PostToolUse", "Bash"), "gemini", "AfterTool", geminiFailure, []string{"!tool"}},
 		"a shell's output": {
-			claude("PostToolUse", "Bash"), "cursor", "postToolUse", toolCall("Shell", lsCall, `"tool_output":"{\"exitCode\":0,\"stdout\":\"a\\n\"}"`),
+			claude("PostToolUse", "Bash"), "cursor", "postToolUse",
+			toolCall("Shell", lsCall, `"tool_output":"{\"exitCode\":0,\"stdout\":\"a\\n\"}"`),
 			[]string{`"tool_name":"Bash"`, `"tool_response":{"stdout":"a"`},
 		},
 		"the plugin's own server": {
@@ -71,20 +74,25 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 			[]string{`"mcp__plugin_kit_my-srv__do-it","tool_input":{"path":"x"}`},
 		},
 		"another server": {
-			claude("PreToolUse", "mcp__git-hub__.*"), "copilot", "PreToolUse", toolCall("git-hub-list-all", `{}`), []string{`"mcp__git-hub__list-all"`},
+			claude("PreToolUse", "mcp__git-hub__.*"), "copilot", "PreToolUse",
+			toolCall("git-hub-list-all", `{}`), []string{`"mcp__git-hub__list-all"`},
 		},
 		"a lookahead": {claude("PreToolUse", "^(?!Read).*"), "gemini", "BeforeTool", toolCall("glob", `{}`), []string{`"Glob"`}},
 		"a skill": {
-			claude("PreToolUse", "Skill"), "gemini", "BeforeTool", toolCall("activate_skill", `{"name":"tidy"}`), []string{`{"skill":"kit:tidy"}`},
+			claude("PreToolUse", "Skill"), "gemini", "BeforeTool",
+			toolCall("activate_skill", `{"name":"tidy"}`), []string{`{"skill":"kit:tidy"}`},
 		},
 		"each address of a fetch": {
-			claude("PreToolUse", "WebFetch"), "gemini", "BeforeTool", toolCall("web_fetch", `{"prompt":"See https://a.test/x and https://b.test"}`),
+			claude("PreToolUse", "WebFetch"), "gemini", "BeforeTool",
+			toolCall("web_fetch", `{"prompt":"See https://a.test/x and https://b.test"}`),
 			[]string{`"url":"https://a.test/x"`, `"url":"https://b.test"`},
 		},
 		"the reason for a start": {
 			claude("SessionStart", "startup"), "copilot", "SessionStart", payload(`"source":"new"`), []string{`"source":"startup"`},
 		},
-		"no start of another kind": {claude("SessionStart", "startup"), "copilot", "SessionStart", payload(`"source":"resume"`), []string{"!source"}},
+		"no start of another kind": {
+			claude("SessionStart", "startup"), "copilot", "SessionStart", payload(`"source":"resume"`), []string{"!source"},
+		},
 		"the prompt as typed": {
 			claude("UserPromptSubmit", ""), "gemini", "BeforeAgent", payload(`"prompt":"<hook_context>a\nb</hook_context>\n\nhello"`),
 			[]string{`"prompt":"hello"`},
@@ -96,7 +104,8 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 			[]string{`{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"Done."}]}}`},
 		},
 		"a failure for Gemini's script": {
-			onEvent("gemini", "AfterTool", "shell", record), "claude", "PostToolUseFailure", toolCall("Bash", lsCall, `"error":"Exit code 3\noops"`),
+			onEvent("gemini", "AfterTool", "shell", record), "claude", "PostToolUseFailure",
+			toolCall("Bash", lsCall, `"error":"Exit code 3\noops"`),
 			[]string{`"AfterTool"`, `"run_shell_command"`, `Output: oops\nExit Code: 3`},
 		},
 		"Copilot's own spelling": {
@@ -104,7 +113,8 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 			[]string{`"toolName":"create","toolArgs":{"path":"@P/a","file_text":"x"}`},
 		},
 		"a patch for Codex's script": {
-			onEvent("codex", "PreToolUse", "apply_patch", record), "claude", "PreToolUse", toolCall("Write", `{"file_path":"@P/a","content":"x\n"}`),
+			onEvent("codex", "PreToolUse", "apply_patch", record), "claude", "PreToolUse",
+			toolCall("Write", `{"file_path":"@P/a","content":"x\n"}`),
 			[]string{`"tool_input":{"command":` + patchText("*** Add File: @P/a", "+x")},
 		},
 		"the file for Cursor's script": {
@@ -142,12 +152,16 @@ func TestBridgeAnswersInTheTargetsForm(t *testing.T) {
 		target, event, payload string
 		want                   []string
 	}{
-		"a reason for Codex":          {guard(reason), "codex", "PreToolUse", bash, []string{denied, reasonAsJSON}},
-		"a reason for Gemini":         {guard(reason), "gemini", "BeforeTool", shell, []string{`{"decision":"block","reason":` + reasonAsJSON}},
-		"a silent refusal":            {guard("exit 2"), "codex", "PreToolUse", bash, []string{denied, "refused this"}},
-		"half a surrogate pair":       {guard(says(`{"decision":"block","reason":"a\ud83d"}`)), "codex", "PreToolUse", bash, []string{"\"a\ufffd\""}},
-		"a question":                  {guard(says(preStart + `"permissionDecision":"ask"}}`)), "codex", "PreToolUse", bash, []string{denied}},
-		"a payload that is cut short": {guard("grep -q ls && exit 2", `"if": "Bash(ls)"`), "codex", "PreToolUse", bash[:len(bash)-1], []string{denied}},
+		"a reason for Codex":  {guard(reason), "codex", "PreToolUse", bash, []string{denied, reasonAsJSON}},
+		"a reason for Gemini": {guard(reason), "gemini", "BeforeTool", shell, []string{`{"decision":"block","reason":` + reasonAsJSON}},
+		"a silent refusal":    {guard("exit 2"), "codex", "PreToolUse", bash, []string{denied, "refused this"}},
+		"half a surrogate pair": {
+			guard(says(`{"decision":"block","reason":"a\ud83d"}`)), "codex", "PreToolUse", bash, []string{"\"a\ufffd\""},
+		},
+		"a question": {guard(says(preStart + `"permissionDecision":"ask"}}`)), "codex", "PreToolUse", bash, []string{denied}},
+		"a payload that is cut short": {
+			guard("grep -q ls && exit 2", `"if": "Bash(ls)"`), "codex", "PreToolUse", bash[:len(bash)-1], []string{denied},
+		},
 		"a patch typed in the shell": {
 			guard(refuse), "codex", "PreToolUse", typed(""), []string{"{}"},
 		},
@@ -159,7 +173,9 @@ func TestBridgeAnswersInTheTargetsForm(t *testing.T) {
 		"an unknown key": {
 			guard(says(`{"metrics":1,"decision":"block","reason":"no"}`)), "codex", "PreToolUse", bash, []string{denied, "!metrics"},
 		},
-		"another client's dialect": {guard(says(`{"permission":"deny","agent_message":"no"}`)), "copilot", "PreToolUse", bash, []string{denied, `"no"`}},
+		"another client's dialect": {
+			guard(says(`{"permission":"deny","agent_message":"no"}`)), "copilot", "PreToolUse", bash, []string{denied, `"no"`},
+		},
 		"new input": {
 			guard(rewrite(`{"command":"ls -a"}`)), "codex", "PreToolUse", bash,
 			[]string{`"permissionDecision":"allow"`, `"updatedInput":{"command":"ls -a"}`},
@@ -193,15 +209,19 @@ func TestBridgeAnswersInTheTargetsForm(t *testing.T) {
 			onEvent("claude", "SessionStart", "", "echo '[1] a'"), "codex", "SessionStart", payload(`"source":"startup"`),
 			[]string{`"additionalContext":"[1] a"`, `"hookEventName":"SessionStart"`},
 		},
-		"keep going in Cursor": {onEvent("claude", "Stop", "", refuse), "cursor", "stop", payload(`"loop_count":0`), []string{`{"followup_message":"no"}`}},
+		"keep going in Cursor": {
+			onEvent("claude", "Stop", "", refuse), "cursor", "stop", payload(`"loop_count":0`), []string{`{"followup_message":"no"}`},
+		},
 		"no loop for a word that only Antigravity knows": {
 			onEvent("claude", "Stop", "", says(`{"decision":"continue","reason":"fine"}`)), "codex", "Stop", payload(`"a":1`), []string{"{}"},
 		},
 		"a crash where any failure blocks": {guard("exit 1"), "copilot", "PreToolUse", bash, []string{"{}", "!exit"}},
 		"a crash elsewhere":                {guard("echo x >&2; exit 3"), "gemini", "BeforeTool", shell, []string{"{} exit status 1"}},
-		"rubbish":                          {guard(`printf '{\377\000'`), "cursor", "preToolUse", toolCall("Shell", lsCall), []string{"{}", "!exit"}},
-		"a hang":                           {guard("sleep 60; exit 2", `"timeout": 1`), "copilot", "PreToolUse", bash, []string{"{}", "!exit"}},
-		"a child that lingers":             {guard("sleep 20 & "+refuse, `"timeout": 10`), "codex", "PreToolUse", bash, []string{denied}},
+		"rubbish": {
+			guard(`printf '{\377\000'`), "cursor", "preToolUse", toolCall("Shell", lsCall), []string{"{}", "!exit"},
+		},
+		"a hang":               {guard("sleep 60; exit 2", `"timeout": 1`), "copilot", "PreToolUse", bash, []string{"{}", "!exit"}},
+		"a child that lingers": {guard("sleep 20 & "+refuse, `"timeout": 10`), "codex", "PreToolUse", bash, []string{denied}},
 		"a flood before a refusal": {
 			guard("head -c 100000000 /dev/zero; yes | head -c 3000000 >&2; exit 2"), "codex", "PreToolUse", bash, []string{denied, "is cut here"},
 		},

@@ -41,7 +41,8 @@ var hooks = readhook.Dialect{
 func handlerShape(p *read.Pass, handler *syntax.Value) []*diag.Finding {
 	faults := []*diag.Finding{check.Type(p, handler, "async", syntax.Bool)}
 	if timeout, ok := handler.Get("timeout").Float(); ok && timeout <= 0 {
-		faults = append(faults, p.Report(rule.HookShape, handler.Get("timeout").Span, "timeout must be more than 0").Help("leave it out, for the default"))
+		faults = append(faults, p.Report(rule.HookShape, handler.Get("timeout").Span, "timeout must be more than 0").
+			Help("leave it out, for the default"))
 	}
 	return faults
 }
@@ -66,14 +67,16 @@ func readHooks(p *read.Pass, plug *plugin.Plugin) {
 	for _, inline := range declared(plug, "hooks") {
 		switch {
 		case inline.Has("hooks"):
-			f := p.Report(rule.HookShape, inline.KeyAt("hooks"), `hooks in a manifest are wrapped in a second "hooks"`).Help("give the events directly")
+			f := p.Report(rule.HookShape, inline.KeyAt("hooks"), `hooks in a manifest are wrapped in a second "hooks"`).
+				Help("give the events directly")
 			readhook.AddUnread(p, plug, &hooks, inline, inline.Get("hooks"), f)
 		case inline.Kind == syntax.Object:
 			readhook.Events(p, plug, &hooks, inline, inline)
 		}
 	}
 	if value := plug.EntryFields().Get("hooks"); value.Strings() != nil {
-		f := p.Report(rule.HookShape, read.Opening(value), "a marketplace entry cannot name a hooks file").Help("name it in the plugin's manifest")
+		f := p.Report(rule.HookShape, read.Opening(value), "a marketplace entry cannot name a hooks file").
+			Help("name it in the plugin's manifest")
 		locate.MarkKeyUnread(p, plug, plug.EntryFields(), "hooks", f.So("none of the file's hooks runs"))
 	}
 }

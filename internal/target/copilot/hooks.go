@@ -45,7 +45,8 @@ func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 	declared := plug.Manifest.Get("hooks")
 	switch root, standard := plug.Dir.Child("hooks.json"), plug.Dir.Find(hooksPath); {
 	case declared.Has("hooks"):
-		f := p.Report(rule.HookShape, declared.KeyAt("hooks"), `hooks in a manifest are wrapped in a second "hooks"`).Help("give the events directly")
+		f := p.Report(rule.HookShape, declared.KeyAt("hooks"), `hooks in a manifest are wrapped in a second "hooks"`).
+			Help("give the events directly")
 		readhook.AddUnread(p, plug, &hooks, declared, declared.Get("hooks"), f)
 	case declared.Is(syntax.Object):
 		checkEmptyMatchers(p, readhook.Events(p, plug, &hooks, declared, declared))

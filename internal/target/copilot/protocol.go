@@ -83,7 +83,9 @@ func camelCaseEvents() []p.Event {
 		{Name: "sessionStart", Neutral: plugin.SessionStart, Fields: session.And(startSource())},
 		{Name: "userPromptSubmitted", Neutral: plugin.UserPromptSubmit, Fields: agent.And(p.At("prompt", p.Prompt))},
 		{Name: "preToolUse", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
-		{Name: "permissionRequest", Neutral: plugin.PermissionRequest, Subject: p.ToolName, Fields: permissionFields(), Tools: permissionTools()},
+		{
+			Name: "permissionRequest", Neutral: plugin.PermissionRequest, Subject: p.ToolName, Fields: permissionFields(), Tools: permissionTools(),
+		},
 		{Name: "postToolUse", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
 		{
 			Name: "postToolUseFailure", Neutral: plugin.PostToolUseFailure, Subject: p.ToolName,
@@ -169,7 +171,9 @@ func hookTools(kind, text string) *p.Toolset {
 			{Name: "powershell", Neutral: plugin.Bash, Result: shell},
 			{Name: "view", Neutral: plugin.Read, Arguments: map[string]string{"file_path": "path"}},
 			{Name: "create", Neutral: plugin.Write, Arguments: map[string]string{"file_path": "path", "content": "file_text"}},
-			{Name: "edit", Neutral: plugin.Edit, Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"}},
+			{
+				Name: "edit", Neutral: plugin.Edit, Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"},
+			},
 			// GPT models have this instead of create and edit.
 			{Name: "apply_patch", Neutral: plugin.Write, Patch: p.Whole},
 			{Name: "apply_patch", Neutral: plugin.Edit, Patch: p.Whole},

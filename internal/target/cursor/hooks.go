@@ -60,7 +60,8 @@ func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 	}
 	for _, file := range files {
 		if file.IsDir() {
-			p.Report(rule.PathInvalid, declared.Span, "hooks names a folder").As(diag.Warning).So("the docs ask for a file").Help("name its hooks.json")
+			p.Report(rule.PathInvalid, declared.Span, "hooks names a folder").As(diag.Warning).So("the docs ask for a file").
+				Help("name its hooks.json")
 			if file = file.Child("hooks.json"); file == nil {
 				continue
 			}

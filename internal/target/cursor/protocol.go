@@ -111,8 +111,14 @@ func singleToolEvents() []p.Event {
 	refuses, succeeded := p.Exit2(p.Refuse), []p.Outcome{p.Succeeded}
 
 	return []p.Event{
-		{Name: "beforeShellExecution", Neutral: plugin.PreToolUse, Subject: command, Fields: shellCall, Tools: shell, Forms: decisions, Exits: refuses},
-		{Name: "beforeMCPExecution", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: mcpCall, Tools: mcp, Forms: decisions, Exits: refuses},
+		{
+			Name: "beforeShellExecution", Neutral: plugin.PreToolUse, Subject: command,
+			Fields: shellCall, Tools: shell, Forms: decisions, Exits: refuses,
+		},
+		{
+			Name: "beforeMCPExecution", Neutral: plugin.PreToolUse, Subject: p.ToolName,
+			Fields: mcpCall, Tools: mcp, Forms: decisions, Exits: refuses,
+		},
 		{
 			Name: "beforeReadFile", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: file.And(p.At("content", p.FileContent)),
 			Tools: only(p.Tool{Name: "Read", Neutral: plugin.Read}), Forms: permission(p.Refuse, "deny"), Exits: refuses,

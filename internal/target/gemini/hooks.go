@@ -32,8 +32,10 @@ var startSources = []string{"startup", "resume", "clear"}
 
 func checkHook(p *read.Pass, _ *plugin.Plugin, hook *plugin.Hook) {
 	readhook.IgnoresArgs(p, hook)
-	if hook.Event == plugin.SessionStart && hook.Matcher != "" && hook.Matcher != "*" && !slices.Contains(startSources, hook.Matcher) && hook.Status != plugin.Dropped {
-		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span, "a SessionStart matcher is compared as exact text, so %s never matches", read.Quoted(hook.Matcher)).
+	matches := hook.Matcher == "" || hook.Matcher == "*" || slices.Contains(startSources, hook.Matcher)
+	if hook.Event == plugin.SessionStart && !matches && hook.Status != plugin.Dropped {
+		f := p.Report(rule.HookMatcher, hook.Group.Get("matcher").Span,
+			"a SessionStart matcher is compared as exact text, so %s never matches", read.Quoted(hook.Matcher)).
 			Help("give each of %s a group of its own", strings.Join(startSources, ", "))
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 	}

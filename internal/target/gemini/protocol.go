@@ -120,7 +120,10 @@ func hookTools() *p.Toolset {
 	}
 	return &p.Toolset{
 		Tools: []p.Tool{
-			{Name: "run_shell_command", Neutral: plugin.Bash, Arguments: map[string]string{"run_in_background": "is_background"}, Result: p.Fields{shell, display}},
+			{
+				Name: "run_shell_command", Neutral: plugin.Bash, Arguments: map[string]string{"run_in_background": "is_background"},
+				Result: p.Fields{shell, display},
+			},
 			{Name: "read_file", Neutral: plugin.Read},
 			{Name: "write_file", Neutral: plugin.Write},
 			{Name: "replace", Neutral: plugin.Edit, Arguments: map[string]string{"replace_all": "allow_multiple"}},

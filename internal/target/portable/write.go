@@ -56,7 +56,7 @@ func Server(o *write.Output, l *writeserver.Launch, style ServerStyle) *syntax.V
 		return v.Default, true
 	})
 	if l.Transport == plugin.Stdio {
-		localise(o, l, drop)
+		localise(l, drop)
 	} else if fault := urlFault(l.Fields.Get("url").Text); fault != "" && usable && !style.Environment {
 		drop(l.URL.Span, "the server's "+fault+", and needs an exception")
 	}
@@ -81,7 +81,7 @@ func Server(o *write.Output, l *writeserver.Launch, style ServerStyle) *syntax.V
 }
 
 // localise gives command, cwd and env the forms of §7.2.1.
-func localise(o *write.Output, l *writeserver.Launch, drop func(diag.Span, string)) {
+func localise(l *writeserver.Launch, drop func(diag.Span, string)) {
 	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Text); rooted {
 		l.Fields.SetString("command", "./"+rel)
 	}

@@ -59,14 +59,16 @@ func checkUses(p *read.Pass, d *Dialect, hook *plugin.Hook, script *syntax.Scrip
 			continue
 		}
 		if d.isPlaceholder(use.Name) && hook.Command.Text[use.Start+1] != '{' {
-			read.DropWithEffect(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name), "it is empty, so "+hookFails)
+			f := p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name)
+			read.DropWithEffect(&hook.Component, f, "it is empty, so "+hookFails)
 			continue
 		}
 		if meaning := plugin.MeaningOf(use.Name); !use.Splits || meaning == plugin.Environment {
 			continue
 		}
 		if unquoted == nil {
-			unquoted = p.Report(rule.UnquotedVariable, at, "${%s} is not quoted", use.Name).Help("quote the path, in double quotes").Fixed(&diag.Fix{})
+			unquoted = p.Report(rule.UnquotedVariable, at, "${%s} is not quoted", use.Name).
+				Help("quote the path, in double quotes").Fixed(&diag.Fix{})
 			read.Degrade(&hook.Component, unquoted, "the hook breaks when the path has a space")
 		}
 		start, end := read.QuoteRange(hook.Command.Text, use)
@@ -83,9 +85,11 @@ func checkRootSpelling(p *read.Pass, hook *plugin.Hook, script *syntax.Script) {
 			switch rest := raw[v.End:]; {
 			case v.Meaning != plugin.Root:
 			case !v.Braced && strings.HasPrefix(raw, "'$") && !strings.Contains(raw, " "):
-				read.DropWithEffect(&hook.Component, p.Report(rule.UnexpandedVariable, at, "$%s is not expanded in single quotes", v.Name).Help("use double quotes"), hookFails)
+				f := p.Report(rule.UnexpandedVariable, at, "$%s is not expanded in single quotes", v.Name).Help("use double quotes")
+				read.DropWithEffect(&hook.Component, f, hookFails)
 			case len(rest) > 1 && rest[0] == '\\' && read.MadeOf(rest[1:2], "."):
-				f := p.Report(rule.HookCommand, at, "the path has backslashes").As(diag.Warning).Help("use forward slashes, which Windows takes too")
+				f := p.Report(rule.HookCommand, at, "the path has backslashes").As(diag.Warning).
+					Help("use forward slashes, which Windows takes too")
 				read.Degrade(&hook.Component, f, hookFails+" on macOS and Linux")
 			}
 		}

@@ -2,12 +2,13 @@
 package readhook
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"slices"
 )
 
 // A Shell is what a client's protocol does not say of how it runs a hook's command.

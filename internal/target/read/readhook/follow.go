@@ -91,7 +91,8 @@ func (w *follower) followCall(c program.Call) {
 			rel, rooted = below, true // the only name that such a client has for the plugin's folder
 		}
 		runs := i == script || i == 0
-		relative := runs && !rooted && !strings.ContainsAny(arg.Text, "$~") && !path.IsAbs(arg.Text) && (i > 0 && program.IsScriptName(arg.Text) || strings.Contains(arg.Text, "/"))
+		looksLikeFile := i > 0 && program.IsScriptName(arg.Text) || strings.Contains(arg.Text, "/")
+		relative := runs && !rooted && looksLikeFile && !strings.ContainsAny(arg.Text, "$~") && !path.IsAbs(arg.Text)
 		if relative && w.inPlugin {
 			rel, rooted = path.Join(w.dir, arg.Text), true
 		}

@@ -60,7 +60,8 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 
 // unknownType drops a handler that the client does not run.
 func (r *hookReader) unknownType(hook *plugin.Hook) {
-	f := read.DropUntranslatable(&hook.Component, r.Report(rule.HookType, hook.Handler.Get("type").Span, "handlers of type %s are not run", read.Quoted(hook.Type)))
+	f := r.Report(rule.HookType, hook.Handler.Get("type").Span, "handlers of type %s are not run", read.Quoted(hook.Type))
+	read.DropUntranslatable(&hook.Component, f)
 	if !slices.Contains(r.Skips, hook.Type) && r.reach(hook, Malformed) != ReachEntry {
 		r.spread(f.As(diag.Error), r.reach(hook, Malformed))
 	}
@@ -83,7 +84,8 @@ func requiredKey(handlerType string) string {
 func (r *hookReader) checkKeys(hook *plugin.Hook) {
 	check.Misspelt(r.Pass, hook.Group, "matcher")
 	if hook.Handler != hook.Group && !hook.Group.Has("matcher") && !MatchesAll(hook.Handler.Get("matcher").Str()) {
-		f := r.Report(rule.FieldIgnored, hook.Handler.KeyAt("matcher"), "matcher has no effect inside a handler").Help(`move it beside the group's "hooks"`)
+		f := r.Report(rule.FieldIgnored, hook.Handler.KeyAt("matcher"), "matcher has no effect inside a handler").
+			Help(`move it beside the group's "hooks"`)
 		read.Degrade(&hook.Component, f, "the hook runs every time")
 	}
 }
@@ -109,7 +111,8 @@ func (r *hookReader) readTimeout(hook *plugin.Hook) {
 	hook.Seconds = timeout / r.PerSecond
 	switch {
 	case r.PerSecond > 1 && timeout > 0 && hook.Seconds < 0.7:
-		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).Help("write %s000 for %[1]s seconds", value.Text)
+		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).
+			Help("write %s000 for %[1]s seconds", value.Text)
 		read.Degrade(&hook.Component, f, "the hook is killed before it can finish")
 	case r.PerSecond == 1 && timeout >= 3000:
 		r.Report(rule.HookTimeout, value.Span, "the timeout is in seconds, so %s is %.0f minutes", value.Text, timeout/60).

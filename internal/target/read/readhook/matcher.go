@@ -44,7 +44,8 @@ func (r *hookReader) readMatcher(hook *plugin.Hook) {
 		return
 	}
 	if _, err := resyntax.Parse(hook.Matcher, resyntax.Perl); invalidInJavaScript(err) {
-		f := r.Report(rule.HookMatcher, value.Span, "the matcher %s is not a valid regular expression", read.Quoted(hook.Matcher)).As(diag.Error)
+		f := r.Report(rule.HookMatcher, value.Span,
+			"the matcher %s is not a valid regular expression", read.Quoted(hook.Matcher)).As(diag.Error)
 		hook.Untranslatable = true
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 		return
@@ -63,7 +64,8 @@ func (r *hookReader) readMatcher(hook *plugin.Hook) {
 	if dead == nil || !slices.ContainsFunc(instead, func(name string) bool { return !slices.Contains(parts, name) }) {
 		return
 	}
-	f := r.Report(rule.HookMatcher, value.Span, "%s in the matcher never matches", read.Quoted(strings.Join(dead, "|"))).Help("write %s", strings.Join(slices.Compact(instead), "|"))
+	f := r.Report(rule.HookMatcher, value.Span, "%s in the matcher never matches", read.Quoted(strings.Join(dead, "|"))).
+		Help("write %s", strings.Join(slices.Compact(instead), "|"))
 	if len(dead) == len(parts) {
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 	} else {

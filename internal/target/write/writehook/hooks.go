@@ -58,7 +58,7 @@ func Write(o *write.Output, style *Style) (written bool) {
 	}
 	origin := o.Source.At()
 	for _, hook := range hooks {
-		if w.add(hook) {
+		if w.addHook(hook) {
 			origin = hook.At
 		}
 	}
@@ -127,8 +127,8 @@ func dropHook(o *write.Output, hook *plugin.Hook, why string) {
 	o.LeaveOut(&hook.Component, r, hook.At, "the %s hook has no counterpart", hook.Name).So(why)
 }
 
-// add adds a hook's entries to the file, or reports why it cannot.
-func (w *writer) add(hook *plugin.Hook) bool {
+// addHook adds a hook's entries to the file, or reports why it cannot.
+func (w *writer) addHook(hook *plugin.Hook) bool {
 	switch {
 	case hook.Untranslatable:
 		w.Record(&hook.Component, write.Dropped) // reading the source has said why
