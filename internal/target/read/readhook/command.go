@@ -68,7 +68,7 @@ func checkUses(p *read.Pass, d *Dialect, hook *plugin.Hook, script *syntax.Scrip
 		}
 		if unquoted == nil {
 			unquoted = p.Report(rule.UnquotedVariable, at, "${%s} is not quoted", use.Name).
-				Help("quote the path, in double quotes").Fixed(&diag.Fix{})
+				Help("quote the path, in double quotes").Fixed(&diag.Fix{Title: "Quote the path"})
 			read.Degrade(&hook.Component, unquoted, "the hook breaks when the path has a space")
 		}
 		start, end := read.QuoteRange(hook.Command.Text, use)

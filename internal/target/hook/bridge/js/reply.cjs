@@ -8,8 +8,8 @@ const { combine, effectOfExit } = require('./verdict.cjs');
 
 const state = () => require('./state.cjs');
 
-/** The most characters of a reason, and of context where the source sets no limit. A client may drop a longer answer whole. */
-const MAX_TEXT = 200_000;
+/** The most characters of a reason, and of context where the source sets no limit. More could fill the model's context window. */
+const MAX_TEXT = 50_000;
 
 /**
  * @param {Event} event
