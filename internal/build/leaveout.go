@@ -70,7 +70,7 @@ func weighOutput(o *write.Output, j *judge, built *plugin.Plugin) {
 			o.Record(c, write.Dropped)
 		}
 	}
-	lowered := j.weigh(o.Findings, func(f *diag.Finding) bool { return built.Rejected != "" })
+	lowered := j.weigh(o.Findings, func(*diag.Finding) bool { return built.Rejected != "" })
 	if len(lowered) == 0 {
 		return
 	}

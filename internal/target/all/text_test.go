@@ -16,17 +16,17 @@ import (
 	"github.com/plugfest/plugfest/internal/target/targettest"
 )
 
-func described(name, description, body string) string {
-	return "---\nname: " + name + "\ndescription: " + description + "\n---\n" + body + "\n"
+func described(description, body string) string {
+	return "---\nname: x\ndescription: " + description + "\n---\n" + body + "\n"
 }
 
 // In calling, the agent and the skill want one name, and the command has a folder.
 var calling = targettest.Files{
 	claudeManifest:         named,
 	".mcp.json":            `{"mcpServers": {"my-db": {"command": "db"}}}`,
-	"agents/x.md":          described("x", "The agent", "Work."),
+	"agents/x.md":          described("The agent", "Work."),
 	"commands/git/sync.md": "---\ndescription: The command\n---\nSync.\n",
-	"skills/x/SKILL.md": described("x", "The caller", "Pass subagent_type=\"p:x\".\nTell the user to run `/p:git:sync`.\n"+
+	"skills/x/SKILL.md": described("The caller", "Pass subagent_type=\"p:x\".\nTell the user to run `/p:git:sync`.\n"+
 		"Call `mcp__plugin_p_my-db__find`.\nSee [it](../../agents/x.md)."),
 }
 
@@ -83,7 +83,7 @@ func TestCommonToolIsExplainedOrReported(t *testing.T) {
 	eachTarget(t, func(t *testing.T, to target.Target) {
 		for _, tool := range plugin.CommonTools() {
 			name := string(tool.Name)
-			files := targettest.Files{claudeManifest: named, "skills/x/SKILL.md": described("x", "It", "Use the "+name+" tool.")}
+			files := targettest.Files{claudeManifest: named, "skills/x/SKILL.md": described("It", "Use the "+name+" tool.")}
 			b := mustBuild(t, written(t, files), to)
 			has := slices.Contains(to.Info().Text.ToolNames(tool.Name), name)
 			explained := strings.Contains(b.described(t, "It").Instructions(), "For the `"+name+"` tool")
@@ -102,7 +102,7 @@ func TestCommonToolIsExplainedOrReported(t *testing.T) {
 func TestTextWithNothingToTranslateKeepsItsBytes(t *testing.T) {
 	const body = "Read the notes, and Write a Task list.\r\nSee docs/plan.md, https://example.com/p:x and GET /x. It costs $1.50.  \n"
 	eachTarget(t, func(t *testing.T, to target.Target) {
-		files := targettest.Files{claudeManifest: named, "skills/x/SKILL.md": described("x", "It", body)}
+		files := targettest.Files{claudeManifest: named, "skills/x/SKILL.md": described("It", body)}
 		if got := mustBuild(t, written(t, files), to).described(t, "It").File.Blob.Text(); got != files["skills/x/SKILL.md"] {
 			t.Errorf("it became %q", got)
 		}

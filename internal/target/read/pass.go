@@ -53,6 +53,7 @@ const ManualOnlyKey = "disable-model-invocation"
 // SkillFile is the name of a skill's main file.
 const SkillFile = "SKILL.md"
 
+// MarkUnread notes components as dropped, for the finding's reason, in files that the client never opens.
 func (p *Pass) MarkUnread(components []*plugin.Component, f *diag.Finding) *diag.Finding {
 	for _, c := range components {
 		c.Target, c.Status, c.Reason = p.Target, plugin.Dropped, f.Message

@@ -53,6 +53,7 @@ func Default(p *read.Pass, dir *tree.Node, rel string) *tree.Node {
 	return nil
 }
 
+// WrongCase reports a file or folder whose name differs from the one wanted only in letter case.
 func WrongCase(p *read.Pass, n *tree.Node, is, want string) *diag.Finding {
 	return p.Report(rule.WrongCase, n.At(), "%s must be named %s, or it is not found on Linux", is, want).
 		So("nothing in it loads").Help("rename it to %s", want)

@@ -28,6 +28,7 @@ func Path(p *read.Pass, dir *tree.Node, value *syntax.Value) (*tree.Node, *diag.
 	return Resolve(p, dir, value.Text, value.Span, rule.PathMissing)
 }
 
+// Resolve follows a relative path from dir. If there is nothing, it returns a finding, by default of the rule missing.
 func Resolve(p *read.Pass, dir *tree.Node, rel string, at diag.Span, missing *diag.Rule) (*tree.Node, *diag.Finding) {
 	if tree.Escapes(rel) {
 		return nil, p.Report(rule.PathOutsidePlugin, at, "%s is outside the plugin, and absent after an install", read.Quoted(rel)).

@@ -37,6 +37,7 @@ func NotRead(p *read.Pass, plug *plugin.Plugin, rel, belongs string) {
 	}
 }
 
+// Misplaced reports a file that lies where the client does not look.
 func Misplaced(p *read.Pass, n *tree.Node, rel, belongs string) *diag.Finding {
 	return p.Report(rule.FileNotRead, n.At(), "%s is in a place that is not read", rel).
 		So("nothing in it loads").Help("move it to %s", belongs)

@@ -20,10 +20,12 @@ type Argument struct {
 // A Call is a program and its arguments.
 type Call []Argument
 
+// IsShell reports whether a program runs shell code.
 func IsShell(program string) bool {
 	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "source", "."}, path.Base(program))
 }
 
+// IsInterpreter reports whether a program takes a file to run or print as its argument.
 func IsInterpreter(program string) bool {
 	return IsShell(program) || slices.Contains([]string{
 		"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat",
@@ -31,6 +33,7 @@ func IsInterpreter(program string) bool {
 		strings.TrimRight(path.Base(program), "0123456789."))
 }
 
+// IsScriptName reports whether a file's ending marks it as a program.
 func IsScriptName(name string) bool {
 	return slices.Contains([]string{
 		".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".jar", ".dll",
