@@ -17,5 +17,6 @@ contracts:
   install-info: {schema: schemas/reports/install-info.schema.json, export: go run ./internal/contract/reportschema build.InstallReport}
   pack: {schema: schemas/reports/pack.schema.json, export: go run ./internal/contract/reportschema build.PackReport}
   probe: {schema: schemas/reports/probe.schema.json, export: go run ./internal/contract/reportschema probe.Report}
+  report: {schema: schemas/reports/report.schema.json, export: go run ./internal/contract/reportschema report.Report}
   test: {schema: schemas/reports/test.schema.json, export: go run ./internal/contract/reportschema scenario/suite.Report}
   validate: {schema: schemas/reports/validate.schema.json, export: go run ./internal/contract/reportschema validate.Report}

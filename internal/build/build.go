@@ -28,6 +28,8 @@ type Options struct {
 	WorkingCopy string
 	// AlsoBuilt adds, where no Targets are asked for, those that the configuration does not name but that have output.
 	AlsoBuilt bool
+	// KeepTranslations keeps what Result.Translations returns.
+	KeepTranslations bool
 
 	Strict        bool   // a warning fails the build too
 	Baseline      string // a file of known findings; "" takes the configuration's
@@ -51,7 +53,8 @@ type Result struct {
 	layout        *layout
 	source        *source // nil if it was not read
 	releases      []release
-	misconfigured bool // so not even the output folders are known
+	rows          [][]*pair // by plugin and target
+	misconfigured bool      // so not even the output folders are known
 }
 
 // Plan reads the source, and translates it for each target. An error means that the path or the baseline could not be opened.
@@ -86,7 +89,8 @@ func (r *Result) translate(source *source) {
 	r.judge.weigh(source.findings, func(*diag.Finding) bool { return source.unusable })
 	r.Findings = append(r.Findings, source.findings...)
 	if !source.unusable {
-		rows := source.translateAll(destinations, r.judge)
+		rows := source.translateAll(destinations, r.judge, r.layout.opts.KeepTranslations)
+		r.rows = rows
 		for i, to := range destinations {
 			var column []*pair
 			for _, row := range rows {

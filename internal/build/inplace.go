@@ -112,6 +112,7 @@ func fitPairs(folder *inplace.Folder, pairs []*pair) {
 	for _, p := range pairs {
 		guardScripts(p.translation.Output, true)
 		p.take(p.translation.Output)
+		p.loaded = p.translation.Shared
 		p.staleVersion = p.translation.StaleVersion
 		p.translation = nil
 	}

@@ -33,6 +33,7 @@ type pair struct {
 	meta     *syntax.Value // the source's, with the configuration's
 	files    []output.File
 	outcomes []*write.Outcome
+	loaded   *plugin.Plugin // the output, as its client reads it
 	findings []*diag.Finding
 	failed   bool
 
@@ -90,7 +91,8 @@ func translate(source *sourcePlugin, to destination, j *judge, settings project.
 		return p
 	}
 	guardScripts(o, p.folder == ".")
-	weighOutput(o, j, readBack(o, to.Target))
+	p.loaded = readBack(o, to.Target)
+	weighOutput(o, j, p.loaded)
 	p.take(o)
 	return p
 }

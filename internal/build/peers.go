@@ -30,7 +30,7 @@ func newPeer(source *sourcePlugin, to destination, settings project.Settings) *w
 }
 
 // translateAll returns a row for each family, with its pair for each destination, or nil where that does not get it.
-func (s *source) translateAll(destinations []destination, j *judge) [][]*pair {
+func (s *source) translateAll(destinations []destination, j *judge, keepReadings bool) [][]*pair {
 	// Every plugin is put together before any is translated, since its text may name any other.
 	casts := parallel.Map(s.plugins, func(f *family) []cast {
 		row := make([]cast, len(destinations))
@@ -57,6 +57,9 @@ func (s *source) translateAll(destinations []destination, j *judge) [][]*pair {
 		}
 		if len(row) > 0 {
 			s.fitInPlace(row[0].family, pairs)
+		}
+		if !keepReadings {
+			forgetReadings(pairs)
 		}
 		return pairs
 	})

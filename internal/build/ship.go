@@ -107,7 +107,7 @@ func (s shipment) under(dir string) shipment {
 func isLitter(n *tree.Node) bool {
 	switch n.Name {
 	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", output.RecordDir, ".pluginpack", project.FileName,
-		discover.SourceMarketplace:
+		discover.SourceMarketplace, ReportFile:
 		return true
 	}
 	// A folder named .env is a Python environment.

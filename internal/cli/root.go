@@ -65,6 +65,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.buildCommand(),
 		a.validateCommand(),
 		a.inspectCommand(),
+		a.reportCommand(),
 		a.probeCommand(),
 		a.testCommand(),
 		a.evalCommand(),

@@ -36,6 +36,8 @@ type Translation struct {
 	Client target.Sharer
 	// Loaded is the client's reading of the output.
 	Loaded *plugin.Plugin
+	// Shared is set by Fit to the client's reading of the shared folder.
+	Shared *plugin.Plugin
 	// StaleVersion is set by Fit if the client reads another version in a file of the author's than in the output.
 	StaleVersion *syntax.Value
 }

@@ -26,6 +26,7 @@ const Remedy = "layout: repository gives each client a copy of its own, which av
 func (f *fitting) check(everything tree.Files) {
 	f.reportUnrecorded()
 	got := f.read(f.Client, everything)
+	f.Shared = got
 	stated := cmp.Or(got.Manifest.Get("version"), got.EntryFields().Get("version"))
 	if stated.Str() != f.manifest.Get("version").Str() {
 		f.StaleVersion = stated

@@ -1,0 +1,133 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/plugfest/plugfest/internal/cli"
+	"github.com/plugfest/plugfest/internal/dev/bench/sample"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
+)
+
+func TestPageInChromium(t *testing.T) {
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/walk.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := t.TempDir()
+	if err := txtar.Write(archive, source); err != nil {
+		t.Fatal(err)
+	}
+	drive(t, writePage(t, source), "walk")
+}
+
+func TestScriptsTypeCheck(t *testing.T) {
+	t.Parallel()
+	modules := filepath.Join(toolFolder(t, "PLUGFEST_TEST_NODE_TYPES"), "node_modules")
+	playwright := filepath.Join(toolFolder(t, "PLUGFEST_TEST_PLAYWRIGHT"), "node_modules")
+	tsc := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "tsc"),
+		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--target", "es2022", "--module", "es2022",
+		"--moduleResolution", "bundler", "--moduleDetection", "force", "--lib", "es2022,dom,dom.iterable", "--baseUrl", playwright,
+		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node", "page/page.js", "testdata/drive.mjs")
+	if out, err := tsc.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestPageOf1000SkillsIsSmall(t *testing.T) {
+	t.Parallel()
+	info, err := os.Stat(writePage(t, thousandSkills(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%d bytes", info.Size())
+	if info.Size() >= 10_000_000 {
+		t.Errorf("the page has %d bytes, want under 10 MB", info.Size())
+	}
+}
+
+// BenchmarkFilter reports how long a search among 1,000 skills takes in Chromium, from the keystroke to the finished layout.
+func BenchmarkFilter(b *testing.B) {
+	page := writePage(b, thousandSkills(b))
+	var times []float64
+	for b.Loop() {
+		var run []float64
+		if err := json.Unmarshal(drive(b, page, "time"), &run); err != nil {
+			b.Fatal(err)
+		}
+		times = append(times, run...)
+	}
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op") // most of that is the browser's start
+	b.ReportMetric(times[len(times)/2], "median-ms")
+	b.ReportMetric(times[len(times)-1], "worst-ms")
+}
+
+// thousandSkills writes a marketplace. The sample's skills are all alike, so each also gets 4 KB that compress badly.
+func thousandSkills(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := sample.Write(dir, 1000/sample.SkillsPerPlugin); err != nil {
+		t.Fatal(err)
+	}
+	skills, err := filepath.Glob(filepath.Join(dir, "plugins", "*", "skills", "*", "SKILL.md"))
+	if err != nil || len(skills) != 1000 {
+		t.Fatalf("found %d skills: %v", len(skills), err)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, skill := range skills {
+		text, err := os.ReadFile(skill)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 240 {
+			text = fmt.Appendf(text, "%016x\n", random.Uint64())
+		}
+		if err := os.WriteFile(skill, text, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func writePage(t testing.TB, source string) string {
+	t.Helper()
+	page := filepath.Join(t.TempDir(), "report.html")
+	var out strings.Builder
+	if exit := cli.Run([]string{"report", source, "--out", page}, nil, &out, &out); exit != 0 {
+		t.Fatalf("exit %d\n%s", exit, &out)
+	}
+	return page
+}
+
+func drive(t testing.TB, page, job string) []byte {
+	t.Helper()
+	tools, chromium := toolFolder(t, "PLUGFEST_TEST_PLAYWRIGHT"), testenv.Tool(t, "chromium")
+	node := exec.CommandContext(t.Context(), testenv.Tool(t, "node"), "testdata/drive.mjs", tools, chromium, page, job)
+	var stderr strings.Builder
+	node.Stderr = &stderr
+	out, err := node.Output()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, &stderr)
+	}
+	return out
+}
+
+func toolFolder(t testing.TB, variable string) string {
+	t.Helper()
+	dir := os.Getenv(variable)
+	if dir == "" {
+		testenv.Missing(t, "needs %s, which .ci/run sets", variable)
+	}
+	return dir
+}
