@@ -4,12 +4,10 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
-	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // addRepositoryFiles copies a target's repositoryFiles to the top of its plan. It reports false on an error.
@@ -47,7 +45,10 @@ func (r *Result) addTop(s *source, to destination, built []*pair) {
 		return
 	}
 	for _, client := range to.cataloguers() {
-		files, _ := r.catalogue(s, to, client, l.top, built) // the findings are those of the target's own folder
+		files, written := r.catalogue(s, to, client, l.top, built) // its findings are those of the target's own folder
+		if len(files) > 0 {
+			r.checkTakeover(s, to, client, written)
+		}
 		for _, file := range files {
 			i := slices.IndexFunc(s.marketplaces, func(m *plugin.Marketplace) bool { return m.File.Path == file.Path })
 			if i >= 0 {
@@ -61,10 +62,4 @@ func (r *Result) addTop(s *source, to destination, built []*pair) {
 		}
 	}
 	r.Plans = append(r.Plans, plan)
-}
-
-func keptMarketplace(file *tree.Node, to destination) *diag.Finding {
-	return diag.New(rule.OutputConflict, file.At(), "this marketplace file is yours, so it is kept").As(diag.Warning).
-		For(to.name, "users get what it points at, and not "+to.inProject).
-		Help("to have it written for you, with its name and all its entries, rename it to %s", discover.SourceMarketplace)
 }

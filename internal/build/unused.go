@@ -67,7 +67,8 @@ func unusedFiles(plugins []*sourcePlugin, config *project.Config) []*diag.Findin
 		items = append(items, "./"+name)
 	}
 	at := config.Raw.KeyAt("exclude").Or(plugins[0].At())
-	f := diag.New(rule.UnusedFiles, at, "%d of the %d files that each target gets (%d%% of the bytes) are tests, docs or tooling that no component refers to",
+	f := diag.New(rule.UnusedFiles, at,
+		"%d of the %d files that each target gets (%d%% of the bytes) are tests, docs or tooling that no component refers to",
 		unused.files, whole.files, 100*unused.bytes/max(whole.bytes, 1))
 	return []*diag.Finding{f.Help("add to %s: exclude: [%s]", project.FileName, strings.Join(items, ", "))}
 }

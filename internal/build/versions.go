@@ -65,7 +65,8 @@ func versionDiffers(p *pair, stated *syntax.Value) *diag.Finding {
 	if isLater(stated.Str(), built) {
 		meant = stated.Str()
 	}
-	return diag.New(rule.VersionMismatch, stated.Span, "the version is %s here, but the build is of %s", read.Shown(stated), read.Quoted(built)).
+	return diag.New(rule.VersionMismatch, stated.Span, "the version is %s here, but the build is of %s",
+		read.Shown(stated), read.Quoted(built)).
 		Help("plugfest bump %s sets it everywhere", syntax.QuoteShell(meant))
 }
 

@@ -120,7 +120,9 @@ func (f *finder) releases(asked []string) []*release {
 			other := owner[s.place()]
 			if i := slices.Index(releases, other); i >= 0 {
 				releases = slices.Delete(releases, i, i+1)
-				r = &release{slices.Concat(other.plugins, r.plugins), slices.Concat(other.stated, r.stated), slices.Concat(other.follows, r.follows)}
+				r.plugins = slices.Concat(other.plugins, r.plugins)
+				r.stated = slices.Concat(other.stated, r.stated)
+				r.follows = slices.Concat(other.follows, r.follows)
 			}
 		}
 		for _, s := range slices.Concat(r.stated, r.follows) {

@@ -116,7 +116,8 @@ func findClients(dir string, asked []string, mayLack bool, opts install.Options)
 	}
 	switch {
 	case names == nil && missing == nil:
-		return nil, fmt.Errorf("none of the project's targets can be installed; choose from %s with --target", strings.Join(install.Names(), ", "))
+		return nil, fmt.Errorf("none of the project's targets can be installed; choose from %s with --target",
+			strings.Join(install.Names(), ", "))
 	case names == nil:
 		return nil, fmt.Errorf("no client is on PATH; looked for %s", strings.Join(missing, ", "))
 	case missing != nil:

@@ -110,7 +110,8 @@ func (n *installation) install(ctx context.Context) error {
 	rivals := n.rivals(present)
 	if len(rivals) > 0 && !n.Force {
 		for _, rival := range rivals {
-			n.say("it has another copy of %s (%s), so nothing was installed; --force replaces that copy", rival.Name, cmp.Or(rival.Source, rival.ID))
+			n.say("it has another copy of %s (%s), so nothing was installed; --force replaces that copy",
+				rival.Name, cmp.Or(rival.Source, rival.ID))
 		}
 		return ErrRefused
 	}

@@ -94,7 +94,8 @@ func (s *Store) load() (*record, error) {
 	rec := &record{}
 	err = json.Unmarshal(data, rec)
 	if rec.FormatVersion > recordFormat {
-		return nil, fmt.Errorf("%s has format %d, and this plugfest reads up to %d; upgrade plugfest", path, rec.FormatVersion, recordFormat)
+		return nil, fmt.Errorf("%s has format %d, and this plugfest reads up to %d; upgrade plugfest",
+			path, rec.FormatVersion, recordFormat)
 	}
 	if err != nil || !rec.isWhole() {
 		return nil, fmt.Errorf("%s is not a record of installs; delete it, and run plugfest install to make it anew", path)
