@@ -68,7 +68,7 @@ func (a *app) build(ctx context.Context, result *build.Result, flags *buildFlags
 	case formatJSON:
 		err = diag.WriteJSON(a.stdout, result.Report(applied))
 	case formatSARIF:
-		err = diag.WriteSARIF(a.stdout, diag.Shown(result.Findings, flags.verbose), programVersion())
+		err = a.writeSARIF(diag.Shown(result.Findings, flags.verbose))
 	case formatGitHub:
 		diag.WriteGitHub(a.stdout, diag.Shown(result.Findings, flags.verbose))
 	default:

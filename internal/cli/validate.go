@@ -151,7 +151,7 @@ func (a *app) printValidate(result *validate.Result, changes []*validate.Change,
 	case formatJSON:
 		return diag.WriteJSON(a.stdout, result.Report(flags.verbose, changes))
 	case formatSARIF:
-		return diag.WriteSARIF(a.stdout, diag.Shown(result.Findings, flags.verbose), programVersion())
+		return a.writeSARIF(diag.Shown(result.Findings, flags.verbose))
 	case formatJUnit:
 		return result.WriteJUnit(a.stdout, flags.verbose, flags.strict)
 	case formatGitHub:

@@ -55,12 +55,14 @@ func TestSARIFKeepsEveryPart(t *testing.T) {
 	marked := NewFile("g", BOM+"{}").Span(0, len(BOM))
 	findings := append(everyPart(), New(&Rule{ID: "bom"}, marked, "cause").Fixed(Replace(marked, "")))
 	var out strings.Builder
-	if err := WriteSARIF(&out, findings, "1"); err != nil || !json.Valid([]byte(out.String())) {
+	writer := SARIFWriter{Reason: func(*Rule) string { return "" }, FileFor: func(path string) string { return path }}
+	if err := writer.Write(&out, findings); err != nil || !json.Valid([]byte(out.String())) {
 		t.Fatal(err, &out)
 	}
 	packed := strings.Join(strings.Fields(out.String()), "")
 	for _, want := range []string{
-		`"endColumn":2}},"message":{"text":"thefirst"}}],"fixes":[{"description":{"text":"Renamethekey"}`,
+		`"endColumn":2}},"message":{"text":"thefirst"}}],`,
+		`"fixes":[{"description":{"text":"Renamethekey"}`,
 		`"deletedRegion":{"startLine":2,"startColumn":1,"endLine":2,"endColumn":2},"insertedContent":{"text":"b"}`,
 		`"deletedRegion":{"byteOffset":0,"byteLength":3}`,
 		`{"target":"cuts","severity":"warning","message":"itiscut"}`,

@@ -1,6 +1,10 @@
 package diag
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"io"
 	"net/url"
 	"slices"
@@ -31,6 +35,7 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
 	Help             sarifText `json:"help"`
 }
 
@@ -39,14 +44,20 @@ type sarifText struct {
 }
 
 type sarifResult struct {
-	RuleID           string          `json:"ruleId"`
-	RuleIndex        int             `json:"ruleIndex"`
-	Level            string          `json:"level"`
-	Message          sarifText       `json:"message"`
-	Locations        []sarifLocation `json:"locations"`
-	RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
-	Fixes            []sarifFix      `json:"fixes,omitempty"`
-	Properties       sarifProperties `json:"properties"`
+	RuleID           string            `json:"ruleId"`
+	RuleIndex        int               `json:"ruleIndex"`
+	Level            string            `json:"level"`
+	Message          sarifText         `json:"message"`
+	Locations        []sarifLocation   `json:"locations"`
+	RelatedLocations []sarifLocation   `json:"relatedLocations,omitempty"`
+	Fingerprints     sarifFingerprints `json:"partialFingerprints"`
+	Fixes            []sarifFix        `json:"fixes,omitempty"`
+	Properties       sarifProperties   `json:"properties"`
+}
+
+type sarifFingerprints struct {
+	// Line has the only name that GitHub reads.
+	Line string `json:"primaryLocationLineHash"`
 }
 
 // sarifProperties holds the parts of a finding that SARIF has no field for.
@@ -98,32 +109,89 @@ type sarifReplacement struct {
 	} `json:"insertedContent,omitzero"`
 }
 
-// WriteSARIF prints findings as a SARIF 2.1.0 log.
-func WriteSARIF(w io.Writer, findings []*Finding, toolVersion string) error {
+// A SARIFWriter prints findings as a SARIF 2.1.0 log.
+type SARIFWriter struct {
+	Version string // of plugfest
+	// Reason returns a rule's full description, or "".
+	Reason func(*Rule) string
+	// FileFor returns the path itself for a file, and for anything else the file that stands for it, or "".
+	FileFor func(path string) string
+}
+
+// Write prints the log.
+func (s SARIFWriter) Write(w io.Writer, findings []*Finding) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	rules := []sarifRule{}
+	occurrences := map[string]int{}
 	for _, f := range findings {
-		result := sarifResultOf(f)
+		result := s.resultOf(f)
 		result.RuleIndex = slices.IndexFunc(rules, func(r sarifRule) bool { return r.ID == f.Rule.ID })
 		if result.RuleIndex < 0 {
 			result.RuleIndex = len(rules)
-			rules = append(rules, sarifRule{f.Rule.ID, sarifText{f.Rule.Summary}, sarifText{"Run: plugfest explain " + f.Rule.ID}})
+			rules = append(rules, s.ruleOf(f.Rule))
 		}
+		hash := fingerprint(f)
+		occurrences[hash]++
+		result.Fingerprints.Line = fmt.Sprintf("%s:%d", hash, occurrences[hash])
 		run.Results = append(run.Results, result)
 	}
-	run.Tool.Driver = sarifDriver{"plugfest", toolVersion, rules}
+	run.Tool.Driver = sarifDriver{"plugfest", s.Version, rules}
 	return WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func sarifResultOf(f *Finding) sarifResult {
+func (s SARIFWriter) ruleOf(r *Rule) sarifRule {
+	const longestDescription = 1000 // GitHub takes 1,024 characters
+	return sarifRule{
+		ID:               r.ID,
+		ShortDescription: sarifText{r.Summary},
+		FullDescription:  sarifText{Clip(cmp.Or(s.Reason(r), r.Summary), longestDescription)},
+		Help:             sarifText{"Run: plugfest explain " + r.ID},
+	}
+}
+
+// fingerprint holds no line number and no message, so that it survives edits elsewhere in the file, and new wording.
+func fingerprint(f *Finding) string {
+	line := ""
+	if f.Span.End > 0 {
+		// Only a stretch of a long line counts, since a file on one line may have many findings.
+		const reach = 500
+		whole := f.Span.File.Line(f.Span.Start)
+		start := max(whole.Start, f.Span.Start-reach)
+		line = f.Span.File.Text[start:max(start, min(whole.End, f.Span.Start+reach))]
+	}
+	sum := sha256.Sum256([]byte(f.Rule.ID + "\n" + f.Span.Path() + "\n" + MaskSecrets(strings.TrimSpace(line))))
+	return hex.EncodeToString(sum[:8])
+}
+
+// locate returns the location of a place, or none if no file can stand for it. A message that moves to another file names its own path.
+func (s SARIFWriter) locate(place Place, message string) ([]sarifLocation, string) {
+	file := s.FileFor(place.File)
+	if file != place.File {
+		message = place.File + ": " + message
+		place = Place{File: file, Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
+	}
+	if file == "" {
+		return []sarifLocation{}, message
+	}
+	var location sarifLocation
+	location.PhysicalLocation.ArtifactLocation = sarifArtifactOf(place.File)
+	location.PhysicalLocation.Region = sarifRegionOf(place)
+	return []sarifLocation{location}, message
+}
+
+func (s SARIFWriter) resultOf(f *Finding) sarifResult {
 	d := diagnosticOf(f)
 	result := sarifResult{
-		RuleID: d.Rule, Level: d.Severity, Message: sarifText{d.Message},
-		Locations:  []sarifLocation{sarifLocationOf(d.Place, "")},
+		RuleID: d.Rule, Level: d.Severity,
 		Properties: sarifProperties{Targets: d.Targets, Cause: d.Cause, Effects: d.Effects, Help: d.Help, Fix: f.FixTitle()},
 	}
+	result.Locations, result.Message.Text = s.locate(d.Place, d.Message)
 	for _, related := range d.Related {
-		result.RelatedLocations = append(result.RelatedLocations, sarifLocationOf(related.Place, related.Message))
+		locations, message := s.locate(related.Place, related.Message)
+		for _, location := range locations {
+			location.Message.Text = message
+			result.RelatedLocations = append(result.RelatedLocations, location)
+		}
 	}
 	if edits := f.Fix.reportableEdits(); len(edits) > 0 {
 		change := sarifChange{ArtifactLocation: sarifArtifactOf(edits[0].Span.Path())}
@@ -141,13 +209,6 @@ func sarifArtifactOf(path string) sarifArtifact {
 
 func sarifRegionOf(p Place) sarifRegion {
 	return sarifRegion{StartLine: p.Line, StartColumn: p.Column, EndLine: p.EndLine, EndColumn: p.EndColumn}
-}
-
-func sarifLocationOf(p Place, message string) sarifLocation {
-	location := sarifLocation{Message: sarifText{message}}
-	location.PhysicalLocation.ArtifactLocation = sarifArtifactOf(p.File)
-	location.PhysicalLocation.Region = sarifRegionOf(p)
-	return location
 }
 
 func sarifReplacementOf(edit Edit) sarifReplacement {

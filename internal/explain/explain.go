@@ -110,6 +110,15 @@ func Explain(rules ...*diag.Rule) (Report, error) {
 	return report, nil
 }
 
+// Reason returns why a rule exists, as one paragraph. It is "" for a rule without an explanation.
+func Reason(r *diag.Rule) string {
+	explained, err := load(r)
+	if err != nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(explained.Reason), " ")
+}
+
 func load(r *diag.Rule) (Rule, error) {
 	text, err := texts.ReadFile("rules/" + r.ID + ".txtar")
 	if err != nil {
