@@ -70,6 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.testCommand(),
 		a.evalCommand(),
 		a.explainCommand(),
+		a.lspCommand(),
 		a.diffCommand(),
 		a.pruneCommand(),
 		a.cleanCommand(),

@@ -67,6 +67,15 @@ func New(rule *Rule, at Span, format string, args ...any) *Finding {
 	return &Finding{Rule: rule, Severity: rule.Severity, Span: at, Message: fmt.Sprintf(format, args...)}
 }
 
+// Clone returns a copy that can be changed and merged on its own.
+func (f *Finding) Clone() *Finding {
+	c := *f
+	c.Effects = slices.Clone(f.Effects)
+	c.Tolerated = slices.Clone(f.Tolerated)
+	c.Related = slices.Clone(f.Related)
+	return &c
+}
+
 // For adds an affected target, at the finding's severity.
 func (f *Finding) For(target, effect string) *Finding {
 	f.Effects = append(f.Effects, Effect{Target: target, Text: effect, Severity: f.Severity})

@@ -115,3 +115,9 @@ func isFolderOfSkills(dir *tree.Node) bool {
 func isComponentFolder(name string) bool {
 	return slices.Contains([]string{"skills", "agents", "commands", "rules", "hooks"}, name) || strings.HasPrefix(name, ".") && strings.HasSuffix(name, "plugin")
 }
+
+// Reshapes reports whether an edit to a file can change what a scan finds.
+// A scan reads only manifests, marketplaces, and whether a prompt starts with frontmatter.
+func Reshapes(name, before, after string) bool {
+	return path.Ext(name) == ".json" || strings.HasPrefix(before, "---") != strings.HasPrefix(after, "---")
+}

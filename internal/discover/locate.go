@@ -85,3 +85,22 @@ func (p Place) Covers(display string) bool {
 func (p Place) Touches(unit *Unit) bool {
 	return p.Focus == nil || unit.Dir.Holds(p.Focus.Path) || p.Focus.Holds(unit.Dir.Path) || len(unit.Entries) > 0 && unit.Entries[0].Marketplace.File == p.Focus
 }
+
+// HomeOf returns the folder of the plugin, skill or project that a file is part of, or "". It scans nothing.
+func HomeOf(file string) string {
+	place, err := Locate(file, nil)
+	if err != nil {
+		return ""
+	}
+	root := place.Root
+	isAround := place.Focus != nil && place.Focus.Parent != root
+	if !isAround && root.Child(read.SkillFile) == nil && !isHome(root, "", true) {
+		return ""
+	}
+	// The tree's own path has its links resolved, which the caller's has not.
+	home := filepath.Dir(file)
+	for dir := place.Focus; dir != nil && dir.Parent != root && dir.Parent != nil; dir = dir.Parent {
+		home = filepath.Dir(home)
+	}
+	return home
+}

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -34,6 +33,7 @@ type disk struct {
 
 	mu       sync.Mutex
 	failures []*GitFailure
+	overlaid map[string][]*Node // the nodes made so far for each file of the overlay
 }
 
 // A place is where a folder really is, and how it was reached.
@@ -181,8 +181,7 @@ func (d *disk) fill(n *Node, path string, entry dirEntry, at *place) {
 	case !mode.IsRegular():
 		n.Fault = syntax.ErrNotRegular
 	case d.overlay[path] != nil:
-		edited := d.overlay[path]
-		n.Blob = Generated(n.origin.displayOf(n.Path), edited.Text(), edited.Executable(), diag.Span{})
+		d.standIn(n, path)
 	default:
 		n.Blob = d.newBlob(n, path, at.judge, kind)
 	}

@@ -62,3 +62,8 @@ func (c *Change) gitTakesBit() bool {
 	dir, name := filepath.Dir(c.disk), filepath.Base(c.disk)
 	return tree.NewCheckout(dir).Folder(dir).Executable(name, true)
 }
+
+// MakeExecutable applies a fix of that kind to the file at an absolute path.
+func MakeExecutable(path string) Written {
+	return Write([]*Change{{Path: path, MakeExecutable: true, disk: path}}, false)
+}

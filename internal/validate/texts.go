@@ -32,17 +32,18 @@ type textChecker struct {
 	plug *plugin.Plugin // any reading, for what all have in common
 	// index is of the plugin as its own client reads it, which tells what the author means by a name.
 	index    func() *reference.Index
+	known    knownTexts
 	findings []*diag.Finding
 }
 
-// checkTexts scans each text once, for all the readings.
-func checkTexts(unit *discover.Unit, readings []*plugin.Plugin) []*diag.Finding {
-	c := &textChecker{plug: readings[0], index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
+// checkTexts scans each text once, for all the readings. It passes over those whose findings are known.
+func checkTexts(unit *discover.Unit, readings []*plugin.Plugin, known knownTexts) []*diag.Finding {
+	c := &textChecker{plug: readings[0], known: known, index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
 	for _, t := range promptTexts(readings) {
-		c.check(t)
+		c.checkUnlessKnown(t)
 		for _, file := range reference.SkillTexts(t.prompt, c.plug) {
 			if content, err := file.Blob.Read(); err == nil {
-				c.check(&text{body: content.Span(0, len(content.Text)), file: file, prompt: t.prompt, readings: t.readings})
+				c.checkUnlessKnown(&text{body: content.Span(0, len(content.Text)), file: file, prompt: t.prompt, readings: t.readings})
 			}
 		}
 	}
@@ -82,6 +83,21 @@ func promptTexts(readings []*plugin.Plugin) []*text {
 		}
 	}
 	return texts
+}
+
+func (c *textChecker) checkUnlessKnown(t *text) {
+	if known := c.known[t.file]; known.content == t.file.Blob {
+		c.findings = append(c.findings, known.findings...)
+		return
+	}
+	before := len(c.findings)
+	c.check(t)
+	found := c.findings[before:]
+	// A related place may lie in another file, and move.
+	hasRelated := slices.ContainsFunc(found, func(f *diag.Finding) bool { return f.Related != nil })
+	if c.known != nil && !hasRelated {
+		c.known[t.file] = knownText{t.file.Blob, slices.Clone(found)}
+	}
 }
 
 func (c *textChecker) check(t *text) {

@@ -46,6 +46,8 @@ type Options struct {
 	// Unsaved holds text that stands in for files, by their absolute paths.
 	// Such a file need not exist yet, but its folder and each of Paths must.
 	Unsaved map[string]string
+
+	memo *memo // set by a Session
 }
 
 // A Check returns findings about one path.
@@ -72,6 +74,10 @@ type Checked struct {
 
 func (c *Checked) add(other Checked) {
 	c.Marketplaces, c.Plugins, c.Skills = c.Marketplaces+other.Marketplaces, c.Plugins+other.Plugins, c.Skills+other.Skills
+	isNew := func(name string) bool { return !slices.Contains(c.Targets, name) }
+	if c.Targets != nil && !slices.ContainsFunc(other.Targets, isNew) {
+		return
+	}
 	c.Targets = slices.DeleteFunc(TargetNames(), func(name string) bool {
 		return !slices.Contains(c.Targets, name) && !slices.Contains(other.Targets, name)
 	})
@@ -104,7 +110,7 @@ func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, erro
 // addPath checks one path, under the configuration that governs it.
 func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 	config, configFaults := findConfig(name, r.overlay)
-	c := &checker{names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate}
+	c := &checker{names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate, memo: opts.memo}
 	c.excluded = exclusion{opts.Exclude, config}
 	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
 	for _, name := range opts.Targets {
@@ -112,7 +118,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 			c.asked = append(c.asked, t)
 		}
 	}
-	place, scan, err := discover.SearchSource(name, r.overlay, c.asked)
+	place, scan, err := c.search(name, r.overlay)
 	if err != nil {
 		return err
 	}
@@ -147,6 +153,19 @@ type checker struct {
 	asked    []target.Target // those of them that are clients
 	settings project.Validate
 	excluded exclusion
+	memo     *memo // nil outside a Session
+}
+
+// search opens and scans a path.
+func (c *checker) search(name string, overlay tree.Overlay) (discover.Place, *discover.Scan, error) {
+	if c.memo != nil && c.memo.scan != nil {
+		return c.memo.place, c.memo.scan, nil
+	}
+	place, scan, err := discover.SearchSource(name, overlay, c.asked)
+	if c.memo != nil {
+		c.memo.place, c.memo.scan = place, scan
+	}
+	return place, scan, err
 }
 
 // An outcome is what checking a unit, or a path, came to.
@@ -162,7 +181,7 @@ func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) o
 	skipped := c.excluded.prune(scan)
 	total := c.checkClowder(scan)
 	if c.names == nil || c.asked != nil {
-		total.findings = append(total.findings, scan.Findings...)
+		total.findings = append(total.findings, c.memo.copies(scan.Findings)...)
 		roots := map[*tree.Node]bool{}
 		for _, marketplace := range scan.Marketplaces {
 			if c.place.Covers(marketplace.File.Display()) && (c.names == nil || slices.Contains(c.names, marketplace.Target)) {
@@ -172,7 +191,9 @@ func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) o
 		}
 		total.Marketplaces = len(roots)
 		units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
-		checkFamily := func(family []*discover.Unit) []outcome { return c.checkFamily(ctx, family) }
+		checkFamily := func(family []*discover.Unit) []outcome {
+			return c.memo.family(family[0].Dir, func() []outcome { return c.checkFamily(ctx, family) })
+		}
 		for _, outcomes := range parallel.Map(families(units), checkFamily) {
 			for _, one := range outcomes {
 				total.add(one.Checked)
@@ -181,7 +202,7 @@ func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) o
 			}
 		}
 		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
-		total.findings = append(total.findings, checkNames(scan, units)...)
+		total.findings = append(total.findings, c.memo.checkNames(scan, units)...)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.covered(f.Span.Path()) })
 	if !total.some && !skipped && len(total.findings) == 0 {
@@ -218,7 +239,7 @@ func (c *checker) checkFamily(ctx context.Context, units []*discover.Unit) []out
 		outcomes[i] = c.checkUnit(ctx, unit)
 	}
 	// No other unit reads these, and they are nearly all of the memory.
-	if dir := units[0].Dir; dir != c.place.Root {
+	if dir := units[0].Dir; dir != c.place.Root && !c.memo.isEdited(dir) {
 		dir.Child("skills").Forget()
 	}
 	return outcomes
@@ -249,7 +270,8 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		one.some = one.some || c.covers(plug)
 	}
 	skills := skillsOf(readings)
-	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings), checkTexts(unit, readings))
+	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings))
+	one.findings = append(one.findings, checkTexts(unit, readings, c.memo.knownTexts(unit, readings))...)
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {

@@ -11,6 +11,9 @@ import (
 // It follows the vendor's docs and other projects' captures, and was not run.
 func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
+// HookEvents implements target.HookRunner.
+func (Target) HookEvents() []string { return hooks.Events() }
+
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
 		Events:  hookEvents(),

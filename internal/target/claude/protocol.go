@@ -11,6 +11,9 @@ import (
 // It has the events that some other client has too.
 func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
+// HookEvents implements target.HookRunner.
+func (Target) HookEvents() []string { return hooks.Events() }
+
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
 		Events: hookEvents(),

@@ -10,6 +10,9 @@ import (
 // HookProtocol returns what a hook's script gets in Codex, and what its answer does.
 func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
+// HookEvents implements target.HookRunner.
+func (Target) HookEvents() []string { return hooks.Events() }
+
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	return &p.Protocol{
 		Events:    hookEvents(),

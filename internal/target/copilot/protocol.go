@@ -11,6 +11,9 @@ import (
 // HookProtocol returns what a hook's script gets in Copilot, and what its answer does.
 func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
+// HookEvents implements target.HookRunner.
+func (Target) HookEvents() []string { return hooks.Events() }
+
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	// The name under which a hook is declared decides the spelling of its payload.
 	events := slices.Concat(claudeNamedEvents(), camelCaseEvents())

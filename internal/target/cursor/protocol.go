@@ -11,6 +11,9 @@ import (
 // It follows Cursor's docs and the loader in its SDK, and was not run.
 func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 
+// HookEvents implements target.HookRunner.
+func (Target) HookEvents() []string { return hooks.Events() }
+
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
 	events := append(generalEvents(), singleToolEvents()...)
 	for i := range events {
