@@ -1,10 +1,12 @@
 package report
 
 import (
-	"strings"
+	"cmp"
+	"path"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // An outputIndex finds what a component became, in a built plugin as its client reads it.
@@ -59,33 +61,49 @@ func (x outputIndex) hook(outcome *write.Outcome) *plugin.Hook {
 	if c.Kind != plugin.HookKind {
 		return nil
 	}
-	candidates := x.plug.Hooks // a file that is copied as it stands has no handler written
+	var written []*plugin.Hook
 	if outcome.Written != nil {
-		candidates = x.hooks[outcome.Written.JSON()]
+		written = x.hooks[outcome.Written.JSON()]
 	}
-	var found *plugin.Hook
-	for _, hook := range candidates {
-		sameEvent := hook.Name == c.Name || string(hook.Event) == c.Name
-		if sameEvent && hook.At.Start == c.At.Start {
-			return hook
-		}
-		if sameEvent || found == nil && outcome.Written != nil {
-			found = hook
-		}
+	if len(written) > 0 {
+		return cmp.Or(ofSameEvent(written, c), written[0])
 	}
-	return found
+	return ofSameEvent(x.plug.Hooks, c) // the client reads a file of the author's
 }
 
-// pathOf returns the path of a hook's or server's file in the plugin. A file that was copied still has the source's path.
-func (x outputIndex) pathOf(c *plugin.Component) string {
-	if rel, generated := strings.CutPrefix(c.At.Path(), x.plug.Dir.Display()+"/"); generated {
-		return rel
-	}
-	file := c.At.Path()
-	for rest, more := file, true; more; _, rest, more = strings.Cut(rest, "/") {
-		if x.plug.Dir.Find(rest) != nil {
-			return rest
+// ofSameEvent returns a hook of the source hook's event, or nil. In a file that was copied, it is the one at the same place.
+func ofSameEvent(hooks []*plugin.Hook, source *plugin.Component) *plugin.Hook {
+	var first *plugin.Hook
+	for _, hook := range hooks {
+		if hook.Name != source.Name && string(hook.Event) != source.Name {
+			continue
 		}
+		if hook.At.Start == source.At.Start {
+			return hook
+		}
+		first = cmp.Or(first, hook)
 	}
-	return file
+	return first
+}
+
+// pathOf returns the path of a hook's or server's file in the plugin.
+// A file keeps the name that it had before it was copied or moved, so it must be looked for, nearest the top first.
+func (x outputIndex) pathOf(c *plugin.Component) string {
+	const deepest = 4
+	level := []*tree.Node{x.plug.Dir}
+	for range deepest {
+		var next []*tree.Node
+		for _, dir := range level {
+			for _, child := range dir.Children() {
+				if child.IsFile() && child.Blob.Display == c.At.Path() {
+					return x.plug.Dir.Rel(child)
+				}
+				if child.IsDir() {
+					next = append(next, child)
+				}
+			}
+		}
+		level = next
+	}
+	return path.Base(c.At.Path())
 }
