@@ -137,10 +137,19 @@ type Evidence struct {
 }
 
 // Installs says how each target is installed. repository, if given, replaces the configuration's.
-func (r *Result) Installs(repository string) InstallReport {
+// plugins, if given, are the only ones to install.
+func (r *Result) Installs(repository string, plugins []string) InstallReport {
 	r.keepErrors()
 	report := InstallReport{reportVersion, diag.Diagnostics(r.Findings), []Install{}}
 	for _, rel := range r.releases {
+		if len(plugins) > 0 {
+			rel.plugins = slices.DeleteFunc(slices.Clone(rel.plugins), func(p *pair) bool {
+				return !slices.Contains(plugins, p.name) && !slices.Contains(plugins, p.source.wantedName())
+			})
+			if len(rel.plugins) == 0 {
+				continue
+			}
+		}
 		where, note := r.locate(rel, repository)
 		clients := rel.to.cataloguers()
 		if ownMarketplaces(rel.to.Target) == nil {
@@ -152,6 +161,18 @@ func (r *Result) Installs(repository string) InstallReport {
 		}
 	}
 	return report
+}
+
+// PluginNames returns each name that a built plugin has, in the source or in a target.
+func (r *Result) PluginNames() []string {
+	var names []string
+	for _, rel := range r.releases {
+		for _, p := range rel.plugins {
+			names = append(names, p.source.wantedName(), p.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // locate says where users reach a release, and what the author must still do for that.

@@ -54,7 +54,7 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the cases and count the runs, and start none")
 	flags.BoolVar(&f.Resume, "resume", false, "keep the samples of the last run, if the skills and the model are the same")
 	flags.StringVar(&f.compare, "compare", "", "show what changed since this JSON `REPORT`")
-	flags.BoolVar(&f.progress, "progress", false, "print each verdict as it comes, even without a terminal")
+	flags.BoolVar(&f.progress, "progress", true, "print each verdict to standard error as it comes")
 	f.clients = addClientFlags(command)
 	flags.Lookup("no-isolation").Hidden = true // the clients always reach the network here
 	f.clients.timeout, flags.Lookup("timeout").DefValue = f.Timeout, f.Timeout.String()
@@ -178,7 +178,7 @@ func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
 	}
 	f.Timeout = f.clients.timeout
 	f.Warn = func(message string) { fmt.Fprintln(a.stderr, "warning:", diag.Safe(message)) }
-	if f.progress || a.progress {
+	if f.progress {
 		f.Progress = func(c eval.Case, done, total int) { fmt.Fprintf(a.stderr, "[%d/%d] %s\n", done, total, c) }
 	}
 	return eval.NewPlan(suite, f.Options)

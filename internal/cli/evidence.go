@@ -96,10 +96,8 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 
 func (a *app) verifyOptions(f *evidenceFlags, config *project.Config) (opts evidence.VerifyOptions, err error) {
 	opts.Session, opts.Required = f.clients.options(), len(*f.targets) > 0 && !slices.Contains(*f.targets, "all")
-	if a.progress {
-		opts.Starting = func(name, version string, trials int) {
-			fmt.Fprintf(a.stderr, "%s %s: running %s\n", name, diag.Safe(version), diag.Plural(trials, "trial"))
-		}
+	opts.Starting = func(name, version string, trials int) {
+		fmt.Fprintf(a.stderr, "%s %s: running %s\n", name, diag.Safe(version), diag.Plural(trials, "trial"))
 	}
 	opts.Clients, err = f.clients.selection(config, all.DrivableNames())
 	return opts, err

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) inspectCommand() *cobra.Command {
-	var prompts bool
+	var table inspect.Table
 	command := &cobra.Command{
 		Use:   "inspect [PATH]",
 		Short: "Show what each client would load, without running it",
@@ -20,12 +20,15 @@ func (a *app) inspectCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	given, format := targetFlag(command, "show only these", all.Names()), formatFlag(command)
-	command.Flags().BoolVar(&prompts, "prompt", false, "also print the exact text that each model gets")
+	command.Flags().BoolVar(&table.Prompts, "prompt", false, "also print the exact text that each model gets")
+	command.Flags().BoolVarP(&table.Verbose, "verbose", "v", false, "show each plugin's table, however many there are")
+	plugins := pluginFlag(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		targets, err := chosenTargets(*given)
 		if err != nil {
 			return err
 		}
+		table.Named = targets != nil && len(targets) < len(all.Names())
 		if targets == nil {
 			targets = all.Targets()
 		}
@@ -34,11 +37,18 @@ func (a *app) inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(*plugins) > 0 && findings == nil {
+			if err := checkPluginNames(*plugins, report.Plugins()); err != nil {
+				return err
+			}
+			report.Only(*plugins)
+		}
 		diag.TextWriter{}.Write(a.stderr, findings)
 		if *format == formatJSON {
 			err = diag.WriteJSON(a.stdout, report)
 		} else if findings == nil {
-			inspect.Table{Palette: a.palette, Targets: target.Names(targets), Prompts: prompts}.Write(a.stdout, report)
+			table.Palette, table.Targets = a.palette, target.Names(targets)
+			table.Write(a.stdout, report)
 		}
 		if err == nil && findings != nil {
 			return errFindings

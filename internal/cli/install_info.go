@@ -13,27 +13,36 @@ func (a *app) installInfoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "install-info [PATH]",
 		Short:   "Print how users install each target",
-		Example: "  plugfest install-info\n  plugfest install-info --target claude --json",
+		Example: "  plugfest install-info\n  plugfest install-info --target claude --plugin my-plugin --json",
 	}
 	flags := addOutputFlags(command)
 	asJSON := command.Flags().Bool("json", false, "the same as --format json")
 	repository := command.Flags().String("repository", "", "the git `URL` that users install from (default: the configuration's)")
+	plugins := pluginFlag(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		result, err := flags.plan(args)
 		if err != nil {
 			return err
 		}
-		report := result.Installs(*repository)
+		if !result.Failed() { // otherwise the errors say why a plugin is missing
+			if err := checkPluginNames(*plugins, result.PluginNames()); err != nil {
+				return err
+			}
+		}
+		report := result.Installs(*repository, *plugins)
 		if *asJSON || *flags.format == formatJSON {
 			return orFindings(diag.WriteJSON(a.stdout, report), result.Failed())
 		}
-		a.printFindings(result.Findings)
 		for i, install := range report.Targets {
 			if i > 0 {
 				fmt.Fprintln(a.stdout)
 			}
 			a.printInstall(install)
 		}
+		if len(report.Targets) > 0 && len(result.Findings) > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		a.printFindings(result.Findings)
 		return orFindings(nil, result.Failed())
 	}
 	return command

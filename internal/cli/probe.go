@@ -18,7 +18,7 @@ import (
 const defaultKeep = "plugfest-probe"
 
 func (a *app) probeCommand() *cobra.Command {
-	var run bool
+	var run, verbose bool
 	var keep string
 	command := &cobra.Command{
 		Use:   "probe [PATH]",
@@ -31,6 +31,7 @@ func (a *app) probeCommand() *cobra.Command {
 	}
 	given, format, clients := targetFlag(command, "probe only these, and fail if one is missing", all.Names()), formatFlag(command), addClientFlags(command)
 	command.Flags().BoolVar(&run, "run", false, "also run the plugin's hooks and MCP servers")
+	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each plugin's table, however many there are")
 	command.Flags().StringVar(&keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
 	command.Flags().Lookup("keep").NoOptDefVal = defaultKeep
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -39,6 +40,7 @@ func (a *app) probeCommand() *cobra.Command {
 			return err
 		}
 		opts.Session.RunCode, opts.Session.Keep = run, keep
+		opts.Progress = a.probeProgress()
 		ctx, stop := interruptible(command)
 		defer stop()
 		report, err := probe.Run(ctx, opts)
@@ -46,7 +48,7 @@ func (a *app) probeCommand() *cobra.Command {
 			return withWayOut(err)
 		}
 		if *format == formatText {
-			report.WriteText(a.stdout, a.palette)
+			report.WriteText(a.stdout, a.palette, verbose)
 		} else if err := diag.WriteJSON(a.stdout, report); err != nil {
 			return err
 		}
@@ -74,16 +76,18 @@ func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags
 		diag.TextWriter{}.Write(a.stderr, findings)
 		return opts, errFindings
 	}
-	if a.progress {
-		var mu sync.Mutex
-		opts.Progress = func(target, step string) {
-			mu.Lock()
-			defer mu.Unlock()
-			fmt.Fprintf(a.stderr, "%s: %s\n", target, step)
-		}
-	}
 	opts.Clients, err = flags.selection(config, all.DrivableNames())
 	return opts, err
+}
+
+// probeProgress prints each step, also into a log, since real clients can take minutes.
+func (a *app) probeProgress() func(target, step string) {
+	var mu sync.Mutex
+	return func(target, step string) {
+		mu.Lock()
+		defer mu.Unlock()
+		fmt.Fprintf(a.stderr, "%s: %s\n", target, step)
+	}
 }
 
 // officialCheck returns the further check that validate --official adds for each path.

@@ -24,23 +24,31 @@ type TextWriter struct {
 	Repeats int
 }
 
-// Write prints merged findings.
+// Write prints merged findings. The errors come last, where they are seen.
 func (t TextWriter) Write(w io.Writer, findings []*Finding) {
+	t.writeMild(w, findings)
+	for _, f := range findings {
+		if f.Severity == Error {
+			t.writeFinding(w, f)
+		}
+	}
+}
+
+// writeMild prints the warnings and notes.
+func (t TextWriter) writeMild(w io.Writer, findings []*Finding) {
 	seen := map[*Rule]int{}
 	var grouped []*Rule
 	for _, f := range findings {
-		if f.Severity == Note && !t.Notes {
+		if f.Severity == Error || f.Severity == Note && !t.Notes {
 			continue
 		}
-		if t.Repeats > 0 && f.Severity < Error {
-			if seen[f.Rule]++; seen[f.Rule] > t.Repeats {
-				if seen[f.Rule] == t.Repeats+1 {
-					grouped = append(grouped, f.Rule)
-				}
-				continue
-			}
+		seen[f.Rule]++
+		switch {
+		case t.Repeats == 0 || seen[f.Rule] <= t.Repeats:
+			t.writeFinding(w, f)
+		case seen[f.Rule] == t.Repeats+1:
+			grouped = append(grouped, f.Rule)
 		}
-		t.writeFinding(w, f)
 	}
 	for _, rule := range grouped {
 		fmt.Fprintf(w, "… and %d more of %s\n", seen[rule]-t.Repeats, rule.ID)

@@ -38,7 +38,12 @@ type Component struct {
 	Reason      string `json:"reason"`
 
 	// Unit is the folder of its plugin, which is the same for every target.
-	Unit string `json:"-"`
+	Unit      string    `json:"-"`
+	Placement Placement `json:"-"`
+	// Event is the name that a hook's event has in every client.
+	Event plugin.Event `json:"-"`
+	// Surprising marks an observation that is not as predicted.
+	Surprising bool `json:"-"`
 }
 
 // A Budget is how much of one client's skill listing one plugin takes.
@@ -75,12 +80,30 @@ func Run(name string, targets []target.Target) (*Report, []*diag.Finding, error)
 	return report, nil, nil
 }
 
+// Only takes out every plugin but those named.
+func (r *Report) Only(plugins []string) {
+	r.Components = slices.DeleteFunc(r.Components, func(c Component) bool { return !slices.Contains(plugins, c.Plugin) })
+	r.Budgets = slices.DeleteFunc(r.Budgets, func(b Budget) bool { return !slices.Contains(plugins, b.Plugin) })
+}
+
+// Plugins returns the names of the plugins that have a component.
+func (r *Report) Plugins() []string {
+	names := make([]string, len(r.Components))
+	for i, c := range r.Components {
+		names[i] = c.Plugin
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Unit predicts for one unit.
 func Unit(unit *discover.Unit, targets []target.Target) Report {
 	var report Report
 	for i, p := range Predict(unit, targets) {
 		for _, c := range append(p.Plugin.Components(), p.Unread...) {
-			report.Components = append(report.Components, Row(p.Plugin, c))
+			row := Row(p.Plugin, c)
+			p.Place(&row)
+			report.Components = append(report.Components, row)
 		}
 		if budgeter, ok := targets[i].(target.Budgeter); ok && !p.Rejected {
 			budget := budgeter.Budget(p.Plugin)
@@ -97,6 +120,9 @@ type Prediction struct {
 	Unread []*plugin.Component
 	// Rejected says that nothing loads. Every component is then dropped, for that reason.
 	Rejected bool
+
+	placement Placement
+	events    map[string]plugin.Event // by the client's name
 }
 
 // Predict returns a prediction for each target.
@@ -118,8 +144,13 @@ func Predict(unit *discover.Unit, targets []target.Target) []Prediction {
 			p.Plugin, pass = unit.Read(t)
 		}
 		p.Unread = slices.Concat(pass.Unread, unread(t, p.Plugin, pass.Unread, shipped))
+		p.placement, p.events = PlacementOf(unit, t), map[string]plugin.Event{}
+		for _, hook := range p.Plugin.Hooks {
+			p.events[hook.Name] = hook.Event
+		}
 		if reason := rejection(p.Plugin, unit); reason != "" {
 			p.Rejected = true
+			p.placement.NeedsBuild = p.placement.Output == "" && !p.placement.Meant
 			for _, c := range append(p.Plugin.Components(), p.Unread...) {
 				c.Status, c.Listed, c.Reason = plugin.Dropped, false, reason
 			}

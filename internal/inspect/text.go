@@ -10,71 +10,77 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
-// A Table prints components against clients, a table to a plugin.
+// A Table prints components against clients: a table to a plugin, or totals if there are many.
 type Table struct {
 	Palette diag.Palette
 	Targets []string
+	// Named says that the user chose the targets.
+	Named bool
+	// Verbose prints every plugin's table, however many there are.
+	Verbose bool
 	// Prompts adds the exact text that each model gets.
 	Prompts bool
 }
 
+// A column is one target's reading of one folder.
+type column struct{ target, folder string }
+
 // Write prints the report.
 func (t Table) Write(w io.Writer, report *Report) {
-	for start := 0; start < len(report.Components); {
-		end := start
-		for end < len(report.Components) && report.Components[end].Unit == report.Components[start].Unit {
-			end++
-		}
-		t.writePlugin(w, report.Components[start:end], report.Budgets)
-		start = end
-	}
 	if len(report.Components) == 0 {
 		fmt.Fprintln(w, "No components.")
+		return
 	}
+	l := t.layOut(report.Components)
+	if len(l.sheets) > mostSheets && !t.Verbose && !t.Prompts {
+		t.writeNeedBuild(w, l)
+		t.writeTotals(w, l.sheets)
+		return
+	}
+	budgets := map[column]Budget{}
+	for _, budget := range report.Budgets {
+		budgets[column{budget.Target, budget.folder}] = budget
+	}
+	for _, s := range l.sheets {
+		t.writeSheet(w, s, budgets)
+	}
+	t.writeNeedBuild(w, l)
 }
 
-func (t Table) writePlugin(w io.Writer, components []Component, budgets []Budget) {
-	first := components[0]
-	fmt.Fprintf(w, "%s %s\n", t.Palette.Bold(diag.Safe(first.Plugin)), t.Palette.Dim("("+diag.Safe(first.Unit)+")"))
-	rows := [][]string{append([]string{" ", ""}, t.Targets...)}
-	// Several components can share a line. The nth of them in each target share a row.
-	type slot struct {
-		kind, file string
-		line, nth  int
-	}
-	type seenAt struct {
-		slot
-		target string
-	}
-	rowOf, seen := map[slot]int{}, map[seenAt]int{}
+func (t Table) writeSheet(w io.Writer, s *sheet, budgets map[column]Budget) {
+	fmt.Fprintf(w, "%s %s\n", t.Palette.Bold(diag.Safe(s.plugin)), t.Palette.Dim("("+diag.Safe(s.folder)+")"))
+	targets := s.targets()
 	var reasons []string
 	footnotes := map[string]int{}
-	for _, c := range components {
-		column := 2 + slices.Index(t.Targets, c.Target)
-		key := slot{kind: c.Kind, file: c.File, line: c.Line}
-		here := seenAt{key, c.Target}
-		key.nth = seen[here]
-		seen[here]++
-		if rowOf[key] == 0 {
-			rowOf[key] = len(rows)
-			rows = append(rows, append([]string{"  " + c.Kind, diag.Safe(diag.Clip(c.Name, 40))}, slices.Repeat([]string{"-"}, len(t.Targets))...))
+	for _, c := range s.components {
+		if c.Reason != "" && footnotes[c.Reason] == 0 {
+			reasons = append(reasons, c.Reason)
+			footnotes[c.Reason] = len(reasons)
 		}
-		cell := t.status(c)
-		if c.Reason != "" {
-			if footnotes[c.Reason] == 0 {
-				reasons = append(reasons, c.Reason)
-				footnotes[c.Reason] = len(reasons)
-			}
-			cell += t.Palette.Dim(fmt.Sprintf(" [%d]", footnotes[c.Reason]))
-		}
-		rows[rowOf[key]][column] = cell
 	}
-	diag.WriteTable(w, append(rows, t.budgetRow(first.Unit, budgets)...))
+	table := [][]string{append([]string{" ", ""}, targets...)}
+	for _, row := range s.rows() {
+		first := row[0]
+		cells := slices.Repeat([]string{"-"}, len(targets))
+		for _, c := range row {
+			cell := t.status(c)
+			if c.Kind != first.Kind {
+				cell += " as " + c.Kind
+			}
+			if c.Reason != "" {
+				cell += t.Palette.Dim(fmt.Sprintf(" [%d]", footnotes[c.Reason]))
+			}
+			cells[slices.Index(targets, c.Target)] = cell
+		}
+		table = append(table, append([]string{"  " + first.Kind, diag.Safe(diag.Clip(first.Name, 40))}, cells...))
+	}
+	diag.WriteTable(w, append(table, budgetRow(s, targets, budgets)...))
 	for i, reason := range reasons {
 		fmt.Fprintf(w, "  %s %s\n", t.Palette.Dim(fmt.Sprintf("[%d]", i+1)), diag.Safe(reason))
 	}
-	if fmt.Fprintln(w); t.Prompts {
-		t.writePrompts(w, components)
+	fmt.Fprintln(w)
+	if t.Prompts {
+		t.writePrompts(w, s.components)
 	}
 }
 
@@ -91,17 +97,18 @@ func (t Table) status(c Component) string {
 	}
 }
 
-func (t Table) budgetRow(folder string, budgets []Budget) [][]string {
-	row, some := append([]string{"  listing", "budget used"}, make([]string, len(t.Targets))...), false
-	for _, budget := range budgets {
-		if budget.folder == folder {
-			some, row[2+slices.Index(t.Targets, budget.Target)] = true, fmt.Sprintf("%d/%d", budget.Used, budget.Limit)
+// budgetRow returns no row if none of the targets has a limit.
+func budgetRow(s *sheet, targets []string, budgets map[column]Budget) [][]string {
+	cells := make([]string, len(targets))
+	for _, c := range s.components {
+		if budget, limited := budgets[column{c.Target, c.Unit}]; limited {
+			cells[slices.Index(targets, c.Target)] = fmt.Sprintf("%d/%d", budget.Used, budget.Limit)
 		}
 	}
-	if !some {
+	if strings.Join(cells, "") == "" {
 		return nil
 	}
-	return [][]string{row}
+	return [][]string{append([]string{"  listing", "budget used"}, cells...)}
 }
 
 func (t Table) writePrompts(w io.Writer, components []Component) {

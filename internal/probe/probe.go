@@ -15,7 +15,6 @@ import (
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/inspect"
-	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -65,6 +64,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 		if j.err != nil && (outcome.Status == Failed || opts.Targets != nil) {
 			failures = append(failures, j.err)
 		}
+		j.placeRows()
 		report.Clients = append(report.Clients, outcome)
 		report.Components, report.Problems = append(report.Components, j.rows...), append(report.Problems, j.problems...)
 	}
@@ -104,7 +104,8 @@ func plan(opts Options) ([]*job, error) {
 		j := &job{target: t}
 		for _, unit := range units {
 			// Built output is for its own client, unless the user names both it and another.
-			if built := outputOf(unit); built == "" || slices.Contains(unit.Targets, t) || opts.Targets != nil && isWithin(place.Root.DiskPath(), built) {
+			placement := inspect.PlacementOf(unit, t)
+			if !placement.Foreign() || opts.Targets != nil && isWithin(place.Root.DiskPath(), placement.Output) {
 				j.predictions = append(j.predictions, inspect.Predict(unit, []target.Target{t})...)
 			}
 		}
@@ -115,19 +116,6 @@ func plan(opts Options) ([]*job, error) {
 		}
 	}
 	return jobs, nil
-}
-
-// outputOf returns the folder of built output that a unit is in, or "".
-func outputOf(unit *discover.Unit) string {
-	const deepest = 2 // a built plugin is at most in plugins/NAME
-	dir := unit.Dir.DiskPath()
-	for range deepest + 1 {
-		if _, err := os.Stat(filepath.Join(dir, output.RecordDir)); err == nil {
-			return dir
-		}
-		dir = filepath.Dir(dir)
-	}
-	return ""
 }
 
 func isWithin(path, dir string) bool {
@@ -144,6 +132,17 @@ type job struct {
 	rows     []Component
 	problems []Problem
 	err      error
+}
+
+// placeRows tells each row where its plugin lies, which the tables go by.
+func (j *job) placeRows() {
+	predictions := map[string]inspect.Prediction{}
+	for _, p := range j.predictions {
+		predictions[p.Plugin.Dir.Display()] = p
+	}
+	for i := range j.rows {
+		predictions[j.rows[i].Unit].Place(&j.rows[i].Component)
+	}
 }
 
 var errUnsupported = errors.New("cannot be probed")

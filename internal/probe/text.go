@@ -10,18 +10,18 @@ import (
 	"github.com/plugfest/plugfest/internal/inspect"
 )
 
-// WriteText prints inspect's table for each plugin, and then the clients and a summary.
-func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
-	for rest := r.Components; len(rest) > 0; {
-		end := slices.IndexFunc(rest, func(c Component) bool { return c.Unit != rest[0].Unit })
-		if end < 0 {
-			end = len(rest)
-		}
-		r.writeTable(w, palette, rest[:end])
-		rest = rest[end:]
-	}
+// WriteText prints the clients and their complaints, then inspect's tables, and then a summary.
+// verbose asks for each plugin's table, however many there are.
+func (r *Report) WriteText(w io.Writer, palette diag.Palette, verbose bool) {
+	r.writeClients(w, palette)
 	r.writeProblems(w, palette)
+	if len(r.Components) > 0 {
+		r.writeTables(w, palette, verbose)
+	}
+	fmt.Fprintln(w, r.summary())
+}
 
+func (r *Report) writeClients(w io.Writer, palette diag.Palette) {
 	var rows [][]string
 	for _, c := range r.Clients {
 		status := palette.Dim(c.Status)
@@ -34,19 +34,18 @@ func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
 		rows = append(rows, []string{c.Target, status, diag.Safe(strings.TrimSpace(c.Version + " " + oneLine(c.Reason)))})
 	}
 	diag.WriteTable(w, rows)
-	fmt.Fprintf(w, "\n%s\n", r.summary())
+	fmt.Fprintln(w)
 }
 
-func (r *Report) writeTable(w io.Writer, palette diag.Palette, components []Component) {
-	table, shown := inspect.Table{Palette: palette}, &inspect.Report{}
+func (r *Report) writeTables(w io.Writer, palette diag.Palette, verbose bool) {
+	table := inspect.Table{Palette: palette, Named: true, Verbose: verbose} // whatever was probed was asked for
 	for _, c := range r.Clients {
-		if slices.ContainsFunc(components, func(row Component) bool { return row.Target == c.Target }) {
-			table.Targets = append(table.Targets, c.Target)
-		}
+		table.Targets = append(table.Targets, c.Target)
 	}
-	for _, c := range components {
+	shown := &inspect.Report{}
+	for _, c := range r.Components {
 		row := c.Component
-		row.Reason = c.note()
+		row.Reason, row.Surprising = c.note(), c.Mismatch != ""
 		shown.Components = append(shown.Components, row)
 	}
 	table.Write(w, shown)

@@ -12,7 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 )
 
-// WriteText prints each failure, then a grid of scenario by client for each file, and then the clients and a summary.
+// WriteText prints a grid of scenario by client for each file, the clients, and last the failures and a summary.
 func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
 	diag.TextWriter{Palette: palette}.Write(w, r.findings)
 	if len(r.Clients) == 0 {
@@ -24,11 +24,6 @@ func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
 		if !slices.Contains(files, c.File) {
 			files = append(files, c.File)
 		}
-		if c.Status == Failed {
-			heading := fmt.Sprintf("%s:%d: %s, in %s", c.File, c.Line, c.Name, c.Client())
-			fmt.Fprintf(w, "%s %s\n", palette.Severity(diag.Error, "FAILED"), palette.Bold(diag.Safe(heading)))
-			fmt.Fprintf(w, "%s\n\n", diag.SafeLines(indent("  ", strings.Join(c.details(), "\n"))))
-		}
 	}
 	for _, file := range files {
 		r.writeGrid(w, palette, file)
@@ -39,11 +34,23 @@ func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
 		rows = append(rows, []string{diag.Safe(columnName(c.Target, c.Model)), colour(palette, c.Status), diag.Safe(note)})
 	}
 	diag.WriteTable(w, rows)
-	fmt.Fprintf(w, "\n%d passed, %d failed, %d skipped.", r.count(Passed), r.count(Failed), r.count(Skipped))
+	fmt.Fprintln(w)
+	r.writeFailures(w, palette)
+	fmt.Fprintf(w, "%d passed, %d failed, %d skipped.", r.count(Passed), r.count(Failed), r.count(Skipped))
 	if r.Simulated {
 		fmt.Fprint(w, " This was a simulation: no client ran.")
 	}
 	fmt.Fprintln(w)
+}
+
+func (r *Report) writeFailures(w io.Writer, palette diag.Palette) {
+	for _, c := range r.Cases {
+		if c.Status == Failed {
+			heading := fmt.Sprintf("%s:%d: %s, in %s", c.File, c.Line, c.Name, c.Client())
+			fmt.Fprintf(w, "%s %s\n", palette.Severity(diag.Error, "FAILED"), palette.Bold(diag.Safe(heading)))
+			fmt.Fprintf(w, "%s\n\n", diag.SafeLines(indent("  ", strings.Join(c.details(), "\n"))))
+		}
+	}
 }
 
 // writeGrid leaves out the clients that are not there at all.
