@@ -312,3 +312,24 @@ func TestMalformedMessages(t *testing.T) {
 		}
 	}
 }
+
+func TestBaselineAndChangesOnDisk(t *testing.T) {
+	const known = "b/skills/ship/SKILL.md"
+	e := startEditor(t, unpack(t, repository), true)
+	e.openSaved(skill)
+	if got := e.diagnostics()[known]; len(got) != 1 {
+		t.Fatalf("a file that is not open has %+v", got)
+	}
+	result, err := validate.Run(t.Context(), validate.Options{Paths: []string{"."}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := []byte("validate: {baseline: known.json}\n")
+	if err := errors.Join(result.WriteBaseline("known.json"), os.WriteFile("plugfest.yaml", config, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	e.notify("workspace/didChangeWatchedFiles", watchedParams{[]fileEvent{{e.about("plugfest.yaml").Document.URI}}})
+	if got := e.diagnostics()[known]; len(got) != 0 {
+		t.Errorf("the baseline leaves %+v", got)
+	}
+}

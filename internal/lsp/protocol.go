@@ -74,9 +74,11 @@ type foldersParams struct {
 }
 
 type watchedParams struct {
-	Changes []struct {
-		URI string `json:"uri"`
-	} `json:"changes"`
+	Changes []fileEvent `json:"changes"`
+}
+
+type fileEvent struct {
+	URI string `json:"uri"`
 }
 
 // documentParams serves every message about one document. Each fills only its own fields.
