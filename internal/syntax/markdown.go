@@ -33,6 +33,11 @@ func RelativeLinks(body diag.Span, wanted func(path string) bool) []Link {
 	return parseLinks(body, wanted)
 }
 
+// MayHaveRelativeLink is false only of a text in which RelativeLinks can find nothing.
+func MayHaveRelativeLink(body string) bool {
+	return hasLinkCandidate(body, func(string) bool { return true })
+}
+
 func parseLinks(body diag.Span, wanted func(path string) bool) []Link {
 	var links []Link
 	add := func(destination text.SingleLineValue) {

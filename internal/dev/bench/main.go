@@ -1,5 +1,5 @@
 // Command bench measures plugfest side by side with what it is held to, and prints the ratios.
-// Run it from the checkout, on Linux:
+// Run it from the checkout, on Linux, with ripgrep on PATH:
 //
 //	go run ./internal/dev/bench -claude PATH -corpus PATH/wshobson-agents.tar.gz
 package main

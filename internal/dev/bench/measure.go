@@ -11,7 +11,12 @@ import (
 )
 
 func measureAll(s settings) error {
-	steps := []func() error{s.againstClaude, func() error { return s.validateMany(1000) }, func() error { return s.buildMany(100) }}
+	steps := []func() error{
+		s.againstClaude,
+		func() error { return s.validateMany(1000) },
+		s.validateCopies,
+		func() error { return s.buildMany(100) },
+	}
 	if s.large {
 		few := s
 		few.runs = 1
@@ -58,18 +63,48 @@ func (s settings) againstClaude() error {
 	return nil
 }
 
+// search is the least that any checker must do: read every file, on all cores.
+func search(dir string) job {
+	return job{args: []string{"rg", "--count", "--hidden", "--no-ignore", "description", dir}}
+}
+
 func (s settings) validateMany(plugins int) error {
-	const dir = "many"
+	const dir, goal = "many", 1.5
 	if err := sample.Write(dir, plugins); err != nil {
 		return err
 	}
-	t, err := sideBySide(s.runs, s.validate(dir), job{args: []string{"find", dir, "-type", "f", "-exec", "cat", "{}", "+"}})
+	t, err := sideBySide(s.runs, s.validate(dir), search(dir))
 	if err != nil {
 		return err
 	}
-	memoryGoal := int64(plugins / 5)
-	report(fmt.Sprintf("validate %d plugins", plugins), t[0].over(t[1]) <= 1.5 && t[0].megabytes() < memoryGoal,
-		"%s, %d MB (goal %d); find and cat %s; %.2f times that (goal 1.5)", t[0], t[0].megabytes(), memoryGoal, t[1], t[0].over(t[1]))
+	ratio, memoryGoal := t[0].over(t[1]), int64(plugins/5)
+	report(fmt.Sprintf("validate %d plugins", plugins), ratio <= goal && t[0].megabytes() < memoryGoal,
+		"%s, %d MB (goal %d); rg %s; %.2f times that (goal %.1f)", t[0], t[0].megabytes(), memoryGoal, t[1], ratio, goal)
+	return os.RemoveAll(dir)
+}
+
+// validateCopies measures real plugins, whose bodies are long, at about 3,000 skills.
+func (s settings) validateCopies() error {
+	const dir, copies, goal = "copies", 17, 2.0
+	if s.corpus == "" {
+		return nil
+	}
+	for i := range copies {
+		copied := filepath.Join(dir, fmt.Sprint(i))
+		if err := os.MkdirAll(copied, 0o750); err != nil {
+			return err
+		}
+		if out, err := exec.Command("tar", "-xzf", s.corpus, "-C", copied).CombinedOutput(); err != nil {
+			return fmt.Errorf("unpack %s: %w\n%s", s.corpus, err, out)
+		}
+	}
+	t, err := sideBySide(s.runs, s.validate(dir), search(dir))
+	if err != nil {
+		return err
+	}
+	ratio := t[0].over(t[1])
+	report(fmt.Sprintf("validate %d copies of the corpus", copies), ratio <= goal,
+		"%s, %d MB; rg %s; %.2f times that (goal %.0f)", t[0], t[0].megabytes(), t[1], ratio, goal)
 	return os.RemoveAll(dir)
 }
 

@@ -39,7 +39,8 @@ func (t *Text) IsEscaped(at int) bool { return t.byteAt(at-1) == '\\' && t.byteA
 // CodePositions returns each $1 that belongs to the code it stands in, and is not meant for an argument of the prompt.
 func (t *Text) CodePositions(prompt *plugin.Prompt) []Ref {
 	positions := slices.DeleteFunc(t.OfKind(Position), func(ref Ref) bool { return t.IsEscaped(ref.Start) })
-	if len(positions) == 0 {
+	// Comments alone break no program, and telling so here spares most texts the map of their code.
+	if !slices.ContainsFunc(positions, func(ref Ref) bool { return !t.followsCommentSign(ref) }) {
 		return nil
 	}
 	inProse := slices.ContainsFunc(positions, func(ref Ref) bool { return t.Setting(ref) <= InSpan && !t.isInQuotedProgram(ref) })
@@ -95,9 +96,17 @@ func (t *Text) scriptStart(block *syntax.Code) int {
 // readsPositions tells a program from data, in which a $1 is likelier to be an argument or a price.
 func (t *Text) readsPositions(block *syntax.Code, ref Ref) bool {
 	isData := slices.Contains([]string{"json", "yaml", "yml", "toml", "xml", "html", "csv", "mermaid", "diff"}, block.Language)
+	return !isData && !t.followsCommentSign(ref)
+}
+
+func (t *Text) followsCommentSign(ref Ref) bool {
 	line := t.lineBefore(ref.Start)
-	isComment := strings.Contains(line, "# ") || strings.Contains(line, "// ")
-	return !isData && !isComment
+	// After a quote the sign may be part of a string, as in awk '/^# / {print $2}'.
+	before, _, found := strings.Cut(line, "# ")
+	if !found {
+		before, _, found = strings.Cut(line, "// ")
+	}
+	return found && strings.Count(before, "'")%2 == 0 && strings.Count(before, `"`)%2 == 0
 }
 
 // Command returns the command of a Shell reference.

@@ -48,6 +48,15 @@ type Text struct {
 
 	codeOnce sync.Once
 	code     syntax.CodeMap
+
+	linksOnce sync.Once
+	hasLinks  bool
+}
+
+// MayHaveLinks reports whether the text could have a relative link. Most have none, and every target asks.
+func (t *Text) MayHaveLinks() bool {
+	t.linksOnce.Do(func() { t.hasLinks = syntax.MayHaveRelativeLink(t.Text) })
+	return t.hasLinks
 }
 
 // Written returns the text of a reference.

@@ -16,7 +16,7 @@ import (
 
 // rewriteLinks keeps each Markdown link pointing at the same file, whichever of the two has moved.
 func (r *rewriter) rewriteLinks() {
-	if r.from == "" || r.body.File == nil {
+	if r.from == "" || r.body.File == nil || !r.text.MayHaveLinks() {
 		return
 	}
 	relink := func(link string) string { return r.repath(link, path.Dir(r.from), path.Dir(r.to)) }
