@@ -56,9 +56,27 @@ func TestPageOf1000SkillsIsSmall(t *testing.T) {
 	}
 }
 
-// BenchmarkFilter reports how long a search among 1,000 skills takes in Chromium, from the keystroke to the finished layout.
+// BenchmarkFilter reports the CPU time of a search among 1,000 skills in Chromium, from the keystroke to the next frame.
 func BenchmarkFilter(b *testing.B) {
-	page := writePage(b, thousandSkills(b))
+	marketplace := thousandSkills(b)
+	b.Run("100 plugins", func(b *testing.B) { timeFilter(b, writePage(b, marketplace)) })
+	b.Run("one plugin", func(b *testing.B) { timeFilter(b, writePage(b, asOnePlugin(b, marketplace))) })
+}
+
+// asOnePlugin copies a marketplace's skills into one folder.
+func asOnePlugin(t testing.TB, marketplace string) string {
+	t.Helper()
+	dir := t.TempDir()
+	skills, _ := filepath.Glob(filepath.Join(marketplace, "plugins", "*", "skills", "*")) // the pattern is well formed
+	for i, skill := range skills {
+		if err := os.CopyFS(filepath.Join(dir, "skills", fmt.Sprint("skill-", i)), os.DirFS(skill)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func timeFilter(b *testing.B, page string) {
 	var times []float64
 	for b.Loop() {
 		var run []float64

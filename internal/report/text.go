@@ -35,6 +35,7 @@ func newSourceText(index int, raw string) *sourceText {
 // secretsIn returns a replacer that masks the text's credentials wherever they recur.
 // A build can quote or escape one so that the key before it no longer gives it away.
 func secretsIn(text string) *strings.Replacer {
+	const shortestSecret = 7
 	masked := diag.MaskSecrets(text)
 	var pairs []string
 	for start := 0; start < len(text); start++ {
@@ -43,7 +44,8 @@ func secretsIn(text string) *strings.Replacer {
 		}
 		length := len(masked[start:]) - len(strings.TrimLeft(masked[start:], "*"))
 		secret := text[start : start+length]
-		if strings.ContainsAny(secret, "0123456789") { // a plain word, as in "token: string", is no secret elsewhere
+		// A plain word, as in "token: string", or a short number is no secret elsewhere.
+		if length >= shortestSecret && strings.ContainsAny(secret, "0123456789") {
 			pairs = append(pairs, secret, masked[start:start+length])
 		}
 		start += length

@@ -14,8 +14,8 @@
 /** @typedef {{target: string, plugin: string, skill: string, name: string, status: string, detail: string}} Check */
 /** @typedef {{clients: ClientEntry[], plugins: PluginEntry[], diagnostics: Finding[], checks: Check[]}} BuildReport */
 
-/** A filter opens plugins until this many components show, so that it stays quick in a large marketplace. */
-const ROWS_OPENED = 60;
+/** A filter shows about this many components, and the rest on request, so that it stays quick among thousands. */
+const ROWS_OPENED = 30;
 /** How many unchanged lines show around a change or a finding. */
 const CONTEXT = 6;
 const FILTERS = ['q', 'show', 'kind', 'client'];
@@ -125,23 +125,38 @@ function openButton(body) {
   return /** @type {HTMLButtonElement} */ (body.querySelector('button'));
 }
 
+/** A row that stands for further components, and turns into them. @param {Component[]} components */
+function moreRow(components) {
+  const button = element('button', 'fold', `Show ${components.length} more`);
+  const row = element('tr', 'more', element('td', '', button));
+  button.addEventListener('click', () => {
+    const rows = components.map(componentRow);
+    row.replaceWith(...rows);
+    rows[0].querySelector('a')?.focus();
+  });
+  return row;
+}
+
 /** Shows these components under a plugin's row, or closes it if there are none.
  * @param {HTMLTableSectionElement} body @param {Component[]} components */
 function setRows(body, components) {
   while (body.rows.length > 1) {
     body.deleteRow(-1);
   }
-  body.append(...components.map(componentRow));
+  body.append(...components.slice(0, ROWS_OPENED).map(componentRow));
+  if (components.length > ROWS_OPENED) {
+    body.append(moreRow(components.slice(ROWS_OPENED)));
+  }
   openButton(body).setAttribute('aria-expanded', String(components.length > 0));
 }
 
-/** @param {string} only */
+/** Hides the other clients in the heading and the plugins' rows. A component's row hides its own. @param {string} only */
 function showColumns(only) {
   if (grid.dataset.client === only) {
     return;
   }
   grid.dataset.client = only;
-  for (const row of grid.rows) {
+  for (const row of [grid.rows[0], ...[...grid.tBodies].map((body) => body.rows[0])]) {
     report.clients.forEach(({ target }, i) => {
       row.cells[i + 1].hidden = only !== '' && only !== target;
     });

@@ -59,18 +59,26 @@ async function walk(page) {
   }
 }
 
-/** Prints the milliseconds that each of some searches takes, with the layout that follows it. @param {Page} page */
+/** Prints the milliseconds of CPU time that each of some searches takes in the page's thread, up to the next frame. @param {Page} page */
 async function time(page) {
-  const times = await page.getByLabel('Search').evaluate((/** @type {HTMLInputElement} */ input) => {
-    const queries = ['s', 'skill-3', 'plugin-4', 'plugin-42', 'nothing', ''];
-    return [...queries, ...queries, ...queries].map((query) => {
-      const start = performance.now();
-      input.value = query;
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const spent = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return 1000 * (metrics.find(({ name }) => name === 'ThreadTime')?.value ?? Number.NaN);
+  };
+  const search = await page.getByLabel('Search').elementHandle();
+  const queries = ['s', 'skill-3', 'plugin-4', 'plugin-42', 'nothing', ''];
+  const times = [];
+  for (const query of [...queries, ...queries, ...queries]) {
+    const start = await spent();
+    await search?.evaluate((/** @type {HTMLInputElement} */ input, value) => {
+      input.value = value;
       input.dispatchEvent(new Event('input', { bubbles: true }));
-      document.body.getBoundingClientRect();
-      return performance.now() - start;
-    });
-  });
+      return new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    }, query);
+    times.push((await spent()) - start);
+  }
   console.log(JSON.stringify(times));
 }
 
