@@ -155,3 +155,12 @@ func TestShufflingRenamesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestShufflingKeepsTheCommentOfEqualVariants(t *testing.T) {
+	const form = `{"$defs":{"Either":{"anyOf":[{"description":%q},{"description":%q}]}}}`
+	one := must(declarations(fmt.Sprintf(form, "a", "b"), "go"))
+	other := must(declarations(fmt.Sprintf(form, "b", "a"), "go"))
+	if one != other {
+		t.Error(udiff.Unified("one", "other", one, other))
+	}
+}

@@ -85,7 +85,9 @@ func plainestSynonym(v schema.Variant) (plainest *schema.Schema, others []*schem
 		return "b" + s.Note("title").Str()
 	}
 	all := append([]*schema.Schema{v.Schema}, v.Synonyms...)
-	slices.SortStableFunc(all, func(a, b *schema.Schema) int { return cmp.Compare(key(a), key(b)) })
+	slices.SortStableFunc(all, func(a, b *schema.Schema) int {
+		return cmp.Or(cmp.Compare(key(a), key(b)), slices.Compare(describe(a), describe(b)))
+	})
 	return all[0], all[1:]
 }
 
