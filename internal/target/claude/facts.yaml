@@ -555,10 +555,10 @@ facts:
   trial:
     alone: true
     files:
-      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''; exit 1"}]}]}}'
-    shell: "echo yes > \"@MARKS@/ran\""
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "grep -q json-any-exit-call || exit 0; echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''; exit 1"}]}]}}'
+    shell: "echo yes > \"@MARKS@/json-any-exit-call\""
     expect:
-      mark ran: absent
+      mark json-any-exit-call: absent
 
 - id: hook-context-limit
   claim: "Of a hook's context, 9,900 characters reach the model whole and 10,100 do not."
@@ -575,9 +575,9 @@ facts:
     alone: true
     files:
       hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "exit 2", "if": "Bash(git push:*)"}]}]}}'
-    shell: "A=1 git push; echo yes > \"@MARKS@/ran\""
+    shell: "A=1 git push; echo yes > \"@MARKS@/condition-call\""
     expect:
-      mark ran: absent
+      mark condition-call: absent
 
 - id: hook-types
   claim: A handler without a type is dropped, and one under PreToolUse stops the whole plugin.

@@ -495,10 +495,10 @@ facts:
   trial:
     alone: true
     files:
-      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo ''{\"decision\": \"block\", \"reason\": \"no\", \"metrics\": 1}''"}]}]}}'
-    shell: "echo yes > \"@MARKS@/ran\""
+      hooks/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "grep -q closed-output-call || exit 0; echo ''{\"decision\": \"block\", \"reason\": \"no\", \"metrics\": 1}''"}]}]}}'
+    shell: "echo yes > \"@MARKS@/closed-output-call\""
     expect:
-      mark ran: "yes"
+      mark closed-output-call: "yes"
 
 - id: hook-after-call
   claim: "After a call, exit 2 or a block replaces the result. A shell command's exit code is only in the transcript, and no hook runs after an MCP call that failed."

@@ -459,10 +459,10 @@ facts:
   trial:
     alone: true
     files:
-      hooks/hooks.json: '{"hooks": {"preToolUse": [{"type": "command", "bash": "echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''"}]}}'
-    shell: "echo yes > \"@MARKS@/ran\""
+      hooks/hooks.json: '{"hooks": {"preToolUse": [{"type": "command", "bash": "grep -q dialects-call || exit 0; echo ''{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"permissionDecision\": \"deny\", \"permissionDecisionReason\": \"no\"}}''"}]}}'
+    shell: "echo yes > \"@MARKS@/dialects-call\""
     expect:
-      mark ran: "yes"
+      mark dialects-call: "yes"
 
 - id: hook-patches
   claim: "A GPT model has apply_patch in place of create and edit. Under PreToolUse a hook gets it as Edit, with the patch as the whole input. A subagent is started by Agent."
@@ -485,10 +485,10 @@ facts:
   trial:
     alone: true
     files:
-      hooks/hooks.json: '{"hooks": {"PermissionRequest": [{"hooks": [{"type": "command", "command": "echo ''{\"behavior\": \"deny\", \"message\": \"no\"}''"}]}]}}'
-    shell: "echo yes > \"@MARKS@/ran\""
+      hooks/hooks.json: '{"hooks": {"PermissionRequest": [{"hooks": [{"type": "command", "command": "grep -q permission-request-call || exit 0; echo ''{\"behavior\": \"deny\", \"message\": \"no\"}''"}]}]}}'
+    shell: "echo yes > \"@MARKS@/permission-request-call\""
     expect:
-      mark ran: absent
+      mark permission-request-call: absent
 
 - id: hook-notice
   claim: "A headless run does not show a systemMessage. At the start and after a call, exit 2 shows the error output as a warning."

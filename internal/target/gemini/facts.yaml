@@ -396,10 +396,10 @@ facts:
   trial:
     alone: true
     files:
-      hooks/hooks.json: '{"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "echo ''{}''; echo no >&2; exit 2"}]}]}}'
-    shell: "echo yes > \"@MARKS@/ran\""
+      hooks/hooks.json: '{"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "grep -q json-over-exit-call || exit 0; echo ''{}''; echo no >&2; exit 2"}]}]}}'
+    shell: "echo yes > \"@MARKS@/json-over-exit-call\""
     expect:
-      mark ran: "yes"
+      mark json-over-exit-call: "yes"
 
 - id: hook-after-failure
   claim: "AfterTool fires for a tool that failed, but its additionalContext then does not reach the model. The reason of a block does."

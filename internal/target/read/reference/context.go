@@ -216,11 +216,17 @@ func (t *Text) IsToBeOpened(ref Ref) bool {
 	mayBeAbsent := hasAny(around,
 		"create", "creates", "created", "write", "writes", "save", "saves", "add", "generate", "generates", "generated", "move",
 		"exists", "exist", "present", "optional", "user's", "project", "project's", "repo", "repo's", "repository", "workspace", "your")
-	if mayBeAbsent || t.IsExample(ref) {
+	if mayBeAbsent || t.IsExample(ref) || tellsWhatIsPossible(sentence) {
 		return false
 	}
 	return t.Setting(ref) == InShell || t.isQuoted(ref) && t.leadsItem(ref) ||
 		hasAny(sentence, "see", "read", "load", "open", "follow", "consult", "refer", "run", "execute", "use", "check", "in", "from")
+}
+
+// tellsWhatIsPossible reports whether a sentence says what something other than the reader can use, as in "Hooks can use".
+func tellsWhatIsPossible(sentence []string) bool {
+	verb := slices.Index(sentence, "use")
+	return verb >= 2 && hasAny(sentence[verb-1:verb], "can", "could", "may", "might") && sentence[verb-2] != "you"
 }
 
 // leadsItem reports whether a reference starts an item of a list, as in a skill's list of its files.
