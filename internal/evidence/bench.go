@@ -23,6 +23,7 @@ var serverScript string
 // A bench lays one client's trials out as plugins, so that one turn shows them all.
 type bench struct {
 	dir    string
+	marks  string // in the client's working folder, since Copilot's shell may write nowhere else
 	layout fact.Layout
 }
 
@@ -36,8 +37,6 @@ type trialPlugin struct {
 // control names the skill that shows whether the plugin loaded at all.
 func (p *trialPlugin) control() string { return p.name + "-control" }
 
-func (b bench) marks() string { return filepath.Join(b.dir, "marks") }
-
 // expand fills in the placeholders of a trial's text.
 func (b bench) expand(p *trialPlugin, text string) string {
 	if !strings.Contains(text, "@") {
@@ -49,7 +48,7 @@ func (b bench) expand(p *trialPlugin, text string) string {
 		return strings.Repeat(character, count)
 	})
 	return strings.NewReplacer(
-		"@PLUGIN@", p.name, "@MARKS@", filepath.ToSlash(b.marks()), "@SERVER@", filepath.ToSlash(filepath.Join(b.dir, "server.sh")), "@LATIN1@", "\xe9",
+		"@PLUGIN@", p.name, "@MARKS@", filepath.ToSlash(b.marks), "@SERVER@", filepath.ToSlash(filepath.Join(b.dir, "server.sh")), "@LATIN1@", "\xe9",
 	).Replace(text)
 }
 
@@ -107,7 +106,7 @@ func join(a, b *syntax.Value) *syntax.Value {
 // marketplace of most of them, and each that is about a marketplace of its own.
 func (b bench) write(plugins []*trialPlugin) (sources []string, err error) {
 	common, entries := filepath.Join(b.dir, "plugins"), syntax.NewArray()
-	sources, err = []string{common}, os.MkdirAll(b.marks(), 0o750)
+	sources, err = []string{common}, os.MkdirAll(b.marks, 0o750)
 	for _, p := range plugins {
 		dir := filepath.Join(common, p.name)
 		if p.files[b.layout.Marketplace] != "" {

@@ -79,7 +79,7 @@ func (r *Report) verifyTarget(ctx context.Context, t target.Target, opts VerifyO
 	if opts.Starting != nil {
 		opts.Starting(t.Info().Name, s.Version, len(facts))
 	}
-	b := bench{dir: filepath.Join(s.Box.Root, "trials"), layout: file.Trials}
+	b := bench{dir: filepath.Join(s.Box.Root, "trials"), marks: filepath.Join(s.Box.Work, "marks"), layout: file.Trials}
 	return s.Version, errors.Join(b.run(ctx, s, facts), s.Close())
 }
 
@@ -150,7 +150,7 @@ func (b bench) observe(subject string, p *trialPlugin, seen *client.Observation)
 		server, found := seen.Server(p.name, name)
 		return orAbsent(string(server.Status), found)
 	case "mark":
-		text, err := os.ReadFile(filepath.Join(b.marks(), name))
+		text, err := os.ReadFile(filepath.Join(b.marks, name))
 		return orAbsent(strings.TrimSpace(string(text)), err == nil)
 	case "text":
 		return orAbsent("sent", strings.Contains(seen.Offer().Text()+strings.Join(seen.Results, "\n"), name))
