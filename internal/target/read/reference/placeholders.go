@@ -38,11 +38,14 @@ func (t *Text) IsEscaped(at int) bool { return t.byteAt(at-1) == '\\' && t.byteA
 
 // CodePositions returns each $1 that belongs to the code it stands in, and is not meant for an argument of the prompt.
 func (t *Text) CodePositions(prompt *plugin.Prompt) []Ref {
-	positions := slices.DeleteFunc(t.OfKind(Position), func(ref Ref) bool { return t.IsEscaped(ref.Start) })
 	// Comments alone break no program, and telling so here spares most texts the map of their code.
-	if !slices.ContainsFunc(positions, func(ref Ref) bool { return !t.followsCommentSign(ref) }) {
+	mayBeCode := func(ref Ref) bool {
+		return ref.Kind == Position && !t.IsEscaped(ref.Start) && !t.followsCommentSign(ref)
+	}
+	if !slices.ContainsFunc(t.Refs, mayBeCode) {
 		return nil
 	}
+	positions := slices.DeleteFunc(t.OfKind(Position), func(ref Ref) bool { return t.IsEscaped(ref.Start) })
 	inProse := slices.ContainsFunc(positions, func(ref Ref) bool { return t.Setting(ref) <= InSpan && !t.isInQuotedProgram(ref) })
 	takesWords := inProse || prompt.Fields.Has("argument-hint") && !strings.Contains(t.Text, AllArguments)
 	var own []Ref
