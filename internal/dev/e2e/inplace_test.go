@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // One install and one turn for each client.
@@ -38,6 +41,37 @@ func TestInPlaceServesEveryClientFromOneURL(t *testing.T) {
 		}
 		if len(seen.Servers) != 1 || seen.Servers[0].Status != client.Connected {
 			t.Errorf("the server should be connected: %+v", seen.Servers)
+		}
+	})
+}
+
+func TestARealPluginInstallsInPlaceFromOneURL(t *testing.T) {
+	t.Parallel()
+	whole := filepath.Join(testenv.Unpack(t, "corpus/superpowers.tar.gz"), "superpowers")
+	dir := t.TempDir()
+	// The hooks stay behind, so that none of the plugin's code runs.
+	for _, folder := range []string{".claude-plugin", "skills"} {
+		if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(whole, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	skills, err := os.ReadDir(filepath.Join(dir, "skills"))
+	if err != nil || len(skills) == 0 {
+		t.Fatalf("the plugin has no skills: %v", err)
+	}
+	plugfest(t, 0, "build", dir, "--layout", "in-place")
+	inEveryClient(t, func(t *testing.T, name string) {
+		s := clienttest.Open(t, driverOf(name), client.Options{})
+		installAsTold(t, s, dir, name)
+		seen, err := s.Run(t.Context(), client.Turn{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		offer := seen.Offer().Text()
+		for _, skill := range skills {
+			if !strings.Contains(offer, skill.Name()) {
+				t.Errorf("the skill %s is not offered", skill.Name())
+			}
 		}
 	})
 }
