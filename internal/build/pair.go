@@ -131,6 +131,11 @@ func newOutput(source *sourcePlugin, to destination, settings project.Settings) 
 	}
 	readOwn(o, source, to.Target)
 	o.Start(clientFiles())
+	for _, other := range all.Targets() {
+		if disowner, ok := other.(target.Disowner); ok && other != to.Target && !to.inPlace {
+			disowner.Disown(o)
+		}
+	}
 	return o
 }
 

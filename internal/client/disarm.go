@@ -21,6 +21,8 @@ type Code struct {
 	Files     []string // the files that are, or declare, nothing but code
 	Manifests []string // the JSON files in which Keys declare code
 	Keys      []string // without underscores
+	// Modules takes the code out for a client that loads modules, in place of the rest.
+	Modules func(root *os.Root) error
 }
 
 // ErrUnknownCode says that a driver does not say where its client finds code, so that none can be taken out.
@@ -28,6 +30,9 @@ var ErrUnknownCode = errors.New("its driver does not say where a plugin's code i
 
 // Disarm takes the code out of a copy of a plugin or marketplace.
 func (c Code) Disarm(root *os.Root) error {
+	if c.Modules != nil {
+		return c.Modules(root)
+	}
 	if len(c.Files) == 0 || len(c.Manifests) == 0 || len(c.Keys) == 0 {
 		return ErrUnknownCode
 	}

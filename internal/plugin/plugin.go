@@ -36,6 +36,8 @@ type Plugin struct {
 	Servers []*Server
 	Options []Option
 	Bundles []*syntax.Value // the paths and addresses of archives of servers, which reading never opens
+	// Modules are the files of code that the client loads, and that may register any component.
+	Modules []*tree.Node
 }
 
 // Components returns every component: prompts, then hooks, then servers.

@@ -26,7 +26,12 @@ func checkDisarmed(t target.Target, sourceDir, copied string, plugins []*plugin.
 		if !dir.IsDir() {
 			continue // it was not copied, and the install will say so
 		}
-		for _, c := range t.Read(target.NewPass(t), read.Site{Dir: dir}).Components() {
+		left := t.Read(target.NewPass(t), read.Site{Dir: dir})
+		if len(left.Modules) > 0 {
+			return fmt.Errorf("the module %s of %s could not be taken out, so nothing was installed; --run would run it",
+				dir.Rel(left.Modules[0]), original.Name)
+		}
+		for _, c := range left.Components() {
 			if c.Kind.IsCode() && c.Status != plugin.Dropped {
 				return fmt.Errorf("the %s %q of %s could not be taken out, so nothing was installed; --run would run it", c.Kind.Noun(),
 					c.Name, original.Name)

@@ -21,6 +21,7 @@ var (
 	PathOutsidePlugin    = &diag.Rule{ID: "path-outside-plugin", Severity: diag.Error, Summary: "A path leads out of the plugin"}
 	IgnoredByGit         = &diag.Rule{ID: "ignored-by-git", Severity: diag.Error, Summary: "A file that the plugin needs is ignored by git"}
 	OfficialValidator    = &diag.Rule{ID: "official-validator", Severity: diag.Error, Summary: "A vendor's own validator objects"}
+	ModuleUnread         = &diag.Rule{ID: "module-unread", Severity: diag.Note, Summary: "What a hand-written module registers is unknown"}
 	DeadLink             = &diag.Rule{ID: "dead-link", Severity: diag.Warning, Summary: "A link or a path in a text leads to no file"}
 )
 

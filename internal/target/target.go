@@ -66,6 +66,12 @@ type Cataloguer interface {
 	WriteMarketplace(c *write.Catalogue)
 }
 
+// A Disowner is a target whose manifest is a file that other targets' outputs need too.
+type Disowner interface {
+	// Disown takes out of another target's output what only this client reads.
+	Disown(o *write.Output)
+}
+
 // A ProjectReader is a target that loads more than skills from a project's folder.
 type ProjectReader interface {
 	ReadProject(p *read.Pass, plug *plugin.Plugin)

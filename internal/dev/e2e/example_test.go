@@ -34,6 +34,7 @@ func TestScriptsTypeCheck(t *testing.T) {
 	}
 	hooks := unpack(t, "hooks")
 	scripts = append(scripts, filepath.Join(hooks, "server.mjs"), filepath.Join(hooks, "hooks", "hook.mjs"))
+	scripts = append(scripts, clientModules(t)...)
 	args := append([]string{
 		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
 		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",
@@ -41,6 +42,24 @@ func TestScriptsTypeCheck(t *testing.T) {
 	if out, err := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "tsc"), args...).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+// clientModules returns copies of the clients' modules and their runtime, side by side as in a package.
+func clientModules(t *testing.T) (copies []string) {
+	dir := t.TempDir()
+	modules, _ := filepath.Glob(filepath.Join(testenv.ModuleRoot(t), "internal/target/*/js/*js"))
+	for _, module := range modules {
+		text, err := os.ReadFile(module)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copied := filepath.Join(dir, filepath.Base(module))
+		if err := os.WriteFile(copied, text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		copies = append(copies, copied)
+	}
+	return copies
 }
 
 func TestExampleGuard(t *testing.T) {

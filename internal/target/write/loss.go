@@ -37,6 +37,7 @@ func (o *Output) ReportLosses() {
 	if o.Source.Target != o.Target {
 		o.reportPaths()
 		o.reportBundles()
+		o.reportModules()
 	}
 }
 
@@ -173,5 +174,12 @@ func (o *Output) reportBundles() {
 			o.Report(rule.ComponentDropped, bundle.Span, "the MCP bundle %s has no counterpart", read.Shown(bundle)).
 				So("its server is left out").Help("unpack the bundle, and declare its server as any other")
 		}
+	}
+}
+
+func (o *Output) reportModules() {
+	for _, module := range o.Source.Modules {
+		o.Degrade(nil, rule.FeatureLost, module.At(), "the module has no counterpart").So("whatever it registers is left out").
+			Help("declare its commands, hooks and servers as components, which every client can get")
 	}
 }

@@ -32,7 +32,7 @@ func Agents(o *write.Output, style *AgentStyle) {
 	for _, agent := range Foreign(o, plugin.Agent) {
 		// A skill can be manual-only but cannot limit tools. An agent that needs both keeps its limit.
 		if agent.ManualOnly && style.Skill != nil && !agent.Tools.Limits() {
-			asSkill(o, style.Skill, agent)
+			AsSkill(o, style.Skill, agent)
 		} else {
 			putAgent(o, style, agent)
 		}

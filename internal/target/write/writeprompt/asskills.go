@@ -13,12 +13,13 @@ import (
 // AsSkills writes every prompt of a kind that the target lacks as a skill.
 func AsSkills(o *write.Output, style *SkillStyle, kind plugin.Kind) {
 	for _, prompt := range Take(o, kind, OfKind(o, kind)) {
-		asSkill(o, style, prompt)
+		AsSkill(o, style, prompt)
 		KeepReferred(o, prompt)
 	}
 }
 
-func asSkill(o *write.Output, style *SkillStyle, prompt *plugin.Prompt) {
+// AsSkill writes one prompt of another kind as a skill.
+func AsSkill(o *write.Output, style *SkillStyle, prompt *plugin.Prompt) {
 	name := o.Claim(prompt, "skills", write.Slug(FlatName(prompt)))
 	dir := "skills/" + name
 	rel := dir + "/" + read.SkillFile

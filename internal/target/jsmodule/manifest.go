@@ -1,0 +1,96 @@
+package jsmodule
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+)
+
+// PackageName returns the nearest name that npm accepts, without any scope.
+func PackageName(name string) string {
+	if _, bare, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(name, "@") {
+		name = bare
+	}
+	if len(name) <= 64 && read.MadeOf(name, "-_.") && name == strings.ToLower(name) && !strings.ContainsAny(name[:1], "-_.") {
+		return name
+	}
+	return write.Slug(name)
+}
+
+// startManifest returns the source's package.json with the plugin's metadata. Its other keys stay,
+// since type, imports and dependencies decide how the plugin's own scripts load.
+func startManifest(o *write.Output) *syntax.Value {
+	var given *syntax.Value
+	if blob := o.Files[ManifestPath]; blob != nil {
+		var err *syntax.Error
+		if given, err = blob.JSON(); err != nil && o.Own == nil { // or else the target's reader has reported it
+			o.Add(err.Finding(rule.InvalidJSON)).So("the package's manifest cannot be made from it")
+		}
+	}
+	// The output holds only what ships, and the author's list of files lacks those that the build adds.
+	given = given.Clone().Delete("files")
+	metadata := ManifestKeys[1:].Names()
+	var manifest *syntax.Value
+	if o.Own != nil {
+		// The author publishes under this name, which may have a scope.
+		manifest = o.Configured(given.SetString("name", cmp.Or(given.Get("name").Str(), o.Name)), metadata...)
+	} else {
+		manifest = o.Manifest(metadata...)
+		manifest = syntax.Merge(manifest, given.Delete(slices.Collect(maps.Keys(manifest.ByKey()))...))
+	}
+	if manifest.Get("version").Str() == "" {
+		manifest.SetString("version", cmp.Or(o.Meta().Get("version").Str(), "0.0.0"))
+	}
+	return manifest
+}
+
+// Disown takes out of another target's output what makes the source a package for this module's client.
+// An author's package.json that serves several clients is left as it is.
+func (m *Module) Disown(o *write.Output) {
+	isBuilt := m.IsOurs(o.Source.Dir, o.Source.Dir.Find(m.Entry()))
+	if !isBuilt && o.Source.Target != m.Client {
+		return
+	}
+	if isBuilt {
+		for rel := range m.code() {
+			o.Remove(rel)
+		}
+		o.Remove(m.DataPath())
+	}
+	blob := o.Files[ManifestPath]
+	if blob == nil {
+		return
+	}
+	manifest, err := blob.JSON()
+	if err != nil {
+		return
+	}
+	manifest = manifest.Clone()
+	for _, path := range m.EntryKeys {
+		key, _, _ := strings.Cut(path, ".")
+		manifest.Delete(key)
+	}
+	if o.Source.Target == m.Client {
+		carryNpmKeys(o, manifest)
+	}
+	o.PutJSON(ManifestPath, manifest, o.Source.At())
+}
+
+// carryNpmKeys notes that the keys which npm or a runtime reads are no loss, since the file stays.
+func carryNpmKeys(o *write.Output, manifest *syntax.Value) {
+	for _, key := range [...]string{
+		"type", "private", "main", "exports", "imports", "bin", "files", "scripts", "engines", "bugs", "funding", "packageManager",
+		"dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "publishConfig", "workspaces",
+	} {
+		if manifest.Has(key) {
+			o.Carry(nil, keys.Key{Name: key})
+		}
+	}
+}
