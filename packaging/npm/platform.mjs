@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join } from 'node:path';
 
 /**
  * Returns where a package keeps the binary for a platform, given by Node's names.
@@ -8,5 +8,5 @@ import { join } from "node:path";
  * @returns {string}
  */
 export function binaryPath(root, platform, arch) {
-  return join(root, "binaries", `${platform}-${arch}`, platform === "win32" ? "plugfest.exe" : "plugfest");
+  return join(root, 'binaries', `${platform}-${arch}`, platform === 'win32' ? 'plugfest.exe' : 'plugfest');
 }

@@ -1,18 +1,18 @@
 #!/usr/bin/env node
 // Runs the binary for this platform, and ends as it does.
 
-import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
-import { constants } from "node:os";
-import { fileURLToPath } from "node:url";
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import { fileURLToPath } from 'node:url';
 
-import { binaryPath } from "./platform.mjs";
+import { binaryPath } from './platform.mjs';
 
 const exitFailure = 3; // plugfest's code for "could not do the job"
-const windows = process.platform === "win32";
+const windows = process.platform === 'win32';
 
 /** @type {NodeJS.Signals[]} */
-const signals = windows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+const signals = windows ? ['SIGINT', 'SIGBREAK'] : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 
 /**
  * @param {string} message
@@ -23,7 +23,7 @@ function fail(message) {
   process.exit(exitFailure);
 }
 
-const binary = binaryPath(fileURLToPath(new URL(".", import.meta.url)), process.platform, process.arch);
+const binary = binaryPath(fileURLToPath(new URL('.', import.meta.url)), process.platform, process.arch);
 if (!existsSync(binary)) {
   fail(`this package has no binary for ${process.platform}-${process.arch}; build one from a clone with Go`);
 }
@@ -36,9 +36,9 @@ for (const signal of signals) {
   });
 }
 
-const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
-child.on("error", (error) => fail(`cannot run ${binary}: ${error.message}`));
-child.on("exit", (code, signal) => {
+const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit' });
+child.on('error', (error) => fail(`cannot run ${binary}: ${error.message}`));
+child.on('exit', (code, signal) => {
   if (signal === null) process.exit(code ?? exitFailure);
   // A shell stops its loop on Ctrl-C only if the program died of the signal. Node
   // keeps some other signals for itself, so those get the code that a shell would report.

@@ -1,20 +1,23 @@
 // @ts-check
 // Lets Node.js load what pluginpack's loader would: TypeScript, imports without
 // an extension, JSON, and CommonJS names inside modules.
-import fs from "node:fs";
-import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** @type {import("node:module").ResolveHook} */
 export async function resolve(specifier, context, next) {
   if (/^(@gleanwork\/)?pluginpack$/.test(specifier)) {
-    return { url: new URL("./pluginpack.mjs", import.meta.url).href, shortCircuit: true };
+    return { url: new URL('./pluginpack.mjs', import.meta.url).href, shortCircuit: true };
   }
-  if (specifier.startsWith(".") && context.parentURL?.startsWith("file:")) {
+  if (specifier.startsWith('.') && context.parentURL?.startsWith('file:')) {
     const base = fileURLToPath(new URL(specifier, context.parentURL));
-    const extensions = [".ts", ".mts", ".js", ".mjs", ".cjs", ".json"];
-    const found = [base, base.replace(/\.(m?)js$/, ".$1ts"), ...[base, path.join(base, "index")].flatMap((stem) => extensions.map((e) => stem + e))]
-      .find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
+    const extensions = ['.ts', '.mts', '.js', '.mjs', '.cjs', '.json'];
+    const found = [
+      base,
+      base.replace(/\.(m?)js$/, '.$1ts'),
+      ...[base, path.join(base, 'index')].flatMap((stem) => extensions.map((e) => stem + e)),
+    ].find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
     if (found) return { url: pathToFileURL(found).href, shortCircuit: true };
   }
   return next(specifier, context);
@@ -22,10 +25,10 @@ export async function resolve(specifier, context, next) {
 
 /** @type {import("node:module").LoadHook} */
 export async function load(url, context, next) {
-  const file = url.startsWith("file:") ? fileURLToPath(url) : "";
-  if (file.endsWith(".json")) return { format: "module", source: jsonModule(file), shortCircuit: true };
-  if (!/\.m?[jt]s$/.test(file) || url.includes("/node_modules/")) return next(url, context);
-  let source = (file.endsWith("ts") ? withoutTypes(file) : fs.readFileSync(file, "utf8")).replace(/^\uFEFF?#!.*/, "");
+  const file = url.startsWith('file:') ? fileURLToPath(url) : '';
+  if (file.endsWith('.json')) return { format: 'module', source: jsonModule(file), shortCircuit: true };
+  if (!/\.m?[jt]s$/.test(file) || url.includes('/node_modules/')) return next(url, context);
+  let source = (file.endsWith('ts') ? withoutTypes(file) : fs.readFileSync(file, 'utf8')).replace(/^\uFEFF?#!.*/, '');
   if (/\bmodule\.exports\b/.test(source) && !/^\s*export\s/m.test(source)) {
     source = `const module = { exports: {} }; ${source}\n;export default module.exports;`;
   }
@@ -37,7 +40,7 @@ export async function load(url, context, next) {
   const prelude = Object.entries(values)
     .filter(([name]) => source.includes(name) && !new RegExp(`(const|let|var|function)\\s+${name}\\b`).test(source))
     .map(([name, value]) => `const ${name} = ${value}; `);
-  return { format: "module", source: prelude.join("") + source, shortCircuit: true };
+  return { format: 'module', source: prelude.join('') + source, shortCircuit: true };
 }
 
 /**
@@ -45,11 +48,11 @@ export async function load(url, context, next) {
  * @returns {string}
  */
 function jsonModule(file) {
-  const value = JSON.parse(fs.readFileSync(file, "utf8").replace(/^\uFEFF/, ""));
+  const value = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
   const named = Object.keys(value ?? {})
-    .filter((key) => /^[A-Za-z_$][\w$]*$/.test(key) && key !== "default")
+    .filter((key) => /^[A-Za-z_$][\w$]*$/.test(key) && key !== 'default')
     .map((key, i) => `const v${i} = value.${key}; export { v${i} as ${key} };`);
-  return `const value = ${JSON.stringify(value)}; export default value; ${named.join(" ")}`;
+  return `const value = ${JSON.stringify(value)}; export default value; ${named.join(' ')}`;
 }
 
 /**
