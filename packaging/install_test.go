@@ -124,10 +124,7 @@ func buildsAndValidates(t *testing.T, binary string) {
 
 // hookStopsABrokenSkill runs the hook that uses PATH. The other differs only in compiling its own plugfest.
 func hookStopsABrokenSkill(t *testing.T, clone, bin string) {
-	preCommit := os.Getenv("PLUGFEST_TEST_PRE_COMMIT")
-	if preCommit == "" {
-		testenv.Missing(t, "needs pre-commit, which .ci/run installs")
-	}
+	preCommit := testenv.Installed(t, "PLUGFEST_TEST_PRE_COMMIT")
 	sh := shell{t, t.TempDir(), []string{"PRE_COMMIT_HOME=" + t.TempDir(), "PATH=" + bin + ":" + os.Getenv("PATH")}}
 	sh.run("git", "init", "--quiet")
 	writeYAML(t, filepath.Join(sh.dir, ".pre-commit-config.yaml"), map[string]any{"repos": []any{map[string]any{

@@ -5,7 +5,6 @@ package packaging
 import (
 	"archive/zip"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,10 +14,7 @@ import (
 
 func TestExtensionTypeChecksAndPacks(t *testing.T) {
 	t.Parallel()
-	tools := os.Getenv("PLUGFEST_TEST_VSCODE_TOOLS")
-	if tools == "" {
-		testenv.Missing(t, "needs the extension's packages, which .ci/run installs")
-	}
+	tools := testenv.Installed(t, "PLUGFEST_TEST_VSCODE_TOOLS")
 	sh := shell{t: t, dir: t.TempDir()}
 	sh.exits(0, "ln", "-s", filepath.Join(tools, "node_modules"), ".")
 	for _, name := range []string{"package.json", "extension.mjs", "README.md"} {

@@ -4,5 +4,8 @@
 
 pins="$(go run ./internal/dev/pins)"
 while read -r client package; do
-  npm_tool "$PLUGFEST_CACHE/clients/$client" "$package" </dev/null
+  npm_packages "$PLUGFEST_CACHE/clients/$client" "$package"
 done <<<"$pins"
+
+# OpenCode's skill tool needs ripgrep, and offline it cannot download its own. The benchmarks measure against it too.
+conda_tool ripgrep=15.2.0

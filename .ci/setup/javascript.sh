@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# Installs what lints and formats the hook bridge and the editor extension.
+# Installs what lints and type-checks JavaScript, and compiles the TypeScript that `plugfest contract gen` writes.
 
-npm_tool "$PLUGFEST_CACHE/biome" @biomejs/biome@2.6.11
-PATH="$PATH:$PLUGFEST_CACHE/biome/node_modules/.bin"
+# The types are Node 20's, so that what we ship uses nothing newer.
+npm_packages "$PLUGFEST_CACHE/javascript" @biomejs/biome@2.6.11 typescript@5.9.3 @types/node@20.19.43
+export PLUGFEST_TEST_TSC="$PLUGFEST_CACHE/javascript/node_modules/.bin/tsc"
+PATH="$PLUGFEST_CACHE/javascript/node_modules/.bin:$PATH"

@@ -28,13 +28,10 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/plugfest-ci
-          key: tools-${{ runner.os }}-${{ hashFiles('.ci/**', 'internal/target/*/driver/driver.go') }}
+          key: tools-${{ runner.os }}-${{ hashFiles('.ci/**', 'internal/target/*/driver/driver.go', 'packaging/vscode/package.json') }}
       - name: Let the sandbox make its namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
-        env:
-          # Third-party plugins and schemas are not in the repository.
-          PLUGFEST_TEST_NO_SHARED: "1"
 
   action:
     strategy:

@@ -11,10 +11,7 @@ import (
 )
 
 func TestNeovim(t *testing.T) {
-	nvim := os.Getenv("PLUGFEST_TEST_NVIM")
-	if nvim == "" {
-		testenv.Missing(t, "needs Neovim, which .ci/run installs")
-	}
+	nvim := testenv.Installed(t, "PLUGFEST_TEST_NVIM")
 	root := testenv.ModuleRoot(t)
 	program := filepath.Join(t.TempDir(), "plugfest")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, filepath.Join(root, "cmd", "plugfest"))

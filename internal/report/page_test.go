@@ -31,19 +31,6 @@ func TestPageInChromium(t *testing.T) {
 	drive(t, writePage(t, source), "walk")
 }
 
-func TestScriptsTypeCheck(t *testing.T) {
-	t.Parallel()
-	modules := filepath.Join(toolFolder(t, "PLUGFEST_TEST_NODE_TYPES"), "node_modules")
-	playwright := filepath.Join(toolFolder(t, "PLUGFEST_TEST_PLAYWRIGHT"), "node_modules")
-	tsc := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "tsc"),
-		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--target", "es2022", "--module", "es2022",
-		"--moduleResolution", "bundler", "--moduleDetection", "force", "--lib", "es2022,dom,dom.iterable", "--baseUrl", playwright,
-		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node", "page/page.js", "testdata/drive.mjs")
-	if out, err := tsc.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
-}
-
 func TestPageOf1000SkillsIsSmall(t *testing.T) {
 	t.Parallel()
 	info, err := os.Stat(writePage(t, thousandSkills(t)))
@@ -130,7 +117,7 @@ func writePage(t testing.TB, source string) string {
 
 func drive(t testing.TB, page, job string) []byte {
 	t.Helper()
-	tools, chromium := toolFolder(t, "PLUGFEST_TEST_PLAYWRIGHT"), testenv.Tool(t, "chromium")
+	tools, chromium := testenv.Installed(t, "PLUGFEST_TEST_PLAYWRIGHT"), testenv.Tool(t, "chromium")
 	node := exec.CommandContext(t.Context(), testenv.Tool(t, "node"), "testdata/drive.mjs", tools, chromium, page, job)
 	var stderr strings.Builder
 	node.Stderr = &stderr
@@ -139,13 +126,4 @@ func drive(t testing.TB, page, job string) []byte {
 		t.Fatalf("%v\n%s", err, &stderr)
 	}
 	return out
-}
-
-func toolFolder(t testing.TB, variable string) string {
-	t.Helper()
-	dir := os.Getenv(variable)
-	if dir == "" {
-		testenv.Missing(t, "needs %s, which .ci/run sets", variable)
-	}
-	return dir
 }

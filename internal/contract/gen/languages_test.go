@@ -165,13 +165,6 @@ func (b bench) table(row string) string {
 	return strings.Join(slices.Sorted(maps.Keys(rows)), "")
 }
 
-func (b bench) installed(variable string) string {
-	if os.Getenv(variable) == "" {
-		testenv.Missing(b, "needs %s, which .ci/setup/contract.sh sets", variable)
-	}
-	return os.Getenv(variable)
-}
-
 func (b bench) cache(name string) string {
 	return filepath.Join(cmp.Or(os.Getenv("PLUGFEST_TEST_BUILD_CACHE"), b.dir), name)
 }
@@ -187,7 +180,7 @@ func buildGo(b bench) []string {
 }
 
 func buildTypeScript(b bench) []string {
-	tsc, node := b.installed("PLUGFEST_TEST_TSC"), testenv.Tool(b, "node")
+	tsc, node := testenv.Installed(b, "PLUGFEST_TEST_TSC"), testenv.Tool(b, "node")
 	files := strings.Fields(strings.Join(append(b.generate("main.ts"), "main"), ".ts ") + ".ts")
 	b.run("", append([]string{
 		tsc, "--strict", "--noUnusedLocals", "--noUncheckedIndexedAccess", "--exactOptionalPropertyTypes", "--erasableSyntaxOnly",
@@ -197,7 +190,7 @@ func buildTypeScript(b bench) []string {
 }
 
 func buildRust(b bench) []string {
-	crates, cargo := b.installed("PLUGFEST_TEST_CRATES"), testenv.Tool(b, "cargo")
+	crates, cargo := testenv.Installed(b, "PLUGFEST_TEST_CRATES"), testenv.Tool(b, "cargo")
 	modules := model.Join(b.generate("main.rs"), "", func(name string) string { return "mod " + name + ";\n" })
 	b.write("table.rs", modules+"fn verdict(key: &str, stream: &[u8]) -> String { match key {\n"+
 		b.table("\"%[1]s %[2]s\" => run!(%[1]s, decode_%[3]s, encode_%[3]s, stream),\n")+"_ => unreachable!() } }\n")
@@ -216,7 +209,7 @@ profile.dev = { debug = false, incremental = false }
 }
 
 func buildPython(b bench) []string {
-	python := b.installed("PLUGFEST_TEST_PYDANTIC")
+	python := testenv.Installed(b, "PLUGFEST_TEST_PYDANTIC")
 	b.generate("main.py")
 	b.run("", python, "-m", "mypy", "--strict", "--cache-dir", b.cache("mypy"), ".")
 	return []string{python, "-W", "error", "main.py"}

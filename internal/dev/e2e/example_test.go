@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -13,53 +12,6 @@ import (
 
 func example(t *testing.T) string {
 	return filepath.Join(testenv.ModuleRoot(t), "examples", "release-notes")
-}
-
-func TestScriptsTypeCheck(t *testing.T) {
-	t.Parallel()
-	tools := os.Getenv("PLUGFEST_TEST_NODE_TYPES")
-	if tools == "" {
-		testenv.Missing(t, "needs TypeScript, which .ci/run installs")
-	}
-	modules := filepath.Join(tools, "node_modules")
-	var scripts []string
-	for _, pattern := range []string{
-		"examples/*/*.mjs", "examples/*/*/*.mjs", "internal/project/pluginpack/node/*.mjs", "internal/target/hook/bridge/js/*.cjs", "packaging/npm/*.mjs",
-	} {
-		found, _ := filepath.Glob(filepath.Join(testenv.ModuleRoot(t), pattern))
-		if len(found) == 0 {
-			t.Fatalf("no script matches %s", pattern)
-		}
-		scripts = append(scripts, found...)
-	}
-	hooks := unpack(t, "hooks")
-	scripts = append(scripts, filepath.Join(hooks, "server.mjs"), filepath.Join(hooks, "hooks", "hook.mjs"))
-	scripts = append(scripts, clientModules(t)...)
-	args := append([]string{
-		"--noEmit", "--strict", "--allowJs", "--checkJs", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022",
-		"--typeRoots", filepath.Join(modules, "@types"), "--types", "node",
-	}, scripts...)
-	if out, err := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "tsc"), args...).CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
-}
-
-// clientModules returns copies of the clients' modules and their runtime, side by side as in a package.
-func clientModules(t *testing.T) (copies []string) {
-	dir := t.TempDir()
-	modules, _ := filepath.Glob(filepath.Join(testenv.ModuleRoot(t), "internal/target/*/js/*js"))
-	for _, module := range modules {
-		text, err := os.ReadFile(module)
-		if err != nil {
-			t.Fatal(err)
-		}
-		copied := filepath.Join(dir, filepath.Base(module))
-		if err := os.WriteFile(copied, text, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		copies = append(copies, copied)
-	}
-	return copies
 }
 
 func TestExampleGuard(t *testing.T) {

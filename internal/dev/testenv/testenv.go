@@ -37,30 +37,14 @@ func ModuleRoot(t testing.TB) string {
 	}
 }
 
-// Shared returns a path in the third-party reference material, which sits
-// beside the checkout and is never committed. A hosted runner cannot have it,
-// and says so with PLUGFEST_TEST_NO_SHARED.
-func Shared(t testing.TB, name string) string {
+// Installed returns the path in a variable that .ci/run sets for something that it installs.
+func Installed(t testing.TB, variable string) string {
 	t.Helper()
-	if os.Getenv("PLUGFEST_TEST_NO_SHARED") != "" {
-		t.Skip("needs the reference material, and PLUGFEST_TEST_NO_SHARED is set")
-	}
-	path := filepath.Join(ModuleRoot(t), "..", "shared", filepath.FromSlash(name))
-	if _, err := os.Stat(path); err != nil {
-		Missing(t, "needs the reference material ../shared/%s", name)
+	path := os.Getenv(variable)
+	if path == "" {
+		Missing(t, "needs %s, which .ci/run sets", variable)
 	}
 	return path
-}
-
-// Unpack extracts an archive of the reference material into a temporary
-// folder, keeping modes and links, and returns that folder.
-func Unpack(t testing.TB, name string) string {
-	t.Helper()
-	archive, dir := Shared(t, name), t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), Tool(t, "tar"), "-xzf", archive, "-C", dir).CombinedOutput(); err != nil {
-		t.Fatalf("unpack %s: %v\n%s", name, err, out)
-	}
-	return dir
 }
 
 // Tool returns the path of a program on PATH. AI clients are never found this way.
