@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/keys"
@@ -28,10 +29,10 @@ func PackageName(name string) string {
 // since type, imports and dependencies decide how the plugin's own scripts load.
 func startManifest(o *write.Output) *syntax.Value {
 	var given *syntax.Value
-	if blob := o.Files[ManifestPath]; blob != nil {
+	if blob := o.Files[ManifestPath]; blob != nil && strings.TrimSpace(blob.Text()) != "" {
 		var err *syntax.Error
 		if given, err = blob.JSON(); err != nil && o.Own == nil { // or else the target's reader has reported it
-			o.Add(err.Finding(rule.InvalidJSON)).So("the package's manifest cannot be made from it")
+			o.Add(err.Finding(rule.InvalidJSON)).As(diag.Warning).So("the package gets a new one, without any of its keys")
 		}
 	}
 	// The output holds only what ships, and the author's list of files lacks those that the build adds.
