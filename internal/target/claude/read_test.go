@@ -7,7 +7,7 @@ import (
 	. "github.com/plugfest/plugfest/internal/target/targettest"
 )
 
-// The rows here are those that have no recorded case in cases_test.go.
+// The rows here are those that have no recorded case in testdata/cases.
 
 const manifestPath = ".claude-plugin/plugin.json"
 

@@ -184,17 +184,3 @@ func (files Files) Write(t *testing.T, dir string) {
 		}
 	}
 }
-
-// Recorded returns the rows of a table of recorded runs in the reference material.
-func Recorded(t *testing.T, name string) [][]string {
-	t.Helper()
-	text, err := os.ReadFile(testenv.Shared(t, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var rows [][]string
-	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
-		rows = append(rows, strings.Split(line, "\t"))
-	}
-	return rows
-}
