@@ -217,6 +217,9 @@ func install(name string, client target.Target, where target.Release, note strin
 		words := make([]string, len(command))
 		for i, word := range command {
 			words[i] = syntax.QuoteShell(word)
+			if rest, isFullPath := strings.CutPrefix(word, target.WorkingFolder); isFullPath {
+				words[i] = target.WorkingFolder + syntax.QuoteShell(rest)
+			}
 		}
 		result.Commands = append(result.Commands, strings.Join(words, " "))
 	}

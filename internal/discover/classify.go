@@ -63,7 +63,7 @@ func projectTargets(dir *tree.Node) []target.Target {
 		loose := t.Info().Loose
 		if _, readsMore := t.(target.ProjectReader); readsMore {
 			home := dir.Find(path.Dir(loose[0]))
-			return home.First("skills", "commands", "agents") == nil
+			return home.First("skills", "commands", "agents") == nil && dir.First(t.Info().LoosePrompts...) == nil
 		}
 		for i, rel := range loose {
 			if dir.Find(rel) != nil && (i == 0 || !isAnothersOwn(rel)) {

@@ -76,6 +76,19 @@ func (c *userClient) run(ctx context.Context, command []string, operands ...stri
 	return out, nil
 }
 
+// remove takes a plugin out of the client.
+func (c *userClient) remove(ctx context.Context, id string, flags ...string) error {
+	if c.Settings == nil {
+		_, err := c.run(ctx, slices.Concat(c.Remove, flags), id)
+		return err
+	}
+	c.say("%s %s taken out of its settings", id, c.is())
+	if c.DryRun {
+		return nil
+	}
+	return c.Settings.Remove(id)
+}
+
 // operand returns what Add is given for a plugin of the working copy.
 func (c *userClient) operand(p Plugin) string {
 	if c.Marketplaces == nil {
@@ -96,6 +109,9 @@ func (c *userClient) owns(p target.Present) bool {
 func (c *userClient) present(ctx context.Context, known *clientRecord) ([]target.Present, error) {
 	if c.DryRun {
 		return c.recorded(known), nil
+	}
+	if c.Settings != nil {
+		return c.Settings.List()
 	}
 	out, err := c.run(ctx, c.List)
 	if err != nil {
@@ -138,7 +154,7 @@ func (c *userClient) removeOwn(ctx context.Context, present []target.Present, kn
 		if !c.owns(p) || isKept(p.Name) {
 			continue
 		}
-		if _, err := c.run(ctx, c.Remove, p.ID); err != nil {
+		if err := c.remove(ctx, p.ID); err != nil {
 			return err
 		}
 		delete(known.Plugins, p.Name)

@@ -139,7 +139,7 @@ func (n *installation) change(ctx context.Context, present, rivals []target.Pres
 		return err
 	}
 	for _, rival := range rivals {
-		if _, err := n.run(ctx, slices.Concat(n.Remove, n.KeepData), rival.ID); err != nil {
+		if err := n.remove(ctx, rival.ID, n.KeepData...); err != nil {
 			return err
 		}
 		if rival.Source != "" && !slices.Contains(n.known.Replaced, rival.Source) {
@@ -194,7 +194,7 @@ func (n *installation) put(ctx context.Context, p Plugin, installed *target.Pres
 		return err
 	}
 	if installed != nil && n.Refresh == target.RemoveAndAdd {
-		if _, err := n.run(ctx, n.Remove, installed.ID); err != nil {
+		if err := n.remove(ctx, installed.ID); err != nil {
 			return err
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	Padded                  // blanks may come first too
 	LineStart               // no blanks follow the first, and any line that starts with `---` is the second
 	Anywhere                // the second is the next `---`, even inside a value
+	Open                    // the first may go on with "yaml", and the second is as for LineStart, or the end of the file
 )
 
 // A Dialect is how one client reads frontmatter. The zero value is exact
@@ -105,12 +106,10 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 	}
 	blockEnd, bodyStart, closed := d.closing(opened, dialect.Fences)
 	if !closed {
-		return front.troubled(BadFence, &Error{
-			Span: f.Line(opened - 1), Message: "the frontmatter is never closed", Hint: "end it with a line of exactly ---",
-		})
+		return front.troubled(BadFence, neverClosed(f, opened))
 	}
 	front.Block, front.Body = f.Span(opened, blockEnd), f.Span(bodyStart, len(f.Text))
-	if _, whole := fenceLine(f.Text, blockEnd); dialect.Fences != Padded && (!whole || f.Text[blockEnd-1] != '\n') {
+	if _, whole := fenceLine(f.Text, blockEnd); dialect.Fences != Padded && blockEnd < len(f.Text) && (!whole || f.Text[blockEnd-1] != '\n') {
 		front.Cut = f.Span(blockEnd, blockEnd+len(fence))
 	}
 	if err := BOMError(f); err != nil && dialect.RejectBOM {
@@ -119,7 +118,14 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 	if dialect.RejectInvalidUTF8 && !utf8.ValidString(f.Text) {
 		return front.troubled(BadEncoding, InvalidUTF8Error(f.Span(0, len(f.Text))))
 	}
-	return front.parsed(dialect)
+	if front = front.parsed(dialect); front.Trouble == BadYAML && blockEnd == len(f.Text) {
+		return front.troubled(BadFence, neverClosed(f, opened))
+	}
+	return front
+}
+
+func neverClosed(f *diag.File, opened int) *Error {
+	return &Error{Span: f.Line(opened - 1), Message: "the frontmatter is never closed", Hint: "end it with a line of exactly ---"}
 }
 
 func (front Frontmatter) troubled(trouble Trouble, errs ...*Error) Frontmatter {
@@ -175,6 +181,12 @@ func (d *Document) opening(rule Fences) int {
 		start += indentOf(text[start:])
 	}
 	end, ok := fenceLine(text, start)
+	if rule == Open && strings.HasPrefix(text[start:], fence) {
+		language, _, ends := strings.Cut(text[start+len(fence):], "\n")
+		if ends && strings.EqualFold(strings.TrimSpace(language), "yaml") {
+			return start + len(fence) + len(language) + 1
+		}
+	}
 	if !ok || text[end-1] != '\n' || rule == LineStart && strings.ContainsAny(text[start:end], " \t") {
 		return 0
 	}
@@ -186,7 +198,7 @@ func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok
 	for from := opened; ; {
 		i := strings.Index(text[from:], fence)
 		if i < 0 {
-			return 0, 0, false
+			return len(text), len(text), rule == Open
 		}
 		at := from + i
 		from = at + 1
@@ -194,7 +206,7 @@ func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok
 		if rule == Padded {
 			at = len(strings.TrimRight(text[:at], " \t"))
 		}
-		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart) {
+		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart || rule == Open) {
 			if !whole {
 				end = at + len(fence)
 			}

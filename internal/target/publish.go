@@ -27,6 +27,9 @@ type Installation struct {
 	Note     string
 }
 
+// WorkingFolder may begin a word of a command, for a client that needs a full path. The user's shell fills it in.
+const WorkingFolder = `"$PWD"/`
+
 // A Notifier is a target whose start hook can reach the user or the model.
 type Notifier interface {
 	// UpdateAdvice says how to update a plugin.

@@ -42,6 +42,8 @@ type Info struct {
 	Variables []plugin.Spelling
 	// Loose lists the folders of a project from which it loads skills. The first is its own.
 	Loose []string
+	// LoosePrompts lists a project's further folders of components, where they are not named skills, commands or agents.
+	LoosePrompts []string
 	// Lockfiles are those from which it installs the packages of a package.json at the top of a plugin. The first is the usual one.
 	Lockfiles []string
 

@@ -21,11 +21,21 @@ type PluginCommands struct {
 	KeepData []string
 	Refresh  Refresh
 
+	// Settings stand in for List and Remove, for a client that has no such commands.
+	Settings PluginSettings
+
 	Marketplaces *MarketplaceCommands
 	// Env holds variables, as NAME=value, that the commands need. They run in a folder that has only the built working copy.
 	Env []string
 	// Note is what the user should know after a first install.
 	Note string
+}
+
+// PluginSettings are the user's files in which a client lists its plugins.
+type PluginSettings interface {
+	List() ([]Present, error)
+	// Remove takes out the plugin with an ID, and leaves all else in the files as it is.
+	Remove(id string) error
 }
 
 // MarketplaceCommands are those of a client that installs from marketplaces.

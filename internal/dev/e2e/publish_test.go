@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
+	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
 
@@ -61,6 +62,8 @@ func installAsTold(t *testing.T, s *client.Session, dir, name string) {
 			}
 			continue
 		}
+		last := len(words) - 1
+		words[last] = strings.Replace(words[last], target.WorkingFolder, s.Box.Work+"/", 1)
 		if words[1] == "extensions" {
 			words = append(words, "--consent") // a person would answer the question
 		}

@@ -43,11 +43,16 @@ var (
 type Module struct {
 	Client string // the target's name
 	Source string // which imports ./runtime.mjs
+	// Imports are its further files.
+	Imports []Import
 	// EntryKeys are the keys of package.json that name modules, with a dot between the keys of a path.
 	EntryKeys []string
 	// Point makes a package.json name a module. It may change the manifest itself, and none of its values.
 	Point func(manifest *syntax.Value, entry string)
 }
+
+// An Import is a file that lies beside a module.
+type Import struct{ Name, Source string }
 
 // Entry returns the module's path in a package.
 func (m *Module) Entry() string { return folder + "/" + m.Client + ".mjs" }
@@ -57,12 +62,16 @@ func (m *Module) DataPath() string { return folder + "/" + m.Client + ".json" }
 
 // code returns the files that are the same in every package, by their paths.
 func (m *Module) code() map[string]string {
-	return map[string]string{
+	files := map[string]string{
 		m.Entry():               m.Source,
 		runtimePath:             runtimeSource,
 		folder + "/bin/node":    nodeStandIn,
 		folder + "/bin/bun.cjs": bunPreload,
 	}
+	for _, imported := range m.Imports {
+		files[folder+"/"+imported.Name] = imported.Source
+	}
+	return files
 }
 
 // IsOurs reports whether a file is this module in a package, as any release wrote it.

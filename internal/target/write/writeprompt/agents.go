@@ -56,7 +56,7 @@ func putAgent(o *write.Output, style *AgentStyle, agent *plugin.Prompt) {
 	if style.Server != nil {
 		setCounterpart(o, fields, keys.OwnServers, writeserver.OfAgent(o, agent, style.Server))
 	}
-	copyPlainKeys(o, agent, fields)
+	CopyPlainKeys(o, agent, fields)
 	body := Body(o, agent, rel, style.Body)
 	if style.Escape != nil {
 		body = style.Escape(body)
@@ -71,8 +71,8 @@ func setCounterpart(o *write.Output, fields *syntax.Value, feature keys.Key, val
 	}
 }
 
-// copyPlainKeys carries the keys whose values need no translation, under the target's names for them.
-func copyPlainKeys(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
+// CopyPlainKeys carries the keys whose values need no translation, under the target's names for them.
+func CopyPlainKeys(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 	for _, m := range agent.Fields.Fields() {
 		meaning := o.MeaningOf(&agent.Component, m.Key)
 		switch {

@@ -47,7 +47,7 @@ func translatePlaceholders(o *write.Output, prompt *plugin.Prompt, body string, 
 	}
 	if how == InWords {
 		spelt := SpellOutPositions(prompt, body)
-		spelt = replaceUnescaped(spelt, AllArguments, SpeltArguments)
+		spelt = ReplaceUnescaped(spelt, AllArguments, SpeltArguments)
 		if spelt != body {
 			body = withNote(argumentsNote, spelt)
 		}
@@ -113,7 +113,8 @@ func Unescape(o *write.Output, prompt *plugin.Prompt, body string) string {
 	return diag.Apply(body, edits)
 }
 
-func replaceUnescaped(body, placeholder, with string) string {
+// ReplaceUnescaped replaces a placeholder wherever no backslash keeps it text.
+func ReplaceUnescaped(body, placeholder, with string) string {
 	text := &reference.Text{Text: body}
 	var edits []diag.Edit
 	for _, ref := range text.Find(placeholder) {
@@ -125,8 +126,14 @@ func replaceUnescaped(body, placeholder, with string) string {
 }
 
 // SpellOutPositions replaces $0 and $ARGUMENTS[0] with <argument 1>, and so on.
-// It leaves alone what looks like an amount of money, or a variable in a code sample.
 func SpellOutPositions(prompt *plugin.Prompt, body string) string {
+	return RespellPositions(prompt, body, func(word int) string { return fmt.Sprintf("<argument %d>", word) })
+}
+
+// RespellPositions replaces each placeholder for one word of the arguments, given that word's number from 1.
+// It leaves alone what looks like an amount of money, or a variable in a code sample.
+func RespellPositions(prompt *plugin.Prompt, body string, spell func(word int) string) string {
+	argument := func(digit byte, offset int) string { return spell(int(digit-'0') + offset) }
 	text := reference.Scan(body)
 	positions := argumentPositions(prompt, text)
 	// An author who never uses the first word is counting from one.
@@ -145,10 +152,6 @@ func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 		}
 	}
 	return diag.Apply(body, edits)
-}
-
-func argument(digit byte, offset int) string {
-	return fmt.Sprintf("<argument %d>", int(digit-'0')+offset)
 }
 
 // argumentPositions returns each $1 that is meant for an argument.

@@ -51,20 +51,26 @@ func (list ToolList) Limit(o *write.Output, agent *plugin.Prompt, fields *syntax
 		}
 	}
 	fields.Set("tools", syntax.NewStrings(write.Distinct(names)...))
-	if withheld != nil {
-		at := valueOf(o, agent, keys.DeniedTools).At()
-		o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(write.Distinct(denials))).
-			So("the agent does not get " + plugin.JoinTools(write.Distinct(withheld)) + " at all").
-			Help("list under tools just what the agent may use, or refuse those calls in a hook")
-	}
+	ReportWithheld(o, agent, withheld, denials)
 	if policy.Allow != nil {
-		reportAbsent(o, agent, absent)
+		ReportAbsent(o, agent, absent)
 	}
 	for _, tool := range plugin.BuiltIn(list.Always...) {
 		if policy.Conflicts(tool) != nil {
 			ReportToolLimit(o, agent, "every agent gets "+tool.String()+", whatever its list says")
 		}
 	}
+}
+
+// ReportWithheld reports the tools that an agent loses, since some of its denials cannot be kept in any other way.
+func ReportWithheld(o *write.Output, agent *plugin.Prompt, withheld, denials []plugin.Tool) {
+	if withheld == nil {
+		return
+	}
+	at := valueOf(o, agent, keys.DeniedTools).At()
+	o.Degrade(&agent.Component, rule.ToolWithheld, at, "%s cannot be denied alone", plugin.JoinTools(write.Distinct(denials))).
+		So("the agent does not get " + plugin.JoinTools(write.Distinct(withheld)) + " at all").
+		Help("list under tools just what the agent may use, or refuse those calls in a hook")
 }
 
 // reportWiderGrant reports an allowed tool whose name in the target allows more.
@@ -101,10 +107,11 @@ func (list ToolList) copyPolicy(o *write.Output, agent *plugin.Prompt, fields *s
 		}
 	}
 	fields.Set("tools", spell(known))
-	reportAbsent(o, agent, absent)
+	ReportAbsent(o, agent, absent)
 }
 
-func reportAbsent(o *write.Output, agent *plugin.Prompt, absent []plugin.Tool) {
+// ReportAbsent reports the tools that an agent may use, and that the target does not have.
+func ReportAbsent(o *write.Output, agent *plugin.Prompt, absent []plugin.Tool) {
 	if absent != nil {
 		o.Degrade(&agent.Component, rule.FieldDropped, agent.FieldAt("tools"), "some of the agent's tools have no counterpart").
 			So("it lacks " + plugin.JoinTools(absent))

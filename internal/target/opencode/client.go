@@ -1,0 +1,9 @@
+package opencode
+
+import (
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/target/opencode/driver"
+)
+
+// Driver returns what works the real client.
+func (Target) Driver() client.Driver { return driver.Driver{} }

@@ -1,0 +1,80 @@
+package opencode
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/check"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
+	"github.com/plugfest/plugfest/internal/tree"
+)
+
+// open reads a Markdown file as OpenCode does. Its findings say why the frontmatter cannot be used, and are nil if it can.
+func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter, []*diag.Finding) {
+	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
+	if file.IsFile() && isRepairable(file.Blob.Text()) {
+		dialect.Repairs = []syntax.Repair{syntax.EachLine(quoteColons)}
+	}
+	prompt, front := readprompt.Open(p, kind, name, file, dialect)
+	switch {
+	case front == nil, front.Trouble == syntax.Absent && kind != plugin.Skill:
+		return prompt, front, nil
+	case front.Trouble != syntax.NoTrouble:
+		return prompt, front, readprompt.Trouble(p, front)
+	}
+	if repeats := check.Repeated(p, front.Fields, check.AnyKey); repeats != nil {
+		return prompt, front, repeats
+	}
+	readprompt.SilentCuts(p, prompt, front)
+	return prompt, front, nil
+}
+
+// isRepairable reports whether OpenCode's second try finds a text's frontmatter. That takes exact fences.
+func isRepairable(text string) bool {
+	rest, opens := strings.CutPrefix(text, "---")
+	return opens && strings.HasPrefix(strings.TrimPrefix(rest, "\r"), "\n") && strings.Contains(rest[1:], "\n---")
+}
+
+// quoteColons is that second try. It takes each top-level value that has a colon for text, unless it starts with a quote.
+func quoteColons(line string) string {
+	key, value, _ := strings.Cut(line, ":")
+	key, value = strings.TrimRight(key, " \t"), strings.TrimSpace(value)
+	if !read.MadeOf(key, "_") || key[0] <= '9' || !strings.Contains(value, ":") || value[0] == '"' || value[0] == '\'' {
+		return line
+	}
+	return key + ": " + syntax.QuoteYAML(value)
+}
+
+// needsString is check.Type for a string. OpenCode's parser follows YAML 1.1, which has more ways to write a number, and has dates.
+func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
+	value := fields.Get(key)
+	isPlain := value.Is(syntax.String, syntax.Number) && value.Plain && value.Text != "" && value.Text[0] <= '9'
+	if !isPlain || strings.HasPrefix(value.Span.Text(), "!") {
+		return check.Type(p, fields, key, syntax.String)
+	}
+	if !numberOrDate().MatchString(value.Text) {
+		return nil
+	}
+	if value.Is(syntax.Number) {
+		return check.Type(p, fields, key, syntax.String)
+	}
+	return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
+		Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+}
+
+var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		decimal = `(0|[1-9][\d_]*)`
+		integer = `[-+]?(0b[01_]*[01]|0x[\da-fA-F_]*[\da-fA-F]|0[0-7_]*[0-7]|\d|[1-9][\d_]*(\d|(:[0-5]?\d)+))`
+		float   = `[-+]?` + decimal + `(\.[\d_]*)?([eE][-+]?\d+)?|\.[\d_]+([eE][-+]?\d+)?|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*`
+		special = `[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)`
+		date    = `\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)`
+	)
+	return regexp.MustCompile(`^(` + integer + `|` + float + `|` + special + `|` + date + `)$`)
+})

@@ -1,0 +1,130 @@
+package opencode
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/jsmodule"
+	"github.com/plugfest/plugfest/internal/target/keys"
+	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/write"
+	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+)
+
+var (
+	// filledStyle is for the texts that the module reads, and so can put the plugin's folders into.
+	filledStyle   = writeprompt.BodyStyle{Variables: jsmodule.Variables}
+	templateStyle = writeprompt.BodyStyle{Variables: jsmodule.Variables, Placeholders: writeprompt.ByCaller}
+)
+
+// Write implements target.Target.
+func (Target) Write(o *write.Output) {
+	w := module.Start(o)
+	// A package of ours that is itself the source keeps its entries. Beside another client's plugin, they are only an earlier build's.
+	if o.Source.Target != o.Target {
+		w.Data.Delete(manualSkillsKey, skillCommandsKey, agentsKey, commandsKey)
+	}
+	manual := w.Data.Get(manualSkillsKey).Strings()
+	skillStyle := &writeprompt.SkillStyle{
+		Dialect: &skills, Body: writeprompt.BodyStyle{Located: true},
+		Manual: func(o *write.Output, skill *plugin.Prompt, _ string) { manual = append(manual, builtName(o, skill)) },
+	}
+	commands, skillCommands, agents := w.Data.Get(commandsKey).Clone(), w.Data.Get(skillCommandsKey).Clone(), w.Data.Get(agentsKey).Clone()
+	writeprompt.Skills(o, skillStyle)
+	w.Rules(skillStyle)
+	writeSkillCommands(o, skillCommands)
+	writeCommands(o, commands)
+	writeAgents(o, agents)
+	w.Data.Set(manualSkillsKey, syntax.NewStrings(write.Distinct(manual)...).OrNil()).Set(skillCommandsKey, skillCommands.OrNil())
+	w.Data.Set(commandsKey, commands.OrNil()).Set(agentsKey, agents.OrNil())
+	w.Servers(&servers, nil)
+	w.Hooks(&hooks)
+	w.Finish(true)
+}
+
+// Disown implements target.Disowner.
+func (Target) Disown(o *write.Output) { module.Disown(o) }
+
+// builtName returns the name of a skill that has been written.
+func builtName(o *write.Output, skill *plugin.Prompt) string {
+	return cmp.Or(o.Record(&skill.Component, write.Kept).Written.Get("name").Scalar(), skill.Name)
+}
+
+// typedName returns the name under which a command is registered, so that it hides none of OpenCode's own.
+func typedName(o *write.Output, name string) string {
+	if slices.Contains(textDialect.OwnCommands, name) {
+		return o.Name + ":" + name
+	}
+	return name
+}
+
+// putText writes a text whose keys are in the data file.
+func putText(o *write.Output, rel string, prompt *plugin.Prompt, text string) *write.Outcome {
+	return writeprompt.PutTranslation(o, rel, prompt, strings.ToValidUTF8(strings.TrimLeft(text, "\r\n"), "\uFFFD"))
+}
+
+func writeCommands(o *write.Output, entries *syntax.Value) {
+	for _, command := range writeprompt.Foreign(o, plugin.Command) {
+		parts := strings.Split(command.Name, ":")
+		for i, part := range parts {
+			parts[i] = write.PlainName(part)
+		}
+		// The user types a skill's name as a command's, so the two share their names.
+		name := o.Claim(command, "skills", strings.Join(parts, ":"))
+		rel := "commands/" + strings.ReplaceAll(name, ":", "/") + ".md"
+		summary := read.OneLine(writeprompt.Summary(command))
+		text := template(o, command, writeprompt.Body(o, command, rel, templateStyle))
+		entry := syntax.NewObject().SetString(fileKey, rel).SetString("description", summary)
+		o.Carry(&command.Component, keys.ManualOnly) // only the user can call a command
+		putText(o, rel, command, cmp.Or(strings.TrimSpace(text), escape(summary))+"\n").Written = entry
+		entries.Set(typedName(o, name), entry)
+	}
+}
+
+// writeSkillCommands adds a command for each skill that would not work as typed. OpenCode takes a skill's text
+// for a template, so it would fill in a price, and run what follows a macro's name in code.
+func writeSkillCommands(o *write.Output, entries *syntax.Value) {
+	for _, outcome := range o.Outcomes {
+		skill := promptOf(o, outcome)
+		if skill == nil || o.IsNative(skill) || path.Base(outcome.Path) != read.SkillFile {
+			continue
+		}
+		name := builtName(o, skill)
+		if typedName(o, name) == name && !isMisread(skill.Instructions()) {
+			continue
+		}
+		var text string
+		o.Trial(func(trial *write.Output) { // writing the skill has reported what its text loses
+			text = typedText(trial, skill, writeprompt.Body(trial, skill, outcome.Path, templateStyle))
+		})
+		text = strings.TrimSpace(text) + "\n\nBase directory for this skill: " + plugin.RootVariable + "/" + path.Dir(outcome.Path)
+		entry := syntax.NewObject().SetString("description", read.OneLine(writeprompt.Summary(skill))).SetString("template", text)
+		entries.Set(typedName(o, name), entry)
+	}
+}
+
+func promptOf(o *write.Output, outcome *write.Outcome) *plugin.Prompt {
+	i := slices.IndexFunc(o.Source.Prompts, func(prompt *plugin.Prompt) bool { return &prompt.Component == outcome.Component })
+	if i < 0 {
+		return nil
+	}
+	return o.Source.Prompts[i]
+}
+
+// isMisread reports whether a skill's text has more that OpenCode acts on than the placeholder for all arguments.
+func isMisread(text string) bool {
+	return strings.Contains(text, writeprompt.AllArguments+"[") || strings.Contains(text, `\`+writeprompt.AllArguments) ||
+		nextActive(strings.ReplaceAll(text, writeprompt.AllArguments, "")) >= 0
+}
+
+// typedText is template for a skill. One from a client that fills in nothing has no placeholders, whatever it looks like.
+func typedText(o *write.Output, skill *plugin.Prompt, body string) string {
+	if skill.Kind == plugin.Skill && o.DialectOf(skill.Target).Substitutes {
+		return template(o, skill, body)
+	}
+	return strings.ReplaceAll(escape(body), `\`+writeprompt.AllArguments, writeprompt.AllArguments)
+}
