@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/plugfest/plugfest/internal/dev/testenv"
+	"github.com/plugfest/plugfest/internal/target/all"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output inside the scripts")
@@ -20,9 +23,11 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"plugfest": main})
 }
 
-// TestScripts runs testdata/script. $REPO is the checkout.
+// TestScripts runs testdata/script. $REPO is the checkout. $ESTABLISHED lists the targets of the first release,
+// for a script whose expected output would otherwise change with each new target.
 func TestScripts(t *testing.T) {
 	repo := testenv.ModuleRoot(t)
+	established := slices.DeleteFunc(all.Names(), func(name string) bool { return all.Named(name).Info().Newcomer })
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -30,6 +35,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
+			env.Setenv("ESTABLISHED", strings.Join(established, ","))
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Path    string
 	Targets []target.Target // those asked for; nil means those of the configuration, or else all
+	// Implied names those of Targets that nobody named, as when all were asked for.
+	Implied []string
 	// OutDir, if set, gets a whole copy for each target, whatever the layout.
 	OutDir string
 	Layout string // replaces the configuration's
@@ -26,7 +28,8 @@ type Options struct {
 	Hidden []string
 	// WorkingCopy, if set, names every marketplace, and gives even a lone target a folder of its own in OutDir.
 	WorkingCopy string
-	// AlsoBuilt adds, where no Targets are asked for, those that the configuration does not name but that have output.
+	// AlsoBuilt goes by the output that there is. Where no Targets are asked for, it adds those that have
+	// output but that the configuration does not name. It leaves out an implied newcomer that has none.
 	AlsoBuilt bool
 	// KeepTranslations keeps what Result.Translations returns.
 	KeepTranslations bool

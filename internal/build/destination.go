@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/target"
@@ -62,6 +63,9 @@ type layout struct {
 	builtInPlace []output.InPlaceFile
 	// homeless names the targets that are wanted, and have no in-place layout.
 	homeless []string
+	// spared are the newcomers whose findings fail nothing, and heldBack those that the project has been built without.
+	spared   gate.Spared
+	heldBack []string
 	resolved string // top, as an absolute path without links
 }
 
@@ -73,30 +77,28 @@ func newLayout(opts Options, config *project.Config) *layout {
 	if l.name == "" && l.builtInPlace != nil {
 		l.name = project.LayoutInPlace // as an earlier --layout chose
 	}
+	l.findNewcomers()
 	for _, t := range all.Targets() {
 		to := destination{Target: t, name: t.Info().Name, settings: config.Target(t.Info().Name)}
-		if to.place = l.below(config.OutDir, to.name); to.settings.OutDir != "" {
-			to.place = l.below(to.settings.OutDir, "")
-		}
+		to.place = l.configuredPlace(to.name)
 		_, canShare := t.(target.Sharer)
 		wantsInPlace := l.name == project.LayoutInPlace && to.settings.OutDir == ""
 		if wantsInPlace && canShare {
 			to.place, to.inPlace = l.top, true
 		}
-		listed := config.Builds(to.name)
+		isHeldBack := slices.Contains(l.heldBack, to.name)
+		listed := config.Builds(to.name) && !isHeldBack
 		if listed {
 			l.configured = append(l.configured, to)
 		}
 		if opts.OutDir != "" {
 			to.inPlace, wantsInPlace = false, false
-			to.place = l.at(opts.OutDir, filepath.Join(opts.OutDir, to.name))
-			if len(opts.Targets) == 1 && opts.WorkingCopy == "" {
-				to.place = l.at(opts.OutDir, opts.OutDir)
-			}
+			to.place = l.flaggedPlace(to.name)
 		}
 		isWanted := slices.Contains(opts.Targets, t) || opts.Targets == nil && (listed || opts.AlsoBuilt && to.hasRecord(to.name))
 		switch {
 		case !isWanted:
+		case opts.AlsoBuilt && isHeldBack && l.spared.Has(to.name):
 		case wantsInPlace && !canShare:
 			l.homeless = append(l.homeless, to.name)
 		default:
@@ -104,6 +106,22 @@ func newLayout(opts Options, config *project.Config) *layout {
 		}
 	}
 	return l
+}
+
+// configuredPlace returns the folder that the configuration gives a whole copy for a target.
+func (l *layout) configuredPlace(name string) place {
+	if own := l.config.Target(name).OutDir; own != "" {
+		return l.below(own, "")
+	}
+	return l.below(l.config.OutDir, name)
+}
+
+// flaggedPlace returns the folder that Options.OutDir gives a target.
+func (l *layout) flaggedPlace(name string) place {
+	if len(l.opts.Targets) == 1 && l.opts.WorkingCopy == "" {
+		return l.at(l.opts.OutDir, l.opts.OutDir)
+	}
+	return l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name))
 }
 
 func (l *layout) chosenNames() (names []string) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
@@ -96,15 +97,22 @@ func isConfigFault(f *diag.Finding) bool {
 // settle grades the findings of a planned build, and takes out those that are off or known.
 func (r *Result) settle() {
 	var stopping, others []*diag.Finding
+	j, spared := r.judge, r.layout.spared
 	for _, f := range diag.Merge(r.Findings) {
-		if f.Severity == diag.Error {
+		spared.Limit(f, j.config)
+		if f.Severity == diag.Error && !spared.Covers(f) {
 			stopping = append(stopping, f)
 		} else {
 			others = append(others, f)
 		}
 	}
-	j := r.judge
 	others = gate.Grade(others, j.config)
+	for _, f := range others {
+		if f.Severity == diag.Error && spared.Covers(f) {
+			f.As(diag.Warning)
+			f.Message += ", so the plugin is not built for " + strings.Join(f.Targets(), ", ")
+		}
+	}
 	if j.recording {
 		j.baseline.RecordBuild(others, r.layout.chosenNames())
 	}
@@ -119,8 +127,9 @@ func (r *Result) settle() {
 // SaveBaseline writes the baseline of a build that was planned with WriteBaseline.
 func (r *Result) SaveBaseline() error { return r.judge.baseline.Save() }
 
-// Failed reports whether there is an error, or in a strict build a warning.
+// Failed reports whether there is an error, or in a strict build a warning for a target that is not spared.
 func (r *Result) Failed() bool {
-	tally := diag.Count(r.Findings)
-	return tally.Errors > 0 || r.layout.opts.Strict && tally.Warnings > 0
+	return slices.ContainsFunc(r.Findings, func(f *diag.Finding) bool {
+		return f.Severity == diag.Error || f.Severity == diag.Warning && r.layout.opts.Strict && !r.layout.spared.Covers(f)
+	})
 }

@@ -171,7 +171,7 @@ func (l *layout) checkInPlace() (findings []*diag.Finding) {
 	for _, name := range l.homeless {
 		f := diag.New(rule.LayoutChosen, at, "a target has no in-place layout")
 		_, isNamed := l.config.Targets.Get(name)
-		if isNamed || l.opts.Targets != nil {
+		if isNamed || l.opts.Targets != nil && !l.spared.Has(name) {
 			f.As(diag.Warning)
 		}
 		findings = append(findings, f.For(name, "it is not built").Help("give it an outDir in %s, or use layout: repository", project.FileName))

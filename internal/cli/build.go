@@ -74,6 +74,9 @@ func (a *app) build(ctx context.Context, result *build.Result, flags *buildFlags
 	default:
 		a.printBuild(result, applied, flags)
 	}
+	if !flags.watch && !result.Failed() {
+		a.tell(result.Invitation())
+	}
 	return orFindings(err, result.Failed())
 }
 

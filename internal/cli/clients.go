@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
 )
 
@@ -55,6 +57,11 @@ func (f *clientFlags) selection(config *project.Config, names []string) (client.
 		selection[name] = client.Choice{Path: path, Pin: selection[name].Pin}
 	}
 	return selection, nil
+}
+
+// sparedClients returns the newcomers that neither --target, --client nor the configuration names.
+func sparedClients(config *project.Config, targetNames []string, selection client.Selection) gate.Spared {
+	return gate.Spare(config, slices.AppendSeq(slices.Clone(targetNames), maps.Keys(selection)))
 }
 
 // parseClientFlag splits a value of --client.

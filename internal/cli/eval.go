@@ -97,7 +97,9 @@ func (f *evalFlags) chooseTargets() (err error) {
 	if len(names) == 0 {
 		names = all.DrivableNames()[:1]
 	} else if i := slices.Index(names, "all"); i >= 0 {
-		names = slices.Concat(names[:i], all.DrivableNames(), names[i+1:])
+		// A run costs money and needs a key, so a newcomer takes part only if it is named.
+		established := slices.DeleteFunc(all.DrivableNames(), func(name string) bool { return all.Named(name).Info().Newcomer })
+		names = slices.Concat(names[:i], established, names[i+1:])
 	}
 	if f.Targets, err = chosenTargets(names); err != nil {
 		return err

@@ -100,6 +100,7 @@ func (a *app) verifyOptions(f *evidenceFlags, config *project.Config) (opts evid
 		fmt.Fprintf(a.stderr, "%s %s: running %s\n", name, diag.Safe(version), diag.Plural(trials, "trial"))
 	}
 	opts.Clients, err = f.clients.selection(config, all.DrivableNames())
+	opts.Spared = sparedClients(config, *f.targets, opts.Clients)
 	return opts, err
 }
 

@@ -28,7 +28,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		table.Named = targets != nil && len(targets) < len(all.Names())
+		table.Named = targets != nil && !meansAll(targets)
 		if targets == nil {
 			targets = all.Targets()
 		}

@@ -75,7 +75,7 @@ func (a *app) installCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		opts.Force = *force
+		opts.Force, building.planning.Implied = *force, impliedNames(*flags.targets)
 		building.targets, building.outDir, building.planning.WorkingCopy = &names, opts.Store.Dir, opts.Store.Marketplace
 		use := func(ctx context.Context, result *build.Result) error { return a.install(ctx, result, opts) }
 		if *watch {
@@ -96,11 +96,12 @@ func (a *app) installCommand() *cobra.Command {
 // Those are the ones asked for, or else those of the project's targets that this machine has.
 func findClients(dir string, asked []string, mayLack bool, opts install.Options) (names []string, err error) {
 	config, _ := project.Load(dir, known.Vocabulary()) // the build reports its faults
+	defaults := build.DefaultTargets(dir, config)
 	var missing []string
 	for _, name := range install.Names() {
 		given := opts.Programs[name]
 		delete(opts.Programs, name)
-		wanted := slices.Contains(asked, name) || asked == nil && config.Builds(name)
+		wanted := slices.Contains(asked, name) || asked == nil && slices.Contains(defaults, name)
 		if !wanted {
 			continue
 		}

@@ -56,6 +56,9 @@ func (f *outputFlags) plan(args []string) (*build.Result, error) {
 	}
 	opts := f.planning
 	opts.Path, opts.Targets, opts.OutDir, opts.Layout = pathArgument(args), targets, f.outDir, *f.layout
+	if opts.Implied == nil {
+		opts.Implied = impliedNames(*f.targets)
+	}
 	return build.Plan(opts)
 }
 
@@ -65,6 +68,14 @@ func (a *app) writeOptions(f *outputFlags) output.Options {
 
 func (a *app) waiting(root string) {
 	fmt.Fprintf(a.stderr, "Waiting for another plugfest to finish with %s.\n", diag.Safe(root))
+}
+
+// tell prints a line of advice, if there is one, where it spoils no report.
+func (a *app) tell(line string) {
+	if line != "" {
+		_ = a.stdout.Flush() // the last flush reports any error
+		fmt.Fprintln(a.stderr, line)
+	}
 }
 
 func (a *app) printChanges(changes []build.Change) {

@@ -55,8 +55,11 @@ func (a *app) probeCommand() *cobra.Command {
 		if keep != "" {
 			fmt.Fprintf(a.stderr, "Logs and requests are in %s\n", diag.Safe(keep))
 		}
-		if err == nil && report.Failures() > 0 {
+		if err == nil && report.Failed() {
 			return errFindings
+		}
+		if err == nil && report.Failures() > 0 {
+			a.tell("Only newer targets have failures, which count once they are named with --target.")
 		}
 		return err
 	}
@@ -68,7 +71,7 @@ func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags
 	if opts.Targets, err = chosenTargets(targetNames); err != nil {
 		return opts, err
 	}
-	if len(opts.Targets) == len(all.Names()) { // "all" asks for none by name
+	if meansAll(opts.Targets) { // which asks for none by name
 		opts.Targets = nil
 	}
 	config, findings := project.Find(path, known.Vocabulary())
@@ -77,6 +80,7 @@ func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags
 		return opts, errFindings
 	}
 	opts.Clients, err = flags.selection(config, all.DrivableNames())
+	opts.Spared = sparedClients(config, targetNames, opts.Clients)
 	return opts, err
 }
 

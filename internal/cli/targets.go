@@ -35,6 +35,16 @@ func chosenNames(given, known []string) ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !slices.Contains(given, name) && !slices.Contains(given, "all") }), nil
 }
 
+// impliedNames returns the clients that --target does not spell out.
+func impliedNames(given []string) []string {
+	return slices.DeleteFunc(all.Names(), func(name string) bool { return slices.Contains(given, name) })
+}
+
+// meansAll reports whether the targets are every one that the first release had, which is how it took "all".
+func meansAll(targets []target.Target) bool {
+	return !slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return !t.Info().Newcomer && !slices.Contains(targets, t) })
+}
+
 // chosenTargets is chosenNames for the clients.
 func chosenTargets(given []string) ([]target.Target, error) {
 	names, err := chosenNames(given, all.Names())

@@ -105,6 +105,7 @@ func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
 	if opts.Models, err = chosenModels(f.models); err != nil {
 		return opts, err
 	}
+	opts.Spared = shared.Spared.Without(func(name string) bool { return opts.Models[name] != nil })
 	pattern, err := regexp.Compile(f.name)
 	if err != nil {
 		return opts, usagef("--name: %w", err)

@@ -67,6 +67,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 		return usagef("--dry-run needs --fix")
 	}
 	opts := validate.Options{Paths: append(args, flags.dirs...), Targets: names, Profile: *flags.profile, Capabilities: flags.capabilities}
+	opts.Implied = impliedNames(*flags.targets)
 	if len(opts.Paths) == 0 {
 		opts.Paths = []string{"."}
 	}
@@ -92,6 +93,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	if err := cmp.Or(a.printValidate(result, written.Done, flags), written.Failed); err != nil {
 		return err
 	}
+	a.tell(result.SparedSummary())
 	if tally := diag.Count(result.Findings); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
 		return errFindings
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/target/fact"
 )
 
@@ -20,6 +21,8 @@ type Report struct {
 	Clients []Client `json:"clients"`
 	// Assumptions are the rules that hold for a target with no fact of its own behind them.
 	Assumptions []fact.Assumption `json:"assumptions,omitzero"`
+
+	spared gate.Spared
 }
 
 // A Fact is one claim and its evidence.
@@ -106,7 +109,7 @@ func List(facts []*fact.Fact) *Report {
 func (r *Report) Failed() bool {
 	failed := false
 	for _, f := range r.Facts {
-		failed = failed || f.Freshness.fails() || f.Result == Changed
+		failed = failed || f.Freshness.fails() || f.Result == Changed && !r.spared.Has(f.Target)
 	}
 	for _, s := range r.Sources {
 		failed = failed || s.Freshness.fails()

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/target"
 )
@@ -23,6 +24,8 @@ type VerifyOptions struct {
 	Session client.Options
 	// Required says that the targets were asked for by name, so that none may be skipped.
 	Required bool
+	// Spared are verified if they can be, but fail nothing.
+	Spared gate.Spared
 	// Starting, if set, is told of each client as it starts, from any goroutine.
 	Starting func(name, version string, trials int)
 }
@@ -30,6 +33,7 @@ type VerifyOptions struct {
 // Verify runs the facts' trials in the targets' clients. Where one fails, the others' results are kept.
 func (r *Report) Verify(ctx context.Context, targets []target.Target, opts VerifyOptions) error {
 	opts.Session.RunCode = true // the hooks and servers are our own
+	r.spared = opts.Spared
 	type run struct {
 		Client
 		err error
@@ -45,6 +49,9 @@ func (r *Report) Verify(ctx context.Context, targets []target.Target, opts Verif
 		return run{c, err}
 	}) {
 		r.Clients, ran = append(r.Clients, done.Client), ran || done.err == nil
+		if opts.Spared.Has(done.Target) {
+			continue
+		}
 		if opts.Required || !errors.Is(done.err, client.ErrNotInstalled) && !errors.Is(done.err, errNoClient) {
 			errs = append(errs, done.err)
 		}

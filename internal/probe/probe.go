@@ -14,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/discover"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
@@ -25,6 +26,8 @@ type Options struct {
 	Path string
 	// Targets are those asked for by name, which must all be probed. Default: whichever can be.
 	Targets []target.Target
+	// Spared are probed if they can be, but fail nothing unless there is a manifest for them.
+	Spared  gate.Spared
 	Clients client.Selection
 	// Session holds what every session shares. Each gets its own folder under Keep.
 	Session client.Options
@@ -55,13 +58,16 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	}
 
 	report := &Report{Version: "1.0.0", Components: []Component{}, Problems: []Problem{}}
+	report.spared = opts.Spared.Without(func(name string) bool {
+		return slices.ContainsFunc(jobs, func(j *job) bool { return j.target.Info().Name == name && j.hasManifest() })
+	})
 	var failures []error
 	for _, j := range jobs {
 		if errors.Is(j.err, sandbox.ErrNoIsolation) {
 			return nil, j.err
 		}
 		outcome := j.outcome()
-		if j.err != nil && (outcome.Status == Failed || opts.Targets != nil) {
+		if j.err != nil && (outcome.Status == Failed || opts.Targets != nil) && !report.spared.Has(outcome.Target) {
 			failures = append(failures, j.err)
 		}
 		j.placeRows()
@@ -132,6 +138,11 @@ type job struct {
 	rows     []Component
 	problems []Problem
 	err      error
+}
+
+// hasManifest reports whether any of the plugins has a manifest for the job's target.
+func (j *job) hasManifest() bool {
+	return slices.ContainsFunc(j.predictions, func(p inspect.Prediction) bool { return j.target.Owns(p.Plugin.Dir) })
 }
 
 // placeRows tells each row where its plugin lies, which the tables go by.

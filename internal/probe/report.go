@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/plugin"
 )
@@ -23,6 +24,8 @@ type Report struct {
 	Clients    []Client    `json:"clients"`
 	Components []Component `json:"components"`
 	Problems   []Problem   `json:"problems"`
+
+	spared gate.Spared
 }
 
 // The statuses of a client.
@@ -66,8 +69,15 @@ type Problem struct {
 
 // Failures counts the components that did not load, or never reach the model.
 func (r *Report) Failures() int {
-	return r.count(func(c Component) bool { return c.Status == Dropped || c.hidden })
+	return r.count(Component.isFailure)
 }
+
+// Failed reports whether a target that is not spared has a failure.
+func (r *Report) Failed() bool {
+	return r.count(func(c Component) bool { return c.isFailure() && !r.spared.Has(c.Target) }) > 0
+}
+
+func (c Component) isFailure() bool { return c.Status == Dropped || c.hidden }
 
 func (r *Report) count(is func(Component) bool) int {
 	n := 0

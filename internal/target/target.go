@@ -33,6 +33,9 @@ type Info struct {
 	Title string // in a sentence
 	// Evidence is the text of its facts.yaml, which EvidenceOf parses.
 	Evidence string
+	// Newcomer marks a target that the first release did not have. It joins no project that was built
+	// without it, and its findings fail nothing until someone asks for it.
+	Newcomer bool
 
 	Kinds     []plugin.Kind // the components that the client has
 	Manifests []string      // the paths of its own manifests in a plugin

@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -38,6 +39,18 @@ func (r *Result) WriteJUnit(w io.Writer, notes, strict bool) error {
 		cases = []diag.TestCase{{Suite: "validate", Name: "no findings"}}
 	}
 	return diag.WriteJUnit(w, "plugfest validate", cases)
+}
+
+// SparedSummary says how many findings do not count, and how to make them. It is "" if there are none.
+func (r *Result) SparedSummary() string {
+	if len(r.Spared) == 0 {
+		return ""
+	}
+	names := slices.DeleteFunc(TargetNames(), func(name string) bool {
+		return !slices.ContainsFunc(r.Spared, func(f *diag.Finding) bool { return slices.Contains(f.Targets(), name) })
+	})
+	return fmt.Sprintf("Not counted: %s for newer targets only. To check for those, pass --target %s.",
+		diag.Plural(len(r.Spared), "finding"), strings.Join(names, ","))
 }
 
 // Summary returns the closing line of the text report.

@@ -151,10 +151,24 @@ func (c *hookCheck) findListeners(processes []process) {
 	}
 	code = strings.ToLower(strings.NewReplacer(removals...).Replace(code))
 	for _, t := range all.Targets() {
-		if t != c.client && strings.Contains(code, t.Info().Name) {
+		if t != c.client && mentions(code, t.Info().Name) {
 			c.listeners = append(c.listeners, c.counterparts(t)...)
 		}
 	}
+}
+
+// mentions reports whether lower-case code names a client. A very short name is part of many words, so it must stand alone.
+func mentions(code, client string) bool {
+	const shortestDistinctive = 4
+	if len(client) >= shortestDistinctive {
+		return strings.Contains(code, client)
+	}
+	for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if word == client {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *hookCheck) sharesScript(other process) bool {

@@ -36,6 +36,8 @@ type Options struct {
 	Paths []string
 	// Targets are the names asked for. Without any, each plugin is checked for those that it was written for.
 	Targets []string
+	// Implied are those of Targets that nobody named, as when all were asked for.
+	Implied []string
 	Profile string // "" takes the configuration's
 	// Exclude is skipped, beside what the configuration excludes. The globs are relative to the working folder.
 	Exclude []project.Glob
@@ -59,6 +61,8 @@ type Result struct {
 	Checked  Checked
 	// Baseline is the configuration's baseline file, or "".
 	Baseline string
+	// Spared are the findings that are notes only because nobody asked for their targets.
+	Spared []*diag.Finding
 
 	roots   []string     // the folders within which fixes may write
 	overlay tree.Overlay // what was read in place of files
@@ -134,7 +138,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		}
 		found.findings = append(found.findings, slices.DeleteFunc(further, func(f *diag.Finding) bool { return c.excluded.matches(f.Span.Path()) })...)
 	}
-	graded := applyLevels(diag.Merge(found.findings), config, c.settings.Profile)
+	graded := r.grade(diag.Merge(found.findings), newLeniency(opts, config, scan), config, c.settings.Profile)
 	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
 	r.Checked.add(found.Checked)
 	r.roots = append(r.roots, place.Root.DiskPath())

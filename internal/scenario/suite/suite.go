@@ -12,6 +12,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/scenario"
 	"github.com/plugfest/plugfest/internal/scenario/live"
@@ -27,6 +28,8 @@ type Options struct {
 	Wants func(name string) bool // if set, picks scenarios
 	// Targets are those asked for by name, which must all play. Default: whichever can, of those that build writes.
 	Targets []target.Target
+	// Spared play if they can, but what fails in them is only skipped.
+	Spared gate.Spared
 	// Models lists the models for a target, by its name. Each gets a column of its own.
 	Models   map[string][]string
 	NoBuild  bool // give each client the source as it stands
@@ -96,7 +99,7 @@ func (p *plan) conclude() (*Report, error) {
 			return nil, c.err
 		}
 		outcome := p.outcome(c)
-		if c.err != nil && (outcome.Status == Failed || p.opts.Targets != nil) {
+		if c.err != nil && (outcome.Status == Failed || p.opts.Targets != nil) && !p.opts.Spared.Has(outcome.Target) {
 			failures = append(failures, c.err)
 		}
 		report.Clients = append(report.Clients, outcome)
@@ -173,6 +176,10 @@ func (p *plan) playCast(ctx context.Context, c *column, plug cast) error {
 		result, err := playCase(ctx, opened, newCase(c, plug, s), plug.subject, s)
 		if err != nil {
 			return errors.Join(err, opened.Close())
+		}
+		if result.Status == Failed && p.opts.Spared.Has(result.Target) {
+			reason := fmt.Sprintf("it fails, which counts only with --target %s: %s", result.Target, result.Failures[0])
+			result = newCase(c, plug, s).skipped(reason)
 		}
 		c.cases = append(c.cases, result)
 		p.tell(result)
