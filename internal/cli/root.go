@@ -10,12 +10,14 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/target/all"
 )
 
 // version is set by the release build.
@@ -51,9 +53,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "plugfest",
-		Short:         "Write an agent plugin once, build it for every client, and prove that it loads",
-		Example:       "  plugfest validate\n  plugfest build",
+		Use:   "plugfest",
+		Short: "Write an agent plugin once, build it for every client, and prove that it works",
+		Long: "Write an agent plugin once, build it for every client, and prove that it works.\n\n" +
+			"A client is a program that loads plugins, such as Claude Code or Codex. Its name in --target is one of:\n" +
+			strings.Join(all.Names(), ", ") + ".",
+		Example: "  plugfest validate   # in your plugin: what would a client drop or break?\n" +
+			"  plugfest build      # translate it for every client, into dist/",
 		Version:       programVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -61,31 +67,17 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.AddCommand(
-		a.buildCommand(),
-		a.validateCommand(),
-		a.inspectCommand(),
-		a.reportCommand(),
-		a.probeCommand(),
-		a.testCommand(),
-		a.evalCommand(),
-		a.explainCommand(),
-		a.lspCommand(),
-		a.diffCommand(),
-		a.pruneCommand(),
-		a.cleanCommand(),
-		a.installCommand(),
-		a.uninstallCommand(),
-		a.bumpCommand(),
-		a.packCommand(),
-		a.installInfoCommand(),
-		a.evidenceCommand(),
-		a.initCommand(),
-		a.importCommand(),
-		a.hostCommand(),
-		a.contractCommand(),
-		a.completionCommand(),
-	)
+	addGroup(root, "Write and check a plugin",
+		a.initCommand(), a.validateCommand(), a.inspectCommand(), a.explainCommand(), a.lspCommand(), a.importCommand())
+	addGroup(root, "Build it for every client",
+		a.buildCommand(), a.reportCommand(), a.diffCommand(), a.pruneCommand(), a.cleanCommand())
+	addGroup(root, "Prove that it works",
+		a.testCommand(), a.probeCommand(), a.evalCommand(), a.installCommand(), a.uninstallCommand(), a.evidenceCommand())
+	addGroup(root, "Publish it",
+		a.bumpCommand(), a.installInfoCommand(), a.packCommand())
+	addGroup(root, "For authors of plugin hosts",
+		a.contractCommand(), a.hostCommand())
+	root.AddCommand(a.completionCommand())
 	classifyErrors(root)
 	addHelpCommand(root)
 	return root
