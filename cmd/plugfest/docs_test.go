@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,15 +29,54 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	}
 }
 
-func TestLinksInTheDocsLeadToFiles(t *testing.T) {
+// prose returns a page without its blocks of code.
+func prose(t *testing.T, page string) string {
+	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(readFile(t, page), "")
+}
+
+// anchors returns the fragments that GitHub gives the headings of a page.
+func anchors(t *testing.T, page string) []string {
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	var found []string
+	for _, match := range heading.FindAllStringSubmatch(prose(t, page), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		found = append(found, strings.ReplaceAll(words, " ", "-"))
+	}
+	return found
+}
+
+func TestLinksInTheDocsLeadToFilesAndHeadings(t *testing.T) {
 	t.Chdir(testenv.ModuleRoot(t))
 	pages, _ := filepath.Glob("docs/*.md")
-	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
-	for _, page := range append(pages, "README.md") {
-		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(readFile(t, page), ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+	code, link := regexp.MustCompile("`[^`\n]*`"), regexp.MustCompile(`\]\(([^)#:]*)#?([^):]*)\)`)
+	headings := map[string][]string{}
+	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(prose(t, page), ""), -1) {
+			file, fragment := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page))), match[2]
+			if _, err := os.Stat(file); err != nil {
 				t.Errorf("%s: %v", page, err)
+				continue
 			}
+			if fragment == "" {
+				continue
+			}
+			if headings[file] == nil {
+				headings[file] = anchors(t, file)
+			}
+			if !slices.Contains(headings[file], fragment) {
+				t.Errorf("%s: %s has no heading #%s", page, file, fragment)
+			}
+		}
+	}
+}
+
+func TestTheReadmeLeadsToEveryPage(t *testing.T) {
+	t.Chdir(testenv.ModuleRoot(t))
+	pages, _ := filepath.Glob("docs/*.md")
+	readme := readFile(t, "README.md")
+	for _, page := range pages {
+		if !strings.Contains(readme, "]("+filepath.ToSlash(page)+")") {
+			t.Errorf("the README has no link to %s", page)
 		}
 	}
 }

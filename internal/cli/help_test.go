@@ -5,11 +5,16 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 func newRoot() *cobra.Command {
@@ -46,6 +51,25 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheManualsCommandsAreGoodUsage(t *testing.T) {
+	t.Chdir(testenv.ModuleRoot(t))
+	pages, _ := filepath.Glob("docs/*.md")
+	shell := regexp.MustCompile("(?s)```sh\n(.*?)```|\n\\$ ([^\n]*)")
+	for _, page := range append(pages, "README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range shell.FindAllStringSubmatch(string(text), -1) {
+			for _, call := range exampleCalls(t, match[1]+match[2]) {
+				if err := parseCall(call); err != nil {
+					t.Errorf("%s: %q is bad usage: %v", page, call, err)
+				}
+			}
+		}
 	}
 }
 
