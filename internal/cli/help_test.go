@@ -98,6 +98,8 @@ func parseCall(args []string) error {
 	if err != nil {
 		return err
 	}
+	command.InitDefaultHelpFlag()
+	command.InitDefaultVersionFlag()
 	if err := command.ParseFlags(rest); err != nil {
 		return err
 	}
