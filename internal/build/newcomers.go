@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
@@ -27,7 +27,7 @@ func (l *layout) findNewcomers() {
 			named = append(named, name)
 		}
 	}
-	l.spared = gate.Spare(l.config, named)
+	l.spared = known.Spared(l.config, named)
 	builtBefore := slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return !t.Info().Newcomer && l.wasBuilt(t.Info().Name) })
 	for _, t := range all.Targets() {
 		name := t.Info().Name

@@ -14,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 )
 
 // clientFlags are the flags of every command that runs a real client.
@@ -61,7 +62,7 @@ func (f *clientFlags) selection(config *project.Config, names []string) (client.
 
 // sparedClients returns the newcomers that neither --target, --client nor the configuration names.
 func sparedClients(config *project.Config, targetNames []string, selection client.Selection) gate.Spared {
-	return gate.Spare(config, slices.AppendSeq(slices.Clone(targetNames), maps.Keys(selection)))
+	return known.Spared(config, slices.AppendSeq(slices.Clone(targetNames), maps.Keys(selection)))
 }
 
 // parseClientFlag splits a value of --client.

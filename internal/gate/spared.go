@@ -5,26 +5,11 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/project"
-	"github.com/plugfest/plugfest/internal/target/all"
 )
 
 // Spared names the targets whose findings fail nothing: the newcomers that nobody has asked for.
 // So a script that passed before a target existed still passes.
 type Spared []string
-
-// Spare returns the newcomers that are neither among the names nor in the configuration.
-func Spare(config *project.Config, named []string) Spared {
-	var spared Spared
-	for _, t := range all.Targets() {
-		info := t.Info()
-		_, hasSettings := config.Targets.Get(info.Name)
-		_, hasClient := config.Clients[info.Name]
-		if info.Newcomer && !hasSettings && !hasClient && !slices.Contains(named, info.Name) {
-			spared = append(spared, info.Name)
-		}
-	}
-	return spared
-}
 
 // Has reports whether a target is spared.
 func (s Spared) Has(name string) bool { return slices.Contains(s, name) }

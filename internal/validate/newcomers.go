@@ -7,6 +7,7 @@ import (
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/project/known"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -20,7 +21,7 @@ type leniency struct {
 
 func newLeniency(opts Options, config *project.Config, scan *discover.Scan) leniency {
 	named := slices.DeleteFunc(slices.Clone(opts.Targets), func(name string) bool { return slices.Contains(opts.Implied, name) })
-	l := leniency{unnamed: gate.Spare(config, named), homes: map[string][]string{}}
+	l := leniency{unnamed: known.Spared(config, named), homes: map[string][]string{}}
 	for _, name := range l.unnamed {
 		t := all.Named(name)
 		for _, unit := range scan.Units {

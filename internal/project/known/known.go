@@ -1,9 +1,10 @@
-// Package known gathers from the targets what packages project and scaffold need, so that those name no target.
+// Package known gathers from the targets what packages project, scaffold and gate need, so that those name no target.
 package known
 
 import (
 	"slices"
 
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/project/scaffold"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -35,6 +36,20 @@ func Template() scaffold.Template {
 		template.ReservedWords = append(template.ReservedWords, info.Config.ReservedWords...)
 	}
 	return template
+}
+
+// Spared returns the newcomers that are neither among the names nor in the configuration.
+func Spared(config *project.Config, named []string) gate.Spared {
+	var spared gate.Spared
+	for _, t := range all.Targets() {
+		info := t.Info()
+		_, hasSettings := config.Targets.Get(info.Name)
+		_, hasClient := config.Clients[info.Name]
+		if info.Newcomer && !hasSettings && !hasClient && !slices.Contains(named, info.Name) {
+			spared = append(spared, info.Name)
+		}
+	}
+	return spared
 }
 
 func withNew(list []string, words ...string) []string {
