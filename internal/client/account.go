@@ -96,14 +96,21 @@ func ReadSettings(path string) *syntax.Value {
 
 // ReadLogin is ReadSettings for a file of the user's sign-in. It has Redact hide the tokens in it.
 func (a *Account) ReadLogin(path string) *syntax.Value {
-	const shortestToken = 12
 	root := ReadSettings(path)
-	root.Walk(func(v *syntax.Value) {
-		if len(v.Str()) >= shortestToken {
-			a.hide(v.Text)
-		}
-	})
+	a.Hide(root)
 	return root
+}
+
+// Hide has Redact hide the tokens in some values of the user's settings.
+func (a *Account) Hide(values ...*syntax.Value) {
+	const shortestToken = 12
+	for _, value := range values {
+		value.Walk(func(v *syntax.Value) {
+			if len(v.Str()) >= shortestToken {
+				a.hide(v.Text)
+			}
+		})
+	}
 }
 
 // LinkLogin lets a trial use a file of the user's sign-in, if there is one. It

@@ -26,6 +26,7 @@ type Observation struct {
 	Stdout   string              // of the turn
 	Stderr   string
 	ExitCode int
+	Record   string // the client's own record of the turn, if its driver needs that to tell a call's fate
 }
 
 // A Plugin is an installed copy. It may still have failed to load.

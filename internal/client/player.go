@@ -42,6 +42,7 @@ type LimitedPlayer interface {
 // An Exchange is one call of the model's, and the client's answer.
 type Exchange struct {
 	Action Action
+	Tool   string // that the model called
 	CallID string
 	Result string // empty if the turn ended before the model got one
 }

@@ -189,7 +189,7 @@ func dialectEntries(tg target.Target, own map[string][]declaration) []string {
 }
 
 func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
-	shared, rules := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable"), declarations(t, "rule")
+	shared, rules := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable", "target/extension"), declarations(t, "rule")
 	for _, tg := range all.Targets() {
 		name, facts := tg.Info().Name, factsOf(t, tg)
 		own := declarations(t, "target/"+strings.ReplaceAll(name, "-", ""))

@@ -47,6 +47,8 @@ type Pointer struct {
 	None *syntax.Value
 	// ListsFiles says that the key cannot name a folder.
 	ListsFiles bool
+	// OnlyFolders says that it can name nothing else. The client then gets a copy of every prompt, and none of the other clients' files.
+	OnlyFolders bool
 }
 
 // HookFolder returns the folder for the scripts that a build adds to the hooks.

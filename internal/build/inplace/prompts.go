@@ -115,6 +115,8 @@ func (f *fitting) placeKind(pointer target.Pointer, originals map[string]*plugin
 		loadsAnyway := pointer.None == nil && tree.Within(pointer.Default, p.original) && seen != nil && seen.Status != plugin.Dropped
 		switch {
 		case p.wanted.Kind != pointer.Kind:
+		case pointer.OnlyFolders:
+			toCopy = append(toCopy, p)
 		case loadsAnyway || seen != nil && f.unlike(p.wanted, seen) == "":
 			asTheyAre = append(asTheyAre, p)
 		case pointer.Copy != "":

@@ -143,7 +143,7 @@ func makeFolders(project, folder string) []string {
 }
 
 func (m *model) send(pending *call, next stubmodel.Call) stubmodel.Reply {
-	pending.CallID = pending.id
+	pending.Tool, pending.CallID = next.Name, pending.id
 	if pending.followedUp {
 		pending.CallID += "_again"
 	}

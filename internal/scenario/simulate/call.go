@@ -100,6 +100,11 @@ func (t *turn) act(ctx context.Context, s *speaker, step *scenario.Step, outcome
 	}
 	action := t.subject.Action(step, t.box.Work)
 	_, existed := action.Current()
+	if isChange := action.Kind == client.WriteAction || action.Kind == client.EditAction; isChange && existed && t.protocol.Files.ReadsFirst {
+		if err := t.use(ctx, s, t.readCall(t.pathOf(action), action.Path), outcome); err != nil {
+			return err
+		}
+	}
 	if err := t.use(ctx, s, c, outcome); err != nil {
 		return err
 	}

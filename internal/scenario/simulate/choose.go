@@ -75,7 +75,7 @@ func (t *turn) pathOf(action client.Action) string {
 }
 
 func (t *turn) qualified(prompt *plugin.Prompt) string {
-	if t.protocol.Qualifies {
+	if t.protocol.Qualifies && (prompt.Kind != plugin.Agent || !t.protocol.BareAgents) {
 		return t.subject.Plugin.Name + ":" + prompt.Name
 	}
 	return prompt.Name

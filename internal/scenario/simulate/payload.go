@@ -34,6 +34,7 @@ type moment struct {
 	outcome    protocol.Outcome // after a call
 	inSubagent bool
 	isEcho     bool // the prompt is the reason with which a hook kept the model going
+	isResult   bool // there is no prompt, only a tool's result
 }
 
 // setsOff reports whether the client fires one of its events at this moment, whatever the tool.
@@ -41,7 +42,7 @@ func (m moment) setsOff(event *protocol.Event) bool {
 	switch {
 	case m.outcome != "":
 		return slices.Contains(event.Outcomes, m.outcome)
-	case event.Neutral != m.event, m.isEcho && !event.Echoes:
+	case event.Neutral != m.event, m.isEcho && !event.Echoes, m.isResult && !event.AfterResults, event.NeedsTerminal:
 		return false
 	case m.event == plugin.UserPromptSubmit, m.event == plugin.Stop:
 		return !m.inSubagent || event.InSubagents

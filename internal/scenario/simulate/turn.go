@@ -111,6 +111,11 @@ func (t *turn) converse(ctx context.Context, s *speaker, steps []*scenario.Step)
 		if err := t.take(ctx, s, step); err != nil || s.ended {
 			return err
 		}
+		result := s.with(plugin.UserPromptSubmit, facts{protocol.Prompt: text("")})
+		result.isResult = true
+		if goesOn, err := t.submitAgain(ctx, result); !goesOn {
+			return err
+		}
 	}
 	for ending := range scenario.MaxEndings {
 		reasons, err := t.stop(ctx, s, ending > 0)
@@ -120,13 +125,21 @@ func (t *turn) converse(ctx context.Context, s *speaker, steps []*scenario.Step)
 		t.tell(reasons...)
 		again := s.with(plugin.UserPromptSubmit, facts{protocol.Prompt: text(reasons[0])})
 		again.isEcho = true
-		echo, err := t.fire(ctx, again)
-		if err != nil || echo.has(protocol.Refuse) {
+		if goesOn, err := t.submitAgain(ctx, again); !goesOn {
 			return err
 		}
-		t.tell(echo.texts(protocol.Context)...)
 	}
 	return scenario.ErrEndless
+}
+
+// submitAgain fires the prompt event for something that the user did not type, in a client that does so.
+func (t *turn) submitAgain(ctx context.Context, m moment) (goesOn bool, err error) {
+	answers, err := t.fire(ctx, m)
+	if err != nil || answers.has(protocol.Refuse) {
+		return false, err
+	}
+	t.tell(answers.texts(protocol.Context)...)
+	return true, nil
 }
 
 // stop returns the reasons for which hooks keep a speaker going, or nil if it may stop.

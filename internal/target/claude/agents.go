@@ -69,7 +69,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.Prompt {
 	folder, stem := path.Split(found.Stem)
 	agent, front := readprompt.Open(p, plugin.Agent, stem, found.File, frontmatter)
-	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(jsString(agent.Fields.Get("name")), stem)
+	agent.Name = strings.ReplaceAll(folder, "/", ":") + cmp.Or(readprompt.JSString(agent.Fields.Get("name")), stem)
 	if front == nil {
 		return agent
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
 var frontmatter = syntax.Dialect{
@@ -117,5 +118,5 @@ func whenToUse(fields *syntax.Value) string {
 	if text != "" && isBlock && keepsBreak && !strings.HasSuffix(text, "\n") {
 		return text + "\n"
 	}
-	return jsString(value)
+	return readprompt.JSString(value)
 }

@@ -1,14 +1,13 @@
 package claude
 
 import (
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
 const (
@@ -22,41 +21,7 @@ func scalarText(v *syntax.Value) string {
 	if v.Is(syntax.Array, syntax.Object) {
 		return ""
 	}
-	return strings.TrimSpace(jsString(v))
-}
-
-// jsString is JavaScript's String(value), but empty for null.
-func jsString(v *syntax.Value) string {
-	switch v.Type() {
-	case syntax.Number:
-		return jsNumber(v)
-	case syntax.Object:
-		return "[object Object]"
-	case syntax.Array:
-		items := make([]string, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = jsString(item)
-		}
-		return strings.Join(items, ",")
-	}
-	return v.Scalar()
-}
-
-func jsNumber(v *syntax.Value) string {
-	n, finite := v.Float()
-	switch size := math.Abs(n); {
-	case !finite && strings.EqualFold(v.Text, ".nan"):
-		return "NaN"
-	case !finite && v.Text[0] == '-':
-		return "-Infinity"
-	case !finite:
-		return "Infinity"
-	case n == 0:
-		return "0"
-	case size >= 1e21 || size < 1e-6:
-		return strings.Replace(strconv.FormatFloat(n, 'e', -1, 64), "e-0", "e-", 1)
-	}
-	return syntax.NewNumber(n).Text
+	return strings.TrimSpace(readprompt.JSString(v))
 }
 
 // listingEntry returns a skill's summary, which ends with its when_to_use, as the model sees it.

@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/extension"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
@@ -60,6 +61,8 @@ var agentServers = readserver.Dialect{
 	InProject: true, Root: servers.Root, Expands: servers.Expands,
 }
 
+var inputs = extension.Inputs{"query", "extensionPath", "workspacePath"}
+
 var models = []string{"flash-lite", "flash", "pro"}
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
@@ -102,7 +105,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 		check.Type(p, fields, "temperature", syntax.Number),
 	)
 	checkTools(p, agent)
-	checkInputs(p, agent)
+	inputs.Check(p, agent, "by its shipped code, the agent fails when it is started")
 	value := fields.Get("description")
 	agent.Summary = value.Scalar()
 	if value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && value.Text == "" {
@@ -165,23 +168,5 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 		p.Report(rule.UnknownTool, value.Span, "Gemini has no tool named %s", diag.Clip(strings.Join(unknown, ", "), 200)))
 	if foreign || value.Kind != syntax.Array {
 		f.As(diag.Error).Help("give a list of Gemini's names, such as [%s]", cmp.Or(strings.Join(instead, ", "), "read_file"))
-	}
-}
-
-// isInput reports whether Gemini takes a variable in an agent's text for one of the agent's inputs.
-func isInput(body string, v plugin.Variable) bool {
-	return body[v.Start:v.End] == "${"+v.Name+"}" && v.Name != "query" && !slices.Contains(variables, v.Name)
-}
-
-func checkInputs(p *read.Pass, agent *plugin.Prompt) {
-	body := agent.Body.Text()
-	for v := range plugin.Variables(body) {
-		if isInput(body, v) {
-			f := p.Report(rule.UnexpandedVariable, agent.Body.Find(body[v.Start:v.End]), "${%s} is taken for an input of the agent",
-				v.Name).As(diag.Warning)
-			read.Degrade(&agent.Component, f.Help("write $%s, or put spaces inside the braces", v.Name),
-				"by its shipped code, the agent fails when it is started")
-			return
-		}
 	}
 }

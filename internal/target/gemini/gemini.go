@@ -3,14 +3,12 @@ package gemini
 
 import (
 	_ "embed"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/extension"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
@@ -25,6 +23,8 @@ const (
 	manifestPath = "gemini-extension.json"
 	hooksPath    = "hooks/hooks.json"
 	contextPath  = "GEMINI.md"
+
+	home extension.Home = ".gemini"
 )
 
 // Target is the Gemini CLI.
@@ -53,14 +53,12 @@ var servers = readserver.Dialect{
 	OnlyKey:   "includeTools",
 	ExceptKey: "excludeTools",
 	InProject: true,
-	Root:      "${extensionPath}",
-	Check:     checkServer,
+	Root:      extension.RootVariable,
+	Check:     extension.CheckTrust,
 	Expands: func(_ string, v plugin.Variable) bool {
 		return v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || v.Braced && slices.Contains(variables, v.Name)
 	},
-	Relative: func(s *plugin.Server) bool {
-		return strings.HasPrefix(s.Cwd.Str(), "${extensionPath}") && !strings.HasPrefix(s.Command.Text, ".")
-	},
+	Relative: extension.StartsInExtension,
 }
 
 func extensionName(name string) string {
@@ -90,7 +88,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Skill)
 	readCommands(p, plug)
 	readAgents(p, plug)
-	readContext(p, plug)
+	extension.ReadContext(p, plug, contextPath)
 	if file := locate.Default(p, plug.Dir, hooksPath); file != nil {
 		readhook.File(p, plug, &hooks, file, check.RejectsBOM)
 	} else if plug.Manifest != nil && !locate.SharesFolder(plug) {
@@ -101,7 +99,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 		locate.NotRead(p, plug, ".mcp.json", "mcpServers in "+manifestPath)
 		locate.NotRead(p, plug, "mcp.json", "mcpServers in "+manifestPath)
 	}
-	checkFixedPlaces(p, plug)
+	extension.CheckFixedPlaces(p, plug, "skills", "agents", "commands", "hooks")
 	return plug
 }
 
@@ -130,42 +128,4 @@ func readOptions(plug *plugin.Plugin) {
 			})
 		}
 	}
-}
-
-// checkFixedPlaces reports the keys by which other clients' manifests move components.
-func checkFixedPlaces(p *read.Pass, plug *plugin.Plugin) {
-	for _, key := range [...]string{"skills", "agents", "commands", "hooks"} {
-		if value := plug.Manifest.Get(key); value != nil && path.Clean(value.Str()) != key && path.Clean(value.Str()) != hooksPath {
-			f := p.Report(rule.FieldIgnored, plug.Manifest.KeyAt(key), "%s has no effect in an extension's manifest", key)
-			locate.MarkKeyUnread(p, plug, plug.Manifest, key, f.So("only the fixed place is read"))
-		}
-	}
-}
-
-func checkServer(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
-	if s.Config.Get("trust").True() {
-		p.Report(rule.FieldIgnored, s.Config.KeyAt("trust"), "trust has no effect in an extension").
-			So("by its docs, the user still confirms each call")
-	}
-}
-
-// contextFiles returns the paths of the files that go to the model in every session.
-func contextFiles(manifest *syntax.Value) []string {
-	if declared := manifest.Get("contextFileName").Strings(); declared != nil {
-		return declared
-	}
-	return []string{contextPath}
-}
-
-func readContext(p *read.Pass, plug *plugin.Plugin) {
-	files := locate.Present(plug.Dir.Child(contextPath))
-	if declared := plug.Manifest.Get("contextFileName"); declared != nil {
-		files = locate.Paths(p, plug.Dir, declared)
-	}
-	for _, file := range files {
-		context, front := readprompt.Open(p, plugin.Rule, strings.TrimSuffix(file.Name, ".md"), file, syntax.Dialect{})
-		context.Listed = front != nil
-		plug.Prompts = append(plug.Prompts, context)
-	}
-	locate.Replaced(p, plug, "contextFileName", contextPath)
 }

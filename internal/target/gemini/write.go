@@ -2,14 +2,10 @@ package gemini
 
 import (
 	"cmp"
-	"path"
-	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/extension"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writehook"
@@ -22,7 +18,7 @@ var (
 	skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: bodyStyle, Manual: manualSkill, ManualIsCommand: true}
 	agentStyle = writeprompt.AgentStyle{
 		Folder: "agents", Ending: ".md", Name: write.Slug, Models: models, Limit: writeprompt.ToolList{Tools: &tools}.Limit,
-		Server: agentServer, Skill: &skillStyle, Body: bodyStyle, Escape: escapeInputs,
+		Server: agentServer, Skill: &skillStyle, Body: bodyStyle, Escape: inputs.Escape,
 	}
 )
 
@@ -54,15 +50,7 @@ func server(o *write.Output, l *writeserver.Launch, d *readserver.Dialect) *synt
 	if l.Target == o.Target && l.Status == plugin.Loaded {
 		return l.Config
 	}
-	writeserver.ExportRoot(o, l)
-	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
-		l.Fields.SetString("cwd", "${extensionPath}")
-	}
-	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
-		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").
-			So("it gets the extension's own folder, which an update replaces")
-		return "${extensionPath}"
-	})
+	extension.PrepareServer(o, l, variables)
 	return writeserver.Config(o, l, d, l.Label("http", "")).Clone().Delete("trust")
 }
 
@@ -78,54 +66,14 @@ func settings(options []plugin.Option) *syntax.Value {
 
 // writeContext adds the rules to the context file, which is Gemini's only kind of rule.
 func writeContext(o *write.Output, manifest *syntax.Value) {
-	rel := path.Clean(contextFiles(manifest)[0])
-	var added strings.Builder
-	var origin diag.Span
+	var inContext []*plugin.Prompt
 	for _, prompt := range writeprompt.Foreign(o, plugin.Rule) {
 		writeprompt.CarryTrigger(o, prompt)
 		if prompt.Trigger == plugin.Manual {
 			writeCommand(o, prompt, o.Claim(prompt, "commands", writeprompt.FlatName(prompt)), "")
-			continue
+		} else {
+			inContext = append(inContext, prompt)
 		}
-		origin = prompt.At
-		writeprompt.Place(o, rel, prompt, write.Translated)
-		added.WriteString("\n## " + read.OneLine(prompt.Name) + "\n\n")
-		if condition := condition(prompt); condition != "" {
-			o.Degrade(&prompt.Component, rule.FieldIgnored, prompt.At, "the rule %s applies only at times", read.Quoted(prompt.Name)).
-				So("it is always in the context, with its condition in words")
-			added.WriteString("Apply this section only " + condition + "\n\n")
-		}
-		added.WriteString(strings.TrimSpace(writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{Root: installedRoot(o)})) + "\n")
 	}
-	if added.Len() == 0 {
-		return
-	}
-	added.WriteString(linkNote(o, added.String()))
-	held := ""
-	if blob := o.Files[rel]; blob != nil {
-		held = blob.Text()
-	}
-	o.Put(rel, strings.TrimLeft(held+added.String(), "\n"), origin)
-}
-
-func condition(prompt *plugin.Prompt) string {
-	switch prompt.Trigger {
-	case plugin.OnGlob:
-		return "when working on files that match " + strings.Join(prompt.Globs, ", ") + "."
-	case plugin.OnRequest:
-		return "when this fits: " + read.OneLine(writeprompt.Summary(prompt))
-	default:
-		return ""
-	}
-}
-
-// escapeInputs respells each ${word} of an agent's text. Gemini's shipped code takes
-// it for an input of the agent, and refuses to start an agent that lacks one.
-func escapeInputs(body string) string {
-	return plugin.Expand(body, func(v plugin.Variable) (string, bool) {
-		if v.Name == strings.ToUpper(v.Name) {
-			return "${" + v.Name + ":-}", isInput(body, v) // the same to a shell
-		}
-		return "${ " + v.Name + " }", isInput(body, v) // the same to JavaScript
-	})
+	home.AddToContext(o, extension.ContextPath(manifest, contextPath), inContext)
 }

@@ -31,7 +31,9 @@ type Protocol struct {
 	// Keys are the keys of a handler that change how it is run.
 	Keys HandlerKeys `json:"-"`
 	// Qualifies says that a plugin's skills and agents go by PLUGIN:NAME.
-	Qualifies  bool        `json:"qualifies,omitempty"`
+	Qualifies bool `json:"qualifies,omitempty"`
+	// BareAgents says that its agents do not, although it Qualifies.
+	BareAgents bool        `json:"bareAgents,omitempty"`
 	Transcript *Transcript `json:"transcript,omitempty"`
 
 	Reading Reading `json:"reading"`
@@ -58,6 +60,7 @@ type FileTools struct {
 	TakesRelative    bool `json:"-"` // a path reaches the hook as the model wrote it
 	NeverOverwrites  bool `json:"-"` // a write fails if the file exists, and the model then edits it
 	ChecksEditsFirst bool `json:"-"` // an edit that cannot be made sets off no hook
+	ReadsFirst       bool `json:"-"` // a file that exists must be read before it is changed
 	// PatchModels begins the names of the models that get the tool with a Patch.
 	PatchModels string `json:"-"`
 	// PatchesInShell says that other models type the patch in the shell, and that it then counts as a call of that tool too.
@@ -154,6 +157,10 @@ type Event struct {
 	InSubagents bool `json:"inSubagents,omitempty"`
 	// Echoes says that this prompt event fires again for the reason with which a hook kept the model going.
 	Echoes bool `json:"echoes,omitempty"`
+	// AfterResults says that this prompt event fires again, with an empty prompt, whenever the model is sent a tool's result.
+	AfterResults bool `json:"afterResults,omitempty"`
+	// NeedsTerminal says that it does not fire in a run without a user, such as a scenario's.
+	NeedsTerminal bool `json:"-"`
 	// MaxSeconds is the longest timeout that the client allows here, or 0.
 	MaxSeconds float64 `json:"-"`
 	// Caveat says how its timing differs from the neutral event's, for a finding.

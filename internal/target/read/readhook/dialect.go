@@ -59,6 +59,8 @@ type Dialect struct {
 	Types     []string // the handler types that it runs
 	Skips     []string // those that it knows and passes over; any other makes a handler malformed
 	PerSecond float64  // the unit of timeouts
+	// MillisecondsFrom, if set, is the number from which on a timeout is in milliseconds after all.
+	MillisecondsFrom float64
 	// CommandKeys are where a handler may hold its command line.
 	CommandKeys  []string
 	Shell        Shell

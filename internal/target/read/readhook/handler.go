@@ -110,6 +110,8 @@ func (r *hookReader) readTimeout(hook *plugin.Hook) {
 	timeout, _ := value.Float()
 	hook.Seconds = timeout / r.PerSecond
 	switch {
+	case r.MillisecondsFrom > 0 && timeout >= r.MillisecondsFrom:
+		hook.Seconds = timeout / 1000
 	case r.PerSecond > 1 && timeout > 0 && hook.Seconds < 0.7:
 		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).
 			Help("write %s000 for %[1]s seconds", value.Text)

@@ -92,7 +92,7 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 		return cmp.Or(diag.Nearest(part, sources), sources[0])
 	}
 	matches := func(name string) bool {
-		return name == part || r.Protocol().Matching == protocol.Search && strings.Contains(name, part)
+		return name == part || r.Protocol().Matching.Searches(part) && strings.Contains(name, part)
 	}
 	if !read.MadeOf(part, "_") && !strings.HasPrefix(part, plugin.MCPPrefix) {
 		pattern := part

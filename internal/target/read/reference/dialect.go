@@ -32,10 +32,14 @@ type Dialect struct {
 
 	// Agent and Skill are the names that the model passes to its tools. To the model, a command is a skill.
 	Agent, Skill Form
+	// Command, if set, is the model's name for a command, where that differs from a skill's.
+	Command Form
 	// TypedSkill and TypedCommand are what the user types.
 	TypedSkill, TypedCommand Form
 	// OwnCommands are the client's own, beside which a plugin's command of the same name is typed as /plugin:name.
 	OwnCommands []string
+	// BesideOwn, if set, is the name that such a command gets instead, for the user and the model alike.
+	BesideOwn Form
 	// SkillAlias says that a skill also answers to the name in its frontmatter.
 	SkillAlias bool
 	// ServerTool names a tool of a plugin's own MCP server. It is nil if the client has no known spelling.
@@ -76,15 +80,27 @@ const (
 
 // Name returns what the model calls a prompt of a plugin.
 func (d *Dialect) Name(pluginName string, prompt *plugin.Prompt) string {
-	if prompt.Kind == plugin.Agent {
+	switch {
+	case prompt.Kind == plugin.Agent:
 		return d.Agent.Spell(pluginName, prompt.Name)
+	case d.renames(prompt):
+		return d.BesideOwn.Spell(pluginName, prompt.Name)
+	case prompt.Kind == plugin.Command && d.Command != "":
+		return d.Command.Spell(pluginName, prompt.Name)
+	default:
+		return d.Skill.Spell(pluginName, prompt.Name)
 	}
-	return d.Skill.Spell(pluginName, prompt.Name)
+}
+
+func (d *Dialect) renames(prompt *plugin.Prompt) bool {
+	return d.BesideOwn != "" && prompt.Kind == plugin.Command && slices.Contains(d.OwnCommands, prompt.Name)
 }
 
 // Typed returns what the user types for a prompt of a plugin.
 func (d *Dialect) Typed(pluginName string, prompt *plugin.Prompt) string {
 	switch {
+	case d.renames(prompt):
+		return "/" + d.BesideOwn.Spell(pluginName, prompt.Name)
 	case slices.Contains(d.OwnCommands, prompt.Name):
 		return SlashAndPrefix.Spell(pluginName, prompt.Name)
 	case prompt.Kind == plugin.Skill:

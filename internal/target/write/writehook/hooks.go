@@ -195,7 +195,12 @@ func (w *writer) handler(hook *plugin.Hook, seconds float64) *syntax.Value {
 
 // timeout returns a time in the target's unit, rounded up.
 func (w *writer) timeout(seconds float64) *syntax.Value {
-	return syntax.NewNumber(float64(int(seconds*w.style.Dialect.PerSecond + 0.999)))
+	dialect := w.style.Dialect
+	timeout := float64(int(seconds*dialect.PerSecond + 0.999))
+	if dialect.MillisecondsFrom > 0 && timeout >= dialect.MillisecondsFrom {
+		timeout *= 1000
+	}
+	return syntax.NewNumber(timeout)
 }
 
 // list returns an event's list in the file.

@@ -134,8 +134,8 @@ func (w *writer) toolMatchers(t *translation, to *protocol.Event) []string {
 	}
 	matcher := strings.Join(patterns, "|")
 	// Searched for, a single word such as "replace" would also match the tools of MCP servers.
-	isWord := func(pattern string) bool { return read.MadeOf(pattern, "") }
-	if w.target.Matching == protocol.Search && slices.ContainsFunc(patterns, isWord) {
+	isSearchedWord := func(pattern string) bool { return read.MadeOf(pattern, "") && w.target.Matching.Searches(pattern) }
+	if slices.ContainsFunc(patterns, isSearchedWord) {
 		matcher = "^(" + matcher + ")$"
 	}
 	return []string{matcher}

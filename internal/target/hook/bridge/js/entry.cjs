@@ -113,6 +113,7 @@ function withNewInput(job, verdict, request, changed) {
 async function runEntry(job, commands) {
   const { plan, entry, event, facts } = job;
   if (entry.delivers) return replyOf(job, { context: state().take(job, 'context')?.trim() }, []);
+  if (event.afterResults && !facts.prompt) return replyOf(job, {}, []);
   if (event.echoes && isEcho(job)) return replyOf(job, {}, []);
 
   const request = event.tools && requestOf(job, event.tools);

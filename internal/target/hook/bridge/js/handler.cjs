@@ -158,7 +158,7 @@ async function runHandler(task, request) {
 
   if (!request) {
     /** @type {Facts} */
-    const told = { ...facts, agentType: facts.agentType && promptName(facts.agentType, plan.source, plan.plugin) };
+    const told = { ...facts, agentType: facts.agentType && promptName(facts.agentType, plan.source, plan.plugin, true) };
     const field = event.fields.find(({ fact }) => fact && fact === event.subject);
     const subject = field ? [asText(get(writeFacts([field], told), field.path))] : [];
     // A condition is about a call, so it never holds for another event.

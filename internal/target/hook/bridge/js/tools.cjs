@@ -20,12 +20,13 @@ const NAMES = ['skill', 'subagent_type'];
  * @param {string} name
  * @param {Protocol} client
  * @param {Plugin} plugin
+ * @param {boolean} isAgent
  */
-function promptName(name, client, plugin) {
+function promptName(name, client, plugin, isAgent) {
   const prefix = `${plugin.name}:`;
   const bare = name.startsWith(prefix) ? name.slice(prefix.length) : name;
   if (!plugin.prompts?.includes(bare)) return name;
-  return client.qualifies ? prefix + bare : bare;
+  return client.qualifies && !(isAgent && client.bareAgents) ? prefix + bare : bare;
 }
 
 /**
@@ -83,7 +84,7 @@ function fromNeutral(tool, neutral, client, plugin) {
   const input = { ...neutral };
   for (const key of NAMES) {
     const value = input[key];
-    if (typeof value === 'string') input[key] = promptName(value, client, plugin);
+    if (typeof value === 'string') input[key] = promptName(value, client, plugin, key !== 'skill');
   }
   if (tool.urlsIn && !asText(input[tool.urlsIn]).includes(asText(input.url))) {
     input[tool.urlsIn] = `${asText(input.url)} ${asText(input[tool.urlsIn])}`;

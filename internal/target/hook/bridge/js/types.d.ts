@@ -71,6 +71,7 @@ export interface Event {
   outcomes?: Outcome[];
   inSubagents?: boolean;
   echoes?: boolean;
+  afterResults?: boolean;
   deafAfterFailure?: boolean;
   forms?: Form[];
   exits?: Exit[];
@@ -95,6 +96,7 @@ export interface Protocol {
   shell: string;
   variables?: Variable[];
   qualifies?: boolean;
+  bareAgents?: boolean;
   transcript?: Transcript;
   reading: 'onSuccess' | 'always' | 'instead';
   eventKey?: string;
