@@ -1,0 +1,9 @@
+package qwen
+
+import (
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/target/qwen/driver"
+)
+
+// Driver returns what works the real client.
+func (Target) Driver() client.Driver { return driver.Driver{} }
