@@ -18,7 +18,7 @@ import (
 const defaultKeep = "plugfest-probe"
 
 func (a *app) probeCommand() *cobra.Command {
-	var run, verbose bool
+	var run, literal, verbose bool
 	var keep string
 	command := &cobra.Command{
 		Use:   "probe [PATH]",
@@ -31,6 +31,7 @@ func (a *app) probeCommand() *cobra.Command {
 	}
 	given, format, clients := targetFlag(command, "probe only these, and fail if one is missing", all.Names()), formatFlag(command), addClientFlags(command)
 	command.Flags().BoolVar(&run, "run", false, "also run the plugin's hooks and MCP servers")
+	command.Flags().BoolVar(&literal, "literal", false, "install each plugin with its own run of the client, as a user would; slow")
 	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each plugin's table, however many there are")
 	command.Flags().StringVar(&keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
 	command.Flags().Lookup("keep").NoOptDefVal = defaultKeep
@@ -40,6 +41,7 @@ func (a *app) probeCommand() *cobra.Command {
 			return err
 		}
 		opts.Session.RunCode, opts.Session.Keep = run, keep
+		opts.Literal = literal
 		opts.Progress = a.probeProgress()
 		ctx, stop := interruptible(command)
 		defer stop()

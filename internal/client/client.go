@@ -22,6 +22,8 @@ type Info struct {
 
 	// FlatNames says that components of different plugins can hide one another.
 	FlatNames bool
+	// KeptApart lists the kinds that cannot, despite FlatNames: the client adds the plugin's name to a name that two share.
+	KeptApart []Kind
 	Code      Code
 }
 

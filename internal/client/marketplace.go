@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // maxManifest is the size of the largest file that is parsed.
@@ -28,6 +28,10 @@ type Marketplace struct {
 	Name    string
 	URL     string
 	Plugins []string // the entries to install
+
+	Dir      string // the copy that was published
+	Manifest string // the file in it that lists the plugins, with slashes
+	Added    bool   // the client has it already
 }
 
 type manifest struct {
@@ -47,7 +51,8 @@ type entry struct {
 
 // PublishMarketplace publishes a source. A lone plugin gets a marketplace around it.
 func (s *Session) PublishMarketplace(ctx context.Context, source Source, layout Layout) (Marketplace, error) {
-	listing, isMarketplace := readManifest(source.Dir, layout.Marketplaces)
+	listing, listedIn := readManifest(source.Dir, layout.Marketplaces)
+	isMarketplace := listedIn != ""
 	subfolder := ""
 	if !isMarketplace {
 		subfolder = "plugin"
@@ -70,7 +75,7 @@ func (s *Session) PublishMarketplace(ctx context.Context, source Source, layout 
 			return Marketplace{}, err
 		}
 	}
-	market := Marketplace{Name: listing.Name}
+	market := Marketplace{Name: listing.Name, Dir: dir, Manifest: cmp.Or(listedIn, layout.Marketplaces[0])}
 	for _, e := range listing.Plugins {
 		if e.isLocal() && (!isMarketplace || source.Wants(e.Name)) && !slices.Contains(market.Plugins, e.Name) {
 			market.Plugins = append(market.Plugins, e.Name)
@@ -78,6 +83,18 @@ func (s *Session) PublishMarketplace(ctx context.Context, source Source, layout 
 	}
 	market.URL, err = s.Publish(ctx, dir)
 	return market, err
+}
+
+// PublishMarketplaces publishes each of several sources.
+func (s *Session) PublishMarketplaces(ctx context.Context, sources []Source, layout Layout) ([]Marketplace, error) {
+	markets := make([]Marketplace, len(sources))
+	for i, source := range sources {
+		var err error
+		if markets[i], err = s.PublishMarketplace(ctx, source, layout); err != nil {
+			return nil, err
+		}
+	}
+	return markets, nil
 }
 
 // Wants reports whether a plugin is among those to install.
@@ -101,9 +118,9 @@ func PluginName(dir string, manifests ...string) string {
 	return cmp.Or(found.Name, filepath.Base(absolute))
 }
 
-// readManifest reads what it can of the first file that exists. Judging the
-// file is the client's job.
-func readManifest(dir string, names []string) (found manifest, exists bool) {
+// readManifest reads what it can of the first file that exists, and returns its
+// name, or "" if none does. Judging the file is the client's job.
+func readManifest(dir string, names []string) (found manifest, file string) {
 	for _, name := range names {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		info, err := os.Stat(path)
@@ -114,44 +131,17 @@ func readManifest(dir string, names []string) (found manifest, exists bool) {
 			data, _ := os.ReadFile(path)
 			_ = json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &found)
 		}
-		return found, true
+		return found, name
 	}
-	return found, false
+	return found, ""
 }
 
-// An Installer holds a client's two commands for installing from a marketplace.
-type Installer struct {
-	Add     []string // the marketplace's URL follows
-	Install []string // PLUGIN@MARKETPLACE follows
-
-	// Reason says why a command failed. Default: Explain.
-	Reason func(sandbox.Result) string
-	// Dir, if set, says where an install put a plugin.
-	Dir func(plugin string, out sandbox.Result) string
-}
-
-// InstallFrom adds a marketplace, installs its plugins, and records each outcome.
-func (s *Session) InstallFrom(ctx context.Context, market Marketplace, with Installer) error {
-	if with.Reason == nil {
-		with.Reason = Explain
-	}
-	out, err := s.Exec(ctx, append(slices.Clip(with.Add), market.URL)...)
-	if err != nil {
-		return err
-	}
-	if out.ExitCode != 0 {
-		s.Refused("", with.Reason(out))
+// ReadStrictJSON returns nil for a file that is missing, or that any client's parser might refuse.
+func ReadStrictJSON(path string) *syntax.Value {
+	file, err := syntax.ReadFile(path)
+	if err != nil || syntax.BOMError(file) != nil {
 		return nil
 	}
-	for _, name := range market.Plugins {
-		switch out, err := s.Exec(ctx, append(slices.Clip(with.Install), name+"@"+market.Name)...); {
-		case err != nil:
-			return err
-		case out.ExitCode != 0:
-			s.Refused(name, with.Reason(out))
-		case with.Dir != nil:
-			s.Installed(name, with.Dir(name, out))
-		}
-	}
-	return nil
+	value, _ := syntax.ParseJSON(file)
+	return value
 }

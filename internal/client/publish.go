@@ -20,6 +20,8 @@ type Source struct {
 	// Plugins names the ones to install. Default: all that are in Dir. An
 	// entry that points to another repository is never installed.
 	Plugins []string
+	// Literal has each plugin installed by the client's own command, although its driver knows a quicker way.
+	Literal bool
 	// Edit, if set, may change the copy of Dir before it is committed.
 	Edit func(copied *os.Root) error
 	// CheckDisarmed, if set, is given the copy once its code is taken out. With an error, nothing is installed.

@@ -101,11 +101,6 @@ func (s *Session) Close() error {
 	return errors.Join(s.server.Close(), s.Box.Close())
 }
 
-// Install installs a copy of a marketplace, a plugin or an extension.
-func (s *Session) Install(ctx context.Context, source Source) error {
-	return s.driver.Install(ctx, s, source)
-}
-
 // Refusals returns why the client would not install something.
 func (s *Session) Refusals() []Problem {
 	return s.installed.Problems
@@ -179,11 +174,6 @@ func (s *Session) WriteHome(name string, data []byte) error {
 // Installed records where the client put a plugin.
 func (s *Session) Installed(name, dir string) {
 	s.installed.Plugins = append(s.installed.Plugins, Plugin{name, dir})
-}
-
-// InstallCount returns how many plugins have been recorded as installed.
-func (s *Session) InstallCount() int {
-	return len(s.installed.Plugins)
 }
 
 // Refused records that the client would not install a plugin, or with no name, a marketplace.

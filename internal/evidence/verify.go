@@ -98,7 +98,7 @@ func (b bench) run(ctx context.Context, s *client.Session, facts []*Fact) error 
 	sources, err := b.write(plugins)
 	for _, dir := range sources {
 		if err == nil {
-			err = s.Install(ctx, client.Source{Dir: dir})
+			err = s.Install(ctx, client.Source{Dir: dir, Literal: true})
 		}
 	}
 	if err != nil {

@@ -31,6 +31,8 @@ type Options struct {
 	Clients client.Selection
 	// Session holds what every session shares. Each gets its own folder under Keep.
 	Session client.Options
+	// Literal starts a client once for each plugin, to install it with the command that a user would type.
+	Literal bool
 	// Progress, if set, is told of each step, by several goroutines.
 	Progress func(target, step string)
 }
@@ -107,7 +109,7 @@ func plan(opts Options) ([]*job, error) {
 	}
 	var jobs []*job
 	for _, t := range targets {
-		j := &job{target: t}
+		j := &job{target: t, literal: opts.Literal}
 		for _, unit := range units {
 			// Built output is for its own client, unless the user names both it and another.
 			placement := inspect.PlacementOf(unit, t)
@@ -133,6 +135,7 @@ func isWithin(path, dir string) bool {
 type job struct {
 	target      target.Target
 	predictions []inspect.Prediction
+	literal     bool
 
 	version  string
 	rows     []Component

@@ -22,35 +22,52 @@ const harmlessCommand = "echo plugfest"
 // neither; and such a client may also cut a long listing short.
 func rounds(info client.Info, plugins []*plugin.Plugin) [][]*plugin.Plugin {
 	const maxNames = 400
-	type name struct {
-		kind plugin.Kind
-		text string
+	type round struct {
+		plugins []*plugin.Plugin
+		taken   map[name]bool
 	}
-	var sets [][]*plugin.Plugin
-	var taken []map[name]bool
+	var all []*round
 	for _, plug := range plugins {
-		names := []name{{text: plug.Name}}
-		for _, c := range plug.Components() {
-			switch {
-			case !info.FlatNames || c.Kind == plugin.HookKind || c.Kind == plugin.Rule:
-			case c.Kind == plugin.Command:
-				names = append(names, name{plugin.Skill, c.Name})
-			default:
-				names = append(names, name{c.Kind, c.Name})
-			}
-		}
-		i := slices.IndexFunc(taken, func(used map[name]bool) bool {
-			return len(used)+len(names) <= maxNames && !slices.ContainsFunc(names, func(n name) bool { return used[n] })
+		names := namesOf(info, plug)
+		i := slices.IndexFunc(all, func(r *round) bool {
+			return len(r.taken)+len(names) <= maxNames && !slices.ContainsFunc(names, func(n name) bool { return r.taken[n] })
 		})
 		if i < 0 {
-			i, sets, taken = len(sets), append(sets, nil), append(taken, map[name]bool{})
+			i, all = len(all), append(all, &round{taken: map[name]bool{}})
 		}
-		sets[i] = append(sets[i], plug)
+		all[i].plugins = append(all[i].plugins, plug)
 		for _, n := range names {
-			taken[i][n] = true
+			all[i].taken[n] = true
 		}
 	}
+	sets := make([][]*plugin.Plugin, len(all))
+	for i, r := range all {
+		sets[i] = r.plugins
+	}
 	return sets
+}
+
+// A name is what only one plugin of a round may have.
+type name struct {
+	kind   plugin.Kind
+	plugin string // set if the client keeps such names apart
+	text   string
+}
+
+func namesOf(info client.Info, plug *plugin.Plugin) []name {
+	names := []name{{text: plug.Name}}
+	for _, c := range plug.Components() {
+		switch {
+		case !info.FlatNames || c.Kind == plugin.HookKind || c.Kind == plugin.Rule:
+		case slices.Contains(info.KeptApart, client.Kind(c.Kind)):
+			names = append(names, name{kind: c.Kind, plugin: plug.Name, text: c.Name})
+		case c.Kind == plugin.Command:
+			names = append(names, name{kind: plugin.Skill, text: c.Name})
+		default:
+			names = append(names, name{kind: c.Kind, text: c.Name})
+		}
+	}
+	return names
 }
 
 // runRound installs plugins in a fresh session, runs a turn and judges them.
@@ -59,18 +76,8 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 	if err := tracer.Reset(); err != nil {
 		return err
 	}
-	for _, group := range bySource(plugins) {
-		source := client.Source{Dir: sourceDir(group[0])}
-		for _, plug := range group {
-			source.Plugins = append(source.Plugins, installName(plug))
-		}
-		if s.Options.RunCode {
-			source.Edit = func(copied *os.Root) error { return tracer.Wrap(copied, source.Dir, group...) }
-		}
-		source.CheckDisarmed = func(copied string) error { return checkDisarmed(j.target, source.Dir, copied, group) }
-		if err := s.Install(ctx, source); err != nil {
-			return err
-		}
+	if err := s.Install(ctx, j.sources(plugins, tracer, s.Options.RunCode)...); err != nil {
+		return err
 	}
 	if err := s.Unpublish(); err != nil {
 		return err
@@ -102,6 +109,23 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 		j.problems = append(j.problems, Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: stable(p.Message)})
 	}
 	return nil
+}
+
+// sources returns what to install: each marketplace with its share of the plugins, and each plugin that is in none.
+func (j *job) sources(plugins []*plugin.Plugin, tracer *hooktrace.Tracer, runCode bool) []client.Source {
+	var sources []client.Source
+	for _, group := range bySource(plugins) {
+		source := client.Source{Dir: sourceDir(group[0]), Literal: j.literal}
+		for _, plug := range group {
+			source.Plugins = append(source.Plugins, installName(plug))
+		}
+		if runCode {
+			source.Edit = func(copied *os.Root) error { return tracer.Wrap(copied, source.Dir, group...) }
+		}
+		source.CheckDisarmed = func(copied string) error { return checkDisarmed(j.target, source.Dir, copied, group) }
+		sources = append(sources, source)
+	}
+	return sources
 }
 
 func hasHooks(plug *plugin.Plugin) bool { return len(plug.Hooks) > 0 }

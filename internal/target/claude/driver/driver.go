@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
@@ -39,27 +38,6 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"CLAUDE_CODE_MAX_RETRIES=0",
 	}, nil
-}
-
-// Install adds the source as a marketplace, and installs its plugins.
-func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
-	market, err := s.PublishMarketplace(ctx, source, client.Layout{
-		Marketplaces: []string{".claude-plugin/marketplace.json"},
-		Plugins:      []string{".claude-plugin/plugin.json"},
-	})
-	if err != nil {
-		return err
-	}
-	return s.InstallFrom(ctx, market, client.Installer{
-		Add:     []string{"plugin", "marketplace", "add", "--json", "--"},
-		Install: []string{"plugin", "install", "--json", "--"},
-		Reason: func(out sandbox.Result) string {
-			for result := range client.Events[struct{ Message string }](string(out.Stdout)) {
-				return result.Message
-			}
-			return client.Explain(out)
-		},
-	})
 }
 
 // Call returns the tool call for an action.

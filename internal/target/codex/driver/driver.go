@@ -2,14 +2,11 @@
 package driver
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -44,6 +41,7 @@ type Driver struct{}
 func (Driver) Info() client.Info {
 	return client.Info{
 		Name: "codex", Package: "@openai/codex", Measured: "0.177.3", FlatNames: true,
+		KeptApart: []client.Kind{client.Skill, client.Command, client.Agent},
 		Code: client.Code{
 			Files:     []string{"hooks.json", "mcp.json", ".mcp.json"},
 			Manifests: []string{"plugin.json", "marketplace.json"},
@@ -56,26 +54,6 @@ func (Driver) Info() client.Info {
 func (Driver) Configure(s *client.Session) ([]string, error) {
 	settings := fmt.Appendf(nil, config, s.ModelURL(), client.ServerStartup.Milliseconds(), client.ListingBudget)
 	return nil, s.WriteHome(".codex/config.toml", settings)
-}
-
-// Install adds the source as a marketplace, and installs its plugins.
-func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
-	market, err := s.PublishMarketplace(ctx, source, client.Layout{
-		Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json", ".cursor-plugin/marketplace.json"},
-		Plugins:      []string{"plugin.json", ".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"},
-	})
-	if err != nil {
-		return err
-	}
-	return s.InstallFrom(ctx, market, client.Installer{
-		Add:     []string{"plugin", "marketplace", "add", "--"},
-		Install: []string{"plugin", "add", "--json", "--"},
-		Dir: func(_ string, out sandbox.Result) string {
-			var result struct{ InstalledPath string }
-			_ = json.Unmarshal(out.Stdout, &result) // without a path, nothing is credited to the plugin
-			return cmp.Or(result.InstalledPath, s.Box.Temp)
-		},
-	})
 }
 
 // Call returns the tool call for an action. Codex has no tool for reading or

@@ -1,15 +1,15 @@
 package driver
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/sourcegraph/jsonrpc2"
+
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
@@ -37,18 +37,10 @@ func listing(r stubmodel.Request) []listed {
 	return skills
 }
 
-const skillsRequest = `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"plugfest","version":"1"}}}
-{"method":"initialized"}
-{"id":2,"method":"skills/list","params":{}}
-`
-
-type skillsReply struct {
-	ID     int
-	Result struct {
-		Data []struct {
-			Skills []struct{ Name, Description, Path string }
-			Errors []struct{ Path, Message string }
-		}
+type skillList struct {
+	Data []struct {
+		Skills []struct{ Name, Description, Path string }
+		Errors []struct{ Path, Message string }
 	}
 }
 
@@ -61,7 +53,7 @@ func readSkills(ctx context.Context, s *client.Session, seen *client.Observation
 	for _, skill := range listing(seen.Offer()) {
 		told[skill.path] = skill.text
 	}
-	for _, folder := range reply.Result.Data {
+	for _, folder := range reply.Data {
 		for _, e := range folder.Errors {
 			seen.Complain("listing", "", e.Path+": "+e.Message)
 		}
@@ -99,41 +91,18 @@ func withoutBudget(told, parsed string) string {
 	return parsed
 }
 
-// askForSkills keeps the app server's input open until it has answered: it
-// drops what it is doing when that ends.
-func askForSkills(ctx context.Context, s *client.Session) (skillsReply, error) {
-	stdin, requests, err := os.Pipe()
-	if err != nil {
-		return skillsReply{}, err
-	}
-	defer stdin.Close()
-	defer requests.Close()
-	if _, err := requests.WriteString(skillsRequest); err != nil {
-		return skillsReply{}, err
-	}
-	watcher := &replyWatcher{answered: func() { _ = requests.Close() }}
-	out, err := s.ExecCommand(ctx, sandbox.Command{Args: []string{"app-server"}, Stdin: stdin, Watch: watcher})
-	if err == nil && len(watcher.reply.Result.Data) == 0 {
-		err = fmt.Errorf("codex app-server listed no skills: %s", client.Explain(out))
-	}
-	return watcher.reply, err
-}
-
-type replyWatcher struct {
-	answered func()
-	pending  []byte
-	reply    skillsReply
-}
-
-func (w *replyWatcher) Write(p []byte) (int, error) {
-	w.pending = append(w.pending, p...)
-	end := bytes.LastIndexByte(w.pending, '\n') + 1
-	for reply := range client.Events[skillsReply](string(w.pending[:end])) {
-		if reply.ID == 2 {
-			w.reply = reply
-			w.answered()
+func askForSkills(ctx context.Context, s *client.Session) (list skillList, err error) {
+	err = s.Serve(ctx, []string{appServer}, false, func(conn *jsonrpc2.Conn) error {
+		if err := greet(ctx, conn); err != nil {
+			return err
 		}
+		return conn.Call(ctx, "skills/list", struct{}{}, &list)
+	})
+	if err == nil && len(list.Data) == 0 {
+		err = errors.New("it named no folder")
 	}
-	w.pending = w.pending[end:]
-	return len(p), nil
+	if err != nil {
+		return list, fmt.Errorf("codex app-server listed no skills: %w", err)
+	}
+	return list, nil
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
-	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
@@ -20,6 +19,7 @@ type Driver struct{}
 func (Driver) Info() client.Info {
 	return client.Info{
 		Name: "copilot", Package: "@github/copilot", Measured: "1.0.102", FlatNames: true,
+		KeptApart: []client.Kind{client.Agent},
 		Code: client.Code{
 			Files:     []string{"hooks.json", "mcp.json", ".mcp.json", "lsp.json", ".lsp.json", "extension.mjs", "extension.cjs", "extension.js"},
 			Manifests: []string{"plugin.json", "marketplace.json"},
@@ -35,26 +35,9 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"COPILOT_AUTO_UPDATE=false",
 		"COPILOT_MODEL=stub",
 		"COPILOT_PROVIDER_BASE_URL=" + s.ModelURL() + "/v1",
-		"XDG_CACHE_HOME=" + s.Options.Cache, // it unpacks itself there
+		// It unpacks itself there. The rest of its cache holds clones of marketplaces, which sessions must not share.
+		"COPILOT_PKG_CACHE_HOME=" + filepath.Join(s.Options.Cache, "copilot"),
 	}, s.WriteHome(".copilot/settings.json", fmt.Appendf(nil, `{"disableAllHooks":%t}`, !s.Options.RunCode))
-}
-
-// Install adds the source as a marketplace, and installs its plugins.
-func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
-	market, err := s.PublishMarketplace(ctx, source, client.Layout{
-		Marketplaces: []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", ".claude-plugin/marketplace.json"},
-		Plugins:      []string{".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json", ".claude-plugin/plugin.json"},
-	})
-	if err != nil {
-		return err
-	}
-	return s.InstallFrom(ctx, market, client.Installer{
-		Add:     []string{"plugin", "marketplace", "add", "--"},
-		Install: []string{"plugin", "install", "--"},
-		Dir: func(plugin string, _ sandbox.Result) string {
-			return filepath.Join(s.Box.Home, ".copilot", "installed-plugins", market.Name, plugin)
-		},
-	})
 }
 
 // Call returns the tool call for an action.

@@ -25,10 +25,6 @@ const (
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
   "hooksConfig": {"enabled": %t}
 }`
-
-	// maxInstalls is how many extensions get Gemini's own install command, which
-	// takes seconds each. Later ones are cloned to where it would put them.
-	maxInstalls = 2
 )
 
 // Driver implements client.Driver and client.Validator.
@@ -38,6 +34,7 @@ type Driver struct{}
 func (Driver) Info() client.Info {
 	return client.Info{
 		Name: "gemini", Package: "@google/gemini-cli", Measured: "0.72.0", FlatNames: true,
+		KeptApart: []client.Kind{client.Command},
 		Code: client.Code{
 			Files:     []string{"hooks.json"},
 			Manifests: []string{"gemini-extension.json"},
@@ -54,53 +51,6 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"GEMINI_CLI_NO_RELAUNCH=true",
 	}, writeSettings(s, s.Options.RunCode)
-}
-
-// Install installs an extension, or each one in a folder, from a repository of its own.
-func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
-	staged, err := s.Stage(source, "")
-	if err != nil {
-		return err
-	}
-	for _, dir := range extensionsIn(staged, source) {
-		name := client.PluginName(dir, manifestName)
-		url, err := s.Publish(ctx, dir)
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(s.Box.Home, ".gemini", "extensions", filepath.Base(name))
-		if _, free := os.Stat(target); s.InstallCount() >= maxInstalls && free != nil {
-			if err := s.Git(ctx, dir, "clone", "--quiet", url, target); err != nil {
-				return err
-			}
-		} else if out, err := s.Exec(ctx, "extensions", "install", url, "--consent", "--skip-settings"); err != nil {
-			return err
-		} else if out.ExitCode != 0 {
-			s.Refused(name, client.Explain(out))
-			continue
-		}
-		s.Installed(name, target)
-	}
-	return nil
-}
-
-// extensionsIn returns the wanted extensions one level down, or else dir itself.
-func extensionsIn(dir string, source client.Source) []string {
-	isExtension := func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, manifestName))
-		return err == nil
-	}
-	var wanted []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if sub := filepath.Join(dir, entry.Name()); isExtension(sub) && source.Wants(client.PluginName(sub, manifestName)) {
-			wanted = append(wanted, sub)
-		}
-	}
-	if isExtension(dir) || len(wanted) == 0 {
-		return []string{dir}
-	}
-	return wanted
 }
 
 // Call returns the tool call for an action. Gemini takes a relative path, so it gets the path as written.

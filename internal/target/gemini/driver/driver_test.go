@@ -30,13 +30,14 @@ func TestRealClient(t *testing.T) {
 
 func TestExtensionsWithoutCommands(t *testing.T) {
 	t.Parallel()
+	const count = 2
 	var archive strings.Builder
-	for i := range maxInstalls + 1 {
+	for i := range count {
 		fmt.Fprintf(&archive, "-- e%[1]d/gemini-extension.json --\n{\"name\": \"e%[1]d\", \"version\": \"1\"}\n"+
 			"-- e%[1]d/skills/s/SKILL.md --\n---\nname: s%[1]d\ndescription: A skill.\n---\n", i)
 	}
 	seen := clienttest.Observe(t, Driver{}, clienttest.Write(t, archive.String()), client.Options{}, client.Turn{})
-	if len(seen.Items) != maxInstalls+1 || len(seen.Problems) > 0 {
+	if len(seen.Items) != count || len(seen.Problems) > 0 {
 		t.Errorf("items %+v, problems %+v", seen.Items, seen.Problems)
 	}
 }

@@ -1,0 +1,238 @@
+package e2e
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
+	"github.com/plugfest/plugfest/internal/probe"
+)
+
+var installCases = flag.String("install-cases", `^manifest-(absent|bom|dep-missing|name-spaces|version-number)$`,
+	"a `pattern` for the cases that are installed both ways; each costs a start of each client")
+
+func inEveryQuickClient(t *testing.T, test func(t *testing.T, name string)) {
+	inEveryClient(t, func(t *testing.T, name string) {
+		if _, ok := driverOf(name).(client.QuickInstaller); ok {
+			test(t, name)
+		}
+	})
+}
+
+func TestQuickInstallAgreesWithLiteral(t *testing.T) {
+	t.Parallel()
+	dir := clienttest.Write(t, read(t, "testdata", "install-quirks.txtar"))
+	for link, destination := range map[string]string{
+		"c-links/skills/inside":  "../elsewhere/inside",
+		"c-links/skills/outside": "../../.shared/outside",
+		"c-links/file.md":        "elsewhere/inside/SKILL.md",
+	} {
+		link = filepath.Join(dir, link)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o750), os.Symlink(destination, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	makeMarketplace(t, dir)
+	inEveryQuickClient(t, func(t *testing.T, name string) {
+		quick, literal := compareInstalls(t, name, dir)
+		if quick.starts >= literal.starts && name != "claude" { // a bundle that fails costs it more than the others save
+			t.Errorf("the quick way started the client %d times, and the literal way %d", quick.starts, literal.starts)
+		}
+		for _, want := range []string{"a-plain-skill", "Is $Id: ", "run.sh -rwx", "i-broken"} {
+			if !slices.ContainsFunc(literal.facts, func(fact string) bool { return strings.Contains(fact, want) }) {
+				t.Errorf("nothing was seen of %q", want)
+			}
+		}
+	})
+}
+
+func TestQuickInstallAgreesOnTheCases(t *testing.T) {
+	t.Parallel()
+	cases, dir := filepath.Join(testenv.Unpack(t, "cases/claude.tar.gz"), "claude"), t.TempDir()
+	entries, err := os.ReadDir(cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		if !regexp.MustCompile(*installCases).MatchString(entry.Name()) {
+			continue
+		}
+		plugin := filepath.Join(dir, entry.Name())
+		if err := client.CopyTree(filepath.Join(cases, entry.Name()), plugin); err != nil {
+			t.Fatal(err)
+		}
+		manifest := filepath.Join(plugin, ".claude-plugin", "plugin.json")
+		if text, err := os.ReadFile(manifest); err == nil { // every case calls its plugin p
+			put(t, manifest, strings.ReplaceAll(string(text), `"p"`, `"`+entry.Name()+`"`))
+		}
+	}
+	listPlugins(t, dir)
+	inEveryQuickClient(t, func(t *testing.T, name string) { compareInstalls(t, name, dir) })
+}
+
+// The plugins share the names that the client keeps apart. They take one round, and each is seen with its own description.
+func TestProbeOfManyPluginsStartsEachClientAFewTimes(t *testing.T) {
+	t.Parallel()
+	const plugins, mostStarts = 6, 5
+	files := map[client.Kind]string{client.Skill: "skills/%s/SKILL.md", client.Command: "commands/%s.md", client.Agent: "agents/%s.md"}
+	inEveryQuickClient(t, func(t *testing.T, name string) {
+		info, dir, kept := driverOf(name).Info(), t.TempDir(), t.TempDir()
+		for i := range plugins {
+			for kind, file := range files {
+				component := "my-" + string(kind)
+				if info.FlatNames && !slices.Contains(info.KeptApart, kind) {
+					component += fmt.Sprint(i)
+				}
+				text := fmt.Sprintf("---\nname: %s\ndescription: Belongs to p%d.\n---\nDo it.\n", component, i)
+				put(t, filepath.Join(dir, fmt.Sprint("p", i), fmt.Sprintf(file, component)), text)
+			}
+		}
+		makeMarketplace(t, dir)
+		dist := t.TempDir()
+		plugfest(t, 0, "build", dir, "--target", name, "--out-dir", dist)
+		report := runProbe(t, 0, filepath.Join(dist, name), append(pinned(t, name), "--keep="+kept)...)
+		if len(report.Components) != (len(files)+1)*plugins || len(report.Problems) > 0 {
+			t.Errorf("%d components, and the problems %+v", len(report.Components), report.Problems)
+		}
+		for _, c := range report.Components {
+			if c.Status == probe.Dropped || c.Status == probe.Unverified || c.Mismatch != "" {
+				t.Errorf("%+v", c)
+			}
+		}
+		if starts, _ := filepath.Glob(filepath.Join(kept, name, "*", "run-*.txt")); len(starts) > mostStarts {
+			t.Errorf("the client was started %d times", len(starts))
+		}
+	})
+}
+
+func TestLiteralProbeUsesTheInstallCommand(t *testing.T) {
+	t.Parallel()
+	kept := t.TempDir()
+	runProbe(t, 0, filepath.Join(build(t, example(t)), "gemini"), append(pinned(t, "gemini"), "--literal", "--keep="+kept)...)
+	if first := read(t, kept, "gemini", "round-1", "run-001.txt"); !strings.Contains(first, `"extensions" "install"`) {
+		t.Errorf("the first run was %s", first)
+	}
+}
+
+// makeMarketplace gives each folder a skill and a manifest, and lists them.
+func makeMarketplace(t *testing.T, dir string) {
+	for _, name := range foldersIn(t, dir) {
+		put(t, filepath.Join(dir, name, "skills", name+"-skill", "SKILL.md"), "---\nname: "+name+"-skill\ndescription: A skill.\n---\nDo it.\n")
+		manifest := filepath.Join(dir, name, ".claude-plugin", "plugin.json")
+		if _, err := os.Stat(manifest); err != nil {
+			put(t, manifest, fmt.Sprintf(`{"name": %q, "version": "1.0.0"}`, name))
+		}
+	}
+	listPlugins(t, dir)
+}
+
+// listPlugins makes a folder of Claude plugins into a marketplace, and each of them into an extension too.
+func listPlugins(t *testing.T, dir string) {
+	var entries []string
+	for _, name := range foldersIn(t, dir) {
+		entries = append(entries, fmt.Sprintf(`{"name": %q, "source": "./%[1]s"}`, name))
+		if manifest, err := os.ReadFile(filepath.Join(dir, name, ".claude-plugin", "plugin.json")); err == nil {
+			put(t, filepath.Join(dir, name, "gemini-extension.json"), string(manifest))
+		}
+	}
+	listing := `{"name": "market", "owner": {"name": "x"}, "plugins": [` + strings.Join(entries, ", ") + `]}`
+	put(t, filepath.Join(dir, ".claude-plugin", "marketplace.json"), listing)
+}
+
+func foldersIn(t *testing.T, dir string) (names []string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// An installation is what came of installing a source.
+type installation struct {
+	facts  []string // a line for each installed file, each component that loaded and each complaint
+	starts int      // of the client, before the turn
+}
+
+func compareInstalls(t *testing.T, name, dir string) (quick, literal installation) {
+	quick = installAndLook(t, name, client.Source{Dir: dir})
+	literal = installAndLook(t, name, client.Source{Dir: dir, Literal: true})
+	for _, fact := range quick.facts {
+		if !slices.Contains(literal.facts, fact) {
+			t.Errorf("only the quick way gives:   %s", fact)
+		}
+	}
+	for _, fact := range literal.facts {
+		if !slices.Contains(quick.facts, fact) {
+			t.Errorf("only the literal way gives: %s", fact)
+		}
+	}
+	t.Logf("%d facts; %d starts against %d", len(literal.facts), quick.starts, literal.starts)
+	return quick, literal
+}
+
+func installAndLook(t *testing.T, name string, source client.Source) installation {
+	kept := t.TempDir()
+	s := clienttest.Open(t, driverOf(name), client.Options{Keep: kept})
+	if err := errors.Join(s.Install(t.Context(), source), s.Unpublish()); err != nil {
+		t.Fatal(err)
+	}
+	starts, _ := filepath.Glob(filepath.Join(kept, "run-*.txt"))
+	seen, err := s.Run(t.Context(), client.Turn{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var facts []string
+	for _, plugin := range seen.Plugins {
+		facts = append(facts, installedFiles(t, plugin)...)
+	}
+	for _, item := range seen.Items {
+		facts = append(facts, fmt.Sprintf("%+v", item))
+	}
+	// The box and a client's temporary folders have new names in each session.
+	passing := regexp.MustCompile(`\S*plugfest-\d+(/tmp/[^/\s]*)?|temp_\w+`)
+	for _, problem := range seen.Problems {
+		facts = append(facts, passing.ReplaceAllString(fmt.Sprintf("%+v", problem), "…"))
+	}
+	return installation{facts, len(starts)}
+}
+
+// installedFiles describes each file of an installed copy, less the client's own bookkeeping.
+func installedFiles(t *testing.T, plugin client.Plugin) (facts []string) {
+	bookkeeping := []string{".git", ".in_use", ".gemini-extension-install.json"}
+	err := fs.WalkDir(os.DirFS(plugin.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		top, _, _ := strings.Cut(name, "/")
+		if err != nil || entry.IsDir() || slices.Contains(bookkeeping, top) {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(plugin.Dir, name)
+		content, _ := os.Readlink(path)
+		if info.Mode().IsRegular() {
+			content = read(t, path)
+		}
+		facts = append(facts, fmt.Sprintf("%s has %s %v %q", plugin.Name, name, info.Mode(), content))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return facts
+}

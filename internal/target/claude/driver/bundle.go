@@ -1,0 +1,125 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+const (
+	// bundleMarket names the marketplace of the bundles, which is gone before any turn.
+	bundleMarket = "plugfest-bundles"
+	// smallestBundle is the fewest plugins that repay installing a bundle and removing it.
+	smallestBundle = 3
+)
+
+// A batch is plugins that follow one another in their marketplace. Batches keep
+// that order, since it decides which of two plugins keeps a server that both have.
+type batch struct {
+	plugins []string
+	bundle  string // the name of the empty plugin that depends on them; "" if each needs its own command
+}
+
+// installInBundles installs a marketplace's batches in turn. One plugin that Claude Code
+// refuses fails its whole bundle, whose plugins then go through the command after all.
+func installInBundles(ctx context.Context, s *client.Session, market client.Marketplace) error {
+	batches := intoBatches(market)
+	if !slices.ContainsFunc(batches, func(b batch) bool { return b.bundle != "" }) {
+		return s.InstallFrom(ctx, market, commands())
+	}
+	if err := s.AddMarketplace(ctx, &market, commands()); err != nil || !market.Added {
+		return err
+	}
+	dir, err := writeBundles(s, market.Name, batches)
+	if err != nil {
+		return err
+	}
+	for _, b := range batches {
+		if b.bundle != "" {
+			out, err := s.Exec(ctx, "plugin", "install", "--json", "--marketplace", dir, "--", b.bundle)
+			if err != nil {
+				return err
+			}
+			if out.ExitCode == 0 {
+				continue
+			}
+		}
+		market.Plugins = b.plugins
+		if err := s.InstallFrom(ctx, market, commands()); err != nil {
+			return err
+		}
+	}
+	// This takes the bundles away and leaves their dependencies. It fails if Claude Code never took their marketplace.
+	_, err = s.Exec(ctx, "plugin", "marketplace", "remove", bundleMarket)
+	return err
+}
+
+func intoBatches(market client.Marketplace) []batch {
+	listing := client.ReadStrictJSON(filepath.Join(market.Dir, marketplaceFile))
+	var batches []batch
+	open := false // the last batch can take another plugin
+	for _, name := range market.Plugins {
+		fits := fitsBundle(market.Dir, listing, name)
+		if !fits || !open {
+			batches = append(batches, batch{})
+		}
+		last := &batches[len(batches)-1]
+		last.plugins, open = append(last.plugins, name), fits
+		if len(last.plugins) == smallestBundle {
+			last.bundle = fmt.Sprint("bundle-", len(batches))
+		}
+	}
+	return batches
+}
+
+// fitsBundle reports whether a plugin fares as a dependency just as it does when the user names it.
+// A dependency is always enabled, and so are its own. A fault that is plain to see would only fail the bundle.
+func fitsBundle(root string, listing *syntax.Value, name string) bool {
+	isSpecial := func(v *syntax.Value) bool { return v.Has("defaultEnabled") || v.Has("dependencies") }
+	entries := slices.DeleteFunc(slices.Clone(listing.Get("plugins").List()), func(e *syntax.Value) bool { return e.Get("name").Str() != name })
+	if len(entries) != 1 || isSpecial(entries[0]) || listing.Get("metadata").Has("pluginRoot") {
+		return false
+	}
+	source := entries[0].Get("source").Str()
+	dir := filepath.Join(root, filepath.FromSlash(source))
+	if !strings.HasPrefix(source, "./") || !filepath.IsLocal(source) || !exists(dir) {
+		return false
+	}
+	if !exists(dir, manifestFile) {
+		return true
+	}
+	manifest := client.ReadStrictJSON(filepath.Join(dir, manifestFile))
+	return manifest.Get("name").Str() == name && !isSpecial(manifest)
+}
+
+// writeBundles makes the marketplace of the bundles, and returns its folder.
+func writeBundles(s *client.Session, market string, batches []batch) (string, error) {
+	entries := syntax.NewArray()
+	for _, b := range batches {
+		if b.bundle == "" {
+			continue
+		}
+		dependencies := syntax.NewArray()
+		for _, name := range b.plugins {
+			dependencies.Append(syntax.NewObject().SetString("name", name).SetString("marketplace", market))
+		}
+		entries.Append(syntax.NewObject().SetString("name", b.bundle).SetString("source", "./").Set("dependencies", dependencies))
+	}
+	listing := syntax.NewObject().
+		SetString("name", bundleMarket).
+		Set("owner", syntax.NewObject().SetString("name", "plugfest")).
+		Set("allowCrossMarketplaceDependenciesOn", syntax.NewStrings(market)).
+		Set("plugins", entries)
+	dir := filepath.Join(s.Box.Root, bundleMarket)
+	file := filepath.Join(dir, marketplaceFile)
+	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(file, []byte(listing.JSON()), 0o600)
+}
