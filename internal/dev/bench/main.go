@@ -18,6 +18,7 @@ import (
 
 type settings struct {
 	plugfest, claude, corpus string
+	probe                    string
 	runs                     int
 	large                    bool
 }
@@ -26,6 +27,7 @@ func main() {
 	var s settings
 	flag.StringVar(&s.claude, "claude", "", "the pinned Claude Code, by its full path")
 	flag.StringVar(&s.corpus, "corpus", "", "an archive of the wshobson/agents repository")
+	flag.StringVar(&s.probe, "probe", "", "measure only probe, with the pinned clients in this `folder`; needs -corpus")
 	flag.IntVar(&s.runs, "runs", 11, "runs of each command; the median counts")
 	flag.BoolVar(&s.large, "large", false, "also measure ten times each size, and a 2 GB asset; this takes many minutes")
 	flag.StringVar(&s.plugfest, "inside", "", "used by the benchmark itself: the binary to measure, from inside the sandbox")
@@ -55,6 +57,9 @@ func startInSandbox(s settings) error {
 	compile.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := compile.CombinedOutput(); err != nil {
 		return fmt.Errorf("compile plugfest: %w\n%s", err, out)
+	}
+	if s.probe != "" {
+		return probeBench{plugfest: binary, clients: s.probe, corpus: s.corpus, dir: box.Work, runs: s.runs}.run(ctx)
 	}
 	self, err := os.Executable()
 	if err != nil {

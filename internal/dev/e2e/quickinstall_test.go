@@ -100,7 +100,7 @@ func TestProbeOfManyPluginsStartsEachClientAFewTimes(t *testing.T) {
 		makeMarketplace(t, dir)
 		dist := t.TempDir()
 		plugfest(t, 0, "build", dir, "--target", name, "--out-dir", dist)
-		report := runProbe(t, 0, filepath.Join(dist, name), append(pinned(t, name), "--keep="+kept)...)
+		report := runProbe(t, 0, dist, append(pinned(t, name), "--keep="+kept)...)
 		if len(report.Components) != (len(files)+1)*plugins || len(report.Problems) > 0 {
 			t.Errorf("%d components, and the problems %+v", len(report.Components), report.Problems)
 		}

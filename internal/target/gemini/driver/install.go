@@ -36,15 +36,18 @@ func install(ctx context.Context, s *client.Session, source client.Source, mayCl
 		return err
 	}
 	for _, dir := range extensionsIn(staged, source) {
-		url, err := s.Publish(ctx, dir)
-		if err != nil {
+		if err := s.Commit(ctx, dir); err != nil {
 			return err
 		}
 		name := client.PluginName(dir, manifestName)
 		home := filepath.Join(s.Box.Home, ".gemini", "extensions", filepath.Base(name))
-		if mayClone && cloneIfSure(ctx, s, url, home) {
+		if mayClone && cloneIfSure(ctx, s, dir, home) {
 			s.Installed(name, home)
 			continue
+		}
+		url, err := s.RemoteURL(ctx, dir)
+		if err != nil {
+			return err
 		}
 		switch out, err := s.Exec(ctx, "extensions", "install", url, "--consent", "--skip-settings"); {
 		case err != nil:
@@ -60,13 +63,13 @@ func install(ctx context.Context, s *client.Session, source client.Source, mayCl
 
 // cloneIfSure puts an extension in its home, unless Gemini might refuse it or change it.
 // It judges the clone, since git may have left the manifest out or rewritten it.
-func cloneIfSure(ctx context.Context, s *client.Session, url, home string) bool {
+func cloneIfSure(ctx context.Context, s *client.Session, repository, home string) bool {
 	if _, err := os.Lstat(home); err == nil {
 		return false
 	}
 	clone := filepath.Join(s.Box.Temp, "extension")
 	defer os.RemoveAll(clone)
-	if s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", url, clone) != nil || !isSurelyAccepted(clone) {
+	if s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", repository, clone) != nil || !isSurelyAccepted(clone) {
 		return false
 	}
 	return os.MkdirAll(filepath.Dir(home), 0o750) == nil && os.Rename(clone, home) == nil
