@@ -9,8 +9,8 @@ import (
 // It is for a client without marketplaces. A plugin is a folder that has one of the manifests.
 func PluginsIn(dir string, source Source, manifests ...string) []string {
 	isPlugin := func(dir string) bool {
-		_, exists := readManifest(dir, manifests)
-		return exists
+		_, file := readManifest(dir, manifests)
+		return file != ""
 	}
 	var wanted []string
 	entries, _ := os.ReadDir(dir)
