@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func TestInstalled(t *testing.T) {
 	shell{t, clone, []string{"GOBIN=" + bin}}.run("go", "install", "./cmd/plugfest")
 	binary := filepath.Join(bin, "plugfest")
 
-	t.Run("clone", func(t *testing.T) { buildsAndValidates(t, binary) })
+	t.Run("clone", func(t *testing.T) { worksOutsideTheCheckout(t, binary) })
 	t.Run("action", func(t *testing.T) { actionAnnotates(t, binary) })
 	t.Run("pre-commit", func(t *testing.T) { hookStopsABrokenSkill(t, clone, bin) })
 	t.Run("release", func(t *testing.T) {
@@ -37,7 +38,7 @@ func TestInstalled(t *testing.T) {
 				if got := (shell{t: t}).run(installed, "--version"); got != "plugfest version "+releaseVersion+"\n" {
 					t.Errorf("--version printed %q", got)
 				}
-				buildsAndValidates(t, installed)
+				worksOutsideTheCheckout(t, installed)
 			})
 		}
 	})
@@ -96,29 +97,40 @@ func unpackArchive(t *testing.T, dist string) string {
 	return binary
 }
 
-func buildsAndValidates(t *testing.T, binary string) {
-	plugins := map[string]func(*testing.T) string{
-		"release-notes": func(t *testing.T) string {
-			dir := t.TempDir()
-			check(t, os.CopyFS(dir, os.DirFS("../examples/release-notes")))
-			check(t, os.RemoveAll(filepath.Join(dir, "dist")))
-			return dir
-		},
-		"superpowers": func(t *testing.T) string {
-			return filepath.Join(testenv.Unpack(t, "corpus/superpowers.tar.gz"), "superpowers")
-		},
+// worksOutsideTheCheckout uses an installed plugfest on copies of the example and of a real plugin.
+func worksOutsideTheCheckout(t *testing.T, binary string) {
+	t.Run("release-notes", func(t *testing.T) {
+		sh := shell{t: t, dir: t.TempDir()}
+		check(t, os.CopyFS(sh.dir, os.DirFS("../examples/release-notes")))
+		check(t, os.RemoveAll(filepath.Join(sh.dir, "dist")))
+		simulatesAndReports(sh, binary)
+		buildsAndValidates(sh, binary)
+	})
+	t.Run("superpowers", func(t *testing.T) {
+		buildsAndValidates(shell{t: t, dir: filepath.Join(testenv.Unpack(t, "corpus/superpowers.tar.gz"), "superpowers")}, binary)
+	})
+}
+
+func buildsAndValidates(sh shell, binary string) {
+	sh.run(binary, "validate")
+	sh.run(binary, "build")
+	if out := sh.run(binary, "validate", "dist/codex"); !strings.Contains(out, "1 plugin") {
+		sh.t.Errorf("the built plugin was not checked:\n%s", out)
 	}
-	for name, copyOf := range plugins {
-		t.Run(name, func(t *testing.T) {
-			sh := shell{t: t, dir: copyOf(t)}
-			sh.run(binary, "validate")
-			sh.run(binary, "build")
-			if out := sh.run(binary, "validate", "dist/codex"); !strings.Contains(out, "1 plugin") {
-				t.Errorf("the built plugin was not checked:\n%s", out)
-			}
-			write(t, filepath.Join(sh.dir, "skills", "broken", "SKILL.md"), brokenSkill)
-			sh.exits(1, binary, "validate")
-		})
+	write(sh.t, filepath.Join(sh.dir, "skills", "broken", "SKILL.md"), brokenSkill)
+	sh.exits(1, binary, "validate")
+}
+
+// simulatesAndReports needs what the program embeds: the hook bridge, and the report's page.
+func simulatesAndReports(sh shell, binary string) {
+	testenv.Tool(sh.t, "node")
+	if out := sh.run(binary, "test", "--simulate"); !regexp.MustCompile(`[1-9]\d* passed`).MatchString(out) {
+		sh.t.Errorf("no scenario passed:\n%s", out)
+	}
+	sh.run(binary, "report")
+	page := read(sh.t, filepath.Join(sh.dir, "plugfest-report.html"))
+	if !strings.Contains(page, "notes-reviewer") || !strings.Contains(page, read(sh.t, "../internal/report/page/page.js")) {
+		sh.t.Error("the report lacks the example's agent, or the page's script")
 	}
 }
 
