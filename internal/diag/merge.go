@@ -25,12 +25,11 @@ func Merge(findings []*Finding) []*Finding {
 }
 
 func compare(a, b *Finding) int {
-	return cmp.Or(
-		strings.Compare(a.Span.Path(), b.Span.Path()),
-		cmp.Compare(a.Span.Start, b.Span.Start),
-		strings.Compare(a.Rule.ID, b.Rule.ID),
-		strings.Compare(a.Message, b.Message),
-	)
+	// Most pairs differ here, and cmp.Or would compare their messages too.
+	if order := strings.Compare(a.Span.Path(), b.Span.Path()); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), strings.Compare(a.Rule.ID, b.Rule.ID), strings.Compare(a.Message, b.Message))
 }
 
 // absorb adds what another target's report of the same mistake has.

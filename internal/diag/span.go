@@ -107,8 +107,30 @@ func (f *File) Position(offset int) Position {
 	if f == nil || offset == 0 {
 		return Position{1, 1}
 	}
+	if line, found := f.earlyLine(offset); found {
+		column := utf8.RuneCountInString(f.Text[min(line.Start, offset):offset])
+		return Position{strings.Count(f.Text[:offset], "\n") + 1, column + 1}
+	}
 	line, start := f.lineOf(offset)
 	return Position{line, f.runesBefore(offset) - f.runesBefore(min(start, offset)) + 1}
+}
+
+// earlyLine returns the line that holds an offset, if that ends near the start of the file.
+// Most findings are there, and so most files need no index of their lines.
+func (f *File) earlyLine(offset int) (line Span, found bool) {
+	head := f.Text[:min(len(f.Text), milestoneSpacing)]
+	length := strings.IndexByte(head[min(offset, len(head)):], '\n')
+	if length < 0 {
+		return Span{}, false
+	}
+	start := max(strings.LastIndexByte(head[:offset], '\n')+1, f.firstLineStart())
+	return f.withoutReturn(start, offset+length), true
+}
+
+func (f *File) firstLineStart() int { return len(f.Text) - len(strings.TrimPrefix(f.Text, BOM)) }
+
+func (f *File) withoutReturn(start, end int) Span {
+	return f.Span(start, start+len(strings.TrimSuffix(f.Text[start:end], "\r")))
 }
 
 func (f *File) runesBefore(offset int) int {
@@ -122,12 +144,14 @@ func (f *File) runesBefore(offset int) int {
 
 // Line returns the line that holds offset, without its line ending.
 func (f *File) Line(offset int) Span {
-	line, start := f.lineOf(offset)
-	text := f.Text[start:]
-	if line < len(f.lineStarts) {
-		text = f.Text[start : f.lineStarts[line]-1]
+	if line, found := f.earlyLine(offset); found {
+		return line
 	}
-	return f.Span(start, start+len(strings.TrimSuffix(text, "\r")))
+	line, start := f.lineOf(offset)
+	if line == len(f.lineStarts) {
+		return f.withoutReturn(start, len(f.Text))
+	}
+	return f.withoutReturn(start, f.lineStarts[line]-1)
 }
 
 func (f *File) lineOf(offset int) (line, start int) {
@@ -140,7 +164,7 @@ func (f *File) indexLines() {
 	if utf8.RuneCountInString(f.Text) != len(f.Text) {
 		f.setMilestones()
 	}
-	start := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
+	start := f.firstLineStart()
 	for {
 		f.lineStarts = append(f.lineStarts, start)
 		i := strings.IndexByte(f.Text[start:], '\n')

@@ -274,6 +274,9 @@ func (d *Document) unopened(front Frontmatter) Frontmatter {
 // InvalidUTF8Error points at the first byte of a span that is not UTF-8, or returns nil.
 func InvalidUTF8Error(in diag.Span) *Error {
 	text := in.Text()
+	if utf8.ValidString(text) {
+		return nil
+	}
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
 			return &Error{Span: in.File.Span(in.Start+i, in.Start+i+1), Message: "the file is not valid UTF-8", Hint: "save it as UTF-8, not Latin-1 or Windows-1252"}

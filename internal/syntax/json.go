@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,8 @@ func ParseJSON(f *diag.File) (*Value, *Error) {
 		return nil, err
 	}
 	p := jsonParser{file: f, base: afterBOM(f)}
-	p.decoder = jsontext.NewDecoder(strings.NewReader(f.Text[p.base:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	// The decoder reads a Buffer in place, and any other reader in many small steps.
+	p.decoder = jsontext.NewDecoder(bytes.NewBufferString(f.Text[p.base:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	value, err := p.value(1)
 	if err != nil {
 		return nil, err

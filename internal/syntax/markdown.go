@@ -99,7 +99,7 @@ func followsBracket(body string, wanted func(path string) bool) bool {
 		if i < 0 || i+1 == len(body) {
 			return false
 		}
-		if body = body[i+1:]; body[0] != '(' && body[0] != ':' {
+		if body = body[i+1:]; body[0] != '(' && body[0] != ':' || strings.HasPrefix(body, "(https://") {
 			continue
 		}
 		if path := relativePath(linkDestination(body[1:])); path != "" && wanted(path) {

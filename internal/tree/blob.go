@@ -17,7 +17,7 @@ import (
 const HasModes = runtime.GOOS != "windows"
 
 // A Blob is a file's content. Trees share blobs, so a file that build copies to
-// seven targets is still read and parsed once, and findings point at its source.
+// every target is still read and parsed once, and findings point at its source.
 type Blob struct {
 	Display string // its path in reports
 	Disk    string // its path on disk; "" if it was generated

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -29,11 +29,11 @@ type disk struct {
 	asCommitted bool
 	judge       func() judge // of the root
 	linkJudges  sync.Map     // the answers of judgeAt
-	folderLinks atomic.Int32
 
-	mu       sync.Mutex
-	failures []*GitFailure
-	overlaid map[string][]*Node // the nodes made so far for each file of the overlay
+	mu          sync.Mutex
+	failures    []*GitFailure
+	folderLinks map[string]bool    // by their paths in the tree
+	overlaid    map[string][]*Node // the nodes made so far for each file of the overlay
 }
 
 // A place is where a folder really is, and how it was reached.
@@ -89,12 +89,12 @@ func openDisk(dir string, d *disk) (*Node, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	d.added = d.overlay.newFiles()
+	d.added, d.folderLinks = d.overlay.newFiles(), map[string]bool{}
 	d.root, d.origin = resolved, &origin{syntax.DisplayPath(dir), d}
 	d.workFolder, _ = os.Getwd() // without it, paths are merely longer
 	d.judge = sync.OnceValue(d.rootJudge)
 	root := &Node{Name: filepath.Base(absolute), origin: d.origin}
-	d.makeFolder(root, &place{path: resolved})
+	d.makeFolder(root, resolved, nil)
 	return root, nil
 }
 
@@ -117,32 +117,40 @@ func (d *disk) shortest(display string) string {
 	return display
 }
 
-func (d *disk) makeFolder(n *Node, at *place) {
-	if at.depth > syntax.MaxDepth {
+func (d *disk) makeFolder(n *Node, path string, above *place) {
+	depth := 0
+	if above != nil {
+		depth = above.depth + 1
+	}
+	if depth > syntax.MaxDepth {
 		n.Fault = ErrTooDeep
 		return
 	}
-	n.folder = &folder{list: func() ([]*Node, error) { return d.list(n, at) }}
+	n.folder = &folder{list: func() *contents { return d.list(n, &place{path: path, above: above, depth: depth}) }}
 }
 
-func (d *disk) list(dir *Node, at *place) ([]*Node, error) {
+func (d *disk) list(dir *Node, at *place) *contents {
 	entries, err := readFolder(at.path)
 	entries = append(entries, d.added[at.path]...)
 	d.appointJudge(dir, at, entries)
-	nodes, children := make([]Node, len(entries)), make([]*Node, 0, len(entries))
+	found := &contents{
+		all: make([]*Node, 0, len(entries)), err: withoutPath(err),
+		gitFailure: at.judge.failure, incomplete: lackOf(dir, at, entries),
+	}
+	nodes := make([]Node, len(entries))
 	for i, entry := range entries {
 		path := at.path + string(filepath.Separator) + entry.name
 		if blob, overlaid := d.overlay[path]; entry.name == ".git" || overlaid && blob == nil {
 			continue
 		}
-		nodes[i] = Node{Name: entry.name, Path: join(dir.Path, entry.name), Parent: dir, origin: dir.origin}
+		nodes[i] = Node{Name: entry.name, Path: joinWithin(path, dir.Path, entry.name), Parent: dir, origin: dir.origin}
 		d.fill(&nodes[i], path, entry, at)
-		children = append(children, &nodes[i])
+		found.all = append(found.all, &nodes[i])
 	}
-	return children, withoutPath(err)
+	return found
 }
 
-// appointJudge settles who says what is ignored in a folder, and notes what git has left out of it.
+// appointJudge settles who says what is ignored in a folder.
 func (d *disk) appointJudge(dir *Node, at *place, entries []dirEntry) {
 	switch {
 	case at.above == nil:
@@ -153,12 +161,16 @@ func (d *disk) appointJudge(dir *Node, at *place, entries []dirEntry) {
 		at.judge = d.enter(at.above.judge, at.path, entries)
 	}
 	at.judge = at.judge.reading(at.path, entries)
-	dir.folder.gitFailure, dir.folder.incomplete = at.judge.failure, at.judge.lacking()
+}
+
+// lackOf says what git has left out of a folder, or returns nil.
+func lackOf(dir *Node, at *place, entries []dirEntry) error {
 	if len(entries) == 0 && at.above != nil {
 		if _, kind := at.above.judge.verdict(dirEntry{dir.Name, fs.ModeDir}); kind == nestedRepository {
-			dir.folder.incomplete = ErrSubmoduleEmpty
+			return ErrSubmoduleEmpty
 		}
 	}
+	return at.judge.lacking()
 }
 
 // fill makes n the file, folder or fault that lies at path.
@@ -177,7 +189,7 @@ func (d *disk) fill(n *Node, path string, entry dirEntry, at *place) {
 	switch {
 	case n.Fault != nil:
 	case mode.IsDir():
-		d.makeFolder(n, &place{path: path, above: at, depth: at.depth + 1})
+		d.makeFolder(n, path, at)
 	case !mode.IsRegular():
 		n.Fault = syntax.ErrNotRegular
 	case d.overlay[path] != nil:
@@ -219,4 +231,13 @@ func join(dir, name string) string {
 		return dir + name
 	}
 	return dir + "/" + name
+}
+
+// joinWithin is join for a name that ends a longer path. That mostly has the folder too, and then nothing is allocated.
+func joinWithin(longer, dir, name string) string {
+	before := longer[:len(longer)-len(name)]
+	if above, found := strings.CutSuffix(before, "/"); found && dir != "" && strings.HasSuffix(above, dir) {
+		return longer[len(above)-len(dir):]
+	}
+	return join(dir, name)
 }

@@ -1,6 +1,10 @@
 package tree
 
-import "github.com/plugfest/plugfest/internal/diag"
+import (
+	"slices"
+
+	"github.com/plugfest/plugfest/internal/diag"
+)
 
 // standIn gives a node the overlay's content for a path, and notes the node for Edit.
 func (d *disk) standIn(n *Node, path string) {
@@ -10,7 +14,8 @@ func (d *disk) standIn(n *Node, path string) {
 	if d.overlaid == nil {
 		d.overlaid = map[string][]*Node{}
 	}
-	d.overlaid[path] = append(d.overlaid[path], n)
+	isForgotten := func(old *Node) bool { return old.Path == n.Path }
+	d.overlaid[path] = append(slices.DeleteFunc(d.overlaid[path], isForgotten), n)
 }
 
 func (n *Node) take(edited *Blob) {

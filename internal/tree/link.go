@@ -100,8 +100,18 @@ func (d *disk) resolve(n *Node, link string, at *place, follow func(string) (str
 			return "", 0, ErrLinkLoop
 		}
 	}
-	if d.folderLinks.Add(1) > maxFolderLinks {
+	if !d.admitFolderLink(n) {
 		return "", 0, errTooManyLinks
 	}
 	return path, info.Mode(), nil
+}
+
+// admitFolderLink reports whether a link is within the limit. It counts once, however often its folder is listed.
+func (d *disk) admitFolderLink(link *Node) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.folderLinks) < maxFolderLinks {
+		d.folderLinks[link.Path] = true
+	}
+	return d.folderLinks[link.Path]
 }

@@ -20,21 +20,31 @@ func (f Files) RemoveAll(dir string) {
 
 // Tree returns the files as a tree whose root has the given name and is shown as display.
 func (f Files) Tree(name, display string) *Node {
-	root := &Node{Name: name, origin: &origin{display: display}, folder: &folder{}}
-	folders := map[string]*Node{"": root}
+	root := &Node{Name: name, origin: &origin{display: display}}
+	type filling struct {
+		dir *Node
+		contents
+	}
+	folders := map[string]*filling{}
+	makeFolder := func(n *Node) *filling {
+		filled := &filling{dir: n}
+		n.folder = &folder{list: func() *contents { return &filled.contents }}
+		folders[n.Path] = filled
+		return filled
+	}
 	var add func(rel string) *Node
 	add = func(rel string) *Node {
 		dir, name := path.Split(rel)
 		dir = strings.TrimSuffix(dir, "/")
 		parent := folders[dir]
 		if parent == nil {
-			parent = add(dir)
-			parent.folder, folders[dir] = &folder{}, parent
+			parent = makeFolder(add(dir))
 		}
-		n := &Node{Name: name, Path: rel, Parent: parent, origin: root.origin}
-		parent.folder.all = append(parent.folder.all, n)
+		n := &Node{Name: name, Path: rel, Parent: parent.dir, origin: root.origin}
+		parent.all = append(parent.all, n)
 		return n
 	}
+	makeFolder(root)
 	for rel, blob := range f {
 		add(rel).Blob = blob
 	}

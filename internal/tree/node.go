@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/plugfest/plugfest/internal/diag"
 )
@@ -36,9 +37,14 @@ type Link struct {
 }
 
 type folder struct {
-	once    sync.Once
-	list    func() ([]*Node, error)
-	all     []*Node // sorted by name
+	list  func() *contents
+	mu    sync.Mutex // held while listing
+	known atomic.Pointer[contents]
+}
+
+// contents is what a folder holds.
+type contents struct {
+	all     []*Node // sorted by name, once the folder knows them
 	visible []*Node
 	err     error
 
@@ -82,22 +88,33 @@ func (o *origin) displayOf(rel string) string {
 // At returns a span for a finding about the node as a whole.
 func (n *Node) At() diag.Span { return diag.At(n.Display()) }
 
-func (n *Node) listed() *folder {
+// nothing is what a file holds, as a folder.
+var nothing contents
+
+func (n *Node) listed() *contents {
 	if !n.IsDir() {
-		return &folder{}
+		return &nothing
 	}
-	f := n.folder
-	f.once.Do(func() {
-		if f.list != nil {
-			f.all, f.err = f.list()
-			f.list = nil
-		}
-		slices.SortFunc(f.all, func(a, b *Node) int { return strings.Compare(a.Name, b.Name) })
-		if f.visible = f.all; slices.ContainsFunc(f.all, isIgnored) {
-			f.visible = slices.DeleteFunc(slices.Clone(f.all), isIgnored)
-		}
-	})
-	return f
+	if known := n.folder.known.Load(); known != nil {
+		return known
+	}
+	return n.folder.learn()
+}
+
+func (f *folder) learn() *contents {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known := f.known.Load(); known != nil {
+		return known
+	}
+	found := f.list()
+	slices.SortFunc(found.all, func(a, b *Node) int { return strings.Compare(a.Name, b.Name) })
+	found.visible = found.all
+	if slices.ContainsFunc(found.all, isIgnored) {
+		found.visible = slices.DeleteFunc(slices.Clone(found.all), isIgnored)
+	}
+	f.known.Store(found)
+	return found
 }
 
 func isIgnored(n *Node) bool { return n.Ignored }
@@ -215,14 +232,10 @@ func (n *Node) LinkBelow(dir *Node) *Node {
 	return link
 }
 
-// Forget lets go of all content read below n, to keep a long run in little memory.
-// Nothing else may be using those nodes at the time.
+// Forget lets go of all that was read below a folder on disk, to keep a long run in little memory.
+// The old nodes stay usable, but a later look at the folder lists it again and finds new ones.
 func (n *Node) Forget() {
-	if n.IsFile() && n.Blob.Disk != "" {
-		n.Blob.content = content{}
-	} else if n.IsDir() {
-		for _, child := range n.folder.all {
-			child.Forget()
-		}
+	if n.IsDir() && n.origin.disk != nil {
+		n.folder.known.Store(nil)
 	}
 }

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"encoding/binary"
-	"errors"
 	"io/fs"
 	"os"
 	"strings"
@@ -10,27 +9,55 @@ import (
 	"syscall"
 	"unsafe"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// Reading is most of a run, and package os spends twice the system calls on a
-// small file: it offers each one to the poller.
+// Reading is most of a run, and package os spends twice the system calls on a small file: it offers each one to the poller.
+// The calls are raw, since the scheduler would otherwise pass the processor to another thread in many of them, with no work for it.
 
 func open(path string, flags int) (int, error) {
+	name, err := syscall.BytePtrFromString(path)
+	if err != nil {
+		return 0, err
+	}
+	from := unix.AT_FDCWD
+	flags |= syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK | syscall.O_LARGEFILE
 	for {
-		fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC|syscall.O_NONBLOCK|flags, 0)
-		if !errors.Is(err, syscall.EINTR) {
-			return fd, err
+		fd, _, errno := syscall.RawSyscall(syscall.SYS_OPENAT, uintptr(from), uintptr(unsafe.Pointer(name)), uintptr(flags))
+		if errno != syscall.EINTR {
+			return outcome(fd, errno)
 		}
 	}
 }
+
+// fill makes a call that reads into a buffer, and returns how many bytes it gave.
+func fill(call uintptr, fd int, buffer []byte) (int, error) {
+	for {
+		n, _, errno := syscall.RawSyscall(call, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(buffer))), uintptr(len(buffer)))
+		if errno != syscall.EINTR {
+			return outcome(n, errno)
+		}
+	}
+}
+
+func outcome(result uintptr, errno syscall.Errno) (int, error) {
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(result), nil
+}
+
+// release closes a descriptor that was only read from, so that nothing can be lost.
+func release(fd int) { _, _, _ = syscall.RawSyscall(syscall.SYS_CLOSE, uintptr(fd), 0, 0) }
 
 func readRegular(path string) (string, fileInfo, error) {
 	fd, err := open(path, 0)
 	if err != nil {
 		return "", fileInfo{}, err
 	}
-	defer syscall.Close(fd)
+	defer release(fd)
 	var stat syscall.Stat_t
 	if err := syscall.Fstat(fd, &stat); err != nil {
 		return "", fileInfo{}, err
@@ -44,9 +71,8 @@ func readRegular(path string) (string, fileInfo, error) {
 	}
 	data, done := make([]byte, stat.Size), 0
 	for done < len(data) {
-		n, err := syscall.Read(fd, data[done:])
+		n, err := fill(syscall.SYS_READ, fd, data[done:])
 		switch {
-		case errors.Is(err, syscall.EINTR):
 		case err != nil:
 			return "", info, err
 		case n == 0:
@@ -72,16 +98,13 @@ func readFolder(path string) ([]dirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.Close(fd)
+	defer release(fd)
 	buffer := direntBuffers.Get().(*[16 << 10]byte)
 	defer direntBuffers.Put(buffer)
 	var entries []dirEntry
 	for {
-		n, err := syscall.ReadDirent(fd, buffer[:])
-		if errors.Is(err, syscall.EINTR) {
-			continue
-		}
-		if n <= 0 || err != nil {
+		n, err := fill(syscall.SYS_GETDENTS64, fd, buffer[:])
+		if n == 0 || err != nil {
 			return entries, err
 		}
 		for records := string(buffer[:n]); records != ""; {

@@ -15,7 +15,7 @@ func (n *Node) With(files Files) *Node {
 
 // layered returns the content of dir: that of base, which is nil for a new folder, with files laid over it.
 func layered(dir, base *Node, files Files) *folder {
-	return &folder{list: func() ([]*Node, error) {
+	return &folder{list: func() *contents {
 		children := map[string]*Node{}
 		for _, entry := range base.Entries() {
 			child := *entry
@@ -42,6 +42,6 @@ func layered(dir, base *Node, files Files) *folder {
 				child.folder = layered(child, find(base.Entries(), name), below[name])
 			}
 		}
-		return slices.Collect(maps.Values(children)), base.ListError()
+		return &contents{all: slices.Collect(maps.Values(children)), err: base.ListError()}
 	}}
 }

@@ -134,12 +134,12 @@ func (m *memo) family(dir *tree.Node, check func() []outcome) []outcome {
 }
 
 // checkNames is the function of that name, whose answer no edit to a file's text changes.
-func (m *memo) checkNames(scan *discover.Scan, units []*discover.Unit) []*diag.Finding {
+func (m *memo) checkNames(scan *discover.Scan, families []family) []*diag.Finding {
 	if m == nil {
-		return checkNames(scan, units)
+		return checkNames(scan, families)
 	}
 	if !m.namesKnown {
-		m.names, m.namesKnown = checkNames(scan, units), true
+		m.names, m.namesKnown = checkNames(scan, families), true
 	}
 	return m.copies(m.names)
 }

@@ -100,8 +100,13 @@ func (c *textChecker) checkUnlessKnown(t *text) {
 	}
 }
 
+// scanned holds texts that have been checked, since their lists of references would be a sixth of all that a run allocates.
+var scanned = sync.Pool{New: func() any { return new(reference.Text) }}
+
 func (c *textChecker) check(t *text) {
-	t.Text = reference.Scan(t.body.Text())
+	t.Text = scanned.Get().(*reference.Text)
+	defer scanned.Put(t.Text)
+	t.Rescan(t.body.Text())
 	if project.HasMarkers(t.body.File) {
 		var faults []*diag.Finding
 		t.markers, faults = project.ReadMarkers(t.body.File, all.Names())

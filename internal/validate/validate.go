@@ -12,7 +12,6 @@ import (
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
-	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -195,18 +194,14 @@ func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) o
 		}
 		total.Marketplaces = len(roots)
 		units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
-		checkFamily := func(family []*discover.Unit) []outcome {
-			return c.memo.family(family[0].Dir, func() []outcome { return c.checkFamily(ctx, family) })
-		}
-		for _, outcomes := range parallel.Map(families(units), checkFamily) {
-			for _, one := range outcomes {
-				total.add(one.Checked)
-				total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
-				total.evals = append(total.evals, one.evals...)
-			}
+		families := familiesOf(units, scan)
+		for _, one := range c.checkFamilies(ctx, families) {
+			total.add(one.Checked)
+			total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
+			total.evals = append(total.evals, one.evals...)
 		}
 		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
-		total.findings = append(total.findings, c.memo.checkNames(scan, units)...)
+		total.findings = append(total.findings, c.memo.checkNames(scan, families)...)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.covered(f.Span.Path()) })
 	if !total.some && !skipped && len(total.findings) == 0 {
@@ -222,31 +217,6 @@ func (c *checker) nothingToCheck(name string) *diag.Finding {
 		lookedFor = "a Clowder manifest"
 	}
 	return diag.New(rule.NothingToCheck, diag.At(syntax.DisplayPath(name)), "nothing to check here").Help("looked for %s", lookedFor)
-}
-
-// families groups the units that share a folder, so that one worker has it to itself.
-func families(units []*discover.Unit) [][]*discover.Unit {
-	var groups [][]*discover.Unit
-	for i, unit := range units {
-		if i > 0 && units[i-1].Dir == unit.Dir {
-			groups[len(groups)-1] = append(groups[len(groups)-1], unit)
-		} else {
-			groups = append(groups, []*discover.Unit{unit})
-		}
-	}
-	return groups
-}
-
-func (c *checker) checkFamily(ctx context.Context, units []*discover.Unit) []outcome {
-	outcomes := make([]outcome, len(units))
-	for i, unit := range units {
-		outcomes[i] = c.checkUnit(ctx, unit)
-	}
-	// No other unit reads these, and they are nearly all of the memory.
-	if dir := units[0].Dir; dir != c.place.Root && !c.memo.isEdited(dir) {
-		dir.Child("skills").Forget()
-	}
-	return outcomes
 }
 
 func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {

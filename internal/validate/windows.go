@@ -59,20 +59,17 @@ func providesForWindows(p process) bool {
 }
 
 // checkNames reports the names that another system cannot hold, in the units and, since a marketplace is cloned whole, around them.
-func checkNames(scan *discover.Scan, units []*discover.Unit) []*diag.Finding {
+// It passes over the leaves, which have checked their own.
+func checkNames(scan *discover.Scan, families []family) []*diag.Finding {
 	var tops []*tree.Node
 	for _, marketplace := range scan.Marketplaces {
 		tops = append(tops, marketplace.Root)
 	}
-	for _, unit := range units {
-		if unit.Shape != discover.Project {
-			tops = append(tops, unit.Dir)
-			continue
-		}
-		for _, t := range unit.Targets {
-			for _, rel := range t.Info().Loose {
-				tops = append(tops, unit.Dir.Find(rel))
-			}
+	seen := map[*tree.Node]bool{}
+	for _, f := range families {
+		seen[f.dir] = f.isLeaf
+		for _, unit := range f.units {
+			tops = append(tops, shippedFolders(unit)...)
 		}
 	}
 
@@ -81,7 +78,6 @@ func checkNames(scan *discover.Scan, units []*discover.Unit) []*diag.Finding {
 		folders  []*tree.Node
 	}
 	var findings []*diag.Finding
-	seen := map[*tree.Node]bool{}
 	for level := tops; len(level) > 0; {
 		level = slices.DeleteFunc(level, func(dir *tree.Node) bool {
 			known := seen[dir]
@@ -93,6 +89,28 @@ func checkNames(scan *discover.Scan, units []*discover.Unit) []*diag.Finding {
 		for _, v := range visits {
 			findings, level = append(findings, v.findings...), append(level, v.folders...)
 		}
+	}
+	return findings
+}
+
+func shippedFolders(unit *discover.Unit) []*tree.Node {
+	if unit.Shape != discover.Project {
+		return []*tree.Node{unit.Dir}
+	}
+	var folders []*tree.Node
+	for _, t := range unit.Targets {
+		for _, rel := range t.Info().Loose {
+			folders = append(folders, unit.Dir.Find(rel))
+		}
+	}
+	return folders
+}
+
+// namesBelow is namesIn for a folder and all that are in it.
+func namesBelow(dir *tree.Node) []*diag.Finding {
+	findings := namesIn(dir)
+	for _, folder := range foldersIn(dir) {
+		findings = append(findings, namesBelow(folder)...)
 	}
 	return findings
 }

@@ -164,7 +164,11 @@ func firstLines(body string) string {
 			}
 		}
 	}
-	units := utf16.Encode([]rune(strings.Join(lines, " ")))
+	text := strings.Join(lines, " ")
+	if len(text) <= portable.MaxDescription {
+		return text
+	}
+	units := utf16.Encode([]rune(text))
 	return string(utf16.Decode(units[:min(len(units), portable.MaxDescription)]))
 }
 

@@ -65,7 +65,14 @@ func (t *Text) Written(ref Ref) string { return t.Text[ref.Start:ref.End] }
 // Scan finds the references that can be told without knowing the client.
 // Each has some sign in it, and a search for each sign is several times faster than one look at every byte.
 func Scan(text string) *Text {
-	t := &Text{Text: text}
+	t := &Text{}
+	t.Rescan(text)
+	return t
+}
+
+// Rescan is Scan into the room of a text that is no longer used.
+func (t *Text) Rescan(text string) {
+	*t = Text{Text: text, Refs: t.Refs[:0]}
 	t.each('_', t.scanUnderscore)
 	taken := len(t.Refs)
 	t.each(':', t.scanColon)
@@ -73,7 +80,6 @@ func Scan(text string) *Text {
 	t.each('/', t.scanSlash)
 	t.each('$', t.scanDollar)
 	t.each('!', t.scanShell)
-	return t
 }
 
 // each calls scan at every place where the text has a sign. scan returns the offset from which to search on.
