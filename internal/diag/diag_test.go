@@ -72,3 +72,19 @@ func TestColumnsOnALongLine(t *testing.T) {
 		}
 	}
 }
+
+// The first lines of a file are found without its index.
+func TestLinesAndPositionsThroughoutAFile(t *testing.T) {
+	for _, start := range []string{"", BOM} {
+		for _, ending := range []string{"\n", "\r\n"} {
+			const line, lines = "aé€b", 300
+			file := NewFile("f", start+strings.Repeat(line+ending, lines))
+			for number := range lines {
+				at := len(start) + number*len(line+ending) + len("aé€")
+				if got, want := file.Position(at), (Position{number + 1, 4}); got != want || file.Line(at).Text() != line {
+					t.Fatalf("offset %d is at %v in %q, want %v", at, got, file.Line(at).Text(), want)
+				}
+			}
+		}
+	}
+}

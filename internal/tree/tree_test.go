@@ -77,3 +77,20 @@ func TestLinks(t *testing.T) {
 		t.Errorf("got %+v", same.Link)
 	}
 }
+
+func TestAForgottenFolderIsReadAgain(t *testing.T) {
+	dir := t.TempDir()
+	create(t, dir, map[string]string{"skills/a/SKILL.md": "old"})
+	root, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := root.Find("skills/a/SKILL.md")
+	before.Blob.Text()
+	create(t, dir, map[string]string{"skills/a/SKILL.md": "new"})
+	root.Child("skills").Forget()
+	after := root.Find("skills/a/SKILL.md")
+	if before.Blob.Text() != "old" || after.Blob.Text() != "new" || after.Path != before.Path {
+		t.Errorf("before, %s had %q; after, %s has %q", before.Path, before.Blob.Text(), after.Path, after.Blob.Text())
+	}
+}
