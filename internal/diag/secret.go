@@ -9,7 +9,7 @@ import (
 
 // A secretPattern has the secret as its first group.
 type secretPattern struct {
-	*regexp.Regexp
+	compiled func() *regexp.Regexp
 	// Every match has one of the clues, in lower case. Looking for those is far cheaper than matching.
 	clues []string
 }
@@ -17,17 +17,22 @@ type secretPattern struct {
 var secretPatterns = sync.OnceValue(func() []secretPattern {
 	return []secretPattern{
 		{
-			regexp.MustCompile(`\b((?:sk-|sk_live_|sk_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,})`),
+			lazily(`\b((?:sk-|sk_live_|sk_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,})`),
 			[]string{"sk-", "sk_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "akia", "aiza", "eyj"},
 		},
-		{regexp.MustCompile(`(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`), []string{"bearer ", "basic "}},
+		{lazily(`(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`), []string{"bearer ", "basic "}},
 		{
-			regexp.MustCompile(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?([^\s"$&{\[][^\s"&]{5,})`),
+			lazily(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?([^\s"$&{\[][^\s"&]{5,})`),
 			[]string{"token", "secret", "passw", "_key", "-key", "apikey", "credential", "authorization"},
 		},
-		{regexp.MustCompile(`://[^/\s:@"]+:([^/\s@"$]+)@`), []string{"@"}},
+		{lazily(`://[^/\s:@"]+:([^/\s@"$]+)@`), []string{"@"}},
 	}
 })
+
+// lazily puts off compiling a pattern, which most runs never need.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // MaskSecrets stars out whatever looks like a credential, byte for byte. Every
 // quoted source line passes through it, since a secret may share its line with
@@ -39,7 +44,7 @@ func MaskSecrets(text string) string {
 			continue
 		}
 		var edits []Edit
-		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range pattern.compiled().FindAllStringSubmatchIndex(text, -1) {
 			if secret := text[m[2]:m[3]]; !strings.EqualFold(secret, "bearer") && !isProse(text[m[0]:m[2]], secret) {
 				edits = append(edits, Edit{Span{Start: m[2], End: m[3]}, strings.Repeat("*", len(secret))})
 			}
