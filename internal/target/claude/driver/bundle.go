@@ -12,12 +12,8 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-const (
-	// bundleMarket names the marketplace of the bundles, which is gone before any turn.
-	bundleMarket = "plugfest-bundles"
-	// smallestBundle is the fewest plugins that repay installing a bundle and removing it.
-	smallestBundle = 3
-)
+// smallestBundle is the fewest plugins that repay installing a bundle and removing it.
+const smallestBundle = 3
 
 // A batch is plugins that follow one another in their marketplace. Batches keep
 // that order, since it decides which of two plugins keeps a server that both have.
@@ -26,8 +22,7 @@ type batch struct {
 	bundle  string // the name of the empty plugin that depends on them; "" if each needs its own command
 }
 
-// installInBundles installs a marketplace's batches in turn. One plugin that Claude Code
-// refuses fails its whole bundle, whose plugins then go through the command after all.
+// installInBundles installs a marketplace's batches in turn.
 func installInBundles(ctx context.Context, s *client.Session, market client.Marketplace) error {
 	batches := intoBatches(market)
 	if !slices.ContainsFunc(batches, func(b batch) bool { return b.bundle != "" }) {
@@ -36,28 +31,31 @@ func installInBundles(ctx context.Context, s *client.Session, market client.Mark
 	if err := s.AddMarketplace(ctx, &market, commands()); err != nil || !market.Added {
 		return err
 	}
-	dir, err := writeBundles(s, market.Name, batches)
-	if err != nil {
+	// The name is one that no author's marketplace has, and that no earlier bundles had.
+	bundles := filepath.Join(s.Box.Root, filepath.Base(s.Box.Root)+"-"+filepath.Base(market.Dir))
+	if err := writeBundles(bundles, market.Name, batches); err != nil {
 		return err
 	}
 	for _, b := range batches {
-		if b.bundle != "" {
-			out, err := s.Exec(ctx, "plugin", "install", "--json", "--marketplace", dir, "--", b.bundle)
-			if err != nil {
-				return err
-			}
-			if out.ExitCode == 0 {
-				continue
-			}
-		}
-		market.Plugins = b.plugins
-		if err := s.InstallFrom(ctx, market, commands()); err != nil {
+		if err := b.install(ctx, s, market, bundles); err != nil {
 			return err
 		}
 	}
 	// This takes the bundles away and leaves their dependencies. It fails if Claude Code never took their marketplace.
-	_, err = s.Exec(ctx, "plugin", "marketplace", "remove", bundleMarket)
+	_, err := s.Exec(ctx, "plugin", "marketplace", "remove", filepath.Base(bundles))
 	return err
+}
+
+// install falls back on the command for each plugin, since one that Claude Code refuses fails its whole bundle.
+func (b batch) install(ctx context.Context, s *client.Session, market client.Marketplace, bundles string) error {
+	if b.bundle != "" {
+		out, err := s.Exec(ctx, "plugin", "install", "--json", "--marketplace", bundles, "--", b.bundle)
+		if err != nil || out.ExitCode == 0 {
+			return err
+		}
+	}
+	market.Plugins = b.plugins
+	return s.InstallFrom(ctx, market, commands())
 }
 
 func intoBatches(market client.Marketplace) []batch {
@@ -98,8 +96,8 @@ func fitsBundle(root string, listing *syntax.Value, name string) bool {
 	return manifest.Get("name").Str() == name && !isSpecial(manifest)
 }
 
-// writeBundles makes the marketplace of the bundles, and returns its folder.
-func writeBundles(s *client.Session, market string, batches []batch) (string, error) {
+// writeBundles makes the marketplace of the bundles, which has the name of its folder.
+func writeBundles(dir, market string, batches []batch) error {
 	entries := syntax.NewArray()
 	for _, b := range batches {
 		if b.bundle == "" {
@@ -112,14 +110,13 @@ func writeBundles(s *client.Session, market string, batches []batch) (string, er
 		entries.Append(syntax.NewObject().SetString("name", b.bundle).SetString("source", "./").Set("dependencies", dependencies))
 	}
 	listing := syntax.NewObject().
-		SetString("name", bundleMarket).
+		SetString("name", filepath.Base(dir)).
 		Set("owner", syntax.NewObject().SetString("name", "plugfest")).
 		Set("allowCrossMarketplaceDependenciesOn", syntax.NewStrings(market)).
 		Set("plugins", entries)
-	dir := filepath.Join(s.Box.Root, bundleMarket)
 	file := filepath.Join(dir, marketplaceFile)
 	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
-		return "", err
+		return err
 	}
-	return dir, os.WriteFile(file, []byte(listing.JSON()), 0o600)
+	return os.WriteFile(file, []byte(listing.JSON()), 0o600)
 }
