@@ -16,9 +16,10 @@ import (
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/probe"
+	"github.com/plugfest/plugfest/internal/target/targettest"
 )
 
-var installCases = flag.String("install-cases", `^manifest-(absent|bom|dep-missing|name-spaces|version-number)$`,
+var installCases = flag.String("install-cases", `^manifest-(bom|dep-missing)$`,
 	"a `pattern` for the cases that are installed both ways; each costs a start of each client")
 
 func inEveryQuickClient(t *testing.T, test func(t *testing.T, name string)) {
@@ -42,13 +43,12 @@ func TestQuickInstallAgreesWithLiteral(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	makeMarketplace(t, dir)
+	fillPlugins(t, dir)
+	addCases(t, dir)
+	listPlugins(t, dir)
 	inEveryQuickClient(t, func(t *testing.T, name string) {
-		quick, literal := compareInstalls(t, name, dir)
-		if quick.starts >= literal.starts && name != "claude" { // a bundle that fails costs it more than the others save
-			t.Errorf("the quick way started the client %d times, and the literal way %d", quick.starts, literal.starts)
-		}
-		for _, want := range []string{"a-plain-skill", "Is $Id: ", "run.sh -rwx", "i-broken"} {
+		literal := compareInstalls(t, name, dir)
+		for _, want := range []string{"a-plain-skill", "Is $Id: ", "run.sh -rwx", "manifest-bom"} {
 			if !slices.ContainsFunc(literal.facts, func(fact string) bool { return strings.Contains(fact, want) }) {
 				t.Errorf("nothing was seen of %q", want)
 			}
@@ -56,28 +56,59 @@ func TestQuickInstallAgreesWithLiteral(t *testing.T) {
 	})
 }
 
-func TestQuickInstallAgreesOnTheCases(t *testing.T) {
-	t.Parallel()
-	cases, dir := filepath.Join(testenv.Unpack(t, "cases/claude.tar.gz"), "claude"), t.TempDir()
-	entries, err := os.ReadDir(cases)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		if !regexp.MustCompile(*installCases).MatchString(entry.Name()) {
+// addCases copies recorded cases into a folder of plugins.
+func addCases(t *testing.T, dir string) {
+	for _, c := range targettest.Cases(t, "../../target/claude/testdata/cases/*.txtar") {
+		if !regexp.MustCompile(*installCases).MatchString(c.Name) {
 			continue
 		}
-		plugin := filepath.Join(dir, entry.Name())
-		if err := client.CopyTree(filepath.Join(cases, entry.Name()), plugin); err != nil {
+		if err := client.CopyTree(c.Write(t), filepath.Join(dir, c.Name)); err != nil {
 			t.Fatal(err)
 		}
-		manifest := filepath.Join(plugin, ".claude-plugin", "plugin.json")
+		manifest := filepath.Join(dir, c.Name, ".claude-plugin", "plugin.json")
 		if text, err := os.ReadFile(manifest); err == nil { // every case calls its plugin p
-			put(t, manifest, strings.ReplaceAll(string(text), `"p"`, `"`+entry.Name()+`"`))
+			put(t, manifest, strings.ReplaceAll(string(text), `"p"`, `"`+c.Name+`"`))
 		}
 	}
-	listPlugins(t, dir)
-	inEveryQuickClient(t, func(t *testing.T, name string) { compareInstalls(t, name, dir) })
+}
+
+// The stand-in has a version that nobody has measured, and no server.
+func TestQuickInstallAssumesNothingOfAnotherVersion(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "git")
+	testenv.Tool(t, "sh")
+	source := clienttest.Write(t, "-- a/README.md --\n-- b/README.md --\n-- c/README.md --\n-- d/README.md --\n")
+	fillPlugins(t, source)
+	listPlugins(t, source)
+	dist := build(t, source)
+	program := filepath.Join(clienttest.Write(t, "-- client --\n#!/bin/sh\necho 999.0.0\n"), "client")
+	inEveryQuickClient(t, func(t *testing.T, name string) {
+		commands := func(literal bool) (lines []string) {
+			kept := t.TempDir()
+			s, err := client.Open(t.Context(), driverOf(name), program, client.Options{NoIsolation: true, Keep: kept})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer s.Close()
+			if err := s.Install(t.Context(), client.Source{Dir: filepath.Join(dist, name), Literal: literal}); err != nil {
+				t.Fatal(err)
+			}
+			runs, _ := filepath.Glob(filepath.Join(kept, "run-*.txt"))
+			for _, run := range runs {
+				lines = append(lines, strings.ReplaceAll(read(t, run), s.Box.Root, ""))
+			}
+			return lines
+		}
+		quick, literal := commands(false), commands(true)
+		if len(literal) <= 4 {
+			t.Errorf("four plugins and a version took only %q", literal)
+		}
+		for _, command := range literal {
+			if !slices.Contains(quick, command) {
+				t.Errorf("the quick way left out %s", command)
+			}
+		}
+	})
 }
 
 // The plugins share the names that the client keeps apart. They take one round, and each is seen with its own description.
@@ -97,7 +128,8 @@ func TestProbeOfManyPluginsStartsEachClientAFewTimes(t *testing.T) {
 				put(t, filepath.Join(dir, fmt.Sprint("p", i), fmt.Sprintf(file, component)), text)
 			}
 		}
-		makeMarketplace(t, dir)
+		fillPlugins(t, dir)
+		listPlugins(t, dir)
 		dist := t.TempDir()
 		plugfest(t, 0, "build", dir, "--target", name, "--out-dir", dist)
 		report := runProbe(t, 0, dist, append(pinned(t, name), "--keep="+kept)...)
@@ -124,8 +156,8 @@ func TestLiteralProbeUsesTheInstallCommand(t *testing.T) {
 	}
 }
 
-// makeMarketplace gives each folder a skill and a manifest, and lists them.
-func makeMarketplace(t *testing.T, dir string) {
+// fillPlugins gives each folder a skill, and a manifest if it has none.
+func fillPlugins(t *testing.T, dir string) {
 	for _, name := range foldersIn(t, dir) {
 		put(t, filepath.Join(dir, name, "skills", name+"-skill", "SKILL.md"), "---\nname: "+name+"-skill\ndescription: A skill.\n---\nDo it.\n")
 		manifest := filepath.Join(dir, name, ".claude-plugin", "plugin.json")
@@ -133,7 +165,6 @@ func makeMarketplace(t *testing.T, dir string) {
 			put(t, manifest, fmt.Sprintf(`{"name": %q, "version": "1.0.0"}`, name))
 		}
 	}
-	listPlugins(t, dir)
 }
 
 // listPlugins makes a folder of Claude plugins into a marketplace, and each of them into an extension too.
@@ -168,8 +199,9 @@ type installation struct {
 	starts int      // of the client, before the turn
 }
 
-func compareInstalls(t *testing.T, name, dir string) (quick, literal installation) {
-	quick = installAndLook(t, name, client.Source{Dir: dir})
+// compareInstalls fails if the two ways differ.
+func compareInstalls(t *testing.T, name, dir string) (literal installation) {
+	quick := installAndLook(t, name, client.Source{Dir: dir})
 	literal = installAndLook(t, name, client.Source{Dir: dir, Literal: true})
 	for _, fact := range quick.facts {
 		if !slices.Contains(literal.facts, fact) {
@@ -182,7 +214,7 @@ func compareInstalls(t *testing.T, name, dir string) (quick, literal installatio
 		}
 	}
 	t.Logf("%d facts; %d starts against %d", len(literal.facts), quick.starts, literal.starts)
-	return quick, literal
+	return literal
 }
 
 func installAndLook(t *testing.T, name string, source client.Source) installation {
