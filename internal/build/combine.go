@@ -8,13 +8,35 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/all"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-const (
-	serversFile = ".mcp.json"
-	hooksFile   = "hooks/hooks.json"
-)
+// holderKind returns the kind of component that some target looks for in the file at rel, or "".
+func holderKind(rel string) plugin.Kind {
+	for _, t := range all.Targets() {
+		for _, holder := range t.Info().Keys.Paths {
+			if holder.Name == rel && holder.Holds != "" {
+				return holder.Holds
+			}
+		}
+	}
+	return ""
+}
+
+// usualPlaces returns the manifest key and the path of a kind, in the first target that has both.
+func usualPlaces(kind plugin.Kind) (key, rel string) {
+	holdsIt := func(k keys.Key) bool { return k.Holds == kind }
+	for _, t := range all.Targets() {
+		tables := t.Info().Keys
+		inManifest, inFolder := slices.IndexFunc(tables.Manifest, holdsIt), slices.IndexFunc(tables.Paths, holdsIt)
+		if inManifest >= 0 && inFolder >= 0 {
+			return tables.Manifest[inManifest].Name, tables.Paths[inFolder].Name
+		}
+	}
+	return "", ""
+}
 
 // combined returns the file at rel when two sources have one. The files that
 // list a plugin's parts are merged, and any other must be the same in both.
@@ -29,7 +51,9 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 		return first, diag.New(project.RuleInvalid, at, "two sources of one plugin have %s: this one, and %s", what, first.Display).
 			See(other, "the other source").Help("rename or exclude one, or move the one that should win to overrides")
 	}
-	if rel != serversFile && rel != hooksFile && !slices.Contains(clientFiles(), rel) {
+	listsServers := holderKind(rel) == plugin.MCP
+	_, hooksFile := usualPlaces(plugin.HookKind)
+	if !listsServers && rel != hooksFile && !slices.Contains(clientFiles(), rel) {
 		return clash(diag.At(second.Display), diag.At(first.Display), rel)
 	}
 	a, aErr := first.JSON()
@@ -38,7 +62,7 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 		return first, err.Finding(project.RuleInvalid)
 	}
 	servers := func(file *syntax.Value) *syntax.Value {
-		if rel == serversFile && !file.Has("mcpServers") {
+		if listsServers && !file.Has("mcpServers") {
 			return file
 		}
 		return file.Get("mcpServers")
@@ -49,8 +73,8 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 		}
 	}
 	merged := syntax.Merge(a, syntax.Merge(b, a)).Clone()
-	if rel == serversFile {
-		merged = syntax.NewObject().Set("mcpServers", syntax.Merge(servers(a), servers(b)))
+	if listsServers {
+		merged = merged.Pick("$schema").Set("mcpServers", syntax.Merge(servers(a), servers(b)).Clone().Delete("$schema"))
 	}
 	for _, event := range a.Get("hooks").Fields() {
 		if more := b.Get("hooks").Get(event.Key); event.Value.Is(syntax.Array) && more.Is(syntax.Array) {
@@ -70,33 +94,30 @@ func rewritten(blob *tree.Blob, value *syntax.Value) *tree.Blob {
 }
 
 // unshippedKeys returns the keys by which a manifest would lead to a kind that is left out.
-func unshippedKeys(s project.Selection) (keys []string) {
-	for _, kind := range [...][2]string{
-		{"skills", "skills"}, {"agents", "agents"}, {"commands", "commands"}, {"rules", "rules"},
-		{"hooks", hooksFile}, {"mcpServers", serversFile}, {"lspServers", ".lsp.json"},
-	} {
-		if !s.ShipsKind(kind[1]) {
-			keys = append(keys, kind[0])
+func unshippedKeys(s project.Selection) (unshipped []string) {
+	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Agent, plugin.Command, plugin.Rule, plugin.HookKind, plugin.MCP, plugin.LSP} {
+		if key, rel := usualPlaces(kind); !s.ShipsKind(rel) {
+			unshipped = append(unshipped, key)
 		}
 	}
-	return keys
+	return unshipped
 }
 
 // undeclare takes the kinds that are left out from the manifests among files, and from copies of the entries.
 func undeclare(s project.Selection, files tree.Files, entries []*plugin.Entry) []*plugin.Entry {
-	keys := unshippedKeys(s)
+	unshipped := unshippedKeys(s)
 	for _, rel := range clientFiles() {
-		if blob := files[rel]; blob != nil && keys != nil {
-			if manifest, _ := blob.JSON(); slices.ContainsFunc(keys, manifest.Has) {
-				files[rel] = rewritten(blob, manifest.Clone().Delete(keys...))
+		if blob := files[rel]; blob != nil && unshipped != nil {
+			if manifest, _ := blob.JSON(); slices.ContainsFunc(unshipped, manifest.Has) {
+				files[rel] = rewritten(blob, manifest.Clone().Delete(unshipped...))
 			}
 		}
 	}
 	entries = slices.Clone(entries)
 	for i, entry := range entries {
-		if slices.ContainsFunc(keys, entry.Fields.Has) {
+		if slices.ContainsFunc(unshipped, entry.Fields.Has) {
 			entries[i] = new(*entry)
-			entries[i].Fields = entry.Fields.Clone().Delete(keys...)
+			entries[i].Fields = entry.Fields.Clone().Delete(unshipped...)
 		}
 	}
 	return entries

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -72,6 +73,7 @@ func (c *composer) compose(r project.Recipe, found shipment, target string) comp
 		}
 		take(got, named, func(rel string, blob *tree.Blob) { files[rel] = blob })
 	}
+	_, serversFile := usualPlaces(plugin.MCP)
 	if r.MCPServers != nil && !r.Excludes(serversFile) {
 		at := r.MCPServers.Span
 		combine(serversFile, tree.Generated(at.Path(), syntax.NewObject().Set("mcpServers", r.MCPServers).JSON(), false, at))

@@ -36,6 +36,8 @@ type Info struct {
 	// Newcomer marks a target that the first release did not have. It joins no project that was built
 	// without it, and its findings fail nothing until someone asks for it.
 	Newcomer bool
+	// IsFormat marks a specification of packages. A folder that is checked for it by name must be one.
+	IsFormat bool
 
 	Kinds     []plugin.Kind // the components that the client has
 	Manifests []string      // the paths of its own manifests in a plugin

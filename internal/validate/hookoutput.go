@@ -84,6 +84,11 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 		}
 		return
 	}
+	if text := s.Text(syntax.Stdout); c.event.Plain == protocol.Refuse && len(c.listeners) == 1 && isProse(text) {
+		c.report(rule.HookOutput, s.Prints[0].At, "plain text is printed where an answer is expected").As(diag.Warning).
+			So("the call is denied").Help("print it to standard error")
+		return
+	}
 	isMeantAsContext := c.event.Plain == protocol.Context && strings.HasPrefix(s.Prints[0].Text, "[")
 	fault := own.hear(s).Fault
 	if fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
@@ -100,6 +105,12 @@ func (c *hookCheck) firstOutput() diag.Span {
 		}
 	}
 	return diag.Span{}
+}
+
+// isProse reports whether printed text starts with words of its own, and cannot be a part of a JSON answer.
+func isProse(text string) bool {
+	text = strings.TrimSpace(text)
+	return text != "" && !strings.HasPrefix(text, script.Unknown) && !strings.ContainsAny(text, `{}"`)
 }
 
 func hasEffect(a answer.Answer) bool {

@@ -19,8 +19,7 @@ type leniency struct {
 	homes   map[string][]string // by target, the folders in which it has a manifest or a marketplace
 }
 
-func newLeniency(opts Options, config *project.Config, scan *discover.Scan) leniency {
-	named := slices.DeleteFunc(slices.Clone(opts.Targets), func(name string) bool { return slices.Contains(opts.Implied, name) })
+func newLeniency(named []string, config *project.Config, scan *discover.Scan) leniency {
 	l := leniency{unnamed: known.Spared(config, named), homes: map[string][]string{}}
 	for _, name := range l.unnamed {
 		t := all.Named(name)

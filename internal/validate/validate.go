@@ -114,6 +114,7 @@ func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, erro
 func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 	config, configFaults := findConfig(name, r.overlay)
 	c := &checker{names: opts.Targets, capabilities: opts.Capabilities, settings: config.Validate, memo: opts.memo}
+	c.named = slices.DeleteFunc(slices.Clone(opts.Targets), func(name string) bool { return slices.Contains(opts.Implied, name) })
 	c.excluded = exclusion{opts.Exclude, config}
 	c.settings.Profile = cmp.Or(opts.Profile, c.settings.Profile)
 	for _, name := range opts.Targets {
@@ -137,7 +138,7 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		}
 		found.findings = append(found.findings, slices.DeleteFunc(further, func(f *diag.Finding) bool { return c.excluded.matches(f.Span.Path()) })...)
 	}
-	graded := r.grade(diag.Merge(found.findings), newLeniency(opts, config, scan), config, c.settings.Profile)
+	graded := r.grade(diag.Merge(found.findings), newLeniency(c.named, config, scan), config, c.settings.Profile)
 	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
 	r.Checked.add(found.Checked)
 	r.roots = append(r.roots, place.Root.DiskPath())
@@ -153,7 +154,8 @@ type checker struct {
 
 	place    discover.Place
 	names    []string        // of the targets asked for
-	asked    []target.Target // those of them that are clients
+	named    []string        // those of them that were spelt out
+	asked    []target.Target // those of names that are clients
 	settings project.Validate
 	excluded exclusion
 	memo     *memo // nil outside a Session
@@ -231,7 +233,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		if ctx.Err() != nil {
 			return outcome{}
 		}
-		plug, pass := unit.Read(t)
+		plug, pass := c.asMeantFor(unit, t).Read(t)
 		checkBudget(pass, t, plug)
 		checkScripts(pass, unit, t, plug, scripts)
 		for _, secret := range discover.Secrets(plug) {
@@ -260,6 +262,16 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		one.Plugins = 1
 	}
 	return one
+}
+
+// asMeantFor returns a folder without a manifest as a plugin, if the question is whether it keeps to a format.
+func (c *checker) asMeantFor(unit *discover.Unit, t target.Target) *discover.Unit {
+	if unit.Shape != discover.Bare || !t.Info().IsFormat || !slices.Contains(c.named, t.Info().Name) {
+		return unit
+	}
+	packaged := *unit
+	packaged.Shape = discover.Plugin
+	return &packaged
 }
 
 // covered reports whether a path is in the focus, and not excluded.

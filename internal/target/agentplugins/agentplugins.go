@@ -39,13 +39,14 @@ var info = target.Info{
 	Variables:  spellings,
 	PluginRoot: "plugins",
 	HasClients: true,
+	IsFormat:   true,
 	PluginName: write.DottedSlug,
 }
 
 var skills = readprompt.SkillDialect{DotFolders: true, Top: readprompt.TopIgnored, Variables: []string{}, Read: readSkill}
 
 var servers = readserver.Dialect{
-	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true,
+	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, CommandFromRoot: true, Opaque: true,
 	Root: "${PLUGIN_ROOT}", Expands: portable.Expands, Check: portable.CheckServer,
 }
 
@@ -70,6 +71,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	if site.Dir.Child(portable.ManifestPath) != nil {
 		portable.ReadManifest(p, plug, check.RejectsBOM, portable.Version)
 	} else {
+		site.Bare = site.Bare && !portable.HasServers(site.Dir) // with that file, it is meant as a package
 		check.NeedManifest(p, plug, site, portable.ManifestPath)
 	}
 	readprompt.Skills(p, plug, skills, locate.Present(locate.Default(p, plug.Dir, "skills")))
@@ -99,10 +101,26 @@ func checkContainment(p *read.Pass, plug *plugin.Plugin) {
 	}
 	read.Each(func(f *diag.Finding) { readserver.DropAll(plug.Servers, f) }, leaves(plug.Dir.Child(portable.ServersPath)))
 	for _, server := range plug.Servers {
+		drop := func(f *diag.Finding) { read.Drop(&server.Component, f) }
 		if len(server.Files) > 0 && strings.HasPrefix(server.Command.Text, "./") {
-			read.Each(func(f *diag.Finding) { read.Drop(&server.Component, f) }, leaves(server.Files[0]))
+			read.Each(drop, leaves(server.Files[0]))
+		}
+		if server.Status != plugin.Dropped {
+			read.Each(drop, leaves(workingFolder(plug, server)))
 		}
 	}
+}
+
+// workingFolder returns the folder of the package that a server's cwd names, or nil.
+func workingFolder(plug *plugin.Plugin, server *plugin.Server) *tree.Node {
+	rel, rooted := plugin.CutRoot(server.Cwd.Str())
+	if !rooted {
+		rel, rooted = strings.CutPrefix(server.Cwd.Str(), "./")
+	}
+	if !rooted {
+		return nil
+	}
+	return plug.Dir.Find(rel)
 }
 
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {

@@ -27,7 +27,7 @@ facts:
   <<: *spec
   rules: [name-invalid, renamed]
 - id: containment
-  claim: With links followed, every path of a package must stay under its root (§4.1).
+  claim: With links followed, every path of a package must stay under its root, a server's cwd too. The values of args and env are opaque, and are not held to that (§4.1).
   <<: *spec
   rules: [path-outside-plugin, symlink-not-installed]
 - id: components
@@ -54,7 +54,7 @@ facts:
   rules: [unexpanded-variable, variable-lost, literal-secret, server-unsupported]
   dialect: [mcp:variables]
 - id: server-url
-  claim: A server's URL is absolute, without user or fragment, and uses plain http only for loopback. Header names must differ in more than case (§7.2.1).
+  claim: A server's URL is absolute, with a host and without user or fragment, and uses plain http only for loopback. Headers must be valid in HTTP, and their names must differ in more than case (§7.2.1).
   <<: *spec
   rules: [server-url, duplicate-key]
   dialect: [mcp:remote]

@@ -12,6 +12,8 @@ var inPackage = Files{"plugin.json": `{` + Schema + `, "name": "p"}`, "run.sh": 
 func TestManifest(t *testing.T) {
 	table := For(t, "agent-plugins", Files{"skills/s/SKILL.md": Prompt("s")})
 	table.Row("missing", Files{".claude-plugin/plugin.json": `{"name": "p"}`}, "skill s dropped", "error manifest-missing")
+	table.Row("only skills", nil, "skill s listed", "error manifest-missing")
+	table.Row("only servers", Files{"mcp.json": `{"mcpServers": {}, ` + ServersSchema + `}`}, "skill s dropped", "error manifest-missing")
 	table.Row("outside", Files{"../m.json": inPackage["plugin.json"], "plugin.json": "-> ../m.json"}, "skill s dropped", "error unreadable-file")
 	file, name, key := table.File("plugin.json", "%s"), table.File("plugin.json", `{`+Schema+`, "name": "%s"}`), table.File("plugin.json", `{`+Schema+`, "name": "p", %s}`)
 	file(`[]`, "skill s dropped", "error field-type")
@@ -57,6 +59,11 @@ func TestLinksWithinARepository(t *testing.T) {
 	table := For(t, "agent-plugins", Files{"m.txt": inPackage["plugin.json"], "s.txt": servers, "x": Script})
 	table.Row("servers", Files{"q/plugin.json": inPackage["plugin.json"], "q/mcp.json": "-> ../s.txt", "q/x": Script}, "mcp m dropped", "error symlink-not-installed")
 	table.Row("manifest", Files{"q/plugin.json": "-> ../m.txt", "q/mcp.json": servers, "q/x": Script}, "mcp m dropped", "error symlink-not-installed")
+	inFolder := strings.Replace(servers, `"./x"`, `"x", "cwd": "./work/sub"`, 1)
+	table.Row("cwd", Files{"q/plugin.json": inPackage["plugin.json"], "q/mcp.json": inFolder, "q/work": "-> ../far", "far/sub/keep": ""},
+		"mcp m dropped", "error symlink-not-installed")
+	table.Row("cwd inside", Files{"q/plugin.json": inPackage["plugin.json"], "q/mcp.json": inFolder, "q/work": "-> near", "q/near/sub/keep": ""},
+		"mcp m listed", "")
 	table.Row("program", Files{"q/plugin.json": inPackage["plugin.json"], "q/mcp.json": servers, "q/x": "-> ../x"}, "mcp m dropped", "error symlink-not-installed")
 }
 
@@ -107,6 +114,13 @@ func TestServers(t *testing.T) {
 	const template = `{` + ServersSchema + `, "mcpServers": {"m": {"type": "stdio", %s}}}`
 	stdio := table.File("mcp.json", template)
 	stdio(`"command": "./run.sh", "args": ["${PLUGIN_ROOT}", "../opaque"], "env": {"A": "${PLUGIN_DATA}"}`, "mcp m listed", "")
+	stdio(`"args": ["../../elsewhere/a.json"], "command": "node"`, "mcp m listed", "note path-outside-plugin")
+	stdio(`"args": ["${PLUGIN_ROOT}/../a"], "command": "x"`, "mcp m listed", "note path-outside-plugin")
+	stdio(`"args": ["${PLUGIN_ROOT}/gone.js"], "command": "node"`, "mcp m degraded", "warning server-file-missing")
+	stdio(`"args": ["${CLAUDE_PLUGIN_ROOT}/a"], "command": "x"`, "mcp m degraded", "warning unexpanded-variable")
+	stdio(`"env": {"A": "${CLAUDE_PLUGIN_DATA}", "B": "../b"}, "command": "x"`, "mcp m degraded", "warning unexpanded-variable")
+	table.With(Files{"../far/keep": "", "work": "-> ../far"}).File("mcp.json", template)(`"cwd": "./work", "command": "x"`,
+		"mcp m dropped", "error symlink-not-installed")
 	for _, bad := range []string{"node x.js", "/bin/sh", "sub/server.js", "../x", "./../x", "${PLUGIN_ROOT}/run.sh"} {
 		stdio(`"command": "`+bad+`"`, "mcp m dropped", "error server-command")
 	}
@@ -127,12 +141,17 @@ func TestServers(t *testing.T) {
 	for _, fine := range []string{"https://a.test/mcp", "http://localhost:1", "http://127.0.0.2", "http://[::1]"} {
 		remote(`"url": "`+fine+`"`, "mcp m listed", "")
 	}
-	for _, bad := range []string{"/mcp", "ws://a.test", "https://me@a.test", "https://a.test#x", "http://a.test", "http://localhost.a.test"} {
+	for _, bad := range []string{"/mcp", "https://:8080/mcp", "https:///mcp", "ws://a.test", "https://me@a.test", "https://a.test#x", "http://a.test", "http://localhost.a.test"} {
 		remote(`"url": "`+bad+`"`, "mcp m dropped", "error server-url")
 	}
 	remote(`"url": "https://a.test", "headers": {"A": "b", "a": "c"}`, "mcp m dropped", "error duplicate-key")
 	remote(`"url": "https://a.test", "headers": {"A B": "c"}`, "mcp m dropped", "error field-value")
 	remote(`"url": "https://a.test", "headers": {"A": "b\nc"}`, "mcp m dropped", "error field-value")
-	remote(`"url": "https://a.test", "headers": {"A": "${PLUGIN_ROOT}"}`, "mcp m degraded", "error unexpanded-variable")
+	remote(`"url": "https://a.test", "headers": {"A": "${PLUGIN_ROOT}"}`, "mcp m degraded", "warning unexpanded-variable")
+	remote(`"url": "https://a.test/${PLUGIN_ROOT}"`, "mcp m degraded", "warning unexpanded-variable")
+	remote(`"headers": {"A": "b\u0001"}, "url": "https://a.test"`, "mcp m dropped", "error field-value")
+	remote(`"headers": {"A": "b\u007f"}, "url": "https://a.test"`, "mcp m dropped", "error field-value")
+	remote(`"headers": {"A": "b\tc"}, "url": "https://a.test"`, "mcp m listed", "")
+	remote(`"headers": {"": "b"}, "url": "https://a.test"`, "mcp m dropped", "error field-value")
 	remote(`"url": "https://a.test", "oauth": {}`, "mcp m dropped", "error field-unknown")
 }

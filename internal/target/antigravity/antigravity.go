@@ -25,6 +25,7 @@ const (
 	hiddenPath   = ".antigravity-plugin/plugin.json"
 	hooksPath    = "hooks.json"
 	serversPath  = "mcp_config.json"
+	urlKey       = "serverUrl"
 	schemaID     = "https://antigravity.google/schemas/v1/plugin.json"
 )
 
@@ -47,7 +48,16 @@ var info = target.Info{
 
 var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "keywords"}
 
-var servers = readserver.Dialect{URLKeys: []string{"serverUrl"}, Root: "${PLUGIN_ROOT}", Expands: expands}
+var servers = readserver.Dialect{URLKeys: []string{urlKey}, Root: "${PLUGIN_ROOT}", Expands: expands, Check: checkURLKey}
+
+// checkURLKey reports the key on which the vendor's pages disagree.
+func checkURLKey(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
+	if s.Transport != plugin.Stdio && !s.Config.Has(urlKey) {
+		f := p.Report(rule.ServerShape, s.Config.KeyAt("url"), "the server has url, and no %s", urlKey).As(diag.Warning).
+			Help("rename it to %s, as plugfest build does", urlKey)
+		read.Degrade(&s.Component, f, "one page of the docs accepts it, and another says that it is not supported")
+	}
+}
 
 func expands(field string, v plugin.Variable) bool {
 	return portable.Expands(field, v) || v.Braced && v.Meaning == plugin.Environment

@@ -95,7 +95,7 @@ facts:
   dialect: [hook:matcher, tool:run_command, tool:view_file, tool:write_to_file, tool:replace_file_content, tool:multi_replace_file_content, tool:grep_search, tool:find_by_name, tool:read_url_content, tool:search_web, tool:invoke_subagent]
 
 - id: hook-process
-  claim: "A hook starts in the plugin's folder and has no root variable. Its exit code is ignored: only a decision of deny blocks a call, and injectSteps adds context."
+  claim: "A hook starts in the plugin's folder and has no root variable. A decision of deny blocks a call, ask and force_ask put it to the user, and injectSteps adds context. By the page the exit code is ignored, but a third party saw any code but 0 block a call in agy 1.4.7."
   url: https://antigravity.google/docs/hooks
   date: 2026-12-25
   rules: [hook-differs, relative-path]
@@ -115,7 +115,7 @@ facts:
   dialect: [tool:read_file, tool:write_file, tool:edit_file]
 
 - id: servers
-  claim: mcp_config.json needs the mcpServers wrapper, and a remote server has url or serverUrl. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
+  claim: mcp_config.json needs the mcpServers wrapper, and a remote server has serverUrl. This page also allows url, which the page on MCP calls unsupported. ${PLUGIN_ROOT} and ${PLUGIN_DATA} expand in args, cwd and env, but not in command.
   url: https://antigravity.google/docs/build-plugins
   date: 2026-12-25
   rules: [server-shape, unexpanded-variable, variable-lost]

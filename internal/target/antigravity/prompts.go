@@ -32,6 +32,13 @@ var tools = read.Tools{Table: []read.Tool{
 	{Neutral: plugin.AgentTool, Native: []string{"invoke_subagent"}},
 }}
 
+// capturedTools are the file tools that agy 1.5 was seen to call. They are read, but only the docs' names are written.
+var capturedTools = []read.Tool{
+	{Neutral: plugin.Read, Native: []string{"read_file"}},
+	{Neutral: plugin.Write, Native: []string{"write_file"}},
+	{Neutral: plugin.Edit, Native: []string{"edit_file"}},
+}
+
 func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	skill, _ := portable.ReadSkill(p, plug, file, syntax.Dialect{RejectBOM: true})
 	if skill.Fields.Get(read.ManualOnlyKey).True() {
@@ -60,7 +67,8 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 		agent.Name = fields.Get("name").Text
 	}
 	readprompt.Describe(p, agent, syntax.String)
-	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
+	known := read.Tools{Table: slices.Concat(tools.Table, capturedTools)}
+	agent.Tools.Allow = known.ParseAllowed(fields.Get("tools"))
 	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
 	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
 		f := p.Report(rule.UnknownModel, model.Span, "%s is not a known model", read.Shown(model)).
@@ -68,7 +76,7 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 		read.Degrade(c, f, "the docs do not allow it")
 	}
 	for _, name := range read.ToolNames(fields.Get("tools")) {
-		if near := tools.Suggest(name); near != "" && !tools.Knows(name) {
+		if near := tools.Suggest(name); near != "" && !known.Knows(name) {
 			f := p.Report(rule.UnknownTool, agent.FieldAt("tools").Find(name), "there is no tool %s", read.Quoted(name)).
 				Help("did you mean %s?", near)
 			read.Degrade(c, f, "the agent lacks it")

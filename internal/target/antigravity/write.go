@@ -89,5 +89,8 @@ func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		return cmp.Or(v.Default, "${"+v.Name+"}"), true
 	})
 	l.Fields.Set("variables", declared.OrNil())
+	if address := l.Fields.Get("url"); address != nil {
+		l.Fields = syntax.Merge(syntax.NewObject().Set(urlKey, address), l.Fields.Delete("url"))
+	}
 	return writeserver.Config(o, l, &servers, "")
 }

@@ -1,4 +1,5 @@
-// Package cursor models Cursor. It follows the vendor's docs and schemas, and was never held against the program.
+// Package cursor models Cursor. It follows the vendor's docs and schemas, and the loader in its SDK, and was never held
+// against the program. Where those disagree, the reader gives no error, and the writer satisfies both.
 package cursor
 
 import (
@@ -17,7 +18,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readmarket"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
-	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -49,22 +49,6 @@ var info = target.Info{
 
 var metadataKeys = []string{
 	"displayName", "description", "version", "author", "homepage", "repository", "license", "logo", "keywords", "category", "tags",
-}
-
-var variables = []string{"CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "workspaceFolder"}
-
-var servers = readserver.Dialect{
-	InProject: true,
-	Root:      "${CURSOR_PLUGIN_ROOT}",
-	Expands: func(_ string, v plugin.Variable) bool {
-		return v.Braced && (v.Meaning == plugin.Environment || v.Meaning == plugin.Separator || slices.Contains(variables, v.Name))
-	},
-	Relative: func(s *plugin.Server) bool { return plugin.Uses(s.Cwd.Str(), plugin.Root) },
-}
-
-var packageServers = readserver.Dialect{
-	Types: []string{"stdio", "streamable-http", "sse"}, TypeRequired: true, Root: "${PLUGIN_ROOT}", Expands: portable.Expands,
-	Check: portable.CheckServer,
 }
 
 // Info implements target.Target.
@@ -146,24 +130,6 @@ func readOptions(plug *plugin.Plugin) {
 // againstSchema is for what Cursor's schemas forbid, and its loader is reported to tolerate.
 func againstSchema(f *diag.Finding) { f.As(diag.Warning).So("Cursor's schema forbids it") }
 
-func readServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
-	files := locate.Paths(p, plug.Dir, declared)
-	if declared == nil {
-		files = locate.Present(locate.Default(p, plug.Dir, serversPath))
-		if files == nil && plug.Manifest != nil {
-			locate.NotRead(p, plug, ".mcp.json", serversPath+", or name it under mcpServers in the manifest")
-		}
-	}
-	for _, file := range files {
-		readserver.File(p, plug, &servers, file, check.SkipsBOM)
-	}
-	for _, inline := range declared.List() {
-		if inline.Kind == syntax.Object {
-			readserver.Object(p, plug, &servers, readserver.Unwrap(inline))
-		}
-	}
-}
-
 // sourceKinds are the kinds of source object that a marketplace entry may have.
 var sourceKinds = []string{"github", "url", "git-subdir"}
 
@@ -196,6 +162,9 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 		case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
+			p.Report(rule.SourceInvalid, source.Span, "the source is a URL in a string").As(diag.Warning).
+				So("Cursor's schema allows it, but the loader in its SDK takes every string for a local path").
+				Help(`write {"source": "github", "repo": "OWNER/NAME"}, or let plugfest build write it`)
 		default:
 			readmarket.LocalSource(p, entry, readmarket.PluginRoot(m), source)
 		}

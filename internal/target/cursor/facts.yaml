@@ -23,8 +23,6 @@ assumed:
 - path-missing
 - path-outside-plugin
 - reference-lost
-- remote-source-dropped
-- restriction-lost
 - script-crlf
 - script-missing
 - script-not-executable
@@ -32,7 +30,6 @@ assumed:
 - server-differs
 - server-file-missing
 - server-url
-- source-invalid
 - source-missing
 - symlink-not-installed
 - tool-withheld
@@ -124,8 +121,33 @@ facts:
   claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3 was read and not run. There a plugin's hook starts in the plugin, except at stop and subagentStop. Plain output from preToolUse denies the call, WebFetch and WebSearch can be matched, a prompt hook is skipped, and one unknown event voids the file."
   url: https://cursor.com/docs/hooks
   date: 2026-12-25
-  rules: [hook-differs, hook-event, hook-type]
+  rules: [hook-differs, hook-event, hook-output, hook-type]
   dialect: [tool:WebFetch, tool:WebSearch]
+
+- id: sdk-places
+  claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3, read and not run, also loads .mcp.json and hooks in Claude Code's shape. It does not expand a glob in a manifest's paths."
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [file-not-read, hook-shape]
+
+- id: sdk-read-only
+  claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3, read and not run, makes an agent read-only for permissionMode: readonly. Cursor's own plugins write readonly: true."
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [restriction-lost]
+
+- id: sdk-sources
+  claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3, read and not run, takes a marketplace source that is a string for a local path, though the schema allows a URL. Its github and git-subdir objects take ref and sha."
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [source-invalid, remote-source-dropped]
+
+- id: sdk-variables
+  claim: "Beyond what the page says, the loader in @cursor/sdk 1.5.3, read and not run, expands ${env:NAME} and ${NAME:-default} in a server. Users report that a bare ${NAME} fails unless the manifest declares it."
+  url: https://cursor.com/docs/reference/plugins
+  date: 2026-12-25
+  rules: [unexpanded-variable]
+  dialect: [mcp:variables]
 
 - id: server-variables
   claim: "${CURSOR_PLUGIN_ROOT} and ${CLAUDE_PLUGIN_ROOT} expand in a server's command, args, env and cwd. ${PLUGIN_ROOT} does not, and there is no data variable."

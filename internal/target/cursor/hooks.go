@@ -1,6 +1,7 @@
 package cursor
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -79,12 +80,34 @@ func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(plugin.Event(m.Key)) != "" }); i >= 0 {
 		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
 			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
-		readhook.AddUnread(p, plug, &hooks, root, events, f)
-		f.So("by its docs none of the file's hooks runs, though the loader in its SDK reads them")
+		readClaudeShaped(plug, root, f)
 		return
 	}
 	if readhook.Wrapped(p, plug, &hooks, root) != nil && !root.Has("version") {
 		check.Required(p, root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
+	}
+}
+
+// readClaudeShaped adds the hooks of a file that the SDK's loader converts, and that the docs do not allow in a plugin.
+// Their matchers and scripts were written for another client, so the finding is all that is said of them.
+func readClaudeShaped(plug *plugin.Plugin, root *syntax.Value, f *diag.Finding) {
+	const effect = "the loader in its SDK converts them, but the editor may run none of them"
+	f.So(effect)
+	for _, event := range root.Get("hooks").Fields() {
+		groups := syntax.NewArray()
+		for _, group := range event.Value.List() {
+			if group.Has("matcher") {
+				group = group.Clone().Delete("matcher")
+			}
+			groups.Append(group)
+		}
+		converted := syntax.NewObject()
+		native := cmp.Or(hooks.Native(plugin.Event(event.Key)), event.Key)
+		converted.Members = []syntax.Member{{Key: native, KeySpan: event.KeySpan, Value: groups}}
+		for _, hook := range readhook.Events(&read.Pass{Target: plug.Target}, plug, &hooks, root, converted) {
+			hook.Name, hook.Untranslatable = event.Key, true
+			read.Degrade(&hook.Component, f, effect)
+		}
 	}
 }
 

@@ -1,10 +1,7 @@
 package cursor
 
 import (
-	"path"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -28,39 +25,10 @@ var frontmatter = syntax.Dialect{Repairs: []syntax.Repair{syntax.EachLine(func(l
 	return line
 })}}
 
-// places returns where a kind is. A manifest key replaces the default folder, and may hold patterns.
-func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {
-	var found []*tree.Node
-	if !fields.Get(key).Is(syntax.String, syntax.Array) {
-		return locate.Present(locate.Default(p, plug.Dir, key))
-	}
-	for _, item := range fields.Get(key).List() {
-		if !strings.ContainsAny(item.Str(), "*?{[") {
-			found = append(found, locate.Paths(p, plug.Dir, item)...)
-			continue
-		}
-		before := len(found)
-		plug.Dir.Walk(func(n *tree.Node) bool {
-			matches, _ := doublestar.Match(path.Clean(item.Text), plug.Dir.Rel(n)) // a bad pattern matches nothing
-			if matches {
-				found = append(found, n)
-			}
-			return !matches
-		})
-		if len(found) == before {
-			p.Report(rule.PathMissing, item.Span, "nothing matches %s", read.Shown(item)).So("nothing is loaded from it")
-		}
-	}
-	return found
-}
-
 func readPrompts(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
 	var folders []*tree.Node
 	for _, place := range places(p, plug, fields, "skills") {
-		if place.Name == read.SkillFile {
-			place = place.Parent
-		}
-		folders = append(folders, place)
+		folders = append(folders, skillFolder(place))
 	}
 	readprompt.Skills(p, plug, skills, folders)
 	readprompt.RootSkill(p, plug, skills, !fields.Has("skills"))
@@ -72,6 +40,9 @@ func readPrompts(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
 		for _, found := range locate.Files(p, places(p, plug, fields, string(kind)+"s"), endings...) {
 			plug.Prompts = append(plug.Prompts, readPrompt(p, kind, found))
 		}
+	}
+	for _, kind := range promptKinds {
+		checkPatterns(p, plug, fields, kind)
 	}
 }
 
@@ -111,7 +82,7 @@ func readPrompt(p *read.Pass, kind plugin.Kind, found locate.Listed) *plugin.Pro
 		prompt.ManualOnly = true // only the user can call a command
 	case plugin.Agent:
 		describe(p, prompt)
-		if prompt.Fields.Get("readonly").True() {
+		if prompt.Fields.Get("readonly").True() || prompt.Fields.Get("permissionMode").Str() == "readonly" {
 			prompt.Tools.Allow = plugin.BuiltIn(plugin.Read, plugin.Grep, plugin.Glob, plugin.WebFetch, plugin.WebSearch)
 		}
 		if prompt.Fields.Get("model").Str() == "fast" {

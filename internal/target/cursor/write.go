@@ -3,10 +3,9 @@ package cursor
 import (
 	"cmp"
 	"path"
+	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -29,7 +28,8 @@ func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 	policy := agent.Tools
 	deniesEdits := policy.Denies(plugin.Tool{Name: plugin.Write}) && policy.Denies(plugin.Tool{Name: plugin.Edit})
 	if policy.ReadOnly() || deniesEdits {
-		fields.Set("readonly", syntax.NewBool(true))
+		// Cursor's own plugins write the first key, and the loader in its SDK reads the second.
+		fields.Set("readonly", syntax.NewBool(true)).SetString("permissionMode", "readonly")
 		writeprompt.ReportToolLimit(o, agent, "the agent is read-only, but may use any tool that reads")
 	} else {
 		writeprompt.ReportToolLimit(o, agent, "the agent gets all tools")
@@ -60,13 +60,15 @@ func (Target) Write(o *write.Output) {
 		writeprompt.CarryTrigger(o, prompt)
 		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
-	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule} {
+	for _, kind := range promptKinds {
+		spellOutPatterns(o.Source.Dir, manifest, string(kind)+"s")
 		writeprompt.PointAt(o, manifest, kind)
 	}
 	if writehook.Write(o, &hookStyle) {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 	}
-	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
+	declared := manifest.Get("variables").Get("properties")
+	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l, declared) }); !own {
 		rel := serversPath
 		if named := o.Patch.Get("mcpServers").Str(); named != "" && o.Files[path.Clean(named)] == nil && !tree.Escapes(named) {
 			rel = path.Clean(named)
@@ -86,32 +88,6 @@ func ruleFields(prompt *plugin.Prompt) *syntax.Value {
 		fields.Set("globs", syntax.NewStrings(prompt.Globs...))
 	}
 	return fields.Set("alwaysApply", syntax.NewBool(prompt.Trigger == plugin.Always))
-}
-
-func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
-	if l.Target == o.Target && l.Status == plugin.Loaded {
-		return l.Config
-	}
-	writeserver.ExportRoot(o, l)
-	usable := true
-	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
-		if usable {
-			writeserver.FailBuild(o, l, at, "Cursor has no variable for a plugin's data folder").
-				Help("let the server choose a folder when it is given none, or give cursor its own .mcp.json with overrides in plugfest.yaml")
-		}
-		usable = false
-		return ""
-	})
-	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
-		if v.HasDefault && v.Default != "" {
-			o.Degrade(&l.Component, rule.VariableLost, at, "the docs know no default for a variable").So("the user must set " + v.Name)
-		}
-		return "${" + v.Name + "}", v.HasDefault
-	})
-	if !usable {
-		return nil
-	}
-	return writeserver.Config(o, l, &servers, l.Label("", ""))
 }
 
 // optionSchema declares the user options as the variables that an administrator fills in.
@@ -144,10 +120,14 @@ func (Target) WriteMarketplace(c *write.Catalogue) {
 	c.Put(marketplacePath, file.Set("plugins", entries))
 }
 
-// remoteSource spells a remote as a bare URL, which can hold neither a folder nor a pinned revision.
+// remoteSource spells a remote as an object, since the SDK's loader takes any string for a local path.
 func remoteSource(remote *plugin.Remote) *syntax.Value {
-	if write.GitSource(remote) == nil || remote.Path != "" || remote.Ref != "" || remote.SHA != "" {
-		return nil
+	source := write.GitSource(remote)
+	repo, onGitHub := strings.CutPrefix(write.GitURL(remote), "https://github.com/")
+	if source == nil || !onGitHub || remote.Path != "" {
+		return source
 	}
-	return syntax.NewString(write.GitURL(remote))
+	repo = strings.TrimSuffix(strings.TrimSuffix(repo, "/"), ".git")
+	return syntax.NewObject().SetString("source", "github").SetString("repo", repo).
+		SetString("ref", remote.Ref).SetString("sha", remote.SHA)
 }

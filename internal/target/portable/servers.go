@@ -25,6 +25,12 @@ func Expands(field string, v plugin.Variable) bool {
 	return v.Braced && slices.Contains(variables, v.Name) && (field == "args" || field == "env" || field == "cwd")
 }
 
+// HasServers reports whether a folder has an mcp.json that declares itself a package's.
+func HasServers(dir *tree.Node) bool {
+	file := dir.Child(ServersPath)
+	return file.IsFile() && strings.Contains(file.Blob.Text(), schemaHost)
+}
+
 // ReadServers reads a package's mcp.json.
 func ReadServers(p *read.Pass, plug *plugin.Plugin, d *readserver.Dialect) {
 	file := locate.Default(p, plug.Dir, ServersPath)
@@ -110,7 +116,7 @@ func validCwd(cwd string) bool {
 func urlFault(text string) string {
 	address, err := url.Parse(text)
 	switch {
-	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
+	case err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http":
 		return "url is not an absolute http or https address"
 	case address.User != nil || strings.Contains(text, "#"):
 		return "url cannot hold a user name or a fragment"
@@ -119,6 +125,9 @@ func urlFault(text string) string {
 	}
 	return ""
 }
+
+// isControl reports whether HTTP forbids a character in a header's value.
+func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
 
 func checkRemote(p *read.Pass, s *plugin.Server, drop func(*diag.Finding)) {
 	if fault := urlFault(s.URL.Text); fault != "" {
@@ -132,7 +141,7 @@ func checkRemote(p *read.Pass, s *plugin.Server, drop func(*diag.Finding)) {
 		case repeated:
 			drop(p.Report(rule.DuplicateKey, m.KeySpan, "the header %s occurs twice, in some letter case", read.Quoted(m.Key)).
 				See(earlier, "the earlier header"))
-		case !read.MadeOf(name, "!#$%&'*+-.^_`|~") || strings.ContainsAny(m.Value.Text, "\r\n\x00"):
+		case !read.MadeOf(name, "!#$%&'*+-.^_`|~") || strings.ContainsFunc(m.Value.Text, isControl):
 			drop(p.Report(rule.FieldValue, m.KeySpan, "the header %s is not valid in HTTP", read.Quoted(m.Key)))
 		default:
 			seen[name] = m.KeySpan

@@ -56,7 +56,8 @@ func Values(s *plugin.Server) iter.Seq[Value] {
 // CheckLaunch reports what stops a server that the client accepts from starting.
 func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server) {
 	for value := range Values(s) {
-		checkExpansion(p, d, s, value)
+		isOpaque := d.Opaque && value.Field != "command" && value.Field != "cwd"
+		checkValue(p, s, isOpaque, func() { checkExpansion(p, d, s, value) })
 	}
 	if s.Transport != plugin.Stdio {
 		checkURL(p, s)
@@ -81,7 +82,29 @@ func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server
 	}
 	c = c.Unwrapped()
 	for i := range c {
-		read.Each(fail, checkArgument(p, plug, d, s, c, i))
+		isOpaque := d.Opaque && c[i].At != s.Command.Span
+		checkValue(p, s, isOpaque, func() { read.Each(fail, checkArgument(p, plug, d, s, c, i)) })
+	}
+}
+
+// checkValue runs a check of one value. If that is opaque, the client starts the server whatever it holds:
+// the findings are then at most warnings, and a path that leaves the plugin is only a note.
+func checkValue(p *read.Pass, s *plugin.Server, isOpaque bool, check func()) {
+	status, reason, first := s.Status, s.Reason, len(p.Findings)
+	check()
+	if !isOpaque {
+		return
+	}
+	s.Status, s.Reason = status, reason
+	for _, f := range p.Findings[first:] {
+		switch {
+		case f.Rule == rule.PathOutsidePlugin:
+			f.As(diag.Note).So("if it is meant as a path, an installed copy may not find it")
+		case f.Severity == diag.Error:
+			read.Degrade(&s.Component, f.As(diag.Warning), "the server is started all the same, and may fail")
+		case f.Severity == diag.Warning:
+			read.Degrade(&s.Component, f, f.Effects[0].Text)
+		}
 	}
 }
 
@@ -218,7 +241,7 @@ func checkURL(p *read.Pass, s *plugin.Server) {
 	}
 	address, err := url.Parse(s.URL.Text)
 	switch {
-	case err != nil || address.Host == "" ||
+	case err != nil || address.Hostname() == "" ||
 		address.Scheme != "http" && address.Scheme != "https" && !strings.HasPrefix(address.Scheme, "ws"):
 		s.Untranslatable = true
 		f := p.Report(rule.ServerURL, s.URL.Span, "url is not an absolute http or https address")

@@ -26,7 +26,9 @@ type Dialect struct {
 	InProject          bool // a server starts in the user's folder
 	CommandFromRoot    bool // a relative command starts from the plugin's folder, whatever cwd is
 	IgnoresCwd         bool
-	Root               string // its spelling of the plugin's folder, for hints
+	// Opaque says that args, env, url and headers are only text to the client, so that what they hold is never an error.
+	Opaque bool
+	Root   string // its spelling of the plugin's folder, for hints
 	// Expands reports whether the client replaces a variable in a field:
 	// command, args, env, cwd, url or headers.
 	Expands func(field string, v plugin.Variable) bool

@@ -53,6 +53,10 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 		}
 		return "/", v.Meaning == plugin.Separator && s.Target != o.Target
 	})
+	if s.Target != o.Target {
+		// Each writer starts from ${NAME}, which some clients spell ${env:NAME}.
+		l.Fields = MapStrings(l.Fields, func(value *syntax.Value) string { return strings.ReplaceAll(value.Text, "${env:", "${") })
+	}
 	return l
 }
 
