@@ -84,11 +84,6 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 		}
 		return
 	}
-	if text := s.Text(syntax.Stdout); c.event.Plain == protocol.Refuse && len(c.listeners) == 1 && isProse(text) {
-		c.report(rule.HookOutput, s.Prints[0].At, "plain text is printed where an answer is expected").As(diag.Warning).
-			So("the call is denied").Help("print it to standard error")
-		return
-	}
 	isMeantAsContext := c.event.Plain == protocol.Context && strings.HasPrefix(s.Prints[0].Text, "[")
 	fault := own.hear(s).Fault
 	if fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
@@ -105,6 +100,20 @@ func (c *hookCheck) firstOutput() diag.Span {
 		}
 	}
 	return diag.Span{}
+}
+
+// checkPlainRefusals reports words that a hook prints in passing, at an event where any plain text refuses the call.
+func (c *hookCheck) checkPlainRefusals() {
+	if c.event.Plain != protocol.Refuse {
+		return
+	}
+	for _, s := range c.Stretches {
+		succeeds := s.Exit == nil || s.Exit.Code == 0
+		if succeeds && isProse(s.Text(syntax.Stdout)) {
+			c.report(rule.HookOutput, s.To(syntax.Stdout)[0].At, "plain text is printed where an answer is expected").As(diag.Warning).
+				So("the call is denied").Help("print it to standard error")
+		}
+	}
 }
 
 // isProse reports whether printed text starts with words of its own, and cannot be a part of a JSON answer.

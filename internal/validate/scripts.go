@@ -107,6 +107,7 @@ func (c *hookCheck) run(processes []process) {
 	if c.hook.Handler.Get(keys.Background).True() || c.hook.Handler.Get(keys.Wakes).True() {
 		return // the client does not obey it
 	}
+	c.checkPlainRefusals()
 	if !slices.ContainsFunc(c.Stretches, mayMislead) {
 		return
 	}
