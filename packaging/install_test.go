@@ -21,6 +21,7 @@ const (
 
 // TestInstalled installs plugfest outside the checkout in each documented way, and uses it.
 func TestInstalled(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dependOnWorkingTree(t)
 	clone, bin := cloneWorkingTree(t), t.TempDir()

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
@@ -70,7 +71,7 @@ func descriptions(components []inspect.Component) []string {
 }
 
 func TestEveryTargetReadsBackWhatClaudeReads(t *testing.T) {
-	for seed := range uint64(25) {
+	for seed := range testenv.Seeds(25) {
 		source, out := t.TempDir(), t.TempDir()
 		writeFiles(t, source, awkwardPlugin(rand.New(rand.NewPCG(seed, 1))))
 		if r := runJSON(t, "build", source, "--out-dir", out); r.exit != 0 {

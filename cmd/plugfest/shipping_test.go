@@ -149,7 +149,7 @@ func filesIn(t *testing.T, dir string) (files []string) {
 }
 
 func TestWhatShipsIsWhatGitLists(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range testenv.Seeds(40) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			work, out := t.TempDir(), t.TempDir()
 			t.Setenv("HOME", work)

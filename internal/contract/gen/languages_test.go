@@ -26,6 +26,7 @@ type bench struct {
 
 // TestLanguagesAgree compiles the generated code and puts every message through its NDJSON reader and its encoder.
 func TestLanguagesAgree(t *testing.T) {
+	testenv.Slow(t)
 	c := loadCorpus(t).withMutants()
 	c.addRandomUnions()
 	t.Run("samples", func(t *testing.T) {

@@ -121,6 +121,7 @@ func TestExampleScenariosHold(t *testing.T) {
 
 // Nothing can say whether these simulations are right, but they show that the build follows the same docs.
 func TestGuardsBlockInTheClientsThatCannotBeRun(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.Tool(t, "node")
 	flags := []string{"--simulate", "--no-isolation", "--target=cursor,antigravity"}

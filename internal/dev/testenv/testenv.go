@@ -12,7 +12,7 @@ import (
 // Missing skips the test, or fails it where everything was meant to be installed.
 func Missing(t testing.TB, format string, args ...any) {
 	t.Helper()
-	if os.Getenv("PLUGFEST_TEST_REQUIRE_ALL") != "" {
+	if underCI() {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
@@ -56,3 +56,21 @@ func Tool(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// Slow skips a test that takes many seconds, except under .ci/run, so that the plain run stays short.
+func Slow(t testing.TB) {
+	t.Helper()
+	if !underCI() {
+		t.Skip("is slow, so only .ci/run runs it")
+	}
+}
+
+// Seeds returns how many random inputs a sweep takes: all under .ci/run, and otherwise a fifth.
+func Seeds(all uint64) uint64 {
+	if underCI() {
+		return all
+	}
+	return all / 5
+}
+
+func underCI() bool { return os.Getenv("PLUGFEST_TEST_REQUIRE_ALL") != "" }
