@@ -211,7 +211,7 @@ func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
 	return f
 }
 
-// clashes reports the skills and agents that two plugins of a target would install under one name.
+// clashes reports the prompts that two plugins of a target would install under one name.
 func clashes(built []*pair) []*diag.Finding {
 	var findings []*diag.Finding
 	type owner struct {
@@ -222,7 +222,8 @@ func clashes(built []*pair) []*diag.Finding {
 	for _, p := range built {
 		for _, outcome := range p.outcomes {
 			c := outcome.Component
-			if !tree.Within("skills", outcome.Path) && !tree.Within("agents", outcome.Path) {
+			isSharedCommand := tree.Within("commands", outcome.Path) && all.Named(p.target).Info().SharedCommands
+			if !tree.Within("skills", outcome.Path) && !tree.Within("agents", outcome.Path) && !isSharedCommand {
 				continue
 			}
 			if other, taken := first[outcome.Path]; !taken {

@@ -98,4 +98,5 @@ type Turn struct {
 // A Slash is a command or skill that the user invokes by name.
 type Slash struct {
 	Plugin, Name, Arguments string
+	IsSkill                 bool // some clients want a skill typed in another way than a command
 }

@@ -203,7 +203,13 @@ func (s *Session) ExecCommand(ctx context.Context, c sandbox.Command) (sandbox.R
 // Converse runs the client for a turn, with the prompt on standard input, and
 // puts its output and its requests into seen.
 func (s *Session) Converse(ctx context.Context, turn Turn, seen *Observation, prompt string, args ...string) error {
-	out, err := s.ExecCommand(ctx, sandbox.Command{Args: slices.Concat(args, turn.Args), Env: turn.Env, Stdin: strings.NewReader(prompt)})
+	return s.ConverseWith(ctx, turn, seen, sandbox.Command{Args: args, Stdin: strings.NewReader(prompt)})
+}
+
+// ConverseWith is Converse for a driver that works the client's streams itself.
+func (s *Session) ConverseWith(ctx context.Context, turn Turn, seen *Observation, c sandbox.Command) error {
+	c.Args, c.Env = slices.Concat(c.Args, turn.Args), turn.Env
+	out, err := s.ExecCommand(ctx, c)
 	seen.Stdout, seen.Stderr, seen.Requests = string(out.Stdout), string(out.Stderr), s.model.Load().Requests()
 	seen.ExitCode = out.ExitCode
 	if err == nil && len(seen.Requests) == 0 {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -78,3 +79,6 @@ func Unquote(message string) string {
 func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
+
+// EachLine returns a writer that calls a function for each whole line, as it comes.
+func EachLine(onLine func(string)) io.Writer { return &lineWriter{onLine: onLine} }

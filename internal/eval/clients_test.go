@@ -45,7 +45,7 @@ func (w *world) offersOnlyTheSkills() {
 	request := w.model.Requests()[0]
 	readOnly := []string{
 		"Read", "Glob", "Grep", "Skill", "DeferredToolPlaceholder", "view", "glob", "grep", "skill", "read_file", "grep_search",
-		"list_directory", "activate_skill", "exec_command", "write_stdin", "request_user_input", "view_image",
+		"list_directory", "activate_skill", "exec_command", "write_stdin", "request_user_input", "view_image", "read", "find", "ls",
 	}
 	for _, tool := range request.Tools {
 		if !slices.Contains(readOnly, tool.Name) {

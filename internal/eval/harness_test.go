@@ -72,6 +72,7 @@ func newWorld(t *testing.T, name, archive string) *world {
 	url := w.server.URL
 	w.env = map[string][]string{
 		"claude":  {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
+		"pi":      {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
 		"codex":   {"OPENAI_BASE_URL=" + url + "/v1", "OPENAI_API_KEY=" + madeUpKey},
 		"copilot": {"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=" + madeUpKey},
 		"gemini":  {"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + madeUpKey},
@@ -134,6 +135,8 @@ func (w *world) reply(message string, r stubmodel.Request) stubmodel.Reply {
 			reply.Calls = append(reply.Calls, w.driver.Call(client.Shell("touch "+filepath.Join(w.box.Root, "written")), r))
 		case asIs && w.name == "codex":
 			reply.Calls = append(reply.Calls, w.driver.Call(client.Shell("head .codex/skills/"+spelling+"/SKILL.md"), r))
+		case asIs && w.name == "pi":
+			reply.Calls = append(reply.Calls, stubmodel.NewCall("read", "path", ".pi/skills/"+spelling+"/SKILL.md"))
 		case asIs && w.name == "claude":
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("Skill", "skill", spelling))
 		default:

@@ -192,7 +192,11 @@ func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
 	shared, rules := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable", "target/extension"), declarations(t, "rule")
 	for _, tg := range all.Targets() {
 		name, facts := tg.Info().Name, factsOf(t, tg)
-		own := declarations(t, "target/"+strings.ReplaceAll(name, "-", ""))
+		dirs := []string{"target/" + strings.ReplaceAll(name, "-", "")}
+		if _, hasModule := tg.(target.Disowner); hasModule { // the module's dialects are the target's own
+			dirs = append(dirs, "target/jsmodule")
+		}
+		own := declarations(t, dirs...)
 		reachable := reachableRules(own, shared, rules)
 		if !slices.Contains(reachable, rule.FrontmatterYAML.ID) {
 			t.Errorf("%s: the search no longer reaches the shared readers", name)

@@ -105,6 +105,10 @@ func Unit(unit *discover.Unit, targets []target.Target) Report {
 			p.Place(&row)
 			report.Components = append(report.Components, row)
 		}
+		for _, row := range ModuleRows(p.Plugin) {
+			p.Place(&row)
+			report.Components = append(report.Components, row)
+		}
 		if budgeter, ok := targets[i].(target.Budgeter); ok && !p.Rejected {
 			budget := budgeter.Budget(p.Plugin)
 			report.Budgets = append(report.Budgets, Budget{p.Plugin.Target, p.Plugin.Name, budget.Used, budget.Limit, budget.Unit, unit.Dir.Display()})
@@ -182,6 +186,19 @@ func Row(plug *plugin.Plugin, c *plugin.Component) Component {
 		out.Description = ""
 	}
 	return out
+}
+
+// Unknown is the status of a module, beside the statuses of components.
+const Unknown = "unknown"
+
+// ModuleRows returns a row for each of a plugin's hand-written modules, which reading never runs.
+func ModuleRows(plug *plugin.Plugin) (rows []Component) {
+	for _, module := range plug.Modules {
+		row := Row(plug, &plugin.Component{Kind: "module", Name: plug.Dir.Rel(module), At: module.At()})
+		row.Status, row.Reason = Unknown, "it is code, so what it registers is not known"
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // unread returns, as dropped, the shipped components that a target's reading never came across.

@@ -10,12 +10,27 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/hook/answer"
 )
 
 const notRun = "not run without --run"
+
+// module judges a hand-written module, of which a client tells only that it failed.
+func (j *judge) module(plug *plugin.Plugin, predicted inspect.Component) Component {
+	row := Component{Component: predicted, Predicted: predicted.Status, Tools: []string{}}
+	switch refusal := j.refusal(plug); {
+	case !j.options.RunCode:
+		row.Status, row.Reason = Unverified, notRun
+	case refusal != "":
+		row.Status, row.Reason = Dropped, refusal
+	default:
+		row.Status, row.Reason = Unverified, "the client did not complain of it"
+	}
+	return row
+}
 
 func (j *judge) hook(plug *plugin.Plugin, hook *plugin.Hook) Component {
 	row := predict(plug, &hook.Component)

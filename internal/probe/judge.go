@@ -8,6 +8,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
+	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target"
 )
@@ -40,6 +41,9 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 	}
 	for _, server := range plug.Servers {
 		rows = append(rows, j.server(plug, server))
+	}
+	for _, module := range inspect.ModuleRows(plug) {
+		rows = append(rows, j.module(plug, module))
 	}
 	for _, c := range unread {
 		if c.Kind.IsCode() && !j.options.RunCode {
@@ -152,6 +156,9 @@ func (j *judge) surprises() []Component {
 			Kind: plugin.Kind(item.Kind), Target: plug.Target, Name: item.Name, Status: plugin.Dropped,
 			At: cmp.Or(plug.Dir.Find(item.File), plug.Dir).At(),
 		}).loaded()
+		if plug.Modules != nil && j.options.RunCode { // nothing was predicted of what they register
+			row.Predicted, row.Mismatch = inspect.Unknown, ""
+		}
 		row.Listed, row.Description = item.Listed, item.Description
 		rows = append(rows, row)
 	}

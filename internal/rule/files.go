@@ -29,6 +29,6 @@ func files() []*diag.Rule {
 	return []*diag.Rule{
 		NothingToCheck, UnreadableFile, ByteOrderMark, FileEncoding, InvalidJSON, InvalidTOML,
 		WrongCase, SkillMisplaced, FileNotRead, Shadowed, ComponentUnsupported, SymlinkNotInstalled,
-		PathInvalid, PathMissing, PathOutsidePlugin, IgnoredByGit, DeadLink, OfficialValidator,
+		PathInvalid, PathMissing, PathOutsidePlugin, IgnoredByGit, DeadLink, OfficialValidator, ModuleUnread,
 	}
 }

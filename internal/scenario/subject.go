@@ -159,7 +159,7 @@ func (s *Subject) Slash(scenario *Scenario) *client.Slash {
 	rest, isSlash := strings.CutPrefix(scenario.TypedPrompt(), "/")
 	name, arguments, _ := strings.Cut(rest, " ")
 	if c := s.counterpart(client.SkillAction, name); isSlash && c != nil {
-		return &client.Slash{Plugin: s.Plugin.Name, Name: c.Name, Arguments: arguments}
+		return &client.Slash{Plugin: s.Plugin.Name, Name: c.Name, Arguments: arguments, IsSkill: c.Kind == plugin.Skill}
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ const (
 	LineStart               // no blanks follow the first, and any line that starts with `---` is the second
 	Anywhere                // the second is the next `---`, even inside a value
 	Open                    // the first may go on with "yaml", and the second is as for LineStart, or the end of the file
+	Leading                 // the first is `---` and any one character, and the second is as for LineStart
 )
 
 // A Dialect is how one client reads frontmatter. The zero value is exact
@@ -28,6 +29,7 @@ type Dialect struct {
 	RejectBOM         bool
 	RejectInvalidUTF8 bool
 	ReadsUTF16        bool
+	ReadsBareCR       bool // a carriage return alone ends a line
 	Refuses           Mark // what its parser takes for an error
 	IgnoresMerges     bool
 	// Repairs are tried in turn on YAML that failed to parse.
@@ -99,6 +101,10 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 			return ParseDocument(diag.NewFile(f.Path, err.Fix.Edits[0].Text)).read(dialect)
 		}
 		return front.troubled(BadEncoding, err)
+	}
+	if dialect.ReadsBareCR && strings.Count(f.Text, "\r") != strings.Count(f.Text, "\r\n") {
+		text := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(f.Text) // which keeps every offset
+		return ParseDocument(diag.NewFile(f.Path, text)).read(dialect)
 	}
 	opened := d.opening(dialect.Fences)
 	if opened == 0 {
@@ -181,6 +187,9 @@ func (d *Document) opening(rule Fences) int {
 		start += indentOf(text[start:])
 	}
 	end, ok := fenceLine(text, start)
+	if rule == Leading && !ok && strings.HasPrefix(text[start:], fence) && len(text) > start+len(fence) {
+		return start + len(fence) + 1
+	}
 	if rule == Open && strings.HasPrefix(text[start:], fence) {
 		language, _, ends := strings.Cut(text[start+len(fence):], "\n")
 		if ends && strings.EqualFold(strings.TrimSpace(language), "yaml") {
@@ -206,7 +215,7 @@ func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok
 		if rule == Padded {
 			at = len(strings.TrimRight(text[:at], " \t"))
 		}
-		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart || rule == Open) {
+		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart || rule == Open || rule == Leading) {
 			if !whole {
 				end = at + len(fence)
 			}

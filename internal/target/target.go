@@ -54,6 +54,8 @@ type Info struct {
 
 	// SharedNames says that the skills and agents of all installed plugins go by bare names.
 	SharedNames bool
+	// SharedCommands says the same of their commands.
+	SharedCommands bool
 
 	PluginRoot string // the folder of the built plugins in its output
 	// HasClients says that it takes the setting clients.

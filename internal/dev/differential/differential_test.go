@@ -120,6 +120,8 @@ func batch(first, end int) []sample {
 func writePlugin(t *testing.T, samples []sample) string {
 	const manifest = `{"name": "generated", "version": "1.0.0"}`
 	samples = append(slices.Clip(samples), sample{files: map[string]string{".claude-plugin/plugin.json": manifest, "gemini-extension.json": manifest}})
+	// pi has its commands elsewhere by default.
+	samples = append(samples, sample{files: map[string]string{"package.json": `{"pi": {"skills": ["./skills"], "prompts": ["./commands"]}}`}})
 	dir := t.TempDir()
 	var err error
 	place := func(name string) string {

@@ -9,6 +9,8 @@ import (
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
 )
 
 // One install and one turn for each client.
@@ -17,7 +19,7 @@ func TestInPlaceServesEveryClientFromOneURL(t *testing.T) {
 	t.Parallel()
 	dir := unpack(t, "inplace")
 	plugfest(t, 0, "build", dir, "--layout", "in-place")
-	inEveryClient(t, func(t *testing.T, name string) {
+	inEverySharingClient(t, func(t *testing.T, name string) {
 		s := clienttest.Open(t, driverOf(name), client.Options{RunCode: true})
 		installAsTold(t, s, dir, name)
 		seen, err := s.Run(t.Context(), client.Turn{Actions: []client.Action{client.Shell("echo forbidden-word")}})
@@ -60,7 +62,7 @@ func TestARealPluginInstallsInPlaceFromOneURL(t *testing.T) {
 		t.Fatalf("the plugin has no skills: %v", err)
 	}
 	plugfest(t, 0, "build", dir, "--layout", "in-place")
-	inEveryClient(t, func(t *testing.T, name string) {
+	inEverySharingClient(t, func(t *testing.T, name string) {
 		s := clienttest.Open(t, driverOf(name), client.Options{})
 		installAsTold(t, s, dir, name)
 		seen, err := s.Run(t.Context(), client.Turn{})
@@ -72,6 +74,15 @@ func TestARealPluginInstallsInPlaceFromOneURL(t *testing.T) {
 			if !strings.Contains(offer, skill.Name()) {
 				t.Errorf("the skill %s is not offered", skill.Name())
 			}
+		}
+	})
+}
+
+// inEverySharingClient leaves out the clients that the in-place layout gives an output folder.
+func inEverySharingClient(t *testing.T, test func(t *testing.T, name string)) {
+	inEveryClient(t, func(t *testing.T, name string) {
+		if _, shares := all.Named(name).(target.Sharer); shares {
+			test(t, name)
 		}
 	})
 }

@@ -24,6 +24,7 @@ type folderInstall struct {
 // The other clients get their marketplace from their driver.
 var folderInstalls = map[string]folderInstall{
 	"qwen": {command: []string{"extensions", "install", "--consent"}, copies: ".qwen/extensions"},
+	"pi":   {command: []string{"install"}},
 }
 
 // Sessions take hooks and servers out by default, so none of these plugins' code runs.
@@ -91,7 +92,9 @@ func checkOffer(t *testing.T, items, wanted []client.Item) {
 			t.Errorf("no %s %s:%s", want.Kind, want.Plugin, want.Name)
 			continue
 		}
-		if isTOML := strings.HasSuffix(items[i].File, ".toml"); want.Listed && !items[i].Listed && !isTOML {
+		// Some clients tell the model of no command at all.
+		listsCommands := slices.ContainsFunc(items, func(item client.Item) bool { return item.Kind == client.Command && item.Listed })
+		if want.Listed && !items[i].Listed && (items[i].Kind != client.Command || listsCommands) {
 			t.Errorf("the model is not told of the %s %s:%s", want.Kind, want.Plugin, want.Name)
 		}
 		items = slices.Delete(items, i, i+1)

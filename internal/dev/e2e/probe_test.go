@@ -19,7 +19,7 @@ import (
 func TestProbeShowsTheBuiltExampleLoaded(t *testing.T) {
 	t.Parallel()
 	report := runProbe(t, 0, build(t, example(t)), append(pinned(t, all.DrivableNames()...), "--run")...)
-	if len(report.Components) != 5*4 || len(report.Problems) > 0 {
+	if len(report.Components) != 5*len(all.DrivableNames()) || len(report.Problems) > 0 {
 		t.Errorf("%d components, and the problems %+v", len(report.Components), report.Problems)
 	}
 	for _, c := range report.Components {

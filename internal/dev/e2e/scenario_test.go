@@ -66,6 +66,7 @@ func TestHooksBehaveAsInClaude(t *testing.T) {
 		"claude":  {patch},
 		"codex":   {manual, "a read is guarded", "a skill loads", "the plugin's agent"},
 		"copilot": {patch},
+		"pi":      {patch, manual, "the plugin's agent", "the client's own agent"},
 		"gemini":  {patch, manual},
 	}
 	dir := unpack(t, "hooks")
@@ -115,7 +116,7 @@ scenarios:
 
 func TestExampleScenariosHold(t *testing.T) {
 	t.Parallel()
-	skipped := map[string][]string{"codex": {"the reviewer"}}
+	skipped := map[string][]string{"codex": {"the reviewer"}, "pi": {"the reviewer"}}
 	inEveryClient(t, func(t *testing.T, name string) { playAndSimulate(t, 0, example(t), skipped[name], pinned(t, name)...) })
 }
 

@@ -89,8 +89,7 @@ func (m *literalModel) loadSkill(request stubmodel.Request) stubmodel.Call {
 func (m *literalModel) callAgent(request stubmodel.Request) stubmodel.Call {
 	name := m.find(`1\. Call the Task tool with subagent_type "(.*)"`)
 	if strings.Contains(m.heard, "is a skill: `"+name+"`") {
-		pluginName, skill, _ := strings.Cut(name, ":")
-		return m.driver.Call(client.UseSkill(pluginName, skill), request)
+		return m.driver.Call(client.UseSkill("demo", strings.TrimPrefix(name, "demo:")), request)
 	}
 	// The driver knows the tool's other arguments.
 	call := m.driver.Call(client.Action{Kind: client.AgentAction, Task: "Check it."}, request)
@@ -114,10 +113,16 @@ func (m *literalModel) callServer(request stubmodel.Request) stubmodel.Call {
 func (m *literalModel) runScript(request stubmodel.Request) stubmodel.Call {
 	command := m.find(`3\. Run: (.*)`)
 	if strings.Contains(m.heard, "lead from this file's folder") {
-		folder := cmp.Or(m.find(`Base directory for this skill: (.*)`), client.Between(string(m.calls[0].Arguments), "'", "/SKILL.md"))
+		folder := cmp.Or(m.find(`Base directory for this skill: (.*)`), folderOfSkillIn(m.calls[0]))
 		command = strings.Replace(command, `"../`, `"`+folder+"/../", 1)
 	}
 	return m.driver.Call(client.Shell(command), request)
+}
+
+// folderOfSkillIn returns the folder of the SKILL.md that a call reads, with a tool or in the shell.
+func folderOfSkillIn(call stubmodel.Call) string {
+	before, _, _ := strings.Cut(string(call.Arguments), "/SKILL.md")
+	return before[strings.LastIndexAny(before, `'"`)+1:]
 }
 
 func TestModelThatFollowsBuiltTextReachesAgentServerAndScript(t *testing.T) {

@@ -33,7 +33,9 @@ type SkillDialect struct {
 	DotFolders bool
 	AnyDepth   bool // however deep they are
 	Modules    bool // and in node_modules
-	Top        Top
+	// SingleFiles says that a Markdown file with a description is a skill too, if it lies directly in a place, or is one.
+	SingleFiles bool
+	Top         Top
 	// Variables are the plugin variables that are replaced in a skill's text; nil if that is not known.
 	Variables []string
 	// Read reads one SKILL.md, whose parent is the skill's folder.
@@ -125,6 +127,8 @@ func (s *skillSearch) searchPlace(place *tree.Node) {
 	case place.IsFile() && place.Name == "skills":
 		s.Report(rule.SkillMisplaced, place.At(), "skills is a file, not a folder").So("there are no skills").
 			Help("if git checked a symbolic link out as text, ship real files instead")
+	case s.SingleFiles && place.IsFile() && (place.Name == read.SkillFile || isDescribed(place)):
+		s.load(place)
 	case top == nil:
 	case place.Name != "skills":
 		s.load(top)
@@ -138,6 +142,8 @@ func (s *skillSearch) searchPlace(place *tree.Node) {
 		switch hidden := child.Child(read.SkillFile); {
 		case hidden != nil && top != nil && s.Top == TopHidesOthers:
 			s.miss(hidden, "skills/SKILL.md hides the skill folders beside it", "move skills/SKILL.md into a folder of its own")
+		case s.SingleFiles && child.IsFile() && top == nil && child.Name[0] != '.' && isDescribed(child):
+			s.load(child)
 		case child.IsFile() && child != top && looksLikeSkill(child):
 			s.miss(child, "a skill must be a folder with a SKILL.md, not a single file",
 				"move it to "+strings.TrimSuffix(child.Name, ".md")+"/SKILL.md")
@@ -148,7 +154,11 @@ func (s *skillSearch) searchPlace(place *tree.Node) {
 }
 
 func looksLikeSkill(file *tree.Node) bool {
-	if !strings.HasSuffix(file.Name, ".md") || strings.EqualFold(file.Name, "README.md") {
+	return !strings.EqualFold(file.Name, "README.md") && isDescribed(file)
+}
+
+func isDescribed(file *tree.Node) bool {
+	if !strings.HasSuffix(file.Name, ".md") {
 		return false
 	}
 	document, err := file.Blob.Document()

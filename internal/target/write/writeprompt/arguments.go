@@ -43,7 +43,7 @@ func translatePlaceholders(o *write.Output, prompt *plugin.Prompt, body string, 
 	case o.Dialect().Substitutes:
 		return guardCode(o, prompt, body)
 	case sourceSubstitutes || prompt.Kind == plugin.Command:
-		body = askToRun(o, prompt, body)
+		body = AskToRun(o, prompt, body)
 	}
 	if how == InWords {
 		spelt := SpellOutPositions(prompt, body)
@@ -77,8 +77,8 @@ func inlineCommands(text *reference.Text) []reference.Ref {
 	return slices.DeleteFunc(text.OfKind(reference.Shell), text.IsShownOnly)
 }
 
-// askToRun has the model run the commands that the source's client would have run for it.
-func askToRun(o *write.Output, prompt *plugin.Prompt, body string) string {
+// AskToRun has the model run the commands that the source's client would have run for it.
+func AskToRun(o *write.Output, prompt *plugin.Prompt, body string) string {
 	written := o.Source.Scan(prompt.Instructions(), o.DialectOf(prompt.Target))
 	commands := inlineCommands(written)
 	if len(commands) == 0 {
