@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,12 +13,8 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-var (
-	// ErrEnough is the cause with which a driver cancels a trial that has had its turns.
-	ErrEnough = errors.New("the trial has had its turns")
-	// ErrUnauthorized marks a failure that another try cannot mend.
-	ErrUnauthorized = errors.New("the key or login was refused")
-)
+// ErrEnough is the cause with which a driver cancels a trial that has had its turns.
+var ErrEnough = errors.New("the trial has had its turns")
 
 // An Evaluator is a Driver whose client shows reliably which skills a model loads.
 type Evaluator interface {
@@ -30,6 +24,7 @@ type Evaluator interface {
 	PluginHome(name string) string
 	// Try puts the prompt to the user's model, with read-only tools and no hooks
 	// or servers. An error means that the transcript says nothing of the model's choice.
+	// A failed request is reported with ModelFailure or HTTPFailure, which judge whether to try again.
 	Try(ctx context.Context, t *Trial) (Transcript, error)
 }
 
@@ -51,6 +46,9 @@ type Trial struct {
 
 	Plugins []Plugin
 	Skills  []string // the full path of each SKILL.md
+	// Leads are those of Skills whose work is under test: a hand-off's links, but for the last.
+	// Of any other skill only the load counts, so a driver keeps its client from working on it.
+	Leads []string
 
 	Prompt  string
 	Model   string // "" leaves it to the client
@@ -109,15 +107,6 @@ func (t *Trial) Unfinished(out sandbox.Result) error {
 	// Secrets go first, since Explain may cut one in half. Events explain nothing.
 	out.Stdout, out.Stderr = nil, []byte(t.Account.Redact(string(out.Stderr)))
 	return ModelFailure("the client ended without a result: " + Explain(out))
-}
-
-// ModelFailure turns a client's complaint into an error, which is an
-// ErrUnauthorized if the complaint is about the key or the login.
-func ModelFailure(message string) error {
-	if regexp.MustCompile(`(?i)\b401\b|unauthorized|not logged in|invalid api key|api key not valid|no authentication`).MatchString(message) {
-		return fmt.Errorf("%w: %s", ErrUnauthorized, message)
-	}
-	return errors.New(message)
 }
 
 type lineWriter struct {

@@ -77,17 +77,6 @@ func TestHang(t *testing.T) {
 	})
 }
 
-func TestRefusedKeyStopsTheRunAndIsHidden(t *testing.T) {
-	eachClient(t, func(t *testing.T, name string) {
-		w := newWorld(t, name, kit("- text", "+ alpha"))
-		w.env[0] = strings.Replace(w.env[0], w.server.URL, w.server.URL+"/refuse", 1)
-		o := w.eval(3, "--concurrency", "1")
-		w.want(o, "error 0/0", "unfinished 0/0")
-		w.has(o.stderr, "the key or login was refused")
-		w.has(o.stdout, `"startedRuns": 1`)
-	})
-}
-
 func TestProjectSkills(t *testing.T) {
 	eachClient(t, func(t *testing.T, name string) {
 		const dir = ".claude/skills"

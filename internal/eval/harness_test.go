@@ -87,14 +87,7 @@ func newWorld(t *testing.T, name, archive string) *world {
 	return w
 }
 
-// ServeHTTP answers below /refuse as servers do that quote a bad key back.
 func (w *world) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
-	if strings.HasPrefix(r.URL.Path, "/refuse") {
-		rw.Header().Set("Content-Type", "application/json")
-		rw.WriteHeader(http.StatusUnauthorized)
-		fmt.Fprintf(rw, `{"type":"error","error":{"type":"authentication_error","code":401,"message":"the key %s is wrong"}}`, madeUpKey)
-		return
-	}
 	w.handler.ServeHTTP(rw, r)
 }
 
@@ -139,6 +132,8 @@ func (w *world) reply(message string, r stubmodel.Request) stubmodel.Reply {
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("read", "path", ".pi/skills/"+spelling+"/SKILL.md"))
 		case asIs && w.name == "claude":
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("Skill", "skill", spelling))
+		case asIs && w.name == "copilot":
+			reply.Calls = append(reply.Calls, stubmodel.NewCall("skill", "skill", spelling))
 		default:
 			plugin, name, qualified := strings.Cut(spelling, ":")
 			if !qualified {

@@ -142,7 +142,7 @@ func (p *Plan) record(j *job, s sample) {
 	}
 }
 
-// sample gets one answer, trying again after an error. The meter has counted the first try.
+// sample gets one answer, trying again after an error that may pass. The meter has counted the first try.
 func (p *Plan) sample(ctx context.Context, j *job, cache string) sample {
 	for retries, pause := p.opts.Retries, firstBackoff; ; retries, pause = retries-1, min(2*pause, maxBackoff) {
 		loads, err := p.try(ctx, j, cache)
@@ -151,8 +151,8 @@ func (p *Plan) sample(ctx context.Context, j *job, cache string) sample {
 		}
 		message := strings.Join(strings.Fields(j.lane.account.Redact(err.Error())), " ")
 		failed := sample{err: errors.New(diag.Clip(message, maxErrorLength))}
-		if errors.Is(err, client.ErrUnauthorized) {
-			p.meter.stop(fmt.Sprintf("%s: %v", j.lane.name, client.ErrUnauthorized))
+		if _, refused := errors.AsType[*client.Refusal](err); refused {
+			p.meter.stop(fmt.Sprintf("%s: %v", j.lane.name, failed.err))
 			return failed
 		}
 		if retries == 0 || !sleep(ctx, pause) || !p.meter.start() {
@@ -182,7 +182,7 @@ func (p *Plan) try(ctx context.Context, j *job, cache string) ([]load, error) {
 		Box: box, Program: l.program, Account: l.account, Cache: cache,
 		Prompt: j.Prompt, Model: p.opts.Model, Turns: j.turns, Timeout: p.opts.Timeout,
 	}
-	if err := l.stage.install(trial); err != nil {
+	if err := l.stage.install(trial, j.chain); err != nil {
 		return nil, err
 	}
 	transcript, err := l.driver.Try(ctx, trial)

@@ -157,8 +157,8 @@ func (s *stage) digest(further ...string) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// install writes the skills into a trial's box.
-func (s *stage) install(trial *client.Trial) error {
+// install writes the skills into a trial's box. The chain is that of its case, if that is a hand-off.
+func (s *stage) install(trial *client.Trial, chain []string) error {
 	for root, files := range map[string]tree.Files{trial.Box.Home: s.home, trial.Box.Work: s.work} {
 		for rel, blob := range files {
 			name := filepath.Join(root, filepath.FromSlash(rel))
@@ -175,6 +175,9 @@ func (s *stage) install(trial *client.Trial) error {
 	}
 	for _, one := range s.skills {
 		trial.Skills = append(trial.Skills, one.fileIn(trial.Box))
+		if link := slices.Index(chain, one.label); link >= 0 && link < len(chain)-1 {
+			trial.Leads = append(trial.Leads, one.fileIn(trial.Box))
+		}
 	}
 	return nil
 }

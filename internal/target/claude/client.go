@@ -6,4 +6,4 @@ import (
 )
 
 // Driver returns what works the real client.
-func (Target) Driver() client.Driver { return driver.Driver{} }
+func (Target) Driver() client.Driver { return driver.Driver{Frontmatter: frontmatter} }

@@ -10,10 +10,13 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // Driver implements client.Driver and client.Validator.
-type Driver struct{}
+type Driver struct {
+	Frontmatter syntax.Dialect // how Claude reads a skill's
+}
 
 // Info describes Claude Code.
 func (Driver) Info() client.Info {

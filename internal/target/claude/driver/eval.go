@@ -5,10 +5,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 const (
@@ -34,7 +36,10 @@ func (Driver) EvalInfo() client.EvalInfo {
 func (Driver) PluginHome(name string) string { return "plugins/" + name }
 
 // Try runs one prompt. A load is a call of the Skill tool whose result is no error.
-func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, error) {
+func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, error) {
+	if err := d.unfork(t); err != nil {
+		return client.Transcript{}, err
+	}
 	args := []string{
 		"--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--max-turns", strconv.Itoa(t.Turns),
 		"--tools", evalTools, "--allowedTools", evalTools, "--strict-mcp-config", "--settings", evalSettings,
@@ -64,9 +69,35 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 		err = t.Unfinished(out)
 	case result.Subtype == "error_max_turns":
 	case result.Subtype != "success" || result.IsError: // a failed request ends in a "success" too
-		err = client.ModelFailure(cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype))
+		err = client.HTTPFailure(result.Status, cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype))
 	}
 	return transcript, err
+}
+
+// unfork switches off "context: fork" in the trial's copies of the skills. Claude runs a forked skill to
+// its end inside the call that loads it, whatever the limit on turns. Ending Claude at the call would come
+// too late for the fork's first request, and lose the run's cost. The model is told of both kinds alike.
+func (d Driver) unfork(t *client.Trial) error {
+	for _, path := range t.Skills {
+		if slices.Contains(t.Leads, path) {
+			continue
+		}
+		file, err := syntax.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		text := file.Text
+		for _, field := range slices.Backward(syntax.ParseDocument(file).Read(d.Frontmatter).Fields.Fields()) {
+			if field.Key == "context" {
+				start := field.KeySpan.Start
+				text = text[:start] + strings.Replace(text[start:], "context", "unused-context", 1)
+			}
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type evalEvent struct {
@@ -83,6 +114,7 @@ type evalEvent struct {
 	Result  string
 	Errors  []string
 	IsError bool    `json:"is_error"`
+	Status  int     `json:"api_error_status"`
 	Cost    float64 `json:"total_cost_usd"`
 }
 

@@ -4,15 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"path/filepath"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-const providerURL = "COPILOT_PROVIDER_BASE_URL"
+const (
+	providerURL = "COPILOT_PROVIDER_BASE_URL"
+	// holdTools keeps every tool waiting. Once its tools have run, Copilot sends the next request before it can be ended.
+	holdTools = `{"version": 1, "hooks": {"preToolUse": [
+  {"type": "command", "bash": "sleep 600", "powershell": "Start-Sleep 600", "timeoutSec": 600}
+]}}`
+)
 
 // EvalInfo names the variables of GitHub's service, and of a provider of the user's own, which may need no key.
 func (Driver) EvalInfo() client.EvalInfo {
@@ -26,15 +30,20 @@ func (Driver) EvalInfo() client.EvalInfo {
 func (Driver) PluginHome(name string) string { return "plugins/" + name }
 
 // Try runs one prompt. A load is a call of the skill tool that succeeds.
-// Copilot has no limit on turns, so it is ended after the last one.
+// Copilot has no limit on turns, so it is ended after the last one. A first move is ended
+// sooner, while its calls are held, and a call that names one of Copilot's skills is then a load.
 func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, error) {
 	env := []string{"COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME=" + t.Cache}
 	if t.Account.Get(providerURL) != "" {
 		env = append(env, "COPILOT_OFFLINE=true")
 	}
-	settings := syntax.NewObject().Set("disableAllHooks", syntax.NewBool(true)).
+	reader := &evalReader{turns: t.Turns, held: t.Turns == 1, calls: map[string]client.Load{}}
+	settings := syntax.NewObject().Set("disableAllHooks", syntax.NewBool(!reader.held)).
 		Set("disabledSkills", t.Disabled("customize-cloud-agent", "discover-resources", "github-pr-media"))
 	err := t.WriteHome(".copilot/settings.json", settings.JSON())
+	if reader.held && err == nil {
+		err = t.WriteHome(".copilot/hooks/hold.json", holdTools)
+	}
 	if t.Account.Login && err == nil {
 		env, err = signIn(t, env)
 	}
@@ -50,7 +59,6 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	reader := &evalReader{turns: t.Turns, calls: map[string]client.Load{}}
 	out, err := t.Exec(ctx, args, env, func(line string) {
 		if reader.read(line); reader.done {
 			stop(client.ErrEnough)
@@ -75,59 +83,4 @@ func signIn(t *client.Trial, env []string) ([]string, error) {
 		t.WriteHome(".copilot/config.json", config.Pick("lastLoggedInUser", "loggedInUsers").JSON()),
 		t.LinkLogin(filepath.Join(account.Home, "Library", "Keychains"), "Library/Keychains"),
 	)
-}
-
-type evalEvent struct {
-	Type string
-	Data struct {
-		Model, ToolCallID, ToolName string
-		Arguments                   struct{ Skill string }
-		Success                     bool
-		StatusCode                  int
-		Message, ErrorMessage       string
-	}
-}
-
-// An evalReader follows the events until the model has had its turns, or has failed.
-type evalReader struct {
-	client.Transcript
-	turns int
-	calls map[string]client.Load
-
-	turn     int
-	answered bool // the model has sent this turn's message
-	done     bool
-	err      error
-}
-
-func (r *evalReader) read(line string) {
-	if r.done {
-		return
-	}
-	for event := range client.Events[evalEvent](line) {
-		switch data := event.Data; event.Type {
-		case "assistant.turn_start":
-			r.turn, r.answered = r.turn+1, false
-		case "assistant.message":
-			r.answered, r.Model = true, cmp.Or(r.Model, data.Model)
-		case "tool.execution_start":
-			if data.ToolName == "skill" {
-				r.calls[data.ToolCallID] = client.Load{Turn: r.turn, Name: data.Arguments.Skill}
-			}
-		case "tool.execution_complete":
-			if load, ok := r.calls[data.ToolCallID]; ok && data.Success {
-				r.Loads = append(r.Loads, load)
-			}
-		case "assistant.turn_end": // a turn whose request failed ends too
-			r.done = r.answered && r.turn >= r.turns
-		case "result":
-			r.done = r.answered
-		case "model.call_failure": // left alone, Copilot would try these again for minutes
-			if data.StatusCode == http.StatusTooManyRequests || data.StatusCode >= http.StatusInternalServerError {
-				r.done, r.err = true, client.ModelFailure(fmt.Sprint(data.StatusCode, " ", data.ErrorMessage))
-			}
-		case "session.error":
-			r.done, r.err = true, client.ModelFailure(data.Message)
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/client"
@@ -60,8 +61,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	case result == nil:
 		err = t.Unfinished(out)
 	case result.Status != "success" && result.Error.Type != "FatalTurnLimitedError":
-		status := client.Between(string(out.Stderr), "\n  status: ", "\n") // the event leaves it out
-		err = client.ModelFailure(status + " " + cmp.Or(result.Error.Message, "the run ended in an error"))
+		status, _ := strconv.Atoi(client.Between(string(out.Stderr), "\n  status: ", "\n")) // the event leaves it out
+		err = client.HTTPFailure(status, cmp.Or(result.Error.Message, "the run ended in an error"))
 	}
 	return transcript, err
 }
