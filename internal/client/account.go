@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,38 +27,82 @@ type Account struct {
 	secrets []string
 }
 
+// networkVariables are those of proxies and certificate authorities, which every client gets.
+func networkVariables() []string {
+	return []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR"}
+}
+
 // NewAccount picks from this process's environment what a client needs.
 func NewAccount(name string, info EvalInfo, login bool) (*Account, error) {
 	a := &Account{Login: login}
-	wanted := slices.Concat(info.Keys, info.Variables, []string{
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR",
+	wanted := slices.Concat(info.Keys, info.Variables, networkVariables())
+	if !login {
+		if a.env = a.take(wanted); !slices.ContainsFunc(info.Keys, a.On) {
+			keys := strings.Join(info.Keys, " or ")
+			return a, fmt.Errorf("%s needs a key: set %s, or pass --login to use the account that it is signed in to", name, keys)
+		}
+		return a, nil
+	}
+	wanted = append(wanted, "USER", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") // for the keyring
+	a.env = slices.DeleteFunc(a.take(wanted), func(variable string) bool {
+		key, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(info.Keys, key) // a client prefers a key to a login
 	})
-	if login {
-		wanted = append(wanted, "USER", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") // for the keyring
-	}
-	for _, variable := range os.Environ() {
-		key, value, _ := strings.Cut(variable, "=")
-		if value == "" || !slices.ContainsFunc(wanted, func(pattern string) bool { return matches(pattern, strings.ToUpper(key)) }) {
-			continue
-		}
-		a.hideVariable(key, value)
-		// A client prefers a key to a login.
-		if !login || !slices.Contains(info.Keys, key) {
-			a.env = append(a.env, variable)
-		}
-	}
 	var err error
-	if login {
-		a.Home, err = os.UserHomeDir()
-	} else if !slices.ContainsFunc(info.Keys, func(key string) bool { return a.Get(key) != "" }) {
-		err = fmt.Errorf("%s needs a key: set %s, or pass --login to use the account that it is signed in to", name, strings.Join(info.Keys, " or "))
-	}
+	a.Home, err = os.UserHomeDir()
 	return a, err
 }
 
-func matches(pattern, name string) bool {
-	prefix, open := strings.CutSuffix(pattern, "*")
-	return name == pattern || open && strings.HasPrefix(name, prefix)
+// take returns the variables of this process that match a pattern, and has Redact hide their secrets.
+func (a *Account) take(patterns []string) (env []string) {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value != "" && matchesAny(patterns, name) {
+			a.hideVariable(name, value)
+			env = append(env, name+"="+anchored(name, value))
+		}
+	}
+	return env
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToUpper(pattern), strings.ToUpper(name)) // a broken pattern matches nothing
+		return matches
+	})
+}
+
+// anchored makes a value absolute if it is the path of a file, since the client runs in another folder.
+func anchored(name, value string) string {
+	pathNames := []string{"*_FILE", "*_DIR", "*_PATH", "*_BUNDLE", "*_CREDENTIALS", "*_CERT", "*_CERTS", "*_CERTIFICATE", "*_CLIENT_KEY"}
+	if !matchesAny(pathNames, name) {
+		return value
+	}
+	full, err := filepath.Abs(value)
+	if _, missing := os.Stat(full); err != nil || missing != nil {
+		return value
+	}
+	return full
+}
+
+// Admit returns the members of an object of variables, from the user's settings, that say how to reach a model.
+func (a *Account) Admit(variables *syntax.Value, info EvalInfo, clouds ...Cloud) *syntax.Value {
+	wanted := slices.Concat(info.Keys, info.Variables, networkVariables())
+	for _, cloud := range clouds {
+		wanted = append(wanted, cloud.variables...)
+	}
+	admitted := syntax.NewObject()
+	for _, variable := range variables.Fields() {
+		if matchesAny(wanted, variable.Key) {
+			a.hideVariable(variable.Key, variable.Value.Scalar())
+			admitted.Set(variable.Key, variable.Value)
+		}
+	}
+	return admitted
+}
+
+// On reports whether the client is given a variable, with a value that does not switch it off.
+func (a *Account) On(name string) bool {
+	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(a.Get(name)))
 }
 
 // Get returns a variable that the client is given, or "".
@@ -138,7 +183,7 @@ func (a *Account) hideVariable(name, value string) {
 				a.hide(words[len(words)-1])
 			}
 		}
-	case has("KEY", "TOKEN", "SECRET") && !has("TOKENS"):
+	case has("KEY", "TOKEN", "SECRET", "PASSWORD") && !has("TOKENS"):
 		a.hide(value)
 	}
 	if address, err := url.Parse(value); err == nil && address.Host != "" {

@@ -32,7 +32,8 @@ type Evaluator interface {
 type EvalInfo struct {
 	// Keys are the variables of which one must be set, unless the user's login is used.
 	Keys []string
-	// Variables are those that it is given, if the user has set them. A final * matches any ending.
+	// Variables are those that it is given, if the user has set them. A * matches any part of a name.
+	// A cloud's variables do not belong here: see Trial.Reach.
 	Variables []string
 	TellsCost bool
 }
@@ -54,6 +55,8 @@ type Trial struct {
 	Model   string // "" leaves it to the client
 	Turns   int    // how many messages the model may send
 	Timeout time.Duration
+
+	env []string // what Pass and Reach have added to the account's variables
 }
 
 // A Transcript is what a model did in a trial.
@@ -87,7 +90,8 @@ func (t *Trial) Disabled(builtIn ...string) *syntax.Value {
 // that is set, for each line of output as it comes.
 func (t *Trial) Exec(ctx context.Context, args, env []string, onLine func(string)) (sandbox.Result, error) {
 	command := sandbox.Command{
-		Path: t.Program, Args: args, Env: slices.Concat(t.Account.env, env), Stdin: strings.NewReader(t.Prompt), Timeout: t.Timeout,
+		Path: t.Program, Args: args, Env: slices.Concat(t.Account.env, t.env, env),
+		Stdin: strings.NewReader(t.Prompt), Timeout: t.Timeout,
 	}
 	if t.Model != "" {
 		command.Args = append(slices.Clip(args), "--model="+t.Model)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
 func TestScoringInEachClient(t *testing.T) {
@@ -40,7 +42,14 @@ func TestScoringInEachClient(t *testing.T) {
 	})
 }
 
+// offersOnlyTheSkills also holds that the key reached the model.
 func (w *world) offersOnlyTheSkills() {
+	w.Helper()
+	w.offersNothingElse()
+	w.has(headersOf(w.model.Requests()[0]), madeUpKey)
+}
+
+func (w *world) offersNothingElse() {
 	w.Helper()
 	request := w.model.Requests()[0]
 	readOnly := []string{
@@ -58,9 +67,12 @@ func (w *world) offersOnlyTheSkills() {
 			w.Errorf("the model is told of %s", other)
 		}
 	}
+}
+
+func headersOf(request stubmodel.Request) string {
 	var headers strings.Builder
 	_ = request.Header.Write(&headers)
-	w.has(headers.String(), madeUpKey)
+	return headers.String()
 }
 
 func TestHang(t *testing.T) {

@@ -13,8 +13,19 @@ import (
 )
 
 // ParseFlatTOML parses TOML and returns its top-level strings. Every other
-// top-level value is Null.
+// top-level value is Null, so that no fix is offered for a value whose place is unknown.
 func ParseFlatTOML(f *diag.File) (*Value, *Error) {
+	fields, err := ParseTOML(f)
+	for _, field := range fields.Fields() {
+		if !field.Value.Is(String) {
+			*field.Value = Value{Kind: Null, Span: fields.Span}
+		}
+	}
+	return fields, err
+}
+
+// ParseTOML parses TOML. Keys come in sorted order, every span is the start of the file, and a date is Null.
+func ParseTOML(f *diag.File) (*Value, *Error) {
 	if err := utf16Error(f); err != nil {
 		return nil, err
 	}
@@ -32,15 +43,50 @@ func ParseFlatTOML(f *diag.File) (*Value, *Error) {
 		}
 		return nil, &Error{Span: at, Message: "invalid TOML: " + diag.Clip(strings.TrimPrefix(err.Error(), "toml: "), 120)}
 	}
-	fields := &Value{Kind: Object, Span: f.Span(0, 0)}
-	for _, key := range slices.Sorted(maps.Keys(table)) {
-		value := &Value{Kind: Null, Span: fields.Span}
-		if text, ok := table[key].(string); ok {
-			value.Kind, value.Text = String, text
+	return fromTOML(table, f.Span(0, 0)), nil
+}
+
+func fromTOML(decoded any, at diag.Span) *Value {
+	value := &Value{Kind: Null, Span: at}
+	switch decoded := decoded.(type) {
+	case string:
+		value.Kind, value.Text = String, decoded
+	case bool:
+		value.Kind, value.Text = Bool, fmt.Sprint(decoded)
+	case int64, float64:
+		value.Kind, value.Text = Number, fmt.Sprint(decoded)
+	case []any:
+		value.Kind = Array
+		for _, item := range decoded {
+			value.Append(fromTOML(item, at))
 		}
-		fields.Members = append(fields.Members, Member{key, fields.Span, value})
+	case map[string]any:
+		value.Kind = Object
+		for _, key := range slices.Sorted(maps.Keys(decoded)) {
+			value.Members = append(value.Members, Member{key, at, fromTOML(decoded[key], at)})
+		}
 	}
-	return fields, nil
+	return value
+}
+
+// InlineTOML returns the value as it would follow an equals sign. It must hold no Null, which TOML lacks.
+func (v *Value) InlineTOML() string {
+	var parts []string
+	switch v.Kind {
+	case String:
+		return QuoteTOML(v.Text)
+	case Array:
+		for _, item := range v.Items {
+			parts = append(parts, item.InlineTOML())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case Object:
+		for _, m := range v.Members {
+			parts = append(parts, QuoteJSON(m.Key)+" = "+m.Value.InlineTOML())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return v.Text
 }
 
 // QuoteTOML returns text as a TOML string, keeping its lines as lines.

@@ -27,6 +27,7 @@ func readResponses(r *Request) error {
 			Role            string
 			CallID          string `json:"call_id"`
 			Content, Output content
+			Tools           []function // Codex sends its tools to Bedrock as an item
 		}
 		Tools []function
 	}
@@ -37,6 +38,7 @@ func readResponses(r *Request) error {
 	r.say("system", body.Instructions)
 	for _, item := range body.Input {
 		r.say(item.Role, item.Content)
+		body.Tools = append(body.Tools, item.Tools...)
 		if item.Output != nil {
 			r.Results = append(r.Results, Result{item.CallID, item.Output.text()})
 		}

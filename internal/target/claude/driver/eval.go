@@ -14,23 +14,12 @@ import (
 )
 
 const (
-	evalTools = "Read,Glob,Grep,Skill"
+	evalSettingsFile = "eval-settings.json"
+	evalTools        = "Read,Glob,Grep,Skill"
 	// A skill can bring hooks and shell commands of its own, whatever the tools are.
 	evalSettings = `{"disableAllHooks":true,"disableSkillShellExecution":true,"disableBundledSkills":true,` +
 		`"enabledPlugins":{"cc-plugin-plugin-authoring@builtin":false}}`
 )
-
-// EvalInfo names the variables of Anthropic's API, and of the clouds that resell it.
-func (Driver) EvalInfo() client.EvalInfo {
-	return client.EvalInfo{
-		Keys: []string{
-			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
-			"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
-		},
-		Variables: []string{"ANTHROPIC_*", "AWS_*", "CLOUD_ML_REGION", "GOOGLE_APPLICATION_CREDENTIALS"},
-		TellsCost: true,
-	}
-}
 
 // PluginHome can be anywhere, since each plugin is named on the command line.
 func (Driver) PluginHome(name string) string { return "plugins/" + name }
@@ -40,27 +29,23 @@ func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, er
 	if err := d.unfork(t); err != nil {
 		return client.Transcript{}, err
 	}
+	env, settings := d.signIn(t)
+	// The user's part may hold keys, which must not show on a command line.
+	if err := t.WriteHome(evalSettingsFile, syntax.Merge(settings, syntax.YAMLValue(evalSettings)).JSON()); err != nil {
+		return client.Transcript{}, err
+	}
 	args := []string{
 		"--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--max-turns", strconv.Itoa(t.Turns),
-		"--tools", evalTools, "--allowedTools", evalTools, "--strict-mcp-config", "--settings", evalSettings,
+		"--tools", evalTools, "--allowedTools", evalTools, "--strict-mcp-config", "--settings", filepath.Join(t.Box.Home, evalSettingsFile),
 		"--setting-sources", "project", // with the user's own home, this keeps their skills and plugins out
 	}
 	for _, plugin := range t.Plugins {
 		args = append(args, "--plugin-dir", plugin.Dir)
 	}
-	env := []string{
-		"CLAUDE_CODE_TMPDIR=" + t.Box.Temp, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+	env = append(env,
+		"CLAUDE_CODE_TMPDIR="+t.Box.Temp, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
-	}
-	if account := t.Account; account.Login {
-		// The sign-in may be in the system's keychain, which only the real home reaches.
-		env = append(env, "HOME="+account.Home, "USERPROFILE="+account.Home)
-		dir := account.Folder("CLAUDE_CONFIG_DIR", ".claude")
-		if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
-			env = append(env, "CLAUDE_CONFIG_DIR="+dir)
-		}
-		account.ReadLogin(filepath.Join(dir, ".credentials.json"))
-	}
+	)
 	out, err := t.Exec(ctx, args, env, nil)
 	transcript, result := readTranscript(string(out.Stdout))
 	switch {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -17,8 +16,7 @@ import (
 
 // The shell stays, since it is how Codex reads a skill. Codex's own sandbox
 // makes it read-only and keeps it off the network.
-const evalConfig = `model_provider = "plugfest"
-sandbox_mode = "read-only"
+const evalConfig = `sandbox_mode = "read-only"
 approval_policy = "never"
 web_search = "disabled"
 check_for_update_on_startup = false
@@ -40,11 +38,6 @@ shell_snapshot = false
 skill_mcp_dependency_install = false
 tool_suggest = false
 unbounded_connection_retries = false
-
-[model_providers.plugfest]
-name = "plugfest"
-request_max_retries = 0
-stream_max_retries = 0
 `
 
 const (
@@ -52,11 +45,6 @@ const (
 	// rolloutPoll is how often the session's record is read for the end of the last turn.
 	rolloutPoll = 20 * time.Millisecond
 )
-
-// EvalInfo names the variables of OpenAI's API.
-func (Driver) EvalInfo() client.EvalInfo {
-	return client.EvalInfo{Keys: []string{"CODEX_API_KEY", "OPENAI_API_KEY"}, Variables: []string{"OPENAI_BASE_URL", "CODEX_CA_CERTIFICATE"}}
-}
 
 // PluginHome is where an installed plugin would be.
 func (Driver) PluginHome(name string) string {
@@ -90,22 +78,12 @@ func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, er
 }
 
 func (d Driver) configureEval(t *client.Trial) error {
+	route, err := d.signIn(t)
 	var settings strings.Builder
+	for _, field := range route.Fields() {
+		fmt.Fprintf(&settings, "%s = %s\n", field.Key, field.Value.InlineTOML())
+	}
 	settings.WriteString(evalConfig)
-	if address := t.Account.Get("OPENAI_BASE_URL"); address != "" {
-		fmt.Fprintf(&settings, "base_url = %s\n", syntax.QuoteTOML(address))
-	}
-	var err error
-	if t.Account.Login {
-		settings.WriteString("requires_openai_auth = true\n")
-		err = t.LinkLogin(filepath.Join(t.Account.Folder("CODEX_HOME", ".codex"), "auth.json"), ".codex/auth.json")
-	}
-	for _, key := range d.EvalInfo().Keys {
-		if t.Account.Get(key) != "" {
-			fmt.Fprintf(&settings, "env_key = %q\n", key)
-			break
-		}
-	}
 	for _, plugin := range t.Plugins {
 		fmt.Fprintf(&settings, "\n[plugins.%s]\nenabled = true\n", syntax.QuoteTOML(plugin.Name+"@"+evalMarketplace))
 	}

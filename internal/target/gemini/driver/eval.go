@@ -28,15 +28,19 @@ const (
 }`
 
 	// evalModel stands in for Gemini's default, which has another model choose one for each prompt.
-	evalModel = "flash"
-	useVertex = "GOOGLE_GENAI_USE_VERTEXAI"
+	evalModel    = "flash"
+	useVertex    = "GOOGLE_GENAI_USE_VERTEXAI"
+	vertexMethod = "vertex-ai"
 )
 
 // EvalInfo names the variables of the Gemini API and of Vertex AI.
 func (Driver) EvalInfo() client.EvalInfo {
 	return client.EvalInfo{
-		Keys:      []string{"GEMINI_API_KEY", useVertex},
-		Variables: []string{"GOOGLE_*", "GEMINI_MODEL", "GEMINI_API_KEY_AUTH_MECHANISM", "GEMINI_CLI_CUSTOM_HEADERS"},
+		Keys: []string{"GEMINI_API_KEY", useVertex},
+		Variables: []string{
+			"GOOGLE_API_KEY", "GOOGLE_CLOUD_*", "GOOGLE_GENAI_*", "GOOGLE_*_BASE_URL",
+			"GEMINI_MODEL", "GEMINI_API_KEY_AUTH_MECHANISM", "GEMINI_CLI_CUSTOM_HEADERS",
+		},
 	}
 }
 
@@ -71,7 +75,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 func signIn(t *client.Trial) (method string, err error) {
 	switch {
 	case t.Account.Get(useVertex) == "true":
-		return "vertex-ai", nil
+		t.Reach(client.GoogleCloud())
+		return vertexMethod, nil
 	case !t.Account.Login:
 		return "gemini-api-key", nil
 	}
@@ -80,7 +85,12 @@ func signIn(t *client.Trial) (method string, err error) {
 		err = errors.Join(err, t.LinkLogin(filepath.Join(home, filepath.FromSlash(name)), name))
 	}
 	auth := client.ReadSettings(filepath.Join(home, ".gemini", "settings.json")).Get("security").Get("auth")
-	return cmp.Or(auth.Get("selectedType").Str(), "oauth-personal"), err
+	if method = cmp.Or(auth.Get("selectedType").Str(), "oauth-personal"); method == vertexMethod {
+		t.Reach(client.GoogleCloud())
+	} else {
+		t.Pass("GOOGLE_APPLICATION_CREDENTIALS") // a Google login falls back on it
+	}
+	return method, err
 }
 
 type evalEvent struct {

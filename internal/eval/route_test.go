@@ -1,0 +1,206 @@
+package eval_test
+
+import (
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/syntax"
+)
+
+// A route is a user's way to a model. In its texts, STUB is the address of the test's server.
+type route struct {
+	client string
+	login  bool
+	env    string            // separated by spaces
+	home   map[string]string // the user's files
+	want   []string          // in the path or the headers of the model's request
+}
+
+const (
+	bedrock    = "CLAUDE_CODE_USE_BEDROCK=1 ANTHROPIC_BEDROCK_BASE_URL=STUB AWS_ENDPOINT_URL=STUB "
+	vertex     = "CLAUDE_CODE_USE_VERTEX=1 ANTHROPIC_VERTEX_BASE_URL=STUB ANTHROPIC_VERTEX_PROJECT_ID=acme CLOUD_ML_REGION=global "
+	onVertex   = "GOOGLE_VERTEX_BASE_URL=STUB GOOGLE_CLOUD_PROJECT=acme GOOGLE_CLOUD_LOCATION=europe-west4 "
+	gcloudFile = ".config/gcloud/application_default_credentials.json"
+
+	awsKeys = "# the user's own\n[work]\naws_access_key_id = WORKKEY\naws_secret_access_key = " + madeUpKey + "\n"
+	// googleSignIn is the kind of gcloud's sign-ins that names its own server for tokens.
+	googleSignIn = `{"note": "the user's own", "type": "external_account_authorized_user", "audience": "a", "client_id": "c",
+		"client_secret": "s", "refresh_token": "` + madeUpKey + `", "token_url": "STUB/token"}`
+)
+
+func routes() map[string]route {
+	awsProfile := map[string]string{".aws/credentials": awsKeys, ".aws/config": "[profile work]\nregion = eu-west-3\n"}
+	return map[string]route{
+		"Bedrock profile": {
+			client: "claude", env: bedrock + "AWS_PROFILE=work", home: awsProfile,
+			want: []string{"Credential=WORKKEY/", "/eu-west-3/bedrock/"},
+		},
+		"Bedrock single sign-on": {
+			client: "claude", env: bedrock + "AWS_PROFILE=work AWS_REGION=eu-west-3",
+			home: map[string]string{
+				".aws/config": "[profile work]\nsso_session = acme\nsso_account_id = 1\nsso_role_name = r\n" +
+					"[sso-session acme]\nsso_start_url = STUB\nsso_region = eu-west-3\n",
+				// The name is the SHA-1 of the session's.
+				".aws/sso/cache/293abb6b76d7791c0732cc517d38c4b5c734b87f.json": `{"note": "the user's own", "accessToken": "` + madeUpKey + `", "expiresAt": "2099-01-01T00:00:00Z"}`,
+			},
+			want: []string{"Credential=SSOKEY/"},
+		},
+		"Bedrock gateway": {
+			client: "claude", env: bedrock + "AWS_REGION=eu-west-3 CLAUDE_CODE_SKIP_BEDROCK_AUTH=1 ANTHROPIC_CUSTOM_HEADERS=X-Team:tools",
+			want: []string{"/model/stub/", "X-Team: tools"},
+		},
+		"Bedrock in the settings": {
+			client: "claude", login: true, env: "ANTHROPIC_BEDROCK_BASE_URL=STUB AWS_ENDPOINT_URL=STUB",
+			home: map[string]string{
+				".aws/credentials":      awsKeys,
+				".claude/settings.json": `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_PROFILE": "work", "AWS_REGION": "eu-west-3"}}`,
+			},
+			want: []string{"Credential=WORKKEY/"},
+		},
+		"Vertex gateway": {client: "claude", env: vertex + "CLAUDE_CODE_SKIP_VERTEX_AUTH=1", want: []string{"/projects/acme/"}},
+		"Foundry key": {
+			client: "claude", env: "CLAUDE_CODE_USE_FOUNDRY=1 ANTHROPIC_FOUNDRY_BASE_URL=STUB ANTHROPIC_FOUNDRY_API_KEY=" + madeUpKey,
+			want: []string{madeUpKey},
+		},
+		"gateway in the settings": {
+			client: "claude", login: true,
+			home: map[string]string{".claude/settings.json": `{"note": "the user's own", "apiKeyHelper": "echo ` + madeUpKey + `",
+				"env": {"ANTHROPIC_BASE_URL": "STUB/acme", "CLAUDE_CODE_SIMPLE": "1"}, "language": "stowaway"}`},
+			want: []string{"/acme/v1/messages", madeUpKey},
+		},
+		"Codex organization": {
+			client: "codex", env: "OPENAI_BASE_URL=STUB OPENAI_ORGANIZATION=acme OPENAI_API_KEY=" + madeUpKey,
+			want: []string{"Openai-Organization: acme"},
+		},
+		"Codex gateway": {
+			client: "codex", login: true, env: "ACME_PASS=" + madeUpKey + " ACME_TEAM=tools",
+			home: map[string]string{".codex/config.toml": "model_provider = 'acme'\ndeveloper_instructions = 'stowaway'\n" +
+				"[model_providers.acme]\nname = 'Acme'\nbase_url = 'STUB/acme'\nenv_key = 'ACME_PASS'\nenv_http_headers = {X-Team = 'ACME_TEAM'}\n"},
+			want: []string{"/acme/responses", "Bearer " + madeUpKey, "X-Team: tools"},
+		},
+		"Codex on Bedrock": {
+			client: "codex", login: true,
+			home: map[string]string{
+				".aws/credentials": awsKeys,
+				".codex/config.toml": "model_provider = 'amazon-bedrock'\n[model_providers.amazon-bedrock]\nbase_url = 'STUB/v1'\n" +
+					"aws = {profile = 'work', region = 'us-west-2'}\n",
+			},
+			want: []string{"Credential=WORKKEY/"},
+		},
+		"Gemini on Vertex": {
+			client: "gemini", env: onVertex + "GOOGLE_GENAI_USE_VERTEXAI=true", home: map[string]string{gcloudFile: googleSignIn},
+			want: []string{"/projects/acme/locations/europe-west4/", "Bearer google-token"},
+		},
+	}
+}
+
+func TestRoutesToTheModel(t *testing.T) {
+	t.Parallel()
+	for name, r := range routes() {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, r.client, kit("+ alpha"))
+			w.handler = http.HandlerFunc(w.cloud)
+			w.keepFromOtherCredentials()
+			w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
+			for file, text := range r.home {
+				w.writeHome(file, strings.ReplaceAll(text, "STUB", w.server.URL))
+			}
+			w.want(w.eval(0, "--runs", "1", "--retries", "0", fmt.Sprint("--login=", r.login)), "passed 1/1")
+			w.offersNothingElse()
+			request := w.model.Requests()[0]
+			w.has(request.Path+"\n"+headersOf(request), r.want...)
+		})
+	}
+}
+
+// keepFromOtherCredentials wraps the client so that, whatever eval fails to give it,
+// it asks neither a cloud's metadata service nor a cloud's tool that is on this machine.
+func (w *world) keepFromOtherCredentials() {
+	var archive strings.Builder
+	for _, tool := range []string{"aws", "az", "gcloud"} {
+		fmt.Fprintf(&archive, "-- %s --\n#!/bin/sh\nexit 1\n", tool)
+	}
+	fmt.Fprintf(&archive, `-- client --
+#!/bin/sh
+export AWS_EC2_METADATA_DISABLED=true METADATA_SERVER_DETECTION=none AZURE_TOKEN_CREDENTIALS=EnvironmentCredential PATH="${0%%/*}:$PATH"
+exec %s "$@"
+`, syntax.QuoteShell(w.program))
+	w.program = filepath.Join(clienttest.Write(w, archive.String()), "client")
+}
+
+// A script stands in for the client, and shows what it was given.
+func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
+	const show = `env | grep -oE '^(AWS|GOOGLE|AZURE|OTHER)[A-Z_]*' | sort; cd; find . | grep -E 'aws|gcloud|ssh'; cat "$AWS_SHARED_CREDENTIALS_FILE"`
+	for choice, want := range map[string]string{
+		"ANTHROPIC_API_KEY=" + madeUpKey: "result: cat:",
+		"CLAUDE_CODE_USE_VERTEX=1":       "result: GOOGLE_APPLICATION_CREDENTIALS cat:",
+		"CLAUDE_CODE_USE_BEDROCK=1": "result: AWS_PROFILE AWS_SHARED_CREDENTIALS_FILE ./.aws ./.aws/sso # the user's own " +
+			"[work] aws_access_key_id = [hidden] aws_secret_access_key = [hidden] (exit",
+	} {
+		t.Run(choice[:strings.Index(choice, "=")], func(t *testing.T) {
+			w := newWorld(t, "claude", kit("- text")+"-- client --\n#!/bin/sh\necho 1.0.0\n{ "+show+"; } >&2\nexit 0\n")
+			w.program = filepath.Join(w.dir, "client")
+			w.env = []string{"CLAUDE_CODE_USE_BEDROCK=0", choice, "AWS_PROFILE=work", "AZURE_TENANT_ID=t", "GOOGLE_MAPS_KEY=maps", "OTHER=x"}
+			for file, text := range map[string]string{".aws/credentials": awsKeys, ".aws/sso/cache/a": "", gcloudFile: "{}", ".ssh/id": ""} {
+				w.writeHome(file, text)
+			}
+			w.has(w.eval(3, "--retries", "0").stdout, want)
+			if _, err := os.Stat(filepath.Join(w.box.Home, ".aws/sso/cache/a")); err != nil {
+				t.Errorf("the user's file went with the throwaway home: %v", err)
+			}
+		})
+	}
+}
+
+func TestProxyAndOwnAuthority(t *testing.T) {
+	eachClient(t, func(t *testing.T, name string) {
+		w := newWorld(t, name, kit("+ alpha"))
+		w.behindProxy(tls.NoClientCert)
+		w.env = append(w.env, "NODE_EXTRA_CA_CERTS=ca.pem", "SSL_CERT_FILE=ca.pem")
+		w.want(w.eval(0, "--runs", "1", "--retries", "0"), "passed 1/1")
+	})
+}
+
+func TestClientCertificate(t *testing.T) {
+	w := newWorld(t, "claude", kit("+ alpha"))
+	w.behindProxy(tls.RequireAndVerifyClientCert)
+	w.has(w.eval(3).stderr, "stopped early: claude: a certificate was refused")
+
+	w.env = append(w.env, "NODE_EXTRA_CA_CERTS=ca.pem")
+	w.want(w.eval(3, "--retries", "0"), "error 0/0")
+
+	w.env = append(w.env, "CLAUDE_CODE_CLIENT_CERT=client.pem", "CLAUDE_CODE_CLIENT_KEY=client.key")
+	w.want(w.eval(0, "--runs", "1"), "passed 1/1")
+}
+
+// Claude takes tokens only from Google's own servers. That it refuses the stub's shows that it has read the user's file.
+func TestClaudeReadsTheSignInOfGcloud(t *testing.T) {
+	w := newWorld(t, "claude", kit("+ alpha"))
+	w.keepFromOtherCredentials()
+	w.env = strings.Fields(strings.ReplaceAll(vertex+"GOOGLE_CLOUD_PROJECT=acme", "STUB", w.server.URL))
+	w.writeHome(gcloudFile, strings.ReplaceAll(googleSignIn, "STUB", w.server.URL))
+	w.has(w.eval(3).Stopped, "This Google credential was refused: token_url")
+}
+
+func TestMissingCredentialsStopTheRun(t *testing.T) {
+	for name, r := range map[string]route{
+		"Bedrock":          {client: "claude", env: bedrock + "AWS_REGION=eu-west-3 AWS_PROFILE=missing"},
+		"Vertex":           {client: "claude", env: vertex + "GOOGLE_CLOUD_PROJECT=acme"},
+		"Gemini on Vertex": {client: "gemini", env: onVertex + "GOOGLE_GENAI_USE_VERTEXAI=true"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, r.client, kit("+ alpha"))
+			w.keepFromOtherCredentials()
+			w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
+			if o := w.eval(3, "--retries", "0"); !strings.Contains(o.Stopped, "the client has no working credentials") {
+				t.Errorf("the run went on after %q", o.Cases[0].Errors)
+			}
+		})
+	}
+}
