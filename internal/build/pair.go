@@ -229,9 +229,13 @@ func clashes(built []*pair) []*diag.Finding {
 			if other, taken := first[outcome.Path]; !taken {
 				first[outcome.Path] = owner{p, c.At}
 			} else if other.pair != p {
-				findings = append(findings, diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name)).
-					For(p.target, "with both plugins installed, only one of the two loads").
-					See(other.at, "the other %s", c.Kind).Help("rename one of them"))
+				effect := "only one of the two loads"
+				if tree.Within("agents", outcome.Path) {
+					effect = cmp.Or(all.Named(p.target).Info().NamesakeAgents, effect)
+				}
+				f := diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name))
+				f.For(p.target, "with both plugins installed, "+effect).See(other.at, "the other %s", c.Kind)
+				findings = append(findings, f.Help("rename one of them"))
 			}
 		}
 	}

@@ -71,11 +71,12 @@ func newWorld(t *testing.T, name, archive string) *world {
 	})
 	url := w.server.URL
 	w.env = map[string][]string{
-		"claude":  {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
-		"pi":      {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
-		"codex":   {"OPENAI_BASE_URL=" + url + "/v1", "OPENAI_API_KEY=" + madeUpKey},
-		"copilot": {"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=" + madeUpKey},
-		"gemini":  {"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + madeUpKey},
+		"claude":   {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
+		"pi":       {"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + madeUpKey},
+		"codex":    {"OPENAI_BASE_URL=" + url + "/v1", "OPENAI_API_KEY=" + madeUpKey},
+		"copilot":  {"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=" + madeUpKey},
+		"gemini":   {"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + madeUpKey},
+		"opencode": {"ANTHROPIC_BASE_URL=" + url + "/v1", "ANTHROPIC_API_KEY=" + madeUpKey},
 	}[name]
 	if name == "copilot" { // so that it need not unpack itself
 		w.env = append(w.env, "XDG_CACHE_HOME="+w.box.Home+"/.cache")

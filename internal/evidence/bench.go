@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	_ "embed" // for the server
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ type bench struct {
 	dir    string
 	marks  string // in the client's working folder, since Copilot's shell may write nowhere else
 	layout fact.Layout
+	loader map[string]string // files that each plugin needs, with which a trial's own are joined
 }
 
 // A trialPlugin is the files of one trial, or of all that can share a plugin.
@@ -131,7 +133,11 @@ func (b bench) writePlugin(p *trialPlugin, dir string) error {
 		writeFile(dir, path.Join("skills", p.control(), "SKILL.md"), "---\nname: "+p.control()+"\ndescription: Shows that the plugin loaded.\n---\n"),
 		writeFile(dir, "server.sh", b.expand(p, serverScript)),
 	)
+	for name, text := range b.loader {
+		err = errors.Join(err, writeFile(dir, name, text))
+	}
 	for name, text := range p.files {
+		text = cmp.Or(joinJSON(b.loader[name], text), text)
 		err = errors.Join(err, writeFile(dir, name, b.expand(p, text)))
 	}
 	for name, destination := range p.links {

@@ -164,9 +164,9 @@ func dialectEntries(tg target.Target, own map[string][]declaration) []string {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
 			switch types.ExprString(n) {
-			case "readserver.Dialect":
+			case "readserver.Dialect", "jsmodule.ServerDialect":
 				add("mcp", "shape", "types", "remote", "variables", "cwd")
-			case "readhook.Dialect":
+			case "readhook.Dialect", "jsmodule.HookDialect":
 				add("hook", "shape", "matcher", "timeout", "root", "blocking", "start")
 			}
 		case *ast.KeyValueExpr:

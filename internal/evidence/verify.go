@@ -87,6 +87,9 @@ func (r *Report) verifyTarget(ctx context.Context, t target.Target, opts VerifyO
 		opts.Starting(t.Info().Name, s.Version, len(facts))
 	}
 	b := bench{dir: filepath.Join(s.Box.Root, "trials"), marks: filepath.Join(s.Box.Work, "marks"), layout: file.Trials}
+	if loader, ok := t.(target.Loader); ok {
+		b.loader = loader.LoaderFiles()
+	}
 	return s.Version, errors.Join(b.run(ctx, s, facts), s.Close())
 }
 

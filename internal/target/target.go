@@ -56,6 +56,8 @@ type Info struct {
 	SharedNames bool
 	// SharedCommands says the same of their commands.
 	SharedCommands bool
+	// NamesakeAgents says what becomes of two agents with one such name, if not that one of them is lost.
+	NamesakeAgents string
 
 	PluginRoot string // the folder of the built plugins in its output
 	// HasClients says that it takes the setting clients.
@@ -79,6 +81,12 @@ type Cataloguer interface {
 type Disowner interface {
 	// Disown takes out of another target's output what only this client reads.
 	Disown(o *write.Output)
+}
+
+// A Loader is a target whose client finds nothing in a plugin without some files that a build adds.
+type Loader interface {
+	// LoaderFiles returns those files by their paths, as they are for a plugin that has only skills.
+	LoaderFiles() map[string]string
 }
 
 // A ProjectReader is a target that loads more than skills from a project's folder.

@@ -81,7 +81,9 @@ func (b probeBench) compare(ctx context.Context, probe job, sessions []*client.S
 		}
 		probes, turns = append(probes, whole.wall), append(turns, time.Since(start))
 	}
-	median := func(walls []time.Duration) timing { return timing{wall: slices.Sorted(slices.Values(walls[1:]))[b.runs/2]} }
+	median := func(walls []time.Duration) timing {
+		return timing{wall: slices.Sorted(slices.Values(walls[1:]))[b.runs/2]}
+	}
 	ratio := median(probes).over(median(turns))
 	report(fmt.Sprintf("probe %d plugins in %d clients", probedPlugins, len(sessions)), ratio <= probeGoal,
 		"%s; a bare turn of each, one after another, %s; %.2f times that (goal %.1f)", median(probes), median(turns), ratio, probeGoal)

@@ -57,18 +57,24 @@ func newOutcome(kind, name string, listed bool, description string) outcome {
 }
 
 func compare(t *testing.T, driver client.Driver, first, end int) {
-	dir := writePlugin(t, batch(first, end))
+	dir := writePlugin(t, driver.Info().Name, batch(first, end))
 	report, _, err := inspect.Run(dir, []target.Target{all.Named(driver.Info().Name)})
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Logf("cases %d to %d", first, end-1)
+	agree(t, report.Components, clienttest.Observe(t, driver, dir, client.Options{}, client.Turn{}).Items)
+}
+
+// agree holds the predicted components against those that a client loaded.
+func agree(t *testing.T, components []inspect.Component, items []client.Item) {
 	var observed []outcome
-	for _, item := range clienttest.Observe(t, driver, dir, client.Options{}, client.Turn{}).Items {
+	for _, item := range items {
 		observed = append(observed, newOutcome(string(item.Kind), item.Name, item.Listed, item.Description))
 	}
 	loaded, unseen, differences := len(observed), 0, map[string][]string{}
 	differs := func(place, line string) { differences[caseOf(place)] = append(differences[caseOf(place)], line) }
-	for _, c := range report.Components {
+	for _, c := range components {
 		if c.Status == plugin.Dropped.String() {
 			continue
 		}
@@ -87,7 +93,7 @@ func compare(t *testing.T, driver client.Driver, first, end int) {
 	for files, lines := range differences {
 		t.Errorf("with seed %d:\n%s%s", *seed, files, strings.Join(lines, "\n"))
 	}
-	t.Logf("cases %d to %d: %d components loaded, %d hidden ones cannot be observed, %d cases differ", first, end-1, loaded, unseen, len(differences))
+	t.Logf("%d components loaded, %d hidden ones cannot be observed, %d cases differ", loaded, unseen, len(differences))
 }
 
 // leavesNoTrace reports whether a component that is kept from the model is in none of the client's other lists either.
@@ -117,11 +123,16 @@ func batch(first, end int) []sample {
 	return samples
 }
 
-func writePlugin(t *testing.T, samples []sample) string {
+func writePlugin(t *testing.T, client string, samples []sample) string {
+	var loader map[string]string
+	if needy, ok := all.Named(client).(target.Loader); ok {
+		loader = needy.LoaderFiles()
+	}
 	const manifest = `{"name": "generated", "version": "1.0.0"}`
 	samples = append(slices.Clip(samples), sample{files: map[string]string{".claude-plugin/plugin.json": manifest, "gemini-extension.json": manifest}})
 	// pi has its commands elsewhere by default.
 	samples = append(samples, sample{files: map[string]string{"package.json": `{"pi": {"skills": ["./skills"], "prompts": ["./commands"]}}`}})
+	samples = append(samples, sample{files: loader})
 	dir := t.TempDir()
 	var err error
 	place := func(name string) string {

@@ -119,7 +119,7 @@ func (f form) sample(name string) sample {
 
 // predict returns what inspect says of a plugin's components in a client, in the words of a form.
 func predict(t *testing.T, client, name string, samples ...sample) (got []string) {
-	report, _, err := inspect.Run(writePlugin(t, samples), []target.Target{all.Named(client)})
+	report, _, err := inspect.Run(writePlugin(t, client, samples), []target.Target{all.Named(client)})
 	if err != nil {
 		t.Fatal(err)
 	}

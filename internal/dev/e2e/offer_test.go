@@ -23,8 +23,9 @@ type folderInstall struct {
 
 // The other clients get their marketplace from their driver.
 var folderInstalls = map[string]folderInstall{
-	"qwen": {command: []string{"extensions", "install", "--consent"}, copies: ".qwen/extensions"},
-	"pi":   {command: []string{"install"}},
+	"qwen":     {command: []string{"extensions", "install", "--consent"}, copies: ".qwen/extensions"},
+	"pi":       {command: []string{"install"}},
+	"opencode": {command: []string{"plugin", "--global"}},
 }
 
 // Sessions take hooks and servers out by default, so none of these plugins' code runs.

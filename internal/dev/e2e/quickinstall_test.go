@@ -16,6 +16,8 @@ import (
 	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/probe"
+	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/targettest"
 )
 
@@ -167,13 +169,17 @@ func fillPlugins(t *testing.T, dir string) {
 	}
 }
 
-// listPlugins makes a folder of Claude plugins into a marketplace, and each of them into an extension too.
+// listPlugins makes a folder of Claude plugins into a marketplace, and each of them into an extension and a package too.
 func listPlugins(t *testing.T, dir string) {
 	var entries []string
 	for _, name := range foldersIn(t, dir) {
 		entries = append(entries, fmt.Sprintf(`{"name": %q, "source": "./%[1]s"}`, name))
 		if manifest, err := os.ReadFile(filepath.Join(dir, name, ".claude-plugin", "plugin.json")); err == nil {
 			put(t, filepath.Join(dir, name, "gemini-extension.json"), string(manifest))
+			for file, text := range all.Named("opencode").(target.Loader).LoaderFiles() {
+				put(t, filepath.Join(dir, name, file), text)
+			}
+			put(t, filepath.Join(dir, name, "package.json"), strings.Replace(string(manifest), "{", `{"main": "plugfest/opencode.mjs", `, 1))
 		}
 	}
 	listing := `{"name": "market", "owner": {"name": "x"}, "plugins": [` + strings.Join(entries, ", ") + `]}`

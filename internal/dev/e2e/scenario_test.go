@@ -63,11 +63,12 @@ func TestHooksBehaveAsInClaude(t *testing.T) {
 	t.Parallel()
 	const patch, manual = "one file of a patch", "manual-only"
 	skipped := map[string][]string{
-		"claude":  {patch},
-		"codex":   {manual, "a read is guarded", "a skill loads", "the plugin's agent"},
-		"copilot": {patch},
-		"pi":      {patch, manual, "the plugin's agent", "the client's own agent"},
-		"gemini":  {patch, manual},
+		"claude":   {patch},
+		"codex":    {manual, "a read is guarded", "a skill loads", "the plugin's agent"},
+		"copilot":  {patch},
+		"pi":       {patch, manual, "the plugin's agent", "the client's own agent"},
+		"gemini":   {patch, manual},
+		"opencode": {patch},
 	}
 	dir := unpack(t, "hooks")
 	inEveryClient(t, func(t *testing.T, name string) {
@@ -80,6 +81,10 @@ func TestHooksBehaveAsInClaude(t *testing.T) {
 	t.Run("copilot with patches", func(t *testing.T) {
 		t.Parallel()
 		playAndSimulate(t, 0, dir, skipped["copilot"], append(pinned(t, "copilot"), "--model=copilot=gpt-5.5", "--name=^files:")...)
+	})
+	t.Run("opencode with patches", func(t *testing.T) {
+		t.Parallel()
+		playAndSimulate(t, 0, dir, skipped["opencode"], append(pinned(t, "opencode"), "--model=opencode=gpt-5.5", "--name=^files:")...)
 	})
 	t.Run("codex with patches in the shell", func(t *testing.T) {
 		t.Parallel()

@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/copilot"
 	"github.com/plugfest/plugfest/internal/target/cursor"
 	"github.com/plugfest/plugfest/internal/target/gemini"
+	"github.com/plugfest/plugfest/internal/target/opencode"
 	"github.com/plugfest/plugfest/internal/target/pi"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
@@ -19,7 +20,7 @@ import (
 func Targets() []target.Target {
 	return []target.Target{
 		claude.Target{}, codex.Target{}, copilot.Target{}, cursor.Target{}, gemini.Target{}, antigravity.Target{}, agentplugins.Target{},
-		pi.Target{},
+		opencode.Target{}, pi.Target{},
 	}
 }
 

@@ -51,6 +51,11 @@ func (m *Module) disarmPackage(root *os.Root, manifestPath string) error {
 		// A lenient client might still find a module in it.
 		return replaceFile(root, manifestPath, "not JSON\n")
 	}
+	// A client may refuse a manifest for its byte order mark, so that stays.
+	lead := ""
+	if syntax.BOMError(manifest.Span.File) != nil {
+		lead = "\uFEFF"
+	}
 	manifest = manifest.Clone().Delete("scripts", "bin", "workspaces", "dependencies", "devDependencies", "optionalDependencies")
 	hadModules := false
 	for _, key := range m.EntryKeys {
@@ -64,7 +69,7 @@ func (m *Module) disarmPackage(root *os.Root, manifestPath string) error {
 		}
 		m.Point(manifest, "./"+m.Entry())
 	}
-	return replaceFile(root, manifestPath, manifest.JSON())
+	return replaceFile(root, manifestPath, lead+manifest.JSON())
 }
 
 // putPristine gives a package our module, with the package's own data less all that starts code.

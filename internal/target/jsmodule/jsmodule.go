@@ -74,6 +74,15 @@ func (m *Module) code() map[string]string {
 	return files
 }
 
+// EmptyPackage returns the files of a package whose data registers nothing.
+func (m *Module) EmptyPackage() map[string]string {
+	files, manifest := m.code(), syntax.NewObject()
+	m.Point(manifest, "./"+m.Entry())
+	files[ManifestPath] = manifest.JSON()
+	files[m.DataPath()] = syntax.NewObject().Set("format", syntax.NewNumber(format)).JSON()
+	return files
+}
+
 // IsOurs reports whether a file is this module in a package, as any release wrote it.
 func (m *Module) IsOurs(dir, file *tree.Node) bool {
 	return file.IsFile() && file == dir.Find(m.Entry()) && strings.HasPrefix(strings.TrimPrefix(file.Blob.Text(), "\uFEFF"), mark)

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,7 +20,7 @@ import (
 func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter, []*diag.Finding) {
 	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
 	if file.IsFile() && isRepairable(file.Blob.Text()) {
-		dialect.Repairs = []syntax.Repair{syntax.EachLine(quoteColons)}
+		dialect.Repairs = []syntax.Repair{repair}
 	}
 	prompt, front := readprompt.Open(p, kind, name, file, dialect)
 	switch {
@@ -41,14 +42,44 @@ func isRepairable(text string) bool {
 	return opens && strings.HasPrefix(strings.TrimPrefix(rest, "\r"), "\n") && strings.Contains(rest[1:], "\n---")
 }
 
-// quoteColons is that second try. It takes each top-level value that has a colon for text, unless it starts with a quote.
-func quoteColons(line string) string {
-	key, value, _ := strings.Cut(line, ":")
-	key, value = strings.TrimRight(key, " \t"), strings.TrimSpace(value)
-	if !read.MadeOf(key, "_") || key[0] <= '9' || !strings.Contains(value, ":") || value[0] == '"' || value[0] == '\'' {
-		return line
+// repair is that second try. It makes a block of text of each value with a colon, which takes in the indented lines after it.
+func repair(lines []string) {
+	for i := range lines {
+		lines[i] = strings.TrimSuffix(lines[i], "\r")
 	}
-	return key + ": " + syntax.QuoteYAML(value)
+	for i, line := range lines {
+		key, value, ok := valueWithColon(line)
+		if !ok {
+			continue
+		}
+		end := i + 1
+		for end < len(lines) && (lines[end] == "" || lines[end][0] == ' ') {
+			end++
+		}
+		block := syntax.YAMLValue("key: |-\n  " + value + "\n" + strings.Join(lines[i+1:end], "\n") + "\n")
+		if block == nil {
+			lines[i] = key + ": ]" // as broken as the block
+			return
+		}
+		clear(lines[i:end])
+		lines[i] = key + ": " + syntax.QuoteYAML(block.Get("key").Str())
+	}
+}
+
+// valueWithColon splits a top-level line whose value has a colon, and does not start with a quote.
+func valueWithColon(line string) (key, value string, ok bool) {
+	key, value, _ = strings.Cut(line, ":")
+	key, value = strings.TrimRight(key, " \t"), strings.TrimSpace(value)
+	return key, value, read.MadeOf(key, "_") && key[0] > '9' && strings.Contains(value, ":") && value[0] != '"' && value[0] != '\''
+}
+
+// isChangedByRepair reports whether the second try gets another text than the first.
+func isChangedByRepair(front *syntax.Frontmatter) bool {
+	block := strings.TrimSuffix(strings.TrimSuffix(front.Block.Text(), "\n"), "\r")
+	return isRepairable(front.Block.File.Text) && slices.ContainsFunc(strings.Split(block, "\n"), func(line string) bool {
+		_, _, isRewritten := valueWithColon(line)
+		return isRewritten || strings.HasSuffix(line, "\r")
+	})
 }
 
 // needsString is check.Type for a string. OpenCode's parser follows YAML 1.1, which has more ways to write a number, and has dates.

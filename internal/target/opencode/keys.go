@@ -39,5 +39,5 @@ var tables = keys.Tables{
 		keys.Own(keys.Metadata, "top_p", keys.Number, "sets the model's top_p"),
 	},
 	Hook:   jsmodule.HookKeys,
-	Server: append(slices.Clip(jsmodule.ServerKeys), keys.CallTimeout),
+	Server: append(slices.Clip(jsmodule.ServerKeys), keys.CallTimeout, keys.SignIn),
 }

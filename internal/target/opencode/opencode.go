@@ -28,7 +28,7 @@ var evidence string
 var module = &js.Module
 
 var info = target.Info{
-	Name: "opencode", Title: "OpenCode", Evidence: evidence,
+	Name: "opencode", Title: "OpenCode", Evidence: evidence, Newcomer: true,
 	Kinds:        []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Skills:       &skills,
 	Keys:         &tables,
@@ -38,6 +38,8 @@ var info = target.Info{
 	LoosePrompts: []string{".opencode/skill", ".opencode/agent", ".opencode/command"},
 	SharedNames:  true,
 	PluginName:   jsmodule.PackageName,
+
+	NamesakeAgents: "the later one gets its plugin's name as a prefix, and a text that names it reaches the other",
 }
 
 var (

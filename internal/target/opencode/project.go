@@ -15,8 +15,8 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 )
 
-// DoesNotStart is the effect of one agent's or command's file that fails OpenCode's schema.
-const DoesNotStart = "the client does not start"
+// doesNotStart is the effect of one agent's or command's file that fails OpenCode's schema.
+const doesNotStart = "the client does not start"
 
 var (
 	// builtInAgents are changed, not replaced, by a file with their name. The first two are subagents.
@@ -49,7 +49,7 @@ func readLoose(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, found locate
 		prompt.Name = name.Text
 	}
 	prompt.Summary = fields.Get("description").Scalar()
-	stop := func(f *diag.Finding) { read.DropWithEffect(&prompt.Component, f.As(diag.Error), DoesNotStart) }
+	stop := func(f *diag.Finding) { read.DropWithEffect(&prompt.Component, f.As(diag.Error), doesNotStart) }
 	read.Each(stop, needsString(p, fields, "description"), needsString(p, fields, "model"), needsString(p, fields, "variant"))
 	checkModel(p, prompt)
 	if kind == plugin.Command {
@@ -66,9 +66,7 @@ func readLoose(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, found locate
 // try changes nothing, its parser remembers the first as a file without frontmatter.
 func judgeUnreadable(prompt *plugin.Prompt, front *syntax.Frontmatter, faults []*diag.Finding) {
 	prompt.Fields = nil
-	block := strings.TrimSuffix(strings.TrimSuffix(front.Block.Text(), "\n"), "\r")
-	isChanged := isRepairable(prompt.File.Blob.Text()) &&
-		slices.ContainsFunc(strings.Split(block, "\n"), func(line string) bool { return quoteColons(line) != line || strings.HasSuffix(line, "\r") })
+	isChanged := front.Block.File != nil && isChangedByRepair(front)
 	for _, f := range faults {
 		if isChanged {
 			read.DropUntranslatable(&prompt.Component, f)

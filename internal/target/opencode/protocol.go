@@ -15,14 +15,12 @@ func (Target) HookProtocol() *p.Protocol { return hookProtocol() }
 func (Target) HookEvents() []string { return hooks.Events() }
 
 var hookProtocol = sync.OnceValue(func() *p.Protocol {
-	stop := jsmodule.Event(plugin.Stop, p.Refuse, p.Notify)
-	stop.Caveat = "under opencode run it fires after the answer is printed, so what the model then says goes to standard error"
 	protocol := jsmodule.Protocol(hookTools(),
 		jsmodule.Event(plugin.SessionStart, p.Context, p.Notify),
 		jsmodule.Event(plugin.UserPromptSubmit, p.Refuse, p.Context, p.Notify),
 		jsmodule.Event(plugin.PreToolUse, p.Refuse, p.Rewrite, p.Notify),
 		jsmodule.Event(plugin.PostToolUse, p.Context, p.Replace, p.Notify),
-		stop,
+		jsmodule.Event(plugin.Stop, p.Refuse, p.Notify),
 		jsmodule.Event(plugin.SubagentStart, p.Context, p.Notify),
 		jsmodule.Event(plugin.SubagentStop, p.Refuse, p.Notify),
 		jsmodule.Event(plugin.PreCompact, p.Notify),

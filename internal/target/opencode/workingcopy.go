@@ -60,9 +60,14 @@ func removeItem(list *hujson.Array, i int) {
 	if i < len(list.Elements) {
 		following = &list.Elements[i].BeforeExtra
 	}
-	if len(bytes.TrimSpace(around)) > 0 {
-		*following = slices.Concat(around, *following)
+	comments := bytes.TrimRight(around, " \t\r\n")
+	if len(comments) == 0 {
+		return
 	}
+	if !bytes.HasPrefix(bytes.TrimPrefix(*following, []byte("\r")), []byte("\n")) {
+		comments = around // whose line break may end a comment
+	}
+	*following = slices.Concat(comments, *following)
 }
 
 // eachPluginList passes on the list of plugins in each file of settings, and saves the file if visit says that it has changed it.

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/jsmodule"
 	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
+	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
 
 var (
@@ -41,13 +43,31 @@ func (Target) Write(o *write.Output) {
 	writeAgents(o, agents)
 	w.Data.Set(manualSkillsKey, syntax.NewStrings(write.Distinct(manual)...).OrNil()).Set(skillCommandsKey, skillCommands.OrNil())
 	w.Data.Set(commandsKey, commands.OrNil()).Set(agentsKey, agents.OrNil())
-	w.Servers(&servers, nil)
+	w.Servers(&servers, func(l *writeserver.Launch, config *syntax.Value) *syntax.Value { return withSignIn(o, l, config) })
 	w.Hooks(&hooks)
 	w.Finish(true)
 }
 
+// LoaderFiles implements target.Loader.
+func (Target) LoaderFiles() map[string]string { return module.EmptyPackage() }
+
 // Disown implements target.Disowner.
 func (Target) Disown(o *write.Output) { module.Disown(o) }
+
+// withSignIn leaves a server those settings for signing in that OpenCode has too.
+func withSignIn(o *write.Output, l *writeserver.Launch, config *syntax.Value) *syntax.Value {
+	given := config.Get(keys.SignIn.Name)
+	kept := given.Pick("clientId", "clientSecret", "scope", "callbackPort", "redirectUri")
+	for _, m := range given.Fields() {
+		switch {
+		case m.Key == "scopes":
+			kept.SetString("scope", strings.Join(m.Value.Strings(), " "))
+		case !kept.Has(m.Key):
+			o.Degrade(&l.Component, rule.ServerDiffers, m.KeySpan, "the sign-in setting %s has no counterpart", m.Key).So("it has no effect")
+		}
+	}
+	return config.Delete(keys.SignIn.Name).Set(keys.SignIn.Name, kept.OrNil())
+}
 
 // builtName returns the name of a skill that has been written.
 func builtName(o *write.Output, skill *plugin.Prompt) string {

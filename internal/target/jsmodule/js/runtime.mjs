@@ -17,6 +17,7 @@ import { fileURLToPath } from 'node:url';
  * @property {string} [url]
  * @property {Record<string, string>} [headers]
  * @property {number} [timeout] in milliseconds
+ * @property {Record<string, unknown>} [oauth]
  * @property {string[]} [includeTools]
  * @property {string[]} [excludeTools]
  *

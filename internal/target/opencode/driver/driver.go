@@ -24,7 +24,10 @@ type Driver struct{}
 
 // Info describes OpenCode.
 func (Driver) Info() client.Info {
-	return client.Info{Name: "opencode", Package: "opencode-ai", Measured: "1.19.5", FlatNames: true, Code: client.Code{Modules: disarm}}
+	return client.Info{
+		Name: "opencode", Package: "opencode-ai", Measured: "1.19.5", FlatNames: true,
+		Code: client.Code{Modules: disarm},
+	}
 }
 
 // homeFiles returns what every throwaway home needs, by its paths.
@@ -42,7 +45,7 @@ func quietEnv() []string {
 	return []string{"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_FFF=1", "npm_config_offline=true", "npm_config_fetch_retries=0"}
 }
 
-// Configure readies the home. The stub model is set for each turn, which may choose its name.
+// Configure points OpenCode at the stub model.
 func (Driver) Configure(s *client.Session) ([]string, error) {
 	// Reading the built-in list of models takes a third of a turn's time.
 	err := errors.Join(s.WriteHome(settingsPath, []byte("{}\n")), s.WriteHome(noModelsPath, []byte("{}\n")))
@@ -50,16 +53,19 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		err = errors.Join(err, s.WriteHome(name, []byte(text)))
 	}
 	noModels := filepath.Join(s.Box.Home, filepath.FromSlash(noModelsPath))
-	return append(quietEnv(), "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_MODELS_PATH="+noModels, "OPENCODE_DISABLE_DEFAULT_PLUGINS=1"), err
+	return append(quietEnv(),
+		stubSettings(s, "stub"), "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_MODELS_PATH="+noModels, "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+	), err
 }
 
-// stubSettings returns the settings that lead to the stub model.
+// stubSettings returns the variable with the settings that lead to the stub model, under some name.
 func stubSettings(s *client.Session, model string) string {
 	options := syntax.NewObject().SetString("baseURL", s.ModelURL()+"/v1").SetString("apiKey", client.MadeUpKey)
 	provider := syntax.NewObject().SetString("npm", "@ai-sdk/openai-compatible").Set("options", options).
 		Set("models", syntax.NewObject().Set(model, syntax.NewObject()))
-	return syntax.NewObject().SetString("model", "stub/"+model).Set("provider", syntax.NewObject().Set("stub", provider)).
-		Set("enabled_providers", syntax.NewStrings("stub")).Set("snapshot", syntax.NewBool(false)).JSON()
+	settings := syntax.NewObject().SetString("model", "stub/"+model).Set("provider", syntax.NewObject().Set("stub", provider)).
+		Set("enabled_providers", syntax.NewStrings("stub")).Set("snapshot", syntax.NewBool(false))
+	return "OPENCODE_CONFIG_CONTENT=" + settings.JSON()
 }
 
 // Call returns the tool call for an action. A GPT model has only the patch tool for a write or an edit.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -24,7 +23,7 @@ func (Driver) Install(ctx context.Context, s *client.Session, source client.Sour
 // Of the measured version it is known that an install does no more for a folder whose manifest has a main module.
 func (Driver) InstallQuickly(ctx context.Context, s *client.Session, sources []client.Source) error {
 	for _, source := range sources {
-		if err := install(ctx, s, source, s.Version == Driver{}.Info().Measured); err != nil {
+		if err := install(ctx, s, source, s.IsMeasured()); err != nil {
 			return err
 		}
 	}
@@ -36,7 +35,7 @@ func install(ctx context.Context, s *client.Session, source client.Source, isQui
 	if err != nil {
 		return err
 	}
-	for _, dir := range packagesIn(staged, source) {
+	for _, dir := range client.PluginsIn(staged, source, js.Module.DataPath(), jsmodule.ManifestPath) {
 		name := nameOf(dir)
 		if dir == staged {
 			name = nameOf(source.Dir) // the copy's folder has another name
@@ -65,8 +64,8 @@ func cloneHome(ctx context.Context, s *client.Session, dir, name string) (string
 }
 
 func add(ctx context.Context, s *client.Session, name, dir string, isQuick bool) error {
-	manifest := client.ReadSettings(filepath.Join(dir, jsmodule.ManifestPath))
-	settings := client.ReadSettings(filepath.Join(s.Box.Home, filepath.FromSlash(settingsPath)))
+	manifest := client.ReadStrictJSON(filepath.Join(dir, jsmodule.ManifestPath))
+	settings := client.ReadStrictJSON(filepath.Join(s.Box.Home, filepath.FromSlash(settingsPath)))
 	if isQuick && settings != nil && strings.TrimSpace(manifest.Get("main").Str()) != "" && !manifest.Has("exports") {
 		s.Installed(name, dir)
 		listed := syntax.NewStrings(append(settings.Get("plugin").Strings(), dir)...)
@@ -100,21 +99,6 @@ func refusalIn(output string) string {
 
 func nameOf(dir string) string {
 	return jsmodule.PackageName(client.PluginName(dir, js.Module.DataPath(), jsmodule.ManifestPath))
-}
-
-// packagesIn returns the wanted packages one level down, or else dir itself.
-func packagesIn(dir string, source client.Source) []string {
-	var wanted []string
-	manifests, _ := fs.Glob(os.DirFS(dir), "*/"+jsmodule.ManifestPath)
-	for _, manifest := range manifests {
-		if sub := filepath.Join(dir, path.Dir(manifest)); source.Wants(nameOf(sub)) {
-			wanted = append(wanted, sub)
-		}
-	}
-	if _, err := os.Stat(filepath.Join(dir, jsmodule.ManifestPath)); err == nil || wanted == nil {
-		return []string{dir}
-	}
-	return wanted
 }
 
 // disarm takes out the modules, and each skill whose frontmatter says that it is JavaScript, which OpenCode's parser would run.

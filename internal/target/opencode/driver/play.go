@@ -23,7 +23,7 @@ func (Driver) Play(ctx context.Context, s *client.Session, turn client.Turn, see
 	if slash := turn.Slash; slash != nil {
 		args, prompt = append(args, "--command="+commandName(slash, seen.Plugins)), slash.Arguments
 	}
-	env := []string{"OPENCODE_CONFIG_CONTENT=" + stubSettings(s, cmp.Or(turn.Model, "stub")), "PLUGFEST_LOGS=" + s.Logs}
+	env := []string{stubSettings(s, cmp.Or(turn.Model, "stub")), "PLUGFEST_LOGS=" + s.Logs}
 	turn.Env = slices.Concat(env, turn.Env)
 	return s.Converse(ctx, turn, seen, prompt, args...)
 }
@@ -32,7 +32,7 @@ func (Driver) Play(ctx context.Context, s *client.Session, turn client.Turn, see
 func commandName(slash *client.Slash, installed []client.Plugin) string {
 	qualified := slash.Plugin + ":" + slash.Name
 	for _, p := range installed {
-		data := client.ReadSettings(filepath.Join(p.Dir, filepath.FromSlash(js.Module.DataPath())))
+		data := client.ReadStrictJSON(filepath.Join(p.Dir, filepath.FromSlash(js.Module.DataPath())))
 		if data.Get("commands").Has(qualified) || data.Get("skillCommands").Has(qualified) {
 			return qualified
 		}

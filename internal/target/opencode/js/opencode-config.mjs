@@ -49,7 +49,9 @@ function addSkills(plugin, config) {
  * @param {Entry} entry
  */
 function textOf(plugin, entry) {
-  return entry.template === undefined ? plugin.fill(fs.readFileSync(path.join(plugin.root, `${entry.file}`), 'utf8')) : plugin.fill(entry.template);
+  return entry.template === undefined
+    ? plugin.fill(fs.readFileSync(path.join(plugin.root, `${entry.file}`), 'utf8'))
+    : plugin.fill(entry.template);
 }
 
 /**
@@ -108,6 +110,6 @@ function addServer(_, config, name, server) {
   const timeout = Number.isInteger(server.timeout) ? server.timeout : undefined;
   const launch = server.command
     ? { type: 'local', command: [server.command, ...(server.args ?? [])].map(String), environment: server.env, cwd: server.cwd }
-    : { type: 'remote', url: `${server.url}`, headers: server.headers };
+    : { type: 'remote', url: `${server.url}`, headers: server.headers, oauth: server.oauth };
   config.mcp = { ...config.mcp, [name]: { ...launch, timeout, ...given } };
 }

@@ -50,7 +50,13 @@ function rulesOf(permission) {
 function narrower(a, b) {
   /** @param {string} pattern */
   const expression = (pattern) =>
-    new RegExp(`^${pattern.replace(/[.+^$?{}()|[\]\\]/g, '\\$&').replace(/ \*$/, '( *)?').replaceAll('*', '.*')}$`, 's');
+    new RegExp(
+      `^${pattern
+        .replace(/[.+^$?{}()|[\]\\]/g, '\\$&')
+        .replace(/ \*$/, '( *)?')
+        .replaceAll('*', '.*')}$`,
+      's',
+    );
   if (expression(b).test(a)) return a;
   return expression(a).test(b) ? b : undefined;
 }

@@ -125,8 +125,8 @@ export class Sessions {
     if (!session || !this.plugin.has(event)) return;
     const messages = await this.#messages(id);
     const reply = messages.at(-1);
-    // A turn that failed, or that the user broke off, has not come to a stop.
-    const hasStopped = reply?.info.finish && reply.info.finish !== 'tool-calls' && !reply.info.error;
+    // A turn that failed or was broken off has not come to a stop, and a compaction's summary is no turn.
+    const hasStopped = reply?.info.finish && reply.info.finish !== 'tool-calls' && !reply.info.error && !reply.info.summary;
     if (!hasStopped || reply.info.id === session.stoppedAt) return;
     session.stoppedAt = reply.info.id;
     const keptGoing = isFromStopHook(messages.findLast(({ info }) => info.role === 'user'));

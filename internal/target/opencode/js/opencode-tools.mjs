@@ -36,7 +36,13 @@ export class Tools {
   #fire(event, { tool, sessionID, callID }, args, response) {
     const [server] = this.servers.filter((name) => tool.startsWith(`${name.replace(/[^\w-]/g, '_')}_`)).sort((a, b) => b.length - a.length);
     const origin = server && tool !== 'apply_patch' ? { mcp_server: server, mcp_tool: tool.slice(server.length + 1) } : {};
-    return this.sessions.fire(event, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID, ...origin, tool_response: response });
+    return this.sessions.fire(event, sessionID, {
+      tool_name: tool,
+      tool_input: args,
+      tool_use_id: callID,
+      ...origin,
+      tool_response: response,
+    });
   }
 
   /**

@@ -40,7 +40,7 @@ export interface Model {
 }
 
 export interface Message {
-  info: { id: string; sessionID: string; role: 'user' | 'assistant'; agent?: string; model?: Model; error?: unknown; finish?: string };
+  info: { id: string; sessionID: string; role: 'user' | 'assistant'; agent?: string; model?: Model; error?: unknown; finish?: string; summary?: unknown };
   parts: Part[];
 }
 

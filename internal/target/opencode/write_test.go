@@ -1,0 +1,137 @@
+package opencode_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plugfest/plugfest/internal/cli"
+	"github.com/plugfest/plugfest/internal/syntax"
+	. "github.com/plugfest/plugfest/internal/target/targettest"
+)
+
+// An output is a built plugin, and what the build said.
+type output struct {
+	t           *testing.T
+	dir, report string
+}
+
+func buildFrom(t *testing.T, source, target string) output {
+	t.Helper()
+	var report strings.Builder
+	dist := t.TempDir()
+	if code := cli.Run([]string{"build", source, "--target", target, "--out-dir", dist}, nil, &report, &report); code != 0 {
+		t.Fatalf("exit %d\n%s", code, &report)
+	}
+	found, _ := filepath.Glob(filepath.Join(dist, "plugins", "p"))
+	return output{t, append(found, filepath.Join(dist, "p"))[0], report.String()}
+}
+
+func buildClaudes(t *testing.T, files Files) output {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "p")
+	files[".claude-plugin/plugin.json"] = `{"name": "p"}`
+	files.Write(t, dir)
+	return buildFrom(t, dir, "opencode")
+}
+
+func (o output) text(rel string) string {
+	o.t.Helper()
+	text, err := os.ReadFile(filepath.Join(o.dir, rel))
+	if err != nil {
+		o.t.Fatal(err)
+	}
+	return string(text)
+}
+
+// data returns a value of the data file, without white space between its parts.
+func (o output) data(path ...string) string {
+	value := syntax.YAMLValue(o.text(dataPath))
+	for _, key := range path {
+		value = value.Get(key)
+	}
+	if value == nil {
+		return ""
+	}
+	lines := strings.Split(value.JSON(), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.ReplaceAll(strings.Join(lines, ""), `": `, `":`)
+}
+
+func TestPermissions(t *testing.T) {
+	for keys, want := range map[string]struct{ permission, warning string }{
+		"tools: Read, Bash(git log:*), mcp__hub":       {`{"*":"deny","read":"allow","bash":{"git log *":"allow"},"hub_*":"allow"}`, ""},
+		"tools: Bash\ndisallowedTools: Bash(rm *)":     {`{"*":"deny","bash":{"*":"allow","rm *":"deny"}}`, ""},
+		"tools: Read\ndisallowedTools: Bash(rm *)":     {`{"*":"deny","read":"allow"}`, ""},
+		"disallowedTools: Write, Edit, mcp__hub__drop": {`{"edit":"deny","hub_drop":"deny"}`, ""},
+		"tools: Agent(p:plan, Explore)":                {`{"*":"deny","task":{"plan-agent":"allow","p:plan-agent":"allow","explore":"allow"}}`, ""},
+		"disallowedTools: Write":                       {`{"edit":"deny"}`, "tool-withheld"},
+		"disallowedTools: Read(.env)":                  {`{"read":"deny"}`, "tool-withheld"},
+		"tools: Edit":                                  {`{"*":"deny","edit":"allow"}`, "restriction-lost"},
+		"tools: WebFetch(domain:example.com)":          {`{"*":"deny","webfetch":"allow"}`, "restriction-lost"},
+	} {
+		o := buildClaudes(t, Files{"agents/a.md": "---\ndescription: d\n" + keys + "\n---\nWork.\n", "agents/plan.md": Prompt("plan")})
+		if got := o.data("agents", "a", "permission"); got != want.permission {
+			t.Errorf("%q gives %s", keys, got)
+		}
+		for _, id := range []string{"tool-withheld", "restriction-lost"} {
+			if strings.Contains(o.report, id) != (id == want.warning) {
+				t.Errorf("%q is reported as:\n%s", keys, o.report)
+			}
+		}
+	}
+}
+
+func TestTemplates(t *testing.T) {
+	for source, want := range map[string]string{
+		"Compare $0 with $ARGUMENTS[1], of $ARGUMENTS.": "Compare $1 with $2, of $ARGUMENTS.",
+		"It costs $500, not \\$1 or \\$ARGUMENTS.":      "It costs \\$500, not \\$1 or \\$ARGUMENTS.",
+		"Run `awk '{print $2}'` on it.":                 "Run `awk '{print \\$2}'` on it.",
+		"Use `println!` and `dbg!`. Now: !`git status`": "Use `println\\!` and `dbg\\!`. Now: !`git status`",
+		"```!\ngit status\n```":                         "!`git status`",
+	} {
+		o := buildClaudes(t, Files{"commands/c.md": "---\ndescription: d\n---\n" + source + "\n"})
+		if got := o.text("commands/c.md"); got != want+"\n" {
+			t.Errorf("%q gives %q", source, got)
+		}
+	}
+}
+
+func TestTemplateTranslatesBack(t *testing.T) {
+	first := buildClaudes(t, Files{"commands/c.md": "---\ndescription: d\n---\nTake $0, use `dbg!` or `x`, and pay $500.\n"})
+	if back := buildFrom(t, first.dir, "claude").text("commands/c.md"); !strings.HasSuffix(back, "Take $ARGUMENTS[0], use `dbg!` or `x`, and pay $500.\n") {
+		t.Errorf("got %q", back)
+	}
+	if again := buildFrom(t, first.dir, "opencode"); again.text("commands/c.md") != first.text("commands/c.md") || again.data() != first.data() {
+		t.Errorf("a second build changes the package: %s", again.data())
+	}
+}
+
+func TestNamesKeepClearOfTheClientsOwn(t *testing.T) {
+	o := buildClaudes(t, Files{
+		"commands/help.md": Prompt("help"), "skills/review/SKILL.md": Prompt("review"), "agents/title.md": Prompt("title"),
+		"skills/plain/SKILL.md": Prompt("plain") + "Take $ARGUMENTS.\n", "skills/priced/SKILL.md": Prompt("priced") + "Pay $50.\n",
+	})
+	var names []string
+	data := syntax.YAMLValue(o.text(dataPath))
+	for _, key := range []string{"commands", "skillCommands", "agents"} {
+		for _, m := range data.Get(key).Fields() {
+			names = append(names, m.Key)
+		}
+	}
+	if !slices.Equal(names, []string{"p:help", "priced", "p:review", "title-agent"}) {
+		t.Errorf("got %q", names)
+	}
+}
+
+func TestSignInIsCarried(t *testing.T) {
+	o := buildClaudes(t, Files{".mcp.json": `{"hub": {"type": "http", "url": "https://example.com/mcp",
+		"oauth": {"clientId": "c", "scopes": "a b", "authServerMetadataUrl": "https://example.com/m"}}}`})
+	if got := o.data("mcpServers", "hub", "oauth"); got != `{"clientId":"c","scope":"a b"}` || !strings.Contains(o.report, "authServerMetadataUrl has no") {
+		t.Errorf("got %s\n%s", got, o.report)
+	}
+}
