@@ -3,13 +3,19 @@ trials:
   manifest: package.json
 
 assumed:
+- becomes-skill
 - component-dropped
 - description-shortened
 - field-dropped
+- field-misspelt
 - frontmatter-cut
+- hook-type
 - path-missing
 - path-outside-plugin
+- server-command
 - server-differs
+- server-url
+- unset-variable
 
 facts:
 - id: install
