@@ -50,6 +50,7 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"GOOGLE_GEMINI_BASE_URL=" + s.ModelURL(),
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"GEMINI_CLI_NO_RELAUNCH=true",
+		"NODE_COMPILE_CACHE=" + filepath.Join(s.Options.Cache, "gemini"), // each start after the first compiles less
 	}, writeSettings(s, s.Options.RunCode)
 }
 
