@@ -65,6 +65,8 @@ jobs:
           node-version: lts/*
       - name: Install the client
         run: npm install --prefix "$RUNNER_TEMP/client" --no-audit --no-fund "$PACKAGE@latest"
+      - name: Install ripgrep, which a client cannot download in the sandbox
+        run: sudo apt-get update && sudo apt-get install --yes ripgrep
       - name: Let the sandbox make its namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Measure the facts again
