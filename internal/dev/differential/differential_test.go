@@ -63,7 +63,8 @@ func compare(t *testing.T, driver client.Driver, first, end int) {
 		t.Fatal(err)
 	}
 	t.Logf("cases %d to %d", first, end-1)
-	agree(t, report.Components, clienttest.Observe(t, driver, dir, client.Options{}, client.Turn{}).Items)
+	// The cases hold no code, and taking code out would take the skills in node_modules too.
+	agree(t, report.Components, clienttest.Observe(t, driver, dir, client.Options{RunCode: true}, client.Turn{}).Items)
 }
 
 // agree holds the predicted components against those that a client loaded.

@@ -37,7 +37,7 @@ func TestOpenCodesLooseFiles(t *testing.T) {
 
 	fatal := map[string][]byte{}
 	for _, f := range targettest.Validate(t, s.Box.Work, "opencode") {
-		if path := f.Span.AbsPath(); strings.Contains(f.Sentence(), "the client does not start") {
+		if path := f.Span.AbsPath(); strings.Contains(f.Sentence(), "opencode: the client ") {
 			fatal[path] = []byte(f.Span.File.Text)
 			_ = os.Remove(path) // one file can have several such faults
 		}

@@ -196,7 +196,7 @@ facts:
   rules: [restriction-lost, tool-withheld]
 
 - id: loose-schema
-  claim: One agent or command in .opencode whose frontmatter fails the schema, as with tools in a string or a list, or color blue, keeps the client from starting.
+  claim: One agent or command in .opencode whose frontmatter fails the schema, as with tools in a string or a list, or color blue, keeps the client from starting. With an agent whose name is a number, every prompt fails.
   measured: true
   date: 2026-12-31
   rules: [field-type, field-value]

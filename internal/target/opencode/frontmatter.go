@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,9 @@ import (
 // open reads a Markdown file as OpenCode does. Its findings say why the frontmatter cannot be used, and are nil if it can.
 func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter, []*diag.Finding) {
 	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
+	dialect.Repairs = []syntax.Repair{skipTabs}
 	if file.IsFile() && isRepairable(file.Blob.Text()) {
-		dialect.Repairs = []syntax.Repair{repair}
+		dialect.Repairs = append(dialect.Repairs, repair)
 	}
 	prompt, front := readprompt.Open(p, kind, name, file, dialect)
 	switch {
@@ -33,7 +35,33 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 		return prompt, front, repeats
 	}
 	readprompt.SilentCuts(p, prompt, front)
+	prompt.Summary = descriptionOf(front)
 	return prompt, front, nil
+}
+
+// skipTabs makes up for our parser. To OpenCode's, a line that starts with tabs is one that is not indented.
+func skipTabs(lines []string) {
+	for i, line := range lines {
+		if strings.HasPrefix(line, "\t") {
+			lines[i] = strings.TrimLeft(line, " \t")
+		}
+	}
+}
+
+// descriptionOf returns a description as OpenCode's parser has it. That keeps the blanks
+// at the end of a line between quotes, and takes a last blank line for the closing fence's.
+func descriptionOf(front *syntax.Frontmatter) string {
+	value := front.Fields.Get("description")
+	if front.LastBreaks(value) > 1 && strings.HasSuffix(value.Text, "\n\n") {
+		return strings.TrimSuffix(value.Text, "\n")
+	}
+	raw := value.At().Text()
+	if !value.Is(syntax.String) || !strings.Contains(raw, "\n") || raw[0] != '"' && raw[0] != '\'' {
+		return value.Scalar()
+	}
+	const keeper = "\uE000" // from the private use area
+	kept := regexp.MustCompile(`([^ \t\r\n][ \t]+)(\r?\n)`).ReplaceAllString(raw, "${1}"+keeper+"${2}")
+	return strings.ReplaceAll(cmp.Or(syntax.YAMLValue(kept), value).Str(), keeper, "")
 }
 
 // isRepairable reports whether OpenCode's second try finds a text's frontmatter. That takes exact fences.
@@ -64,6 +92,7 @@ func repair(lines []string) {
 		clear(lines[i:end])
 		lines[i] = key + ": " + syntax.QuoteYAML(block.Get("key").Str())
 	}
+	skipTabs(lines)
 }
 
 // valueWithColon splits a top-level line whose value has a colon, and does not start with a quote.

@@ -1,8 +1,10 @@
 package opencode
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -45,10 +47,9 @@ func readLoose(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, found locate
 		judgeUnreadable(prompt, front, faults)
 	}
 	fields := prompt.Fields
-	if name := fields.Get("name"); name.Is(syntax.String, syntax.Number) {
-		prompt.Name = name.Text
+	if name := fields.Get("name"); name != nil {
+		prompt.Name = asKey(name)
 	}
-	prompt.Summary = fields.Get("description").Scalar()
 	stop := func(f *diag.Finding) { read.DropWithEffect(&prompt.Component, f.As(diag.Error), doesNotStart) }
 	read.Each(stop, needsString(p, fields, "description"), needsString(p, fields, "model"), needsString(p, fields, "variant"))
 	checkModel(p, prompt)
@@ -58,8 +59,23 @@ func readLoose(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, found locate
 		return prompt
 	}
 	read.Each(stop, agentFaults(p, fields)...)
+	if !fields.Get("name").Is(syntax.Null) {
+		failTurns := func(f *diag.Finding) { read.DropWithEffect(&prompt.Component, f, "the client fails on every prompt") }
+		read.Each(failTurns, needsString(p, fields, "name"))
+	}
 	finishLooseAgent(p, plug, prompt)
 	return prompt
+}
+
+// asKey returns a name as JavaScript spells it for the key of an object.
+func asKey(name *syntax.Value) string {
+	if number, ok := name.Float(); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	if name.Is(syntax.Null) {
+		return "null"
+	}
+	return cmp.Or(name.Scalar(), strings.Join(name.Strings(), ","))
 }
 
 // judgeUnreadable says what becomes of a file whose frontmatter cannot be used. If OpenCode's second

@@ -37,6 +37,9 @@ func TestSkills(t *testing.T) {
 	for _, typed := range []string{"[a, b]", "42", "2026-01-02", "1_000", "12:30"} {
 		front("description: "+typed, "skill s dropped", "error field-type")
 	}
+	front("description: 'a \n  b'", "skill s listed = a  b", "")
+	front("description: |+\n  a\n", "skill s listed = a\n", "")
+	front("description: d\nmetadata:\n\ta: b", "skill s listed = d", "note frontmatter-yaml")
 	front("description: 0o17", "skill s listed = 0o17", "")
 	front("description: "+strings.Repeat("a", 5000), "skill s listed", "")
 	front("description: d\ndisable-model-invocation: true", "skill s degraded", "warning manual-only-lost")
@@ -103,6 +106,7 @@ func TestLooseFiles(t *testing.T) {
 	}
 	agent("model: sonnet", "agent a degraded", "warning unknown-model")
 	agent("disallowedTools: Bash", "agent a degraded", "warning field-ignored")
+	agent("name: 12", "agent 12 dropped", "error field-type")
 	agent("mode: primary", "agent a loaded", "")
 	agent("argument-hint: [a] [b]\ntools: Read", "agent a degraded", "error frontmatter-yaml")
 	table.Row("singular folder", Files{".opencode/agent/sub/a.md": "Body.\n"}, "agent sub/a listed", "")

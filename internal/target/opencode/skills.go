@@ -57,7 +57,6 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 
 func readSkillDescription(p *read.Pass, skill *plugin.Prompt) {
 	value := skill.Fields.Get("description")
-	skill.Summary = value.Scalar()
 	switch {
 	case value == nil:
 		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill), "the model is not told of the skill")
@@ -68,7 +67,7 @@ func readSkillDescription(p *read.Pass, skill *plugin.Prompt) {
 		read.Degrade(&skill.Component, readprompt.MissingDescription(p, skill).As(diag.Warning), "the model has only its name to go by")
 		fallthrough
 	default:
-		readprompt.List(skill, value.Text)
+		readprompt.List(skill, skill.Summary)
 	}
 }
 
