@@ -35,6 +35,7 @@ func (Target) ReadProject(p *read.Pass, plug *plugin.Plugin) {
 				plug.Prompts = append(plug.Prompts, prompt)
 			}
 		}
+		readprompt.Unique(p, plug, readprompt.FirstWins, kind)
 	}
 }
 
