@@ -106,6 +106,17 @@ facts:
       skill hints: absent
       skill twice: absent
 
+- id: skill-script
+  claim: Frontmatter that opens with ---js is run as JavaScript.
+  measured: true
+  date: 2026-12-31
+  rules: [frontmatter-yaml]
+  trial:
+    files:
+      skills/script/SKILL.md: "---js\n{ name: 'script', description: String(6 * 7) }\n---\nBody.\n"
+    expect:
+      skill script: "listed: 42"
+
 - id: skill-fields
   claim: A skill needs a name, and its name and description must be strings. One without a description can only be typed.
   measured: true
@@ -142,7 +153,7 @@ facts:
   claim: Of two skills with one name only one loads, and not the same one in each run.
   measured: true
   date: 2026-12-25
-  rules: [duplicate-name]
+  rules: [duplicate-name, shadowed]
 
 - id: skill-manual
   claim: disable-model-invocation is ignored. A skill that is denied under permission is kept from the model, and can still be typed.

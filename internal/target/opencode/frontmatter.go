@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/opencode/js"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
@@ -26,6 +27,10 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 	}
 	prompt, front := readprompt.Open(p, kind, name, file, dialect)
 	switch {
+	case front != nil && js.IsInFrontmatter(file.Blob.Text()):
+		f := p.Report(rule.FrontmatterYAML, prompt.At.File.Line(0), "the frontmatter is JavaScript, not YAML")
+		read.DropUntranslatable(&prompt.Component, f).So("it is run as code at each start").Help("write it as YAML, after a line of exactly ---")
+		return prompt, nil, nil
 	case front == nil, front.Trouble == syntax.Absent && kind != plugin.Skill:
 		return prompt, front, nil
 	case front.Trouble != syntax.NoTrouble:

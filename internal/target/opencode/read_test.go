@@ -23,6 +23,7 @@ func TestSkills(t *testing.T) {
 	file("---yaml\nname: s\ndescription: d\n", "skill s listed = d", "")
 	file("\n"+Prompt("s"), "skill s dropped", "error frontmatter-fence")
 	file("---\nname: s\ndescription: d\nBody.\n", "skill s dropped", "error frontmatter-fence")
+	file("---js\n{name: 's'}\n---\n", "skill s dropped", "error frontmatter-yaml")
 	file("Body.\n", "skill s dropped", "error frontmatter-missing")
 	front("description: Use when: issue #12", "skill s listed = Use when: issue #12", "note frontmatter-yaml")
 	front("description: Use when: asked\n  or not", "skill s listed = Use when: asked\nor not", "note frontmatter-yaml")

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,6 +24,14 @@ var (
 
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
+	if o.Source.Target == o.Target && o.Source.Modules != nil {
+		o.PutManifest(jsmodule.ManifestPath, o.Manifest()) // only its own module knows what is in it
+		return
+	}
+	if o.Own != nil && o.Own.Modules != nil {
+		o.Report(rule.FeatureLost, o.Own.Modules[0].At(), "the built package has a generated module in place of this one").
+			So("whatever else it registers is left out").Help("declare its commands, hooks and servers as components, and remove it")
+	}
 	w := module.Start(o)
 	// A package of ours that is itself the source keeps its entries. Beside another client's plugin, they are only an earlier build's.
 	if o.Source.Target != o.Target {
@@ -38,6 +45,7 @@ func (Target) Write(o *write.Output) {
 	commands, skillCommands, agents := w.Data.Get(commandsKey).Clone(), w.Data.Get(skillCommandsKey).Clone(), w.Data.Get(agentsKey).Clone()
 	writeprompt.Skills(o, skillStyle)
 	w.Rules(skillStyle)
+	manual = append(manual, containSamples(o)...)
 	writeSkillCommands(o, skillCommands)
 	writeCommands(o, commands)
 	writeAgents(o, agents)
@@ -69,11 +77,6 @@ func withSignIn(o *write.Output, l *writeserver.Launch, config *syntax.Value) *s
 	return config.Delete(keys.SignIn.Name).Set(keys.SignIn.Name, kept.OrNil())
 }
 
-// builtName returns the name of a skill that has been written.
-func builtName(o *write.Output, skill *plugin.Prompt) string {
-	return cmp.Or(o.Record(&skill.Component, write.Kept).Written.Get("name").Scalar(), skill.Name)
-}
-
 // typedName returns the name under which a command is registered, so that it hides none of OpenCode's own.
 func typedName(o *write.Output, name string) string {
 	if slices.Contains(textDialect.OwnCommands, name) {
@@ -103,48 +106,4 @@ func writeCommands(o *write.Output, entries *syntax.Value) {
 		putText(o, rel, command, cmp.Or(strings.TrimSpace(text), escape(summary))+"\n").Written = entry
 		entries.Set(typedName(o, name), entry)
 	}
-}
-
-// writeSkillCommands adds a command for each skill that would not work as typed. OpenCode takes a skill's text
-// for a template, so it would fill in a price, and run what follows a macro's name in code.
-func writeSkillCommands(o *write.Output, entries *syntax.Value) {
-	for _, outcome := range o.Outcomes {
-		skill := promptOf(o, outcome)
-		if skill == nil || o.IsNative(skill) || path.Base(outcome.Path) != read.SkillFile {
-			continue
-		}
-		name := builtName(o, skill)
-		if typedName(o, name) == name && !isMisread(skill.Instructions()) {
-			continue
-		}
-		var text string
-		o.Trial(func(trial *write.Output) { // writing the skill has reported what its text loses
-			text = typedText(trial, skill, writeprompt.Body(trial, skill, outcome.Path, templateStyle))
-		})
-		text = strings.TrimSpace(text) + "\n\nBase directory for this skill: " + plugin.RootVariable + "/" + path.Dir(outcome.Path)
-		entry := syntax.NewObject().SetString("description", read.OneLine(writeprompt.Summary(skill))).SetString("template", text)
-		entries.Set(typedName(o, name), entry)
-	}
-}
-
-func promptOf(o *write.Output, outcome *write.Outcome) *plugin.Prompt {
-	i := slices.IndexFunc(o.Source.Prompts, func(prompt *plugin.Prompt) bool { return &prompt.Component == outcome.Component })
-	if i < 0 {
-		return nil
-	}
-	return o.Source.Prompts[i]
-}
-
-// isMisread reports whether a skill's text has more that OpenCode acts on than the placeholder for all arguments.
-func isMisread(text string) bool {
-	return strings.Contains(text, writeprompt.AllArguments+"[") || strings.Contains(text, `\`+writeprompt.AllArguments) ||
-		nextActive(strings.ReplaceAll(text, writeprompt.AllArguments, "")) >= 0
-}
-
-// typedText is template for a skill. One from a client that fills in nothing has no placeholders, whatever it looks like.
-func typedText(o *write.Output, skill *plugin.Prompt, body string) string {
-	if skill.Kind == plugin.Skill && o.DialectOf(skill.Target).Substitutes {
-		return template(o, skill, body)
-	}
-	return strings.ReplaceAll(escape(body), `\`+writeprompt.AllArguments, writeprompt.AllArguments)
 }

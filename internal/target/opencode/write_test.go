@@ -135,3 +135,35 @@ func TestSignInIsCarried(t *testing.T) {
 		t.Errorf("got %s\n%s", got, o.report)
 	}
 }
+
+func TestSamplesAreNoSkills(t *testing.T) {
+	const script = "---js\n{name: process.exit()}\n---\n"
+	o := buildClaudes(t, Files{
+		"skills/s/SKILL.md": Prompt("s"), "skills/s/examples/other/SKILL.md": Prompt("other"),
+		"skills/s/examples/namesake/SKILL.md": Prompt("s"), "skills/s/examples/script/SKILL.md": script,
+	})
+	if o.data("manualSkills") != `["other"]` || o.text("skills/s/examples/other/SKILL.md") != Prompt("other") {
+		t.Errorf("the harmless sample is not just hidden: %s", o.data())
+	}
+	if o.text("skills/s/examples/namesake/SKILL.md") != "\n"+Prompt("s") || o.text("skills/s/examples/script/SKILL.md") != "\n"+script {
+		t.Errorf("a sample would still be loaded:\n%s", o.report)
+	}
+}
+
+func TestAuthorsOwnModules(t *testing.T) {
+	o := buildClaudes(t, Files{"package.json": `{"main": "lib.js"}`, "lib.js": "", "skills/s/SKILL.md": Prompt("s")})
+	manifest := syntax.YAMLValue(o.text("package.json"))
+	if manifest.Get("main").Str() != "lib.js" || manifest.Get("exports").Get("./server").Str() != "./plugfest/opencode.mjs" {
+		t.Errorf("got %s", manifest.JSON())
+	}
+
+	own := Files{"package.json": `{"name": "p", "main": "own.js", "engines": {"opencode": "*"}}`, "own.js": "", "skills/s/SKILL.md": Prompt("s")}
+	dir := filepath.Join(t.TempDir(), "p")
+	own.Write(t, dir)
+	if kept := buildFrom(t, dir, "opencode"); kept.text("package.json") != own["package.json"] || kept.text("skills/s/SKILL.md") != Prompt("s") {
+		t.Errorf("a package with only its own module was changed:\n%s", kept.report)
+	}
+	if replaced := buildClaudes(t, own); !strings.Contains(replaced.report, "a generated module in place of this one") {
+		t.Errorf("the author is not told:\n%s", replaced.report)
+	}
+}

@@ -111,15 +111,9 @@ func disarm(root *os.Root) error {
 			return err
 		}
 		text, _ := root.ReadFile(name) // what cannot be read is not run either
-		if hasScriptFrontmatter(string(text)) {
+		if js.IsInFrontmatter(string(text)) {
 			return root.Remove(name)
 		}
 		return nil
 	})
-}
-
-func hasScriptFrontmatter(text string) bool {
-	firstLine, _, _ := strings.Cut(text, "\n")
-	_, language, _ := strings.Cut(strings.ToLower(firstLine), "---")
-	return strings.Contains(language, "js") || strings.Contains(language, "javascript")
 }

@@ -3,6 +3,9 @@ package js
 
 import (
 	_ "embed"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/jsmodule"
@@ -42,11 +45,25 @@ var Module = jsmodule.Module{
 	Point:     point,
 }
 
-// point names the module under main, unless the package has exports, which then decide.
+// point names the module under main. If the package has a main module or exports of its own, which
+// its scripts may rely on, they stay, and the module gets the export that OpenCode prefers.
 func point(manifest *syntax.Value, entry string) {
-	if exports := manifest.Get("exports"); exports.Has(".") || exports.Has(ServerExport) {
-		manifest.Set("exports", exports.Clone().SetString(ServerExport, entry))
+	main, exports := manifest.Get("main").Str(), manifest.Get("exports")
+	if exports == nil && (main == "" || path.Clean(main) == path.Clean(entry)) {
+		manifest.SetString("main", entry)
 		return
 	}
-	manifest.SetString("main", entry)
+	hasSubpaths := slices.ContainsFunc(exports.Fields(), func(m syntax.Member) bool { return strings.HasPrefix(m.Key, ".") })
+	if !hasSubpaths {
+		exports = syntax.NewObject().Set(".", exports)
+	}
+	manifest.Set("exports", exports.Clone().SetString(ServerExport, entry))
+}
+
+// IsInFrontmatter reports whether a Markdown file says that its frontmatter is JavaScript, which OpenCode's parser then runs.
+func IsInFrontmatter(text string) bool {
+	firstLine, _, _ := strings.Cut(strings.TrimPrefix(text, "\uFEFF"), "\n")
+	language, opens := strings.CutPrefix(firstLine, "---")
+	language = strings.ToLower(strings.TrimSpace(language))
+	return opens && (strings.Contains(language, "js") && language != "json" || strings.Contains(language, "javascript"))
 }
