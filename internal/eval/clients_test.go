@@ -55,6 +55,7 @@ func (w *world) offersNothingElse() {
 	readOnly := []string{
 		"Read", "Glob", "Grep", "Skill", "DeferredToolPlaceholder", "view", "glob", "grep", "skill", "read_file", "grep_search",
 		"list_directory", "activate_skill", "exec_command", "write_stdin", "request_user_input", "view_image", "read", "find", "ls",
+		"__pi_deferred_placeholder__",
 	}
 	for _, tool := range request.Tools {
 		if !slices.Contains(readOnly, tool.Name) {

@@ -172,7 +172,7 @@ func TestOnlyErrorsThatMayPassAreTriedAgain(t *testing.T) {
 		t.Parallel()
 		answers := openAIAnswers()
 		switch name {
-		case "claude":
+		case "claude", "pi":
 			answers = anthropicAnswers()
 		case "gemini":
 			answers = googleAnswers()

@@ -64,7 +64,7 @@ The rule says `+"`${x}` \\ \"</script>\""+`.
 		t.Fatal(err)
 	}
 	wantAll(t, "the command and the rule", seen.Offer().Text(),
-		"Sync right after left.", "It costs $5.00.", `awk '{print $1}' "$@"`, "Read "+seen.Plugins[0].Dir+"/notes.txt.",
+		"Sync right after left.", "git diff left", "It costs $5.00.", `awk '{print $1}' "$@"`, "Read "+seen.Plugins[0].Dir+"/notes.txt.",
 		"The rule says `${x}` \\ \"</script>\".")
 	var results []string
 	for _, result := range seen.Offer().Results {
@@ -126,13 +126,17 @@ func TestProbeRunsNoModuleOfPis(t *testing.T) {
 	put(t, filepath.Join(own, "package.json"), `{"name": "own", "keywords": ["pi-package"]}`)
 	put(t, filepath.Join(own, "extensions", "own.ts"), leaveMark+"export default (pi) => pi.registerCommand('own', { handler() {} });\n")
 
+	byMain := filepath.Join(filepath.Dir(built), "by-main")
+	put(t, filepath.Join(byMain, "package.json"), `{"name": "by-main", "main": "lib/a.js", "pi": {}}`)
+	put(t, filepath.Join(byMain, "lib", "a.js"), leaveMark+"export default () => {};\n")
+
 	flags := pinned(t, "pi")
 	wantAll(t, "the report", plugfest(t, 0, append([]string{"probe", filepath.Dir(built)}, flags...)...), "draft-release", "extensions/own.ts")
 	if _, err := os.Stat(mark); err == nil {
 		t.Fatal("a module ran without --run")
 	}
 	runProbe(t, 0, filepath.Dir(built), append(flags, "--run")...) // what the module registers is no wrong prediction
-	if got := read(t, mark); got != "xxx" {
-		t.Errorf("with --run, the three modules left %q", got)
+	if got := read(t, mark); got != "xxxx" {
+		t.Errorf("with --run, the four modules left %q", got)
 	}
 }

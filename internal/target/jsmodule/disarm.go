@@ -41,7 +41,7 @@ func (m *Module) Disarm(root *os.Root) error {
 
 // isCode reports whether a runtime or a package manager may load a file of that name by itself.
 func isCode(name string) bool {
-	endings := []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".node", ".wasm", ".gyp"}
+	endings := []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".mtsx", ".ctsx", ".node", ".wasm", ".gyp"}
 	return slices.Contains(endings, path.Ext(name)) || name == ".npmrc" || name == "bunfig.toml"
 }
 
@@ -63,6 +63,8 @@ func (m *Module) disarmPackage(root *os.Root, manifestPath string) error {
 		manifest, had = without(manifest, key)
 		hadModules = hadModules || had
 	}
+	// By these a client finds a module in a folder that names none.
+	manifest.Delete("main", "module", "exports", "imports")
 	if hadModules {
 		if err := m.putPristine(root, path.Dir(manifestPath)); err != nil {
 			return err

@@ -28,6 +28,8 @@ CODE
 {"format": 1, "hooks": {"a": "CODE"}, "rules": ["kept"], "\u0068ooks": {"a": "CODE"}, "mcpServers": {"a": "CODE"}}
 -- broken/package.json --
 {"test": {"modules": ["./CODE.txt"]},}
+-- main/package.json --
+{"main": "CODE.txt", "exports": {".": "./CODE.txt"}}
 -- loose/extensions/a.TS --
 CODE
 -- loose/node_modules/a/run.sh --

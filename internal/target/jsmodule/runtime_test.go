@@ -37,7 +37,7 @@ func TestRuntime(t *testing.T) {
 		data, expression string
 		want             []string
 	}{
-		"corrupt data":  {`{"format": 1,`, everything, []string{"cannot use", "[{},[],[]]"}},
+		"corrupt data":   {`{"format": 1,`, everything, []string{"cannot use", "[{},[],[]]"}},
 		"a later format": {strings.Replace(guards(refuse), "1", "2", 1), everything, []string{"its format is not 1", "[{},[],[]]"}},
 		"wrong types": {
 			`{"format": 1, "name": 3, "rules": 3, "mcpServers": {"a": null}, "hooks": {"PreToolUse": [null, {"hooks": [null, {}]}]}}`,

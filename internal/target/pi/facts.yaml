@@ -235,6 +235,12 @@ facts:
     expect:
       command registered: hidden
 
+- id: folder-as-module
+  claim: A folder with no resources is loaded as one module, by the main key of its package.json or by its index file.
+  measured: true
+  date: 2026-12-31
+  rules: [module-unread]
+
 - id: module-throws
   claim: A module that throws while it loads keeps pi from starting.
   measured: true

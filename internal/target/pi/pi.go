@@ -3,6 +3,7 @@ package pi
 
 import (
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
 
@@ -92,7 +93,11 @@ func readManifest(p *read.Pass, plug *plugin.Plugin) {
 
 // checkIsModule handles a folder without any resource, which pi loads as one module.
 func checkIsModule(p *read.Pass, plug *plugin.Plugin, found *resources) {
-	if entry := plug.Dir.First(indexFiles()...); entry.IsFile() {
+	entries := append(indexFiles(), "index.mjs", "index.cjs")
+	if main := jsmodule.Manifest(plug.Dir).Get("main").Str(); main != "" {
+		entries = slices.Insert(entries, 0, path.Clean(main))
+	}
+	if entry := plug.Dir.First(entries...); entry.IsFile() {
 		found.modules = []*tree.Node{entry}
 		return
 	}

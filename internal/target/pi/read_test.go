@@ -31,6 +31,8 @@ func TestSkills(t *testing.T) {
 	front("description: a\ndescription: b", "skill s dropped", "error duplicate-key")
 	front("description: Fix issue #12 fast", "skill s degraded = Fix issue", "warning value-cut")
 	front("description: d\nargument-hint: [a]\nmodel: sonnet\nuser-invocable: false", "skill s listed = d", "")
+	front("description: >-\n  a\n\t", "skill s dropped", "error frontmatter-yaml")
+	front("description: |+\n  a\n", "skill s listed = a\n", "")
 	front("license: MIT", "skill s dropped", "error description-missing")
 	front(`description: ""`, "skill s dropped", "error description-missing")
 	front("description: [a, b]", "skill s dropped", "error field-type")
@@ -95,6 +97,8 @@ func TestHandWrittenModulesAreUnknown(t *testing.T) {
 	table.Row("usual folder", Files{"extensions/a.ts": handWritten, "extensions/b/index.js": handWritten, "extensions/c.mjs": handWritten},
 		"module extensions/a.ts unknown; module extensions/b/index.js unknown", "note module-unread; note module-unread")
 	table.Row("the package itself", Files{"index.js": handWritten}, "module index.js unknown", "note module-unread")
+	table.Row("its main", Files{manifestPath: `{"main": "./lib/a.js", "pi": {}}`, "lib/a.js": handWritten},
+		"module lib/a.js unknown", "note module-unread")
 	table.Row("in the place of ours", Files{
 		manifestPath: `{"pi": {"extensions": ["./plugfest/pi.mjs"]}}`, "plugfest/pi.mjs": handWritten, dataPath: `{"format": 1}`,
 	}, "module plugfest/pi.mjs unknown", "note module-unread")

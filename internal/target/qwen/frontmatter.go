@@ -96,16 +96,9 @@ func blanksAfter(line diag.Span, fence string) *syntax.Error {
 func asParsed(front *syntax.Frontmatter) *syntax.Value {
 	fields := &syntax.Value{Kind: syntax.Object, Span: front.Fields.Span}
 	for _, m := range front.Fields.Members {
-		value := *m.Value
-		switch {
-		case value.Marks&(syntax.LocalTag|syntax.BareTag) != 0 && value.Is(syntax.Number, syntax.Bool):
-			value.Kind = syntax.String // a tag that the parser does not know keeps it from looking at the text
-		case front.LastBreaks(m.Value) > 1 && strings.HasSuffix(value.Text, "\n\n"):
-			value.Text = strings.TrimSuffix(value.Text, "\n") // that break is the closing fence's
-		case value.Kind == syntax.Null:
-			continue
+		if m.Value.Kind != syntax.Null {
+			fields.Members = append(fields.Members, syntax.Member{Key: m.Key, KeySpan: m.KeySpan, Value: readprompt.AsNpmYAML(front, m.Value)})
 		}
-		fields.Members = append(fields.Members, syntax.Member{Key: m.Key, KeySpan: m.KeySpan, Value: &value})
 	}
 	return fields
 }

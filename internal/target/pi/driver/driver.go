@@ -60,10 +60,16 @@ func (d Driver) Install(ctx context.Context, s *client.Session, source client.So
 	return nil
 }
 
-// InstallQuickly adds the packages to pi's settings, which is all that its command does with a folder.
+// InstallQuickly adds the packages to pi's settings, which is all that the measured version's command does with a folder.
 func (d Driver) InstallQuickly(ctx context.Context, s *client.Session, sources []client.Source) error {
 	var dirs []string
 	for _, source := range sources {
+		if !s.IsMeasured() {
+			if err := d.Install(ctx, s, source); err != nil {
+				return err
+			}
+			continue
+		}
 		packages, err := d.clone(ctx, s, source)
 		if err != nil {
 			return err

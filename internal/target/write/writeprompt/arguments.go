@@ -161,10 +161,17 @@ func argumentPositions(prompt *plugin.Prompt, text *reference.Text) []reference.
 	for _, ref := range text.CodePositions(prompt) {
 		inCode[ref.Start] = true
 	}
-	return slices.DeleteFunc(text.OfKind(reference.Position), func(ref reference.Ref) bool {
-		isLikely := declared || text.Written(ref) <= "$2" && text.Setting(ref) <= reference.InSpan
-		return !isLikely || inCode[ref.Start] || text.IsEscaped(ref.Start)
+	positions := slices.DeleteFunc(text.OfKind(reference.Position), func(ref reference.Ref) bool {
+		return inCode[ref.Start] || text.IsEscaped(ref.Start)
 	})
+	// What stands for an argument in the prose does so in the text's blocks too.
+	inProse := map[string]bool{}
+	for _, ref := range positions {
+		if text.Written(ref) <= "$2" && text.Setting(ref) <= reference.InSpan {
+			inProse[text.Written(ref)] = true
+		}
+	}
+	return slices.DeleteFunc(positions, func(ref reference.Ref) bool { return !declared && !inProse[text.Written(ref)] })
 }
 
 // ReplaceInlineCommands replaces each !`command` of a body, which Claude Code runs before it sends the prompt.
