@@ -32,7 +32,12 @@ func (s *Session) Install(ctx context.Context, sources ...Source) error {
 			return err
 		}
 	}
-	for _, source := range literal {
+	return s.InstallLiterally(ctx, literal)
+}
+
+// InstallLiterally installs each source with the client's own commands.
+func (s *Session) InstallLiterally(ctx context.Context, sources []Source) error {
+	for _, source := range sources {
 		if err := s.driver.Install(ctx, s, source); err != nil {
 			return err
 		}

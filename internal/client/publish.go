@@ -12,6 +12,15 @@ import (
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 )
 
+// gitSettings spare git the work that only pays in a repository that is kept. They change no file that is checked out.
+const gitSettings = `[core]
+	compression = 0
+[pack]
+	window = 0
+[maintenance]
+	auto = false
+`
+
 // A Source is a folder to install. It is copied, and never changed.
 type Source struct {
 	// Dir is a marketplace or a plugin. For a client without marketplaces, it
@@ -74,7 +83,7 @@ func (s *Session) Publish(ctx context.Context, dir string) (string, error) {
 
 // Commit makes a repository of a staged folder, less what its own .gitignore files leave out.
 func (s *Session) Commit(ctx context.Context, dir string) error {
-	settings := []string{"-c", "user.name=plugfest", "-c", "user.email=plugfest@plugfest.invalid", "-c", "maintenance.auto=false"}
+	settings := []string{"-c", "user.name=plugfest", "-c", "user.email=plugfest@plugfest.invalid"}
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template="},
 		{"add", "--all"},

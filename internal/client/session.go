@@ -84,7 +84,10 @@ func Open(ctx context.Context, driver Driver, program string, opts Options) (*Se
 	if err != nil {
 		return nil, errors.Join(err, box.Close())
 	}
-	if s.env, err = driver.Configure(s); err == nil {
+	if err = s.WriteHome(".gitconfig", []byte(gitSettings)); err == nil {
+		s.env, err = driver.Configure(s)
+	}
+	if err == nil {
 		s.Version, err = s.readVersion(ctx)
 	}
 	if err == nil && opts.Pin != "" {

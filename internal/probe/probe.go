@@ -193,23 +193,8 @@ func (j *job) run(ctx context.Context, opts Options) error {
 			loose = append(loose, predict(p.Plugin, c).unverified("it is in no plugin, so it cannot be installed"))
 		}
 	}
-	sets := rounds(driver.Info(), plugins)
-	for i, set := range sets {
-		session, step := opts.Session, fmt.Sprintf("round %d of %d", i+1, len(sets))
-		if session.Keep != "" {
-			session.Keep = filepath.Join(session.Keep, driver.Info().Name, fmt.Sprint("round-", i+1))
-		}
-		s, err := opts.Clients.Open(ctx, driver, session)
-		if err != nil {
-			return err
-		}
-		j.version = s.Version
-		if opts.Progress != nil {
-			opts.Progress(driver.Info().Name, step)
-		}
-		if err := errors.Join(j.runRound(ctx, s, set), s.Close()); err != nil {
-			return err
-		}
+	if err := j.runRounds(ctx, opts, driver, rounds(driver.Info(), plugins)); err != nil {
+		return err
 	}
 	if j.rows = append(j.rows, loose...); opts.Progress != nil {
 		opts.Progress(driver.Info().Name, "done")

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
@@ -70,18 +72,56 @@ func namesOf(info client.Info, plug *plugin.Plugin) []name {
 	return names
 }
 
-// runRound installs plugins in a fresh session, runs a turn and judges them.
-func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin.Plugin) error {
+// runRounds gives each set of plugins a fresh session. A round is installed during the turn of the one before.
+func (j *job) runRounds(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin) error {
+	var turn sync.WaitGroup
+	var turnErr error
+	for i, set := range sets {
+		r, err := j.installRound(ctx, opts, driver, sets, i)
+		turn.Wait()
+		if err != nil {
+			return cmp.Or(turnErr, err)
+		}
+		if turnErr != nil {
+			return errors.Join(turnErr, r.session.Close())
+		}
+		turn.Go(func() { turnErr = errors.Join(j.judgeRound(ctx, r, set), r.session.Close()) })
+	}
+	turn.Wait()
+	return turnErr
+}
+
+// An installedRound is a session that is ready for its turn.
+type installedRound struct {
+	session *client.Session
+	tracer  *hooktrace.Tracer
+}
+
+func (j *job) installRound(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin, i int) (*installedRound, error) {
+	if opts.Session.Keep != "" {
+		opts.Session.Keep = filepath.Join(opts.Session.Keep, driver.Info().Name, fmt.Sprint("round-", i+1))
+	}
+	s, err := opts.Clients.Open(ctx, driver, opts.Session)
+	if err != nil {
+		return nil, err
+	}
+	j.version = s.Version
+	if opts.Progress != nil {
+		opts.Progress(driver.Info().Name, fmt.Sprintf("round %d of %d", i+1, len(sets)))
+	}
 	tracer := &hooktrace.Tracer{Dir: filepath.Join(s.Box.Root, "traces")}
-	if err := tracer.Reset(); err != nil {
-		return err
+	if err = tracer.Reset(); err == nil {
+		err = s.Install(ctx, j.sources(sets[i], tracer, s.Options.RunCode)...)
 	}
-	if err := s.Install(ctx, j.sources(plugins, tracer, s.Options.RunCode)...); err != nil {
-		return err
+	if err = errors.Join(err, s.Unpublish()); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
-	if err := s.Unpublish(); err != nil {
-		return err
-	}
+	return &installedRound{s, tracer}, nil
+}
+
+// judgeRound runs a turn, and judges the plugins by it.
+func (j *job) judgeRound(ctx context.Context, r *installedRound, plugins []*plugin.Plugin) error {
+	s := r.session
 	var turn client.Turn
 	if s.Options.RunCode {
 		turn.Actions = []client.Action{client.Shell(harmlessCommand)}
@@ -95,7 +135,7 @@ func (j *job) runRound(ctx context.Context, s *client.Session, plugins []*plugin
 	}
 	// The box has a new name in each run, and is gone by the time anyone reads of it.
 	stable := strings.NewReplacer(s.Box.Root, "/sandbox").Replace
-	verdicts := &judge{seen: seen, options: s.Options, tracer: tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
+	verdicts := &judge{seen: seen, options: s.Options, tracer: r.tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
 	verdicts.target = j.target
 	verdicts.hearCriticism()
 	for _, plug := range plugins {

@@ -49,7 +49,8 @@ func (b probeBench) run(ctx context.Context) error {
 			return err
 		}
 		driver := all.Named(name).(target.Drivable).Driver()
-		s, err := client.Open(ctx, driver, program, client.Options{Pin: driver.Info().Measured})
+		// A user's turn has none of the compiled code that a driver keeps for its later starts.
+		s, err := client.Open(ctx, driver, program, client.Options{Pin: driver.Info().Measured, Env: []string{"NODE_COMPILE_CACHE="}})
 		if err != nil {
 			return err
 		}

@@ -41,17 +41,15 @@ func (Driver) Install(ctx context.Context, s *client.Session, source client.Sour
 // InstallQuickly has Claude Code install many plugins in one run, as the dependencies of a bundle.
 // Only of the measured version is it known where a dependency fares otherwise than a plugin that the user names.
 func (Driver) InstallQuickly(ctx context.Context, s *client.Session, sources []client.Source) error {
-	markets, err := s.PublishMarketplaces(ctx, sources, layout())
-	if err != nil {
-		return err
+	if !s.IsMeasured() {
+		return s.InstallLiterally(ctx, sources)
 	}
-	for _, market := range markets {
-		if s.IsMeasured() {
-			err = installInBundles(ctx, s, market)
-		} else {
-			err = s.InstallFrom(ctx, market, commands())
-		}
+	for _, source := range sources {
+		market, err := s.PublishMarketplace(ctx, source, layout())
 		if err != nil {
+			return err
+		}
+		if err := installInBundles(ctx, s, market); err != nil {
 			return err
 		}
 	}

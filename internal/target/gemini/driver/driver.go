@@ -87,7 +87,8 @@ func (Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn, 
 	readStderr(seen)
 	readSkills(seen)
 	readAgents(seen)
-	if err == nil && turn.Prompt == "" && turn.Slash == nil && strings.Contains(seen.Offer().Text(), "<hook_context>") {
+	hasContext := strings.Contains(seen.Offer().Text(), "</hook_context>") // the system prompt names the opening tag
+	if err == nil && turn.Prompt == "" && turn.Slash == nil && hasContext {
 		err = loadCommands(ctx, s, seen, prompt)
 	}
 	if err == nil && strings.HasPrefix(prompt, "/") {

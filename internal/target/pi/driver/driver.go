@@ -62,6 +62,9 @@ func (d Driver) Install(ctx context.Context, s *client.Session, source client.So
 
 // InstallQuickly adds the packages to pi's settings, which is all that the measured version's command does with a folder.
 func (d Driver) InstallQuickly(ctx context.Context, s *client.Session, sources []client.Source) error {
+	if !s.IsMeasured() {
+		return s.InstallLiterally(ctx, sources)
+	}
 	var dirs []string
 	for _, source := range sources {
 		if !s.IsMeasured() {
