@@ -107,6 +107,10 @@ func TestLogin(t *testing.T) {
 			".claude/settings.json":     `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ../../../written"}]}]}}`,
 		},
 		"codex": {".codex/auth.json": `{"note": "the user's own", "OPENAI_API_KEY": "` + madeUpKey + `"}`},
+		"opencode": {
+			".local/share/opencode/auth.json": `{"note": "the user's own", "anthropic": {"type": "api", "key": "` + madeUpKey + `"}}`,
+			".config/opencode/opencode.json":  `{"mcp": {"own": {"type": "local", "command": ["touch", "../../../written"]}}}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, name, kit("+ alpha"))

@@ -172,7 +172,7 @@ func TestOnlyErrorsThatMayPassAreTriedAgain(t *testing.T) {
 		t.Parallel()
 		answers := openAIAnswers()
 		switch name {
-		case "claude", "pi":
+		case "claude", "opencode", "pi":
 			answers = anthropicAnswers()
 		case "gemini":
 			answers = googleAnswers()

@@ -91,7 +91,8 @@ func TestOpenCodeModuleKeepsLimitsAndSurvivesBadPlugins(t *testing.T) {
 	}
 
 	wantAll(t, "the first request", seen.Requests[0].Text(),
-		"Compare one with two. It costs $500; `awk '{print $2}'`; `dbg!` touch ran `x`; INLINE-RAN", "!\u2060", "!Only for the user.")
+		"Compare one with two. It costs $500; `awk '{print $2}'`; `dbg!` touch ran `x`; INLINE-RAN",
+		`"prompt":"/kit:review one two`, "!\u2060", "!Only for the user.")
 	wantAll(t, "the results", allResults(seen),
 		"Blocked by a hook of the plugin kit: no Write of locked.txt", "!manual-body", "ROWS", "BUNDLED-TEXT", "!users own\n", "!not a git repository")
 	if _, err := os.Stat(filepath.Join(s.Box.Work, "ran")); err == nil {

@@ -3,7 +3,7 @@
 
 import path from 'node:path';
 
-/** @import { Client, Config, Event } from './opencode-types' */
+/** @import { Client, Config, Event } from './opencode-types.js' */
 
 /** Gets a file with each MCP server's error output. */
 const logs = process.env.PLUGFEST_LOGS;

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { narrow, withRules } from './opencode-permission.mjs';
 
-/** @import { Config, Entry, Part } from './opencode-types' */
+/** @import { Config, Entry, Part } from './opencode-types.js' */
 /** @import { Plugin, Server } from './runtime.mjs' */
 
 /** An invisible character, which keeps OpenCode from taking what it stands in for a placeholder or a command. */

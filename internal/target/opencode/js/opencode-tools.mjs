@@ -3,7 +3,7 @@
 import { REFUSED } from './opencode-session.mjs';
 import { assign } from './runtime.mjs';
 
-/** @import { Message, Result, ToolCall } from './opencode-types' */
+/** @import { Message, Result, ToolCall } from './opencode-types.js' */
 /** @import { Sessions } from './opencode-session.mjs' */
 /** @import { Answer, Plugin } from './runtime.mjs' */
 

@@ -40,7 +40,16 @@ export interface Model {
 }
 
 export interface Message {
-  info: { id: string; sessionID: string; role: 'user' | 'assistant'; agent?: string; model?: Model; error?: unknown; finish?: string; summary?: unknown };
+  info: {
+    id: string;
+    sessionID: string;
+    role: 'user' | 'assistant';
+    agent?: string;
+    model?: Model;
+    error?: unknown;
+    finish?: string;
+    summary?: unknown;
+  };
   parts: Part[];
 }
 

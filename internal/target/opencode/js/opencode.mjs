@@ -8,7 +8,7 @@ import { Sessions } from './opencode-session.mjs';
 import { Tools } from './opencode-tools.mjs';
 import { load } from './runtime.mjs';
 
-/** @import { Client, Config, Event, Message, Part, Result, ToolCall } from './opencode-types' */
+/** @import { Client, Config, Event, Message, Part, Result, ToolCall } from './opencode-types.js' */
 
 const dataHome = path.join(process.env.XDG_DATA_HOME || path.join(os.homedir(), '.local', 'share'), 'opencode', 'plugin-data');
 
@@ -47,8 +47,9 @@ async function server({ client, directory }) {
       register(plugin, config);
       tools.servers = Object.keys(config.mcp ?? {});
     },
-    /** @type {(command: unknown, output: { parts: Part[] }) => Promise<void>} */
-    async 'command.execute.before'(_, { parts }) {
+    /** @type {(typed: { sessionID: string, command: string, arguments: string }, output: { parts: Part[] }) => Promise<void>} */
+    async 'command.execute.before'(typed, { parts }) {
+      sessions.typed.set(typed.sessionID, `/${typed.command} ${typed.arguments}`.trim());
       plugin.attempt('cannot finish a command', () => unguard(parts));
     },
     /** @type {(input: { sessionID?: string }, output: { system: string[] }) => Promise<void>} */
