@@ -2,6 +2,8 @@ package build
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,9 +40,19 @@ func (l *layout) findNewcomers() {
 	}
 }
 
-// wasBuilt reports whether a target has a record in any place where this project could have built it.
+// wasBuilt reports whether a target has output in any place where this project could have built it.
 func (l *layout) wasBuilt(name string) bool {
-	return l.top.hasRecord(name) || l.configuredPlace(name).hasRecord(name) || l.opts.OutDir != "" && l.flaggedPlace(name).hasRecord(name)
+	return l.top.hasRecord(name) || l.configuredPlace(name).holdsOutput(name) ||
+		l.opts.OutDir != "" && l.flaggedPlace(name).holdsOutput(name)
+}
+
+// holdsOutput reports whether a target was built here. Its record may not have been committed, so files in a folder of its name count too.
+func (p place) holdsOutput(name string) bool {
+	if p.hasRecord(name) {
+		return true
+	}
+	entries, _ := os.ReadDir(p.root) // a folder that cannot be read holds nothing that we know of
+	return len(entries) > 0 && filepath.Base(p.root) == name
 }
 
 // Invitation says how to add the newcomers that a build without flags leaves out. It is "" if there is nothing to say.
