@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // A Cloud says where a provider's SDK, in whichever client, looks for the user's credentials.
@@ -39,7 +42,7 @@ func GoogleCloud() Cloud {
 	return Cloud{
 		variables: []string{
 			"GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_*", "GOOGLE_EXTERNAL_ACCOUNT_*", "GCLOUD_PROJECT",
-			"GCE_METADATA_*", "METADATA_SERVER_DETECTION",
+			"GCE_METADATA_*", "METADATA_SERVER_DETECTION", "GOOGLE_VERTEX_*", "VERTEX_LOCATION",
 		},
 		files: map[string]string{"GOOGLE_APPLICATION_CREDENTIALS": signIn},
 	}
@@ -62,6 +65,35 @@ func inUserHome(name string) string {
 // Pass gives the client further variables of the user's, if they are set. A * matches any part of a name.
 func (t *Trial) Pass(patterns ...string) {
 	t.env = append(t.env, t.Account.take(patterns)...)
+}
+
+// PassSecret gives the client a variable that the user's settings for a provider name. It may hold a key, whatever its name.
+func (t *Trial) PassSecret(name string) {
+	t.Pass(name)
+	t.Account.Hide(syntax.NewString(os.Getenv(name)))
+}
+
+// PassReferenced calls PassSecret for each variable that a text in the settings refers to.
+// The pattern is the client's syntax for that, and its one group is the name.
+func (t *Trial) PassReferenced(settings *syntax.Value, pattern string) {
+	reference := regexp.MustCompile(pattern)
+	settings.Walk(func(v *syntax.Value) {
+		for _, match := range reference.FindAllStringSubmatch(v.Str(), -1) {
+			t.PassSecret(match[1])
+		}
+	})
+}
+
+// ReachProvider is Reach for a client that knows many providers, and calls the clouds by their usual ids.
+func (t *Trial) ReachProvider(id string) {
+	switch {
+	case strings.HasPrefix(id, "amazon-bedrock"):
+		t.Reach(AWS())
+	case strings.HasPrefix(id, "google-vertex"):
+		t.Reach(GoogleCloud())
+	case strings.HasPrefix(id, "azure"):
+		t.Reach(Azure())
+	}
 }
 
 // Reach gives the client the user's credentials for a cloud. A driver calls it only if the model is in that cloud.

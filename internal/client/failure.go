@@ -85,10 +85,10 @@ func lastingCause(status int, message string) string {
 	case status == http.StatusPaymentRequired:
 		return noCredit
 	case says(`unauthorized`, `not logged in`, `no authentication`, `invalid_grant`, `(invalid|incorrect) api key`,
-		`(key|token) (is |has )?(been )?(not valid|expired|revoked)`):
+		`UnrecognizedClientException`, `(key|token) (is |has )?(been )?(not valid|expired|revoked)`):
 		return refusedKey
 	case status == http.StatusForbidden, status == http.StatusProxyAuthRequired,
-		says(`disabled organization`, `organization has (been )?disabled`, `location is not supported`):
+		says(`AccessDeniedException`, `disabled organization`, `organization has (been )?disabled`, `location is not supported`):
 		return refusedAccess
 	case status == http.StatusNotFound, says(`model\S* \S* ?(does not exist|is not found)`, `model identifier is invalid`):
 		return noModel

@@ -21,6 +21,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/plugfest/plugfest/internal/client"
 )
 
 // gatewayHost has no address. Only the test's own proxy knows it.
@@ -40,6 +42,11 @@ func (w *world) cloud(rw http.ResponseWriter, r *http.Request) {
 		w.model.ServeHTTP(rw, r)
 	case strings.HasSuffix(path, "/invoke-with-response-stream"):
 		w.bedrockStream(rw, r)
+	case strings.HasSuffix(path, "/converse-stream"): // the stub does not speak this API, and only tells who asked
+		signer := client.Between(r.Header.Get("Authorization"), "Credential=", "/")
+		rw.Header().Set("X-Amzn-Errortype", "AccessDeniedException")
+		rw.WriteHeader(http.StatusForbidden)
+		fmt.Fprintf(rw, `{"message": "%s may not"}`, strings.ToLower(signer)) // as it is, eval would hide it
 	default:
 		w.model.ServeHTTP(rw, r)
 	}

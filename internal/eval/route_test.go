@@ -93,6 +93,19 @@ func routes() map[string]route {
 			},
 			want: []string{"Credential=WORKKEY/"},
 		},
+		"OpenCode gateway": {
+			client: "opencode", login: true, env: "ACME_PASS=" + madeUpKey,
+			home: map[string]string{
+				".config/opencode/opencode.json": `{"provider": {"anthropic": {"options": {"baseURL": "STUB/acme", "apiKey": "{env:ACME_PASS}"}}}}`,
+			},
+			want: []string{"/acme/messages", madeUpKey},
+		},
+		"pi gateway": {
+			client: "pi", login: true, env: "ACME_PASS=" + madeUpKey,
+			home: map[string]string{".pi/agent/models.json": `{"providers": {"acme": {
+				"baseUrl": "STUB/acme", "api": "openai-completions", "apiKey": "${ACME_PASS}", "models": [{"id": "stub"}]}}}`},
+			want: []string{"/acme/chat/completions", madeUpKey},
+		},
 		"Gemini on Vertex": {
 			client: "gemini", env: onVertex + "GOOGLE_GENAI_USE_VERTEXAI=true", home: map[string]string{gcloudFile: googleSignIn},
 			want: []string{"/projects/acme/locations/europe-west4/", "Bearer google-token"},
@@ -100,21 +113,41 @@ func routes() map[string]route {
 	}
 }
 
+// world returns the machine of a user who has set the route up.
+func (r route) world(t *testing.T) *world {
+	w := newWorld(t, r.client, kit("+ alpha"))
+	w.handler = http.HandlerFunc(w.cloud)
+	w.keepFromOtherCredentials()
+	w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
+	for file, text := range r.home {
+		w.writeHome(file, strings.ReplaceAll(text, "STUB", w.server.URL))
+	}
+	return w
+}
+
 func TestRoutesToTheModel(t *testing.T) {
 	t.Parallel()
 	for name, r := range routes() {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, r.client, kit("+ alpha"))
-			w.handler = http.HandlerFunc(w.cloud)
-			w.keepFromOtherCredentials()
-			w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
-			for file, text := range r.home {
-				w.writeHome(file, strings.ReplaceAll(text, "STUB", w.server.URL))
-			}
+			w := r.world(t)
 			w.want(w.eval(0, "--runs", "1", "--retries", "0", fmt.Sprint("--login=", r.login)), "passed 1/1")
 			w.offersNothingElse()
 			request := w.model.Requests()[0]
 			w.has(request.Path+"\n"+headersOf(request), r.want...)
+		})
+	}
+}
+
+func TestBedrockProfileSignsForClientsOfManyProviders(t *testing.T) {
+	const env = "AWS_PROFILE=work AWS_REGION=eu-west-3 AWS_ENDPOINT_URL=STUB AWS_ENDPOINT_URL_BEDROCK_RUNTIME=STUB AWS_BEDROCK_FORCE_HTTP1=1"
+	for _, name := range []string{"opencode", "pi"} {
+		t.Run(name, func(t *testing.T) {
+			w := route{client: name, env: env, home: map[string]string{
+				".aws/credentials":               awsKeys,
+				".config/opencode/opencode.json": `{"provider": {"amazon-bedrock": {"options": {"endpoint": "STUB"}}}}`,
+			}}.world(t)
+			o := w.eval(3, "--login", "--retries", "0", "--model", "amazon-bedrock/stub")
+			w.has(strings.Join(o.Cases[0].Errors, ""), denied, "workkey may not")
 		})
 	}
 }
@@ -181,10 +214,7 @@ func TestClientCertificate(t *testing.T) {
 
 // Claude takes tokens only from Google's own servers. That it refuses the stub's shows that it has read the user's file.
 func TestClaudeReadsTheSignInOfGcloud(t *testing.T) {
-	w := newWorld(t, "claude", kit("+ alpha"))
-	w.keepFromOtherCredentials()
-	w.env = strings.Fields(strings.ReplaceAll(vertex+"GOOGLE_CLOUD_PROJECT=acme", "STUB", w.server.URL))
-	w.writeHome(gcloudFile, strings.ReplaceAll(googleSignIn, "STUB", w.server.URL))
+	w := route{client: "claude", env: vertex + "GOOGLE_CLOUD_PROJECT=acme", home: map[string]string{gcloudFile: googleSignIn}}.world(t)
 	w.has(w.eval(3).Stopped, "This Google credential was refused: token_url")
 }
 
@@ -195,10 +225,7 @@ func TestMissingCredentialsStopTheRun(t *testing.T) {
 		"Gemini on Vertex": {client: "gemini", env: onVertex + "GOOGLE_GENAI_USE_VERTEXAI=true"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, r.client, kit("+ alpha"))
-			w.keepFromOtherCredentials()
-			w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
-			if o := w.eval(3, "--retries", "0"); !strings.Contains(o.Stopped, "the client has no working credentials") {
+			if o := r.world(t).eval(3, "--retries", "0"); !strings.Contains(o.Stopped, "the client has no working credentials") {
 				t.Errorf("the run went on after %q", o.Cases[0].Errors)
 			}
 		})

@@ -78,6 +78,7 @@ func TestHandOffKeepsOnlyItsLeadForked(t *testing.T) {
 	if forks := w.asked["alpha"]; forks != 1 {
 		t.Errorf("%d skills were forked", forks)
 	}
+	w.has(w.model.Requests()[0].Text(), "- kit:alpha: Does alpha.\n", "- kit:beta: Does beta.\n") // a fork is listed as any skill is
 }
 
 // A first move in Copilot is judged before its call has run, and a hand-off after. The two must agree.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,13 +83,9 @@ func choose(id string, definition *syntax.Value) *syntax.Value {
 func chooseOwn(t *client.Trial, id string, own *syntax.Value) *syntax.Value {
 	provider := own.Get("model_providers").Get(id)
 	t.Account.Hide(provider.Get("http_headers"), provider.Get("query_params"), provider.Get("experimental_bearer_token"))
-	variables := []string{provider.Get("env_key").Str()}
+	t.PassSecret(provider.Get("env_key").Str())
 	for _, header := range provider.Get("env_http_headers").Fields() {
-		variables = append(variables, header.Value.Str())
-	}
-	for _, name := range variables {
-		t.Pass(name)
-		t.Account.Hide(syntax.NewString(os.Getenv(name)))
+		t.PassSecret(header.Value.Str())
 	}
 	if strings.HasPrefix(id, "amazon-bedrock") { // it is built in, and takes no limit on retries
 		t.Reach(client.AWS())

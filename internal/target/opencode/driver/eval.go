@@ -65,6 +65,9 @@ func evalSettings(t *client.Trial) (*syntax.Value, error) {
 	if t.Model != "" {
 		chooseModel(t, settings)
 	}
+	provider, _, _ := strings.Cut(settings.Get("model").Str(), "/")
+	t.ReachProvider(provider)
+	t.PassReferenced(settings, `\{env:(\w+)\}`)
 	var folders []string
 	for _, plugin := range t.Plugins {
 		folders = append(folders, filepath.Join(plugin.Dir, "skills"))

@@ -86,9 +86,15 @@ func configureEval(t *client.Trial) (gateway string, err error) {
 		home := t.Account.Folder("PI_CODING_AGENT_DIR", ".pi/agent")
 		settings = syntax.Merge(settings, client.ReadSettings(filepath.Join(home, "settings.json")).Pick("defaultProvider", "defaultModel"))
 		err = errors.Join(t.LinkLogin(filepath.Join(home, "auth.json"), authPath), t.LinkLogin(filepath.Join(home, "models.json"), modelsPath))
+		t.PassReferenced(client.ReadSettings(filepath.Join(home, "models.json")), `\$\{?(\w+)`)
 	} else {
 		gateway, err = configureGateways(t)
 	}
+	provider, _, isQualified := strings.Cut(t.Model, "/")
+	if !isQualified {
+		provider = settings.Get("defaultProvider").Str()
+	}
+	t.ReachProvider(provider)
 	return gateway, errors.Join(err,
 		t.WriteHome(settingsPath, settings.Set("packages", packages).JSON()),
 		t.WriteHome(limitPath, fmt.Sprintf(turnLimit, t.Turns)),

@@ -69,6 +69,8 @@ func configureTrial(t *client.Trial) error {
 		provider := users.Pick("modelProviders", "env").
 			Set("security", users.Get("security").Pick("auth")).
 			Set("model", users.Get("model").Pick("name"))
+		provider.Walk(func(v *syntax.Value) { t.PassSecret(v.Get("envKey").Str()) })
+		t.PassReferenced(provider, `\$\{?(\w+)`)
 		all = syntax.Merge(provider, all)
 		err = t.LinkLogin(filepath.Join(own, "oauth_creds.json"), ".qwen/oauth_creds.json")
 	}
