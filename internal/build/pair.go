@@ -142,7 +142,7 @@ func newOutput(source *sourcePlugin, to destination, settings project.Settings) 
 // readOwn gives a writer its own target's reading, where the author wrote a manifest for it.
 func readOwn(o *write.Output, source *sourcePlugin, t target.Target) {
 	switch {
-	case source.unit.Shape != discover.Plugin:
+	case source.unit.Shape != discover.Plugin && !t.Owns(source.Dir):
 	case t == source.reader:
 		o.Own = source.Plugin
 	case t.Owns(source.Dir):

@@ -127,12 +127,17 @@ func (s *Scan) visit(at stop, found survey) []stop {
 	if len(found.project) > 0 {
 		s.Units = append(s.Units, &Unit{Shape: Project, Dir: dir, Targets: found.project})
 	}
-	isPlugin := s.addOwners(at, found.owners)
-	if !isPlugin && !at.packaged {
-		if unit := unpackaged(dir, isRoot); unit != nil {
-			if s.Units, isPlugin = append(s.Units, unit), true; unit.Shape == Skills {
-				return nil
-			}
+	var bare *Unit
+	if s.plugins[dir] == nil && !at.packaged && at.built == nil {
+		bare = alsoPackaged(dir, isRoot, found.owners)
+	}
+	isPlugin := bare == nil && s.addOwners(at, found.owners)
+	if !isPlugin && !at.packaged && bare == nil {
+		bare = unpackaged(dir, isRoot)
+	}
+	if bare != nil {
+		if s.Units, isPlugin = append(s.Units, bare), true; bare.Shape == Skills {
+			return nil
 		}
 	}
 	if isPlugin && !isRoot && len(found.cataloguers) == 0 {

@@ -59,9 +59,11 @@ func (u *Unit) BrokenEntry(plug *plugin.Plugin) *plugin.Entry {
 
 // Source returns the target in whose layout the unit is best read: the first
 // with a manifest of its own there, or else the first that lists it.
+// A package.json does not outrank a marketplace's entry, which may say more than it does.
 func (u *Unit) Source() target.Target {
 	for _, t := range u.Targets {
-		if t.Owns(u.Dir) {
+		isOutranked := sharesManifest(t) && (u.Shape != Plugin || u.Entries != nil)
+		if t.Owns(u.Dir) && !isOutranked {
 			return t
 		}
 	}
@@ -71,7 +73,7 @@ func (u *Unit) Source() target.Target {
 // Read returns what a target makes of the unit, and why.
 func (u *Unit) Read(t target.Target) (*plugin.Plugin, *read.Pass) {
 	pass, info := target.NewPass(t), t.Info()
-	site := read.Site{Dir: u.Dir, Entry: u.Entry(info.Name), Bare: u.Shape != Plugin}
+	site := read.Site{Dir: u.Dir, Entry: u.Entry(info.Name), Bare: u.Shape != Plugin && !t.Owns(u.Dir)}
 	if u.Shape == Plugin || u.Shape == Bare {
 		return t.Read(pass, site), pass
 	}
@@ -97,7 +99,7 @@ func (u *Unit) addTarget(t target.Target) {
 // UnitAt returns the unit that a folder is, for a caller who knows it to be a plugin.
 func UnitAt(dir *tree.Node) *Unit {
 	if targets := owners(dir); len(targets) > 0 {
-		return &Unit{Shape: Plugin, Dir: dir, Targets: targets}
+		return cmp.Or(alsoPackaged(dir, true, targets), &Unit{Shape: Plugin, Dir: dir, Targets: targets})
 	}
 	return cmp.Or(unpackaged(dir, true), &Unit{Shape: Bare, Dir: dir, Targets: all.Targets()})
 }

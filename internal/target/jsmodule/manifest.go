@@ -77,6 +77,7 @@ func (m *Module) Disown(o *write.Output) {
 	for _, path := range m.EntryKeys {
 		key, _, _ := strings.Cut(path, ".")
 		manifest.Delete(key)
+		o.Carry(nil, keys.Key{Name: key}) // what it leads to is accounted for one by one
 	}
 	if o.Source.Target == m.Client {
 		carryNpmKeys(o, manifest)

@@ -157,12 +157,13 @@ func TestAuthorsOwnModules(t *testing.T) {
 		t.Errorf("got %s", manifest.JSON())
 	}
 
-	own := Files{"package.json": `{"name": "p", "main": "own.js", "engines": {"opencode": "*"}}`, "own.js": "", "skills/s/SKILL.md": Prompt("s")}
+	own := Files{"package.json": `{"name": "p", "main": "own.js", "engines": {"opencode": "*"}}`, "own.js": ""}
 	dir := filepath.Join(t.TempDir(), "p")
 	own.Write(t, dir)
-	if kept := buildFrom(t, dir, "opencode"); kept.text("package.json") != own["package.json"] || kept.text("skills/s/SKILL.md") != Prompt("s") {
+	if kept := buildFrom(t, dir, "opencode"); kept.text("package.json") != own["package.json"] {
 		t.Errorf("a package with only its own module was changed:\n%s", kept.report)
 	}
+	own["skills/s/SKILL.md"] = Prompt("s")
 	if replaced := buildClaudes(t, own); !strings.Contains(replaced.report, "a generated module in place of this one") {
 		t.Errorf("the author is not told:\n%s", replaced.report)
 	}

@@ -75,18 +75,24 @@ func TestCommands(t *testing.T) {
 }
 
 func TestManifest(t *testing.T) {
-	table := For(t, "pi", Files{"skills/s/SKILL.md": Prompt("s"), "more/a/t/SKILL.md": Prompt("t")})
-	lists := table.File(manifestPath, `{"name": "@scope/p", "pi": %s}`)
-	lists(`{"image": "a.png"}`, "skill s listed", "")
-	lists(`{"skills": ["./more/*"]}`, "skill t listed", "")
-	lists(`{"skills": ["skills", "more/a/t/SKILL.md", "!s"]}`, "skill t listed", "")
-	lists(`{"skills": ["skills", "more", "!**/SKILL.md", "+skills/s"]}`, "skill s listed", "")
-	lists(`{"skills": ["skills", "more", "-./skills/s"]}`, "skill t listed", "")
-	lists(`{"skills": ["./skills", "./nowhere"]}`, "skill s listed", "error path-missing")
-	lists(`{"skills": "./more"}`, "skill s listed", "warning field-type")
-	lists(`{"prompts": []}`, "skill s dropped", "warning shadowed")
-	lists(`{"skills": [],}`, "skill s listed", "error invalid-json")
+	// The command makes the folder a package of pi's, and not only skills for any client.
+	base := Files{"skills/s/SKILL.md": Prompt("s"), "more/a/t/SKILL.md": Prompt("t"), "prompts/c.md": "Body.\n"}
+	manifest := For(t, "pi", base).File(manifestPath, `{"name": "@scope/p", "pi": %s}`)
+	manifest(`{"image": "a.png"}`, "skill s listed; command c loaded", "")
+	manifest(`{"skills": "./more"}`, "skill s listed; command c loaded", "warning field-type")
+	manifest(`{"skills": [],}`, "skill s listed; command c loaded", "error invalid-json")
+	manifest(`{"prompts": ["prompts"]}`, "skill s dropped; command c loaded", "warning shadowed")
+	skills := func(list, shows, finds string) {
+		t.Helper()
+		manifest(`{"prompts": ["prompts"], "skills": `+list+`}`, shows+"; command c loaded", finds)
+	}
+	skills(`["./more/*"]`, "skill t listed", "")
+	skills(`["skills", "more/a/t/SKILL.md", "!s"]`, "skill t listed", "")
+	skills(`["skills", "more", "!**/SKILL.md", "+skills/s"]`, "skill s listed", "")
+	skills(`["skills", "more", "-./skills/s"]`, "skill t listed", "")
+	skills(`["./skills", "./nowhere"]`, "skill s listed", "error path-missing")
 
+	table := For(t, "pi", Files{"skills/s/SKILL.md": Prompt("s")})
 	claude := Files{".claude-plugin/plugin.json": `{"name": "p"}`, "commands/c.md": Prompt("c"), "agents/a.md": Prompt("a")}
 	table.Row("Claude's", claude, "skill s listed; command c dropped; agent a dropped", "note component-unsupported; note file-not-read")
 	For(t, "pi", nil).Row("nothing that pi knows", claude, "command c dropped; agent a dropped", "error manifest-missing")
