@@ -110,6 +110,8 @@ func (r *Result) translate(source *source) {
 		}
 		for _, variant := range f.variants {
 			r.Findings = append(r.Findings, variant.findings...)
+			// A fault in the source stops every target, whichever client's format the source is in.
+			r.layout.spared = r.layout.spared.Without(func(name string) bool { return name == variant.reader.Info().Name })
 		}
 	}
 	r.Findings = append(r.Findings, source.idleExcludes(config)...)

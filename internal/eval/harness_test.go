@@ -77,6 +77,7 @@ func newWorld(t *testing.T, name, archive string) *world {
 		"copilot":  {"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=" + madeUpKey},
 		"gemini":   {"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + madeUpKey},
 		"opencode": {"ANTHROPIC_BASE_URL=" + url + "/v1", "ANTHROPIC_API_KEY=" + madeUpKey},
+		"qwen":     {"OPENAI_BASE_URL=" + url + "/v1", "OPENAI_API_KEY=" + madeUpKey},
 	}[name]
 	if name == "copilot" { // so that it need not unpack itself
 		w.env = append(w.env, "XDG_CACHE_HOME="+w.box.Home+"/.cache")
@@ -89,6 +90,9 @@ func newWorld(t *testing.T, name, archive string) *world {
 }
 
 func (w *world) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
+	if w.name == "qwen" { // it cannot be kept from trying seven times, and would wait for over a minute
+		rw.Header().Set("Retry-After-Ms", "1")
+	}
 	w.handler.ServeHTTP(rw, r)
 }
 

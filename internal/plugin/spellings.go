@@ -6,7 +6,7 @@ func spelledMeaning(name string) Meaning {
 	switch name {
 	case "CLAUDE_PLUGIN_DATA", "COPILOT_PLUGIN_DATA", "PLUGIN_DATA":
 		return Data
-	case "CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "workspaceFolder", "workspacePath":
+	case "CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR", "QWEN_PROJECT_DIR", "workspaceFolder", "workspacePath":
 		return Project
 	case "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath":
 		return Root
@@ -53,7 +53,7 @@ func KindAt(name string) Kind {
 // IsRootManifest reports whether a file of that name, at the top of a plugin, is some client's manifest.
 func IsRootManifest(name string) bool {
 	switch name {
-	case "gemini-extension.json", "plugin.json":
+	case "gemini-extension.json", "plugin.json", "qwen-extension.json":
 		return true
 	}
 	return false

@@ -109,7 +109,7 @@ func leavesNoTrace(c inspect.Component) bool {
 // batch returns the cases that share a plugin, with what that plugin needs besides.
 func batch(first, end int) []sample {
 	// Clients trim the last entry of their list of agents, so that must be none of the cases.
-	samples := []sample{{files: map[string]string{"agents/終.md": "---\nname: last\ndescription: Comes last.\n---\n"}}}
+	samples := []sample{{files: map[string]string{"agents/終.md": "---\nname: last\ndescription: Comes last.\n---\nDo the work.\n"}}}
 	if first/perPlugin%4 == 2 { // Codex and Copilot read a package by other rules
 		samples[0].files["plugin.json"] = `{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "generated"}`
 	}
@@ -130,7 +130,9 @@ func writePlugin(t *testing.T, client string, samples []sample) string {
 		loader = needy.LoaderFiles()
 	}
 	const manifest = `{"name": "generated", "version": "1.0.0"}`
-	samples = append(slices.Clip(samples), sample{files: map[string]string{".claude-plugin/plugin.json": manifest, "gemini-extension.json": manifest}})
+	samples = append(slices.Clip(samples), sample{files: map[string]string{
+		".claude-plugin/plugin.json": manifest, "gemini-extension.json": manifest, "qwen-extension.json": manifest,
+	}})
 	// pi has its commands elsewhere by default.
 	samples = append(samples, sample{files: map[string]string{"package.json": `{"pi": {"skills": ["./skills"], "prompts": ["./commands"]}}`}})
 	samples = append(samples, sample{files: loader})

@@ -180,6 +180,7 @@ func listPlugins(t *testing.T, dir string) {
 				put(t, filepath.Join(dir, name, file), text)
 			}
 			put(t, filepath.Join(dir, name, "package.json"), strings.Replace(string(manifest), "{", `{"main": "plugfest/opencode.mjs", `, 1))
+			put(t, filepath.Join(dir, name, "qwen-extension.json"), string(manifest))
 		}
 	}
 	listing := `{"name": "market", "owner": {"name": "x"}, "plugins": [` + strings.Join(entries, ", ") + `]}`
@@ -251,7 +252,7 @@ func installAndLook(t *testing.T, name string, source client.Source) installatio
 
 // installedFiles describes each file of an installed copy, less the client's own bookkeeping.
 func installedFiles(t *testing.T, plugin client.Plugin) (facts []string) {
-	bookkeeping := []string{".git", ".in_use", ".gemini-extension-install.json"}
+	bookkeeping := []string{".git", ".in_use", ".gemini-extension-install.json", ".qwen-extension-install.json"}
 	err := fs.WalkDir(os.DirFS(plugin.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		top, _, _ := strings.Cut(name, "/")
 		if err != nil || entry.IsDir() || slices.Contains(bookkeeping, top) {

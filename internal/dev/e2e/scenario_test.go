@@ -30,6 +30,7 @@ func runTest(t *testing.T, want int, path string, flags ...string) []suite.Case 
 
 // playAndSimulate plays scenarios in a real client and in its simulation, and holds both to the verdicts
 // that the names promise: those that begin with "false:" fail, and the others pass unless they are among skipped.
+// There, "fails: NAME" marks one that is impossible in the client.
 func playAndSimulate(t *testing.T, want int, path string, skipped []string, flags ...string) {
 	t.Helper()
 	played := runTest(t, want, path, flags...)
@@ -50,6 +51,8 @@ func checkVerdict(t *testing.T, how string, c suite.Case, skipped []string) {
 	switch {
 	case strings.HasPrefix(c.Name, "false:"):
 		status, failures = suite.Failed, falseExpectations
+	case slices.Contains(skipped, "fails: "+c.Name):
+		status, failures = suite.Failed, len(c.Failures)
 	case slices.ContainsFunc(skipped, func(part string) bool { return strings.Contains(c.Name, part) }):
 		status = suite.Skipped
 	}
@@ -69,6 +72,7 @@ func TestHooksBehaveAsInClaude(t *testing.T) {
 		"pi":       {patch, manual, "the plugin's agent", "the client's own agent"},
 		"gemini":   {patch, manual},
 		"opencode": {patch},
+		"qwen":     {patch, "fails: a call is rewritten", "fails: a hook runs at the end"},
 	}
 	dir := unpack(t, "hooks")
 	inEveryClient(t, func(t *testing.T, name string) {

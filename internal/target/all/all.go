@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/gemini"
 	"github.com/plugfest/plugfest/internal/target/opencode"
 	"github.com/plugfest/plugfest/internal/target/pi"
+	"github.com/plugfest/plugfest/internal/target/qwen"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
 
@@ -20,7 +21,7 @@ import (
 func Targets() []target.Target {
 	return []target.Target{
 		claude.Target{}, codex.Target{}, copilot.Target{}, cursor.Target{}, gemini.Target{}, antigravity.Target{}, agentplugins.Target{},
-		opencode.Target{}, pi.Target{},
+		opencode.Target{}, pi.Target{}, qwen.Target{},
 	}
 }
 

@@ -48,7 +48,7 @@ func (r *reader) readAgent(agent *plugin.Prompt) {
 	if identify(r.Pass, agent) {
 		read.Each(drop, r.checkAgentName(fields.Get("name"), agent.Name))
 	}
-	if read.UTF16Length(strings.TrimSpace(agent.Body.Text())) < minAgentText {
+	if read.UTF16Length(strings.TrimSpace(syntax.Lossy(agent.Body.Text()))) < minAgentText {
 		drop(r.Report(rule.FieldMissing, agent.At, "the agent's text is missing, or has fewer than %d characters", minAgentText).
 			Help("tell the agent, below the frontmatter, what it is to do"))
 	}

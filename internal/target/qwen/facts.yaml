@@ -13,7 +13,6 @@ assumed:
 - server-command
 - server-differs
 - server-url
-- symlink-not-installed
 - windows-interpreter
 
 facts:
@@ -38,6 +37,12 @@ facts:
   measured: true
   date: 2026-12-31
   rules: [name-mismatch, description-too-long]
+
+- id: package-links
+  claim: An install leaves the symbolic links of an Agent Plugins package out. It follows those of a native extension.
+  measured: true
+  date: 2026-12-31
+  rules: [symlink-not-installed]
 
 - id: manifest-json
   claim: A manifest that is not JSON, or that has a byte order mark, stops the extension.
@@ -175,7 +180,7 @@ facts:
       skill misspelt: "listed: Text."
 
 - id: skill-listing
-  claim: Past 8,000 characters, of which the client's own skills take 5,855, the list of skills keeps only each description's first line.
+  claim: Past 8,000 characters, of which the client's own skills take 5,856, the list of skills keeps only each description's first line.
   measured: true
   date: 2026-12-31
   rules: [listing-budget]

@@ -44,13 +44,16 @@ func (r *reader) readPackage() {
 }
 
 // readPackageSkill holds a skill to the Agent Skills specification, with Qwen Code's own way to read frontmatter.
-func readPackageSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
+func readPackageSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	folder := file.Parent.Name
 	skill, ok := openWithFields(p, plugin.Skill, folder, file)
 	if !ok {
 		return skill
 	}
 	fields, drop := skill.Fields, dropping(skill)
+	if link := file.LinkBelow(plug.Dir); link != nil {
+		read.DropWithEffect(&skill.Component, locate.LinkLost(p, plug, link), "an install leaves a package's links out, so the skill is dropped")
+	}
 	switch name := fields.Get("name"); {
 	case read.Each(drop, check.Required(p, fields, "name", syntax.String)):
 	case write.Slug(name.Text) != name.Text:

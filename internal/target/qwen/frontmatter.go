@@ -13,7 +13,7 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var yamlDialect = syntax.Dialect{IgnoresMerges: true, Refuses: syntax.Unindented | syntax.Repeats}
+var yamlDialect = syntax.Dialect{IgnoresMerges: true, ReadsBareCR: true, Refuses: syntax.Unindented | syntax.Repeats}
 
 func dropping(prompt *plugin.Prompt) func(*diag.Finding) {
 	return func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
@@ -26,10 +26,7 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 	if front == nil {
 		return prompt, nil
 	}
-	if source := front.Body.File; strings.Count(source.Text, "\r") > strings.Count(source.Text, "\r\n") {
-		front = syntax.ParseDocument(diag.NewFile(source.Path, withoutBareReturns(source.Text))).Read(yamlDialect)
-	}
-	front = withBareFences(front)
+	front = withoutTabAfterBlock(withBareFences(front))
 	prompt.Fields, prompt.Body = nil, front.Body
 	switch {
 	case front.Trouble == syntax.NoTrouble && front.Fields.Repeats() == nil:
@@ -49,11 +46,6 @@ func openWithFields(p *read.Pass, kind plugin.Kind, name string, file *tree.Node
 		read.Each(read.DroppingUntranslatable(&prompt.Component), readprompt.Trouble(p, front)...)
 	}
 	return prompt, prompt.Fields != nil
-}
-
-// withoutBareReturns makes a line break of each carriage return that stands alone. Every offset stays as it is.
-func withoutBareReturns(text string) string {
-	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 }
 
 // withBareFences amends a reading for a client to which a fence with blanks after it is none.
@@ -90,6 +82,22 @@ func blanksAfter(line diag.Span, fence string) *syntax.Error {
 		Span: line, Message: "blanks follow the " + fence + " ---", Hint: "remove them",
 		Fix: diag.Replace(blanks, "").Titled("Remove the blanks after ---"),
 	}
+}
+
+// withoutTabAfterBlock amends a reading for a parser that refuses a line which starts with a tab after a block scalar, even a blank one.
+func withoutTabAfterBlock(front *syntax.Frontmatter) *syntax.Frontmatter {
+	for _, m := range front.Fields.Fields() {
+		if m.Value.Span.File == nil || m.Value.Plain || strings.IndexAny(m.Value.Span.Text(), "|>") != 0 {
+			continue
+		}
+		after := front.Block.File.Text[min(m.Value.Span.End, front.Block.End):front.Block.End]
+		blank := after[:len(after)-len(strings.TrimLeft(after, " \t\r\n"))]
+		if strings.Contains(blank, "\n\t") {
+			fault := &syntax.Error{Span: m.Value.Span, Message: "invalid YAML: a blank line holds a tab", Hint: "remove the tab"}
+			return &syntax.Frontmatter{Block: front.Block, Body: front.Body, Trouble: syntax.BadYAML, Errors: []*syntax.Error{fault}}
+		}
+	}
+	return front
 }
 
 // asParsed returns the fields of sound YAML as Qwen Code has them.

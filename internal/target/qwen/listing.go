@@ -14,7 +14,7 @@ const (
 	// Past this many characters, the listing keeps only the first line of each description.
 	listingLimit = 8000
 	// Qwen Code's own skills take this many of them.
-	ownListing = 5855
+	ownListing = 5856
 )
 
 // listingLength returns the size of the list of skills, if the plugin is the only one.

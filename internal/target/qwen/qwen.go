@@ -32,7 +32,7 @@ type Target struct{}
 var evidence string
 
 var info = target.Info{
-	Name: "qwen", Title: "Qwen Code", Evidence: evidence,
+	Name: "qwen", Title: "Qwen Code", Evidence: evidence, Newcomer: true,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.Rule, plugin.HookKind, plugin.MCP},
 	Manifests:  []string{manifestPath},
 	Skills:     &skills,

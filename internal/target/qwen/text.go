@@ -29,6 +29,7 @@ var textDialect = reference.Dialect{
 		{Neutral: plugin.ExitPlanMode, Names: []string{"exit_plan_mode"}},
 		{Neutral: "EnterWorktree", Names: []string{"enter_worktree", "exit_worktree"}, Way: "use `enter_worktree` or `exit_worktree`"},
 		{Neutral: "CronCreate", Names: []string{"cron_create", "cron_delete", "cron_list"}, Way: "use `cron_create`, `cron_delete` or `cron_list`"},
+		{Neutral: "Monitor", Names: []string{"monitor"}},
 	},
 	Ambiguous: []string{"web_search"},
 }

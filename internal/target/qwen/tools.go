@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/qwen/driver"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 )
@@ -119,8 +120,9 @@ func isPattern(tool plugin.Tool) bool {
 
 // limitTools writes an agent's policy: as a list of tools to give if it has one, and otherwise as a list to take away.
 func limitTools(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
+	tools := toolsOf(o.Source.Plugin)
 	if agent.Tools.Allow == nil {
-		denyTools(o, agent, fields)
+		denyTools(o, tools, agent, fields)
 		return
 	}
 	writeprompt.ToolList{Tools: &tools}.Limit(o, agent, fields)
@@ -143,7 +145,19 @@ func limitTools(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 	fields.Set("tools", syntax.NewStrings(names...))
 }
 
-func denyTools(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
+// toolsOf finds a plugin's server by the name that Claude Code makes of it, too. The hash in a tool's name is of the true one.
+func toolsOf(plug *plugin.Plugin) read.Tools {
+	own := tools
+	own.MCP = func(name, tool string) string {
+		if i := slices.IndexFunc(plug.Servers, func(s *plugin.Server) bool { return reference.ToolSafe(s.Name, "-") == name }); i >= 0 {
+			name = plug.Servers[i].Name
+		}
+		return tools.MCP(name, tool)
+	}
+	return own
+}
+
+func denyTools(o *write.Output, tools read.Tools, agent *plugin.Prompt, fields *syntax.Value) {
 	var names []string
 	for _, tool := range agent.Tools.Deny {
 		if !agent.Tools.Denies(tool.Whole()) {
@@ -152,6 +166,8 @@ func denyTools(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 				Help("list under tools just what the agent may use, or refuse those calls in a hook")
 		}
 		switch native := tools.Names(tool); {
+		case tool.Server == "" && tool.Name == plugin.Bash:
+			names = append(names, native[0], "monitor") // which runs commands too
 		case tool.Name == "NotebookEdit", native == nil: // its labels for such tools are Claude Code's names
 			names = append(names, string(tool.Name))
 		default:

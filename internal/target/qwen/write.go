@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
+	"github.com/plugfest/plugfest/internal/target/keys"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
@@ -14,19 +16,29 @@ import (
 var skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: writeprompt.BodyStyle{Located: true}, Trim: trimSkill}
 
 // Write implements target.Target.
-//
-// The manifest gets no displayName, since a command that clashes with another would be renamed after it, spaces and all.
 func (Target) Write(o *write.Output) {
-	manifest := o.Manifest("version", "description")
+	manifest := o.Manifest("displayName", "version", "description")
 	writeprompt.Skills(o, &skillStyle)
 	writeCommands(o, manifest)
 	writeAgents(o)
 	writeRules(o, manifest)
 	writeHooks(o, manifest)
+	dropDisplayName(o, manifest)
 	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return writeServer(o, l) }); !own {
 		manifest.Set("mcpServers", all)
 	}
 	o.PutManifest(manifestPath, manifest)
+}
+
+// dropDisplayName keeps commands easy to type: one whose name is taken is renamed after the display name, spaces and all.
+func dropDisplayName(o *write.Output, manifest *syntax.Value) {
+	if o.Own != nil || !manifest.Has("displayName") || !o.Has("commands") {
+		return
+	}
+	manifest.Delete("displayName")
+	o.Carry(nil, keys.DisplayName)
+	o.Degrade(nil, rule.FieldDropped, o.Source.Manifest.KeyAt("displayName"), "displayName is left out").
+		So("it would become part of the name of a command that clashes with another")
 }
 
 // trimSkill keeps a description whole in a long listing, and takes out the keys that mean something else to Qwen Code.

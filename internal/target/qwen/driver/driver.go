@@ -33,7 +33,8 @@ type Driver struct{}
 // Info describes Qwen Code. An install converts other clients' plugins, so their code counts too.
 func (Driver) Info() client.Info {
 	return client.Info{
-		Name: "qwen", Package: "@qwen-code/qwen-code", Measured: "0.24.4", FlatNames: true,
+		Name: "qwen", Package: "@qwen-code/qwen-code", Measured: "0.24.4",
+		FlatNames: true, KeptApart: []client.Kind{client.Skill, client.Command},
 		Code: client.Code{
 			Files:     []string{"hooks.json", "mcp.json", ".mcp.json", ".lsp.json"},
 			Manifests: []string{manifestName, "gemini-extension.json", "plugin.json", "marketplace.json"},

@@ -1,36 +1,64 @@
 package driver
 
 import (
-	"cmp"
 	"context"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// manifests are those from which an install takes a name, best first. A package's plugin.json would win over all.
-var manifests = []string{manifestName, "gemini-extension.json", ".claude-plugin/plugin.json", "plugin.json"}
+var installer = client.ExtensionInstaller{
+	Home:             ".qwen/extensions",
+	Manifests:        []string{manifestName, "gemini-extension.json", ".claude-plugin/plugin.json", "plugin.json"},
+	Flags:            []string{"--consent"},
+	IsSurelyAccepted: isSurelyAccepted,
+}
 
 // Install installs an extension, or each one in a folder, from a repository of its own.
 func (Driver) Install(ctx context.Context, s *client.Session, source client.Source) error {
-	staged, err := s.Stage(source, "")
-	if err != nil {
-		return err
+	return installer.Install(ctx, s, source)
+}
+
+// InstallQuickly clones the ordinary extensions to where an install would put them.
+func (Driver) InstallQuickly(ctx context.Context, s *client.Session, sources []client.Source) error {
+	return installer.InstallQuickly(ctx, s, sources)
+}
+
+func isSurelyAccepted(dir string) bool {
+	manifest := client.ReadStrictJSON(filepath.Join(dir, manifestName))
+	name := manifest.Get("name").Str()
+	if name == "" || client.ToolName(name, "-") != name || !isCopiedAsItIs(dir) {
+		return false
 	}
-	for _, dir := range client.PluginsIn(staged, source, manifests...) {
-		url, err := s.Publish(ctx, dir)
+	return !slices.ContainsFunc(manifest.Members, func(m syntax.Member) bool { return !isOrdinary(m.Key, m.Value) })
+}
+
+// isOrdinary reports whether a key of the manifest is one that a build writes, with the shape that Qwen Code expects.
+func isOrdinary(key string, value *syntax.Value) bool {
+	switch key {
+	case "name", "displayName", "version", "description":
+		return value.Is(syntax.String)
+	case "mcpServers":
+		return value.Is(syntax.Object) && !slices.ContainsFunc(value.Members, func(m syntax.Member) bool { return !m.Value.Is(syntax.Object) })
+	}
+	return false
+}
+
+// isCopiedAsItIs rules out links, which an install turns into files, and the files that give it other work.
+func isCopiedAsItIs(dir string) bool {
+	isPlain := true
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		switch out, err := s.Exec(ctx, "extensions", "install", url, "--consent"); {
-		case err != nil:
-			return err
-		case out.ExitCode != 0:
-			s.Refused(client.PluginName(dir, manifests...), client.Explain(out))
-		default:
-			name := cmp.Or(client.Between(string(out.Stdout), `Extension "`, `" installed`), client.PluginName(dir, manifests...))
-			s.Installed(name, filepath.Join(s.Box.Home, ".qwen", "extensions", filepath.Base(name)))
+		if entry.Type() == fs.ModeSymlink || name == "plugin.json" || name == ".qwen-extension-install.json" {
+			isPlain = false
 		}
-	}
-	return nil
+		return nil
+	})
+	return err == nil && isPlain
 }

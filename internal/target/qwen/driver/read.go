@@ -118,12 +118,12 @@ func readCommands(seen *client.Observation, start start) {
 			listed[e.name] = e
 		}
 	}
-	for _, p := range slices.SortedFunc(slices.Values(seen.Plugins), func(a, b client.Plugin) int { return cmp.Compare(a.Name, b.Name) }) {
+	for _, p := range seen.Plugins {
 		owner := cmp.Or(client.ReadSettings(filepath.Join(p.Dir, manifestName)).Get("displayName").Str(), p.Name)
-		for _, c := range commandFiles(p) {
-			name := c.name
+		for _, c := range slices.Backward(commandFiles(p)) { // of two with one name, the later is renamed
+			name := owner + "." + c.name
 			if !free[name] {
-				name = owner + "." + name
+				name = c.name
 			}
 			isRefused := func(q client.Problem) bool { return q.Plugin == p.Name && q.File == c.file }
 			if !free[name] || slices.ContainsFunc(seen.Problems, isRefused) {

@@ -32,7 +32,10 @@ type route struct {
 func (w *writer) translate(hook *plugin.Hook) (t *translation, obstacle string) {
 	source := w.HookProtocol(hook.Target)
 	t = &translation{hook: hook, source: source, from: source.Named(hook.Name), scripts: scriptsOf(hook)}
-	if t.from == nil {
+	switch {
+	case t.from == nil && hook.Event != "" && w.style.Dialect.Native(hook.Event) != "":
+		return nil, "what its script gets at that event is not known to be the same"
+	case t.from == nil:
 		return nil, "there is no such event"
 	}
 	if t.from.Tools != nil {
