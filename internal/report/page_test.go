@@ -1,8 +1,11 @@
 package report_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"image/png"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -17,6 +20,23 @@ import (
 	"github.com/plugfest/plugfest/internal/dev/bench/sample"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
+
+var update = flag.Bool("update", false, "write docs/report.png")
+
+// The picture depends on the machine's fonts, so it is not compared. Its width shows that all the targets fit on a laptop's screen.
+func TestPictureOfTheExample(t *testing.T) {
+	t.Parallel()
+	root := testenv.ModuleRoot(t)
+	picture := drive(t, writePage(t, filepath.Join(root, "examples", "release-notes")), "picture")
+	if size, err := png.DecodeConfig(bytes.NewReader(picture)); err != nil || size.Width != 1280 {
+		t.Fatalf("the page is %d pixels wide, want 1280: %v", size.Width, err)
+	}
+	if *update {
+		if err := os.WriteFile(filepath.Join(root, "docs", "report.png"), picture, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
 
 func TestPageInChromium(t *testing.T) {
 	t.Parallel()

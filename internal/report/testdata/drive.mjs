@@ -1,4 +1,4 @@
-// Drives a report in headless Chromium: node drive.mjs TOOLS CHROMIUM PAGE walk|time
+// Drives a report in headless Chromium: node drive.mjs TOOLS CHROMIUM PAGE walk|time|picture
 // TOOLS is the folder in which playwright-core is installed.
 import assert from 'node:assert/strict';
 import { createRequire } from 'node:module';
@@ -82,6 +82,12 @@ async function time(page) {
   console.log(JSON.stringify(times));
 }
 
+/** Prints the whole page as a PNG. @param {Page} page */
+async function picture(page) {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  process.stdout.write(await page.screenshot({ fullPage: true }));
+}
+
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 try {
   const page = await browser.newPage();
@@ -93,7 +99,7 @@ try {
   page.on('request', (request) => request.url().startsWith(address) || complaints.push(`request: ${request.url()}`));
   await page.goto(address);
   await page.getByLabel('Search').waitFor();
-  await (job === 'time' ? time(page) : walk(page));
+  await { walk, time, picture }[job](page);
   assert.deepEqual(complaints, []);
 } finally {
   await browser.close();
