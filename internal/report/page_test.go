@@ -23,7 +23,7 @@ import (
 
 var update = flag.Bool("update", false, "write docs/report.png")
 
-// The picture depends on the machine's fonts, so it is not compared. Its width shows that all the targets fit on a laptop's screen.
+// The picture depends on the machine's fonts, so it is not compared with the stored one.
 func TestPictureOfTheExample(t *testing.T) {
 	t.Parallel()
 	root := testenv.ModuleRoot(t)

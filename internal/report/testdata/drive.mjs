@@ -82,9 +82,11 @@ async function time(page) {
   console.log(JSON.stringify(times));
 }
 
-/** Prints the whole page as a PNG. @param {Page} page */
+/** Checks that every target fits on a laptop's screen, and prints the whole page as a PNG. @param {Page} page */
 async function picture(page) {
   await page.setViewportSize({ width: 1280, height: 720 });
+  const hidden = await page.getByLabel('Plugins by client').evaluate((panel) => panel.scrollWidth - panel.clientWidth);
+  assert.equal(hidden, 0, 'the grid is wider than its panel');
   process.stdout.write(await page.screenshot({ fullPage: true }));
 }
 
