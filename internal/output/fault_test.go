@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // faultyDisk fails one step. With dead set it fails all later ones too, so
@@ -70,6 +72,7 @@ func version(n int, dir string) []Plan {
 }
 
 func TestEveryFailedStepIsMendedByTheNextRun(t *testing.T) {
+	testenv.Slow(t)
 	clean := map[int]map[string]string{}
 	for n := 1; n <= 3; n++ {
 		dir := t.TempDir()

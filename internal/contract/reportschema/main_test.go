@@ -13,6 +13,7 @@ import (
 
 // TestEveryReportIsAContract finds each versioned struct that is given to diag.WriteJSON.
 func TestEveryReportIsAContract(t *testing.T) {
+	testenv.Slow(t)
 	testenv.Tool(t, "go")
 	config, _ := project.Load(testenv.ModuleRoot(t), known.Vocabulary())
 	m, err := listModule()
