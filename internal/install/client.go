@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/diag"
@@ -86,7 +87,11 @@ func (c *userClient) remove(ctx context.Context, id string, flags ...string) err
 	if c.DryRun {
 		return nil
 	}
-	return c.Settings.Remove(id)
+	edited, err := c.Settings.Without(id)
+	for file, text := range edited {
+		err = errors.Join(err, atomicfile.Edit(file, text, 0o600))
+	}
+	return err
 }
 
 // operand returns what Add is given for a plugin of the working copy.

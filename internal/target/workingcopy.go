@@ -34,8 +34,8 @@ type PluginCommands struct {
 // PluginSettings are the user's files in which a client lists its plugins.
 type PluginSettings interface {
 	List() ([]Present, error)
-	// Remove takes out the plugin with an ID, and leaves all else in the files as it is.
-	Remove(id string) error
+	// Without returns, by their paths, the new text of the files that list the plugin with an ID. All else in them stays as it is.
+	Without(id string) (map[string][]byte, error)
 }
 
 // MarketplaceCommands are those of a client that installs from marketplaces.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/jsmodule"
@@ -29,27 +28,30 @@ func (Target) PluginCommands() target.PluginCommands {
 type userSettings struct{}
 
 // List implements target.PluginSettings.
-func (userSettings) List() (present []target.Present, err error) {
-	err = eachPluginList(func(file string, list *hujson.Array) bool {
-		for _, item := range list.Elements {
+func (userSettings) List() ([]target.Present, error) {
+	files, err := readSettings()
+	var present []target.Present
+	for _, file := range files {
+		for _, item := range file.plugins.Elements {
 			if spec := specIn(item); spec != "" {
-				present = append(present, target.Present{Name: nameOf(spec, filepath.Dir(file)), ID: spec, Source: spec})
+				present = append(present, target.Present{Name: nameOf(spec, filepath.Dir(file.path)), ID: spec, Source: spec})
 			}
 		}
-		return false
-	})
+	}
 	return present, err
 }
 
-// Remove implements target.PluginSettings.
-func (userSettings) Remove(id string) error {
-	return eachPluginList(func(_ string, list *hujson.Array) bool {
-		i := slices.IndexFunc(list.Elements, func(item hujson.Value) bool { return specIn(item) == id })
-		if i >= 0 {
-			removeItem(list, i)
+// Without implements target.PluginSettings.
+func (userSettings) Without(id string) (map[string][]byte, error) {
+	files, err := readSettings()
+	edited := map[string][]byte{}
+	for _, file := range files {
+		if i := slices.IndexFunc(file.plugins.Elements, func(item hujson.Value) bool { return specIn(item) == id }); i >= 0 {
+			removeItem(file.plugins, i)
+			edited[file.path] = slices.Concat(file.byteOrderMark, file.root.Pack())
 		}
-		return i >= 0
-	})
+	}
+	return edited, err
 }
 
 // removeItem takes an item out of a list, and keeps the comments around it.
@@ -70,39 +72,47 @@ func removeItem(list *hujson.Array, i int) {
 	*following = slices.Concat(comments, *following)
 }
 
-// eachPluginList passes on the list of plugins in each file of settings, and saves the file if visit says that it has changed it.
-func eachPluginList(visit func(file string, list *hujson.Array) (changed bool)) error {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return err
-	}
-	folder := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opencode")
-	for _, name := range [...]string{"config.json", "opencode.json", "opencode.jsonc"} {
-		if err := visitPluginList(filepath.Join(folder, name), visit); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
+// A settingsFile is one that has a list of plugins.
+type settingsFile struct {
+	path          string
+	byteOrderMark []byte
+	root          hujson.Value
+	plugins       *hujson.Array // inside root
 }
 
-func visitPluginList(file string, visit func(file string, list *hujson.Array) bool) error {
-	saved, err := os.ReadFile(file)
-	text := bytes.TrimPrefix(saved, []byte("\uFEFF"))
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
-		return err
-	}
-	settings, err := hujson.Parse(text)
+func readSettings() ([]settingsFile, error) {
+	home, err := os.UserHomeDir()
 	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+		return nil, err
 	}
-	found := settings.Find("/plugin")
-	if found == nil {
-		return nil
+	folder := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opencode")
+	var files []settingsFile
+	for _, name := range [...]string{"config.json", "opencode.json", "opencode.jsonc"} {
+		file, err := readSettingsFile(filepath.Join(folder, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if file.plugins != nil {
+			files = append(files, file)
+		}
 	}
-	if list, ok := found.Value.(*hujson.Array); !ok || !visit(file, list) {
-		return nil
+	return files, nil
+}
+
+func readSettingsFile(path string) (settingsFile, error) {
+	saved, err := os.ReadFile(path)
+	text := bytes.TrimPrefix(saved, []byte("\uFEFF"))
+	file := settingsFile{path: path, byteOrderMark: saved[:len(saved)-len(text)]}
+	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+		return file, err
 	}
-	return atomicfile.Edit(file, slices.Concat(saved[:len(saved)-len(text)], settings.Pack()), 0o600)
+	if file.root, err = hujson.Parse(text); err != nil {
+		return file, fmt.Errorf("%s: %w", path, err)
+	}
+	if found := file.root.Find("/plugin"); found != nil {
+		file.plugins, _ = found.Value.(*hujson.Array)
+	}
+	return file, nil
 }
 
 // specIn returns what an item of the list names, which stands alone or before its options.

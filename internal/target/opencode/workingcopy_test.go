@@ -1,7 +1,6 @@
 package opencode_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,15 +8,15 @@ import (
 
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/opencode"
-	. "github.com/plugfest/plugfest/internal/target/targettest"
+	"github.com/plugfest/plugfest/internal/target/targettest"
 )
 
 func TestSettingsKeepAllButTheRemovedPlugin(t *testing.T) {
-	const settings = BOM + "{\r\n  // mine\r\n  \"plugin\": [\r\n    \"@me/first@1.0.0\", // pinned\r\n    \"./local\",\r\n" +
+	const settings = targettest.BOM + "{\r\n  // mine\r\n  \"plugin\": [\r\n    \"@me/first@1.0.0\", // pinned\r\n    \"./local\",\r\n" +
 		"    [\"git+https://example.com/third.git#v1\", {\"a\": 1}],\r\n  ],\r\n}\r\n"
 	dir := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", dir)
-	Files{"opencode/opencode.jsonc": settings, "opencode/local/package.json": `{"name": "second"}`}.Write(t, dir)
+	targettest.Files{"opencode/opencode.jsonc": settings, "opencode/local/package.json": `{"name": "second"}`}.Write(t, dir)
 	store := opencode.Target{}.PluginCommands().Settings
 	names := func() (found []string) {
 		present, err := store.List()
@@ -32,15 +31,16 @@ func TestSettingsKeepAllButTheRemovedPlugin(t *testing.T) {
 	if got := names(); !slices.Equal(got, []string{"first", "second", "third"}) {
 		t.Fatalf("got %q", got)
 	}
-	if err := store.Remove("./local"); err != nil {
+	edited, err := store.Without("./local")
+	if err != nil {
 		t.Fatal(err)
 	}
-	saved, _ := os.ReadFile(filepath.Join(dir, "opencode", "opencode.jsonc"))
+	saved := edited[filepath.Join(dir, "opencode", "opencode.jsonc")]
 	if want := strings.Replace(settings, "    \"./local\",\r\n", "", 1); string(saved) != want {
 		t.Errorf("the file became %q", saved)
 	}
 
-	Files{"opencode/opencode.json": `{"plugin": [`}.Write(t, dir)
+	targettest.Files{"opencode/opencode.json": `{"plugin": [`}.Write(t, dir)
 	if _, err := store.List(); err == nil || !strings.Contains(err.Error(), "opencode.json: ") {
 		t.Errorf("a broken file gives %v", err)
 	}

@@ -9,8 +9,12 @@ import (
 
 	"github.com/plugfest/plugfest/internal/cli"
 	"github.com/plugfest/plugfest/internal/syntax"
-	. "github.com/plugfest/plugfest/internal/target/targettest"
+	"github.com/plugfest/plugfest/internal/target/targettest"
 )
+
+type files = targettest.Files
+
+var prompt = targettest.Prompt
 
 // An output is a built plugin, and what the build said.
 type output struct {
@@ -29,11 +33,11 @@ func buildFrom(t *testing.T, source, target string) output {
 	return output{t, append(found, filepath.Join(dist, "p"))[0], report.String()}
 }
 
-func buildClaudes(t *testing.T, files Files) output {
+func buildClaudes(t *testing.T, given files) output {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "p")
-	files[".claude-plugin/plugin.json"] = `{"name": "p"}`
-	files.Write(t, dir)
+	given[".claude-plugin/plugin.json"] = `{"name": "p"}`
+	given.Write(t, dir)
 	return buildFrom(t, dir, "opencode")
 }
 
@@ -74,7 +78,7 @@ func TestPermissions(t *testing.T) {
 		"tools: Edit":                                  {`{"*":"deny","edit":"allow"}`, "restriction-lost"},
 		"tools: WebFetch(domain:example.com)":          {`{"*":"deny","webfetch":"allow"}`, "restriction-lost"},
 	} {
-		o := buildClaudes(t, Files{"agents/a.md": "---\ndescription: d\n" + keys + "\n---\nWork.\n", "agents/plan.md": Prompt("plan")})
+		o := buildClaudes(t, files{"agents/a.md": "---\ndescription: d\n" + keys + "\n---\nWork.\n", "agents/plan.md": prompt("plan")})
 		if got := o.data("agents", "a", "permission"); got != want.permission {
 			t.Errorf("%q gives %s", keys, got)
 		}
@@ -94,7 +98,7 @@ func TestTemplates(t *testing.T) {
 		"Use `println!` and `dbg!`. Now: !`git status`": "Use `println\\!` and `dbg\\!`. Now: !`git status`",
 		"```!\ngit status\n```":                         "!`git status`",
 	} {
-		o := buildClaudes(t, Files{"commands/c.md": "---\ndescription: d\n---\n" + source + "\n"})
+		o := buildClaudes(t, files{"commands/c.md": "---\ndescription: d\n---\n" + source + "\n"})
 		if got := o.text("commands/c.md"); got != want+"\n" {
 			t.Errorf("%q gives %q", source, got)
 		}
@@ -102,8 +106,9 @@ func TestTemplates(t *testing.T) {
 }
 
 func TestTemplateTranslatesBack(t *testing.T) {
-	first := buildClaudes(t, Files{"commands/c.md": "---\ndescription: d\n---\nTake $0, use `dbg!` or `x`, and pay $500.\n"})
-	if back := buildFrom(t, first.dir, "claude").text("commands/c.md"); !strings.HasSuffix(back, "Take $ARGUMENTS[0], use `dbg!` or `x`, and pay $500.\n") {
+	first := buildClaudes(t, files{"commands/c.md": "---\ndescription: d\n---\nTake $0, use `dbg!` or `x`, and pay $500.\n"})
+	back := buildFrom(t, first.dir, "claude").text("commands/c.md")
+	if !strings.HasSuffix(back, "Take $ARGUMENTS[0], use `dbg!` or `x`, and pay $500.\n") {
 		t.Errorf("got %q", back)
 	}
 	if again := buildFrom(t, first.dir, "opencode"); again.text("commands/c.md") != first.text("commands/c.md") || again.data() != first.data() {
@@ -112,9 +117,9 @@ func TestTemplateTranslatesBack(t *testing.T) {
 }
 
 func TestNamesKeepClearOfTheClientsOwn(t *testing.T) {
-	o := buildClaudes(t, Files{
-		"commands/help.md": Prompt("help"), "skills/review/SKILL.md": Prompt("review"), "agents/title.md": Prompt("title"),
-		"skills/plain/SKILL.md": Prompt("plain") + "Take $ARGUMENTS.\n", "skills/priced/SKILL.md": Prompt("priced") + "Pay $50.\n",
+	o := buildClaudes(t, files{
+		"commands/help.md": prompt("help"), "skills/review/SKILL.md": prompt("review"), "agents/title.md": prompt("title"),
+		"skills/plain/SKILL.md": prompt("plain") + "Take $ARGUMENTS.\n", "skills/priced/SKILL.md": prompt("priced") + "Pay $50.\n",
 	})
 	var names []string
 	data := syntax.YAMLValue(o.text(dataPath))
@@ -129,41 +134,42 @@ func TestNamesKeepClearOfTheClientsOwn(t *testing.T) {
 }
 
 func TestSignInIsCarried(t *testing.T) {
-	o := buildClaudes(t, Files{".mcp.json": `{"hub": {"type": "http", "url": "https://example.com/mcp",
+	o := buildClaudes(t, files{".mcp.json": `{"hub": {"type": "http", "url": "https://example.com/mcp",
 		"oauth": {"clientId": "c", "scopes": "a b", "authServerMetadataUrl": "https://example.com/m"}}}`})
-	if got := o.data("mcpServers", "hub", "oauth"); got != `{"clientId":"c","scope":"a b"}` || !strings.Contains(o.report, "authServerMetadataUrl has no") {
+	got := o.data("mcpServers", "hub", "oauth")
+	if got != `{"clientId":"c","scope":"a b"}` || !strings.Contains(o.report, "authServerMetadataUrl has no") {
 		t.Errorf("got %s\n%s", got, o.report)
 	}
 }
 
 func TestSamplesAreNoSkills(t *testing.T) {
 	const script = "---js\n{name: process.exit()}\n---\n"
-	o := buildClaudes(t, Files{
-		"skills/s/SKILL.md": Prompt("s"), "skills/s/examples/other/SKILL.md": Prompt("other"),
-		"skills/s/examples/namesake/SKILL.md": Prompt("s"), "skills/s/examples/script/SKILL.md": script,
+	o := buildClaudes(t, files{
+		"skills/s/SKILL.md": prompt("s"), "skills/s/examples/other/SKILL.md": prompt("other"),
+		"skills/s/examples/namesake/SKILL.md": prompt("s"), "skills/s/examples/script/SKILL.md": script,
 	})
-	if o.data("manualSkills") != `["other"]` || o.text("skills/s/examples/other/SKILL.md") != Prompt("other") {
+	if o.data("manualSkills") != `["other"]` || o.text("skills/s/examples/other/SKILL.md") != prompt("other") {
 		t.Errorf("the harmless sample is not just hidden: %s", o.data())
 	}
-	if o.text("skills/s/examples/namesake/SKILL.md") != "\n"+Prompt("s") || o.text("skills/s/examples/script/SKILL.md") != "\n"+script {
+	if o.text("skills/s/examples/namesake/SKILL.md") != "\n"+prompt("s") || o.text("skills/s/examples/script/SKILL.md") != "\n"+script {
 		t.Errorf("a sample would still be loaded:\n%s", o.report)
 	}
 }
 
 func TestAuthorsOwnModules(t *testing.T) {
-	o := buildClaudes(t, Files{"package.json": `{"main": "lib.js"}`, "lib.js": "", "skills/s/SKILL.md": Prompt("s")})
+	o := buildClaudes(t, files{"package.json": `{"main": "lib.js"}`, "lib.js": "", "skills/s/SKILL.md": prompt("s")})
 	manifest := syntax.YAMLValue(o.text("package.json"))
 	if manifest.Get("main").Str() != "lib.js" || manifest.Get("exports").Get("./server").Str() != "./plugfest/opencode.mjs" {
 		t.Errorf("got %s", manifest.JSON())
 	}
 
-	own := Files{"package.json": `{"name": "p", "main": "own.js", "engines": {"opencode": "*"}}`, "own.js": ""}
+	own := files{"package.json": `{"name": "p", "main": "own.js", "engines": {"opencode": "*"}}`, "own.js": ""}
 	dir := filepath.Join(t.TempDir(), "p")
 	own.Write(t, dir)
 	if kept := buildFrom(t, dir, "opencode"); kept.text("package.json") != own["package.json"] {
 		t.Errorf("a package with only its own module was changed:\n%s", kept.report)
 	}
-	own["skills/s/SKILL.md"] = Prompt("s")
+	own["skills/s/SKILL.md"] = prompt("s")
 	if replaced := buildClaudes(t, own); !strings.Contains(replaced.report, "a generated module in place of this one") {
 		t.Errorf("the author is not told:\n%s", replaced.report)
 	}

@@ -42,7 +42,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	if err != nil {
 		return client.Transcript{}, err
 	}
-	env := append(quietEnv(), "OPENCODE_CONFIG_CONTENT="+settings.JSON(), "XDG_CACHE_HOME="+t.Cache, "PLUGFEST_REQUESTS="+strconv.Itoa(t.Turns))
+	env := append(quietEnv(), "OPENCODE_CONFIG_CONTENT="+settings.JSON(), "XDG_CACHE_HOME="+t.Cache)
+	env = append(env, "PLUGFEST_REQUESTS="+strconv.Itoa(t.Turns))
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	reader := &evalReader{turns: t.Turns}
