@@ -118,7 +118,7 @@ func isChangedByRepair(front *syntax.Frontmatter) bool {
 
 // needsString is check.Type for a string. OpenCode's parser follows YAML 1.1, which has more ways to write a number, and has dates.
 func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
-	value := fields.Get(key)
+	value := anchorOf(fields, fields.Get(key))
 	isPlain := value.Is(syntax.String, syntax.Number) && value.Plain && value.Text != "" && value.Text[0] <= '9'
 	if !isPlain || strings.HasPrefix(value.Span.Text(), "!") {
 		return check.Type(p, fields, key, syntax.String)
@@ -131,6 +131,18 @@ func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	}
 	return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
 		Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+}
+
+// anchorOf returns the value that an alias repeats, which shows how it is written. Any other value is its own.
+func anchorOf(fields, value *syntax.Value) *syntax.Value {
+	if name, isAlias := strings.CutPrefix(value.At().Text(), "*"); isAlias {
+		fields.Walk(func(other *syntax.Value) {
+			if strings.HasPrefix(other.Span.Text(), "&"+name+" ") {
+				value = other
+			}
+		})
+	}
+	return value
 }
 
 var numberOrDate = sync.OnceValue(func() *regexp.Regexp {

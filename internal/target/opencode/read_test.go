@@ -115,6 +115,7 @@ func TestLooseFiles(t *testing.T) {
 	command := table.File(".opencode/command/c.md", Frontmatter)
 	command("description: d\nsubtask: true\nagent: plan", "command c loaded", "")
 	command("description: [a, b]", "command c dropped", "error field-type")
+	command("license: &text 0b11\ndescription: *text", "command c dropped", "error field-type")
 	command("model: sonnet", "command c degraded", "warning unknown-model")
 
 	const manual = "---\nname: s\ndescription: d\ndisable-model-invocation: true\n---\n"
