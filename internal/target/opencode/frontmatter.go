@@ -21,7 +21,7 @@ import (
 // open reads a Markdown file as OpenCode does. Its findings say why the frontmatter cannot be used, and are nil if it can.
 func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter, []*diag.Finding) {
 	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
-	dialect.Repairs = []syntax.Repair{skipTabs}
+	dialect.Repairs = []syntax.Repair{forgive}
 	if file.IsFile() && isRepairable(file.Blob.Text()) {
 		dialect.Repairs = append(dialect.Repairs, repair)
 	}
@@ -44,13 +44,28 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 	return prompt, front, nil
 }
 
-// skipTabs makes up for our parser. To OpenCode's, a line that starts with tabs is one that is not indented.
-func skipTabs(lines []string) {
+// forgive makes up for our parser, which is stricter than OpenCode's. To that one, a line that starts
+// with tabs is not indented, and a value that starts with a question mark is empty, and the next key.
+func forgive(lines []string) {
 	for i, line := range lines {
 		if strings.HasPrefix(line, "\t") {
 			lines[i] = strings.TrimLeft(line, " \t")
 		}
+		key, value, _ := strings.Cut(line, ": ")
+		if words := strings.Fields(value); read.MadeOf(key, "_-") && len(words) > 0 && words[0] == "?" {
+			clear(lines[i:endOfValue(lines, i)])
+			lines[i] = key + ":"
+		}
 	}
+}
+
+// endOfValue returns the first line after a top-level one that is not blank or indented.
+func endOfValue(lines []string, start int) int {
+	end := start + 1
+	for end < len(lines) && (lines[end] == "" || lines[end][0] == ' ') {
+		end++
+	}
+	return end
 }
 
 // descriptionOf returns a description as OpenCode's parser has it. That keeps the blanks
@@ -85,10 +100,7 @@ func repair(lines []string) {
 		if !ok {
 			continue
 		}
-		end := i + 1
-		for end < len(lines) && (lines[end] == "" || lines[end][0] == ' ') {
-			end++
-		}
+		end := endOfValue(lines, i)
 		block := syntax.YAMLValue("key: |-\n  " + value + "\n" + strings.Join(lines[i+1:end], "\n") + "\n")
 		if block == nil {
 			lines[i] = key + ": ]" // as broken as the block
@@ -97,7 +109,7 @@ func repair(lines []string) {
 		clear(lines[i:end])
 		lines[i] = key + ": " + syntax.QuoteYAML(block.Get("key").Str())
 	}
-	skipTabs(lines)
+	forgive(lines)
 }
 
 // valueWithColon splits a top-level line whose value has a colon, and does not start with a quote.

@@ -116,6 +116,7 @@ func TestLooseFiles(t *testing.T) {
 	command("description: d\nsubtask: true\nagent: plan", "command c loaded", "")
 	command("description: [a, b]", "command c dropped", "error field-type")
 	command("license: &text 0b11\ndescription: *text", "command c dropped", "error field-type")
+	command("description: ? asks", "command c dropped", "note frontmatter-yaml; error field-type")
 	command("model: sonnet", "command c degraded", "warning unknown-model")
 
 	const manual = "---\nname: s\ndescription: d\ndisable-model-invocation: true\n---\n"
