@@ -1,9 +1,11 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // An ExtensionInstaller is how a client without marketplaces installs a repository as an extension.
@@ -11,63 +13,106 @@ type ExtensionInstaller struct {
 	Home      string   // the folder of the installed extensions, below the client's home, with slashes
 	Manifests []string // those that make a folder an extension, best first
 	Flags     []string // of "extensions install URL"
+	Warning   string   // the last words of what that prints every time, which explains no refusal
 	// IsSurelyAccepted reports whether an extension is so ordinary that the measured version's install adds nothing to a clone of it.
 	IsSurelyAccepted func(dir string) bool
 }
 
 // Install installs an extension, or each one in a folder, from a repository of its own.
 func (i ExtensionInstaller) Install(ctx context.Context, s *Session, source Source) error {
-	return i.install(ctx, s, source, false)
-}
-
-// InstallQuickly clones extensions to where an install would put them, since no run of the client takes more than one.
-func (i ExtensionInstaller) InstallQuickly(ctx context.Context, s *Session, sources []Source) error {
-	for _, source := range sources {
-		if err := i.install(ctx, s, source, s.IsMeasured()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (i ExtensionInstaller) install(ctx context.Context, s *Session, source Source, mayClone bool) error {
 	staged, err := s.Stage(source, "")
 	if err != nil {
 		return err
 	}
 	for _, dir := range PluginsIn(staged, source, i.Manifests...) {
-		url, err := s.Publish(ctx, dir)
-		if err != nil {
+		if err := i.installByCommand(ctx, s, dir); err != nil {
 			return err
-		}
-		name := PluginName(dir, i.Manifests...)
-		home := filepath.Join(s.Box.Home, filepath.FromSlash(i.Home), filepath.Base(name))
-		if mayClone && i.cloneIfSure(ctx, s, url, home) {
-			s.Installed(name, home)
-			continue
-		}
-		switch out, err := s.Exec(ctx, append([]string{"extensions", "install", url}, i.Flags...)...); {
-		case err != nil:
-			return err
-		case out.ExitCode != 0:
-			s.Refused(name, Explain(out))
-		default:
-			s.Installed(name, home)
 		}
 	}
 	return nil
 }
 
-// cloneIfSure puts an extension in its home, unless the client might refuse it or change it.
-// It judges the clone, since git may have left the manifest out or rewritten it.
-func (i ExtensionInstaller) cloneIfSure(ctx context.Context, s *Session, url, home string) bool {
+func (i ExtensionInstaller) installByCommand(ctx context.Context, s *Session, dir string) error {
+	url, err := s.Publish(ctx, dir)
+	if err != nil {
+		return err
+	}
+	out, err := s.Exec(ctx, append([]string{"extensions", "install", url}, i.Flags...)...)
+	if err != nil {
+		return err
+	}
+	name := PluginName(dir, i.Manifests...)
+	if out.ExitCode == 0 {
+		s.Installed(name, i.homeOf(s, name))
+		return nil
+	}
+	if _, reason, found := bytes.Cut(out.Stderr, []byte(i.Warning)); found {
+		out.Stderr = reason
+	}
+	s.Refused(name, Explain(out))
+	return nil
+}
+
+func (i ExtensionInstaller) homeOf(s *Session, name string) string {
+	return filepath.Join(s.Box.Home, filepath.FromSlash(i.Home), filepath.Base(name))
+}
+
+// InstallQuickly clones extensions to where an install would put them, since no run of the client takes more than one.
+func (i ExtensionInstaller) InstallQuickly(ctx context.Context, s *Session, sources []Source) error {
+	if !s.IsMeasured() {
+		return s.InstallLiterally(ctx, sources)
+	}
+	for _, source := range sources {
+		if err := i.installFromClone(ctx, s, source); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// installFromClone takes all of a source's extensions through git at once.
+func (i ExtensionInstaller) installFromClone(ctx context.Context, s *Session, source Source) error {
+	staged, err := s.Stage(source, "")
+	if err != nil {
+		return err
+	}
+	dirs := PluginsIn(staged, source, i.Manifests...)
+	if dirs[0] != staged { // what lies beside the extensions is in none of their own repositories
+		for _, name := range []string{".gitignore", ".gitattributes"} {
+			if err := os.RemoveAll(filepath.Join(staged, name)); err != nil {
+				return err
+			}
+		}
+	}
+	clone := filepath.Join(s.Box.Temp, "clone")
+	defer os.RemoveAll(clone)
+	if err := s.commit(ctx, staged); err != nil {
+		return err
+	}
+	if err := s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", staged, clone); err != nil {
+		return err
+	}
+	for _, dir := range dirs {
+		name, cloned := PluginName(dir, i.Manifests...), filepath.Join(clone, strings.TrimPrefix(dir, staged))
+		if i.moveIfSure(s, cloned, i.homeOf(s, name)) {
+			s.Installed(name, i.homeOf(s, name))
+		} else if err := i.installByCommand(ctx, s, dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveIfSure puts a cloned extension in its home, unless the client might refuse it or change it. It judges
+// the clone, away from its neighbours, since git may have left the manifest out or a link may lead to theirs.
+func (i ExtensionInstaller) moveIfSure(s *Session, cloned, home string) bool {
 	if _, err := os.Lstat(home); err == nil {
 		return false
 	}
-	clone := filepath.Join(s.Box.Temp, "extension")
-	defer os.RemoveAll(clone)
-	if s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", url, clone) != nil || !i.IsSurelyAccepted(clone) {
+	alone := filepath.Join(s.Box.Temp, "extension")
+	defer os.RemoveAll(alone)
+	if os.Rename(cloned, alone) != nil || !i.IsSurelyAccepted(alone) {
 		return false
 	}
-	return os.MkdirAll(filepath.Dir(home), 0o750) == nil && os.Rename(clone, home) == nil
+	return os.MkdirAll(filepath.Dir(home), 0o750) == nil && os.Rename(alone, home) == nil
 }

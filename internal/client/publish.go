@@ -73,16 +73,20 @@ func (s *Session) stagingDir(number int) string {
 	return filepath.Join(s.Box.Root, fmt.Sprintf("source-%d", number))
 }
 
-// Publish commits a staged folder, and returns a URL to clone it from.
+// Publish commits a staged folder, and returns a URL to clone it from. Clients refuse file: URLs
+// and load a local folder in place, which hides packaging faults. So the URL looks remote, and
+// the box's git configuration leads it back to the folder.
 func (s *Session) Publish(ctx context.Context, dir string) (string, error) {
-	if err := s.Commit(ctx, dir); err != nil {
+	if err := s.commit(ctx, dir); err != nil {
 		return "", err
 	}
-	return s.RemoteURL(ctx, dir)
+	s.repositories++
+	url := fmt.Sprintf("https://plugfest.invalid/%d/source.git", s.repositories)
+	return url, s.Git(ctx, dir, "config", "--global", "url."+filepath.ToSlash(dir)+".insteadOf", url)
 }
 
-// Commit makes a repository of a staged folder, less what its own .gitignore files leave out.
-func (s *Session) Commit(ctx context.Context, dir string) error {
+// commit makes a repository of a staged folder, less what its own .gitignore files leave out.
+func (s *Session) commit(ctx context.Context, dir string) error {
 	settings := []string{"-c", "user.name=plugfest", "-c", "user.email=plugfest@plugfest.invalid"}
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template="},
@@ -94,15 +98,6 @@ func (s *Session) Commit(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
-}
-
-// RemoteURL gives a committed folder an address. Clients refuse file: URLs and
-// load a local folder in place, which hides packaging faults. So the URL looks
-// remote, and the box's git configuration leads it back to the folder.
-func (s *Session) RemoteURL(ctx context.Context, dir string) (string, error) {
-	s.repositories++
-	url := fmt.Sprintf("https://plugfest.invalid/%d/source.git", s.repositories)
-	return url, s.Git(ctx, dir, "config", "--global", "url."+filepath.ToSlash(dir)+".insteadOf", url)
 }
 
 // Unpublish removes the repositories that were installed from. A client that can

@@ -16,7 +16,7 @@ const installRecord = ".gemini-extension-install.json"
 
 var installer = client.ExtensionInstaller{
 	Home: ".gemini/extensions", Manifests: []string{manifestName}, Flags: []string{"--consent", "--skip-settings"},
-	IsSurelyAccepted: isSurelyAccepted,
+	Warning: "the actions it may perform.", IsSurelyAccepted: isSurelyAccepted,
 }
 
 // Install installs an extension, or each one in a folder, from a repository of its own.
