@@ -140,3 +140,38 @@ func TestProbeRunsNoModuleOfPis(t *testing.T) {
 		t.Errorf("with --run, the four modules left %q", got)
 	}
 }
+
+func TestPiRunsHooksAroundACompactionAndOnResuming(t *testing.T) {
+	t.Parallel()
+	logs := func(event, matcher string) string {
+		command := quote(`cat >>events.log; echo "context of $(grep -c . events.log) events"`)
+		return `"` + event + `": [{"matcher": "` + matcher + `", "hooks": [{"type": "command", "command": ` + command + `}]}]`
+	}
+	source := clienttest.Write(t, `-- .claude-plugin/plugin.json --
+{"name": "demo"}
+-- hooks/hooks.json --
+{"hooks": {`+logs("PreCompact", "manual")+","+logs("PostCompact", "")+","+logs("SessionStart", "compact|resume")+"}}\n")
+	s := clienttest.Open(t, driverOf("pi"), client.Options{RunCode: true})
+	// Only pi's terminal has /compact, and it keeps the whole of a short conversation unless it is told otherwise.
+	put(t, filepath.Join(s.Box.Home, ".pi", "agent", "settings.json"), `{"compaction": {"keepRecentTokens": 1}}`)
+	put(t, filepath.Join(s.Box.Home, ".pi", "agent", "extensions", "squeeze.js"), `export default (pi) => pi.registerCommand('squeeze', {
+  handler: (_, ctx) => new Promise((onComplete, onError) => ctx.compact({ onComplete, onError })),
+});`)
+	if err := s.Install(t.Context(), client.Source{Dir: buildForPi(t, source)}); err != nil {
+		t.Fatal(err)
+	}
+	for _, turn := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"one", "two", "/squeeze", "three"}, "context of 3 events"},
+		{[]string{"--continue"}, "context of 4 events"},
+	} {
+		seen, err := s.Play(t.Context(), client.Turn{Args: turn.args})
+		if err != nil || !strings.Contains(seen.Offer().Text(), turn.want) {
+			t.Fatalf("after %q the model was not told %q: %v %s", turn.args, turn.want, err, seen.Stderr)
+		}
+	}
+	wantAll(t, "the payloads", read(t, s.Box.Work, "events.log"),
+		`"PreCompact","trigger":"manual"`, `"PostCompact"`, `"source":"compact"`, `"source":"resume"`, `!"source":"startup"`)
+}

@@ -81,7 +81,8 @@ func payload(event plugin.Event) (fields p.Fields, subject p.Fact) {
 	return session, ""
 }
 
-// form returns the answer that the runtime takes for an effect. These are Claude Code's, so they add no dialect that the bridge must know.
+// form returns the answer that the runtime takes for an effect.
+// These are Claude Code's, so they add no dialect that the bridge must know.
 func form(event plugin.Event, effect p.Effect) p.Form {
 	permission := func(decision string) p.Form {
 		return p.Says(effect, answerKey+"permissionDecisionReason", p.Const(answerKey+"permissionDecision", decision))

@@ -60,11 +60,13 @@ func TestRuntime(t *testing.T) {
 	} {
 		t.Run(about, func(t *testing.T) {
 			t.Parallel()
-			archive := "-- caller.mjs --\n" + caller + "-- " + testModule.DataPath() + " --\n" + row.data + "\n"
-			for rel, text := range testModule.code() {
-				archive += "-- " + rel + " --\n" + text
+			files := testModule.code()
+			files["caller.mjs"], files[testModule.DataPath()] = caller, row.data+"\n"
+			var archive strings.Builder
+			for rel, text := range files {
+				archive.WriteString("-- " + rel + " --\n" + text)
 			}
-			dir := clienttest.Write(t, archive)
+			dir := clienttest.Write(t, archive.String())
 			cmd := exec.CommandContext(t.Context(), node, filepath.Join(dir, "caller.mjs"), row.expression)
 			cmd.Dir = dir
 			out, err := cmd.CombinedOutput()

@@ -21,10 +21,12 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-// plainDollar is a dollar sign that starts no placeholder. pi has no escape, but no argument has the number 0, so this is always its default.
+// plainDollar is a dollar sign that starts no placeholder.
+// pi has no escape, but no argument has the number 0, so this is always its default.
 const plainDollar = "${0:-$}"
 
-// placeholder matches all that pi replaces in a command. Its groups are a word and its default, the start of a slice, and a plain word.
+// placeholder matches all that pi replaces in a command.
+// Its groups are a word and its default, the start of a slice, and a plain word.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(\d+|ARGUMENTS|@):-([^}]*)\}|\$\{@:(\d+)(?::\d+)?\}|\$(ARGUMENTS|@|\d+)`)
 })
@@ -126,12 +128,14 @@ func writeCommands(o *write.Output) (paths []string, needsModule bool) {
 		writeprompt.Put(o, rel, command, fields, body)
 		writeprompt.KeepReferred(o, command)
 		paths = append(paths, "./"+rel)
-		needsModule = needsModule || slices.ContainsFunc(jsmodule.Variables, func(name string) bool { return strings.Contains(body, "${"+name+"}") })
+		isUsed := func(variable string) bool { return strings.Contains(body, "${"+variable+"}") }
+		needsModule = needsModule || slices.ContainsFunc(jsmodule.Variables, isUsed)
 	}
 	return paths, needsModule
 }
 
-// withOwnPlaceholders gives a command pi's placeholders, and keeps pi from taking anything else for one, such as a price or a script's $1.
+// withOwnPlaceholders gives a command pi's placeholders.
+// It keeps pi from taking anything else for one, such as a price or a script's $1.
 func withOwnPlaceholders(o *write.Output, command *plugin.Prompt, body string) string {
 	const sign = "\x00placeholder:" // stands in for the dollar sign until the others are escaped
 	body = writeprompt.AskToRun(o, command, body)

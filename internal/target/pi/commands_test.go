@@ -15,7 +15,9 @@ func TestNeutralPlaceholders(t *testing.T) {
 }
 
 func FuzzEscapedTextComesBack(f *testing.F) {
-	for _, text := range []string{`awk '{print $1}' "$@"`, "It costs $5.00, or $$10.", "${1:-${2:-$3}}", "${0:-$}1", "${@:2:1} $ARGUMENTS"} {
+	for _, text := range []string{
+		`awk '{print $1}' "$@"`, "It costs $5.00, or $$10.", "${1:-${2:-$3}}", "${0:-$}1", "${@:2:1} $ARGUMENTS", "${1:- is open, $2",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

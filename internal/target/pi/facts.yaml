@@ -307,8 +307,8 @@ facts:
   dialect: [hook:shape, hook:matcher, hook:timeout, hook:root, hook:blocking, hook:start]
 
 - id: compaction-events
-  claim: A module is told before and after a compaction, and can cancel one.
-  url: https://github.com/earendil-works/pi/blob/main/packages/coding-agent/docs/compaction.md
+  claim: A module is told before and after a compaction.
+  measured: true
   date: 2026-12-31
   dialect: [event:PreCompact, event:PostCompact]
 

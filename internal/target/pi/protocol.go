@@ -34,13 +34,14 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 
 func hookTools() *p.Toolset {
 	file := map[string]string{"file_path": "path"}
+	replacement := map[string]string{"file_path": "path", "old_string": "oldText", "new_string": "newText"}
 	return &p.Toolset{
 		Tools: []p.Tool{
 			{Name: "bash", Neutral: plugin.Bash},
 			{Name: "read", Neutral: plugin.Read, Arguments: file},
 			{Name: "write", Neutral: plugin.Write, Arguments: file},
 			// The module asks about each replacement of an edit in turn.
-			{Name: "edit", Neutral: plugin.Edit, Arguments: map[string]string{"file_path": "path", "old_string": "oldText", "new_string": "newText"}},
+			{Name: "edit", Neutral: plugin.Edit, Arguments: replacement},
 			{Name: "grep", Neutral: plugin.Grep},
 			{Name: "find", Neutral: plugin.Glob},
 			// pi has no such tool. The module takes the reading of a skill's file for a call of it.

@@ -14,8 +14,8 @@ import (
 func (Target) Install(r target.Release) target.Installation {
 	return target.Installation{
 		Commands: r.FromFolders("pi install"),
-		Note: "pi has no marketplace, and loads a folder in place. From a git URL it installs only a package at the top of the repository. " +
-			"After npm publish, users can run: pi install npm:NAME",
+		Note: "pi has no marketplace, and loads a folder in place. " +
+			"From a git URL it installs only a package at the top of the repository. After npm publish, users can run: pi install npm:NAME",
 	}
 }
 

@@ -85,7 +85,8 @@ func (r *resources) places(p *read.Pass, plug *plugin.Plugin, key string) []*tre
 // checkSkillsLeftOut reports the usual folder of skills, for a manifest that lists only other kinds.
 func checkSkillsLeftOut(p *read.Pass, plug *plugin.Plugin) {
 	if missed := locate.Sketch(plugin.Skill, plug.Dir.Child(skillsKey)); missed != nil {
-		f := p.Report(rule.Shadowed, plug.Manifest.KeyAt(resourcesKey), "pi in the manifest replaces the usual folders, and leaves out skills").
+		at := plug.Manifest.KeyAt(resourcesKey)
+		f := p.Report(rule.Shadowed, at, "pi in the manifest replaces the usual folders, and leaves out skills").
 			So("the skills are dropped").See(missed[0].At, "left out").Help(`add "skills": ["./skills"]`)
 		p.MarkUnread(missed, locate.IfMeantForIt(plug, f))
 	}

@@ -16,7 +16,9 @@ import (
 
 var skills = readprompt.SkillDialect{Nested: true, AnyDepth: true, SingleFiles: true, Variables: []string{}, Read: readSkill}
 
-var frontmatter = syntax.Dialect{Fences: syntax.Leading, ReadsBareCR: true, Refuses: syntax.Repeats | syntax.Unindented, IgnoresMerges: true}
+var frontmatter = syntax.Dialect{
+	Fences: syntax.Leading, ReadsBareCR: true, Refuses: syntax.Repeats | syntax.Unindented, IgnoresMerges: true,
+}
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	skill, front := readprompt.Open(p, plugin.Skill, file.Parent.Name, file, frontmatter)

@@ -38,7 +38,8 @@ func (d Driver) Info() client.Info {
 
 // Configure points pi at the stub model.
 func (Driver) Configure(s *client.Session) ([]string, error) {
-	return []string{"PI_OFFLINE=1"}, s.WriteHome(modelsPath, fmt.Appendf(nil, models, s.ModelURL(), client.MadeUpKey, client.ListingBudget))
+	stub := fmt.Appendf(nil, models, s.ModelURL(), client.MadeUpKey, client.ListingBudget)
+	return []string{"PI_OFFLINE=1"}, s.WriteHome(modelsPath, stub)
 }
 
 // Install installs a package, or each one in a folder.

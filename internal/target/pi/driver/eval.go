@@ -85,7 +85,10 @@ func configureEval(t *client.Trial) (gateway string, err error) {
 	if t.Account.Login {
 		home := t.Account.Folder("PI_CODING_AGENT_DIR", ".pi/agent")
 		settings = syntax.Merge(settings, client.ReadSettings(filepath.Join(home, "settings.json")).Pick("defaultProvider", "defaultModel"))
-		err = errors.Join(t.LinkLogin(filepath.Join(home, "auth.json"), authPath), t.LinkLogin(filepath.Join(home, "models.json"), modelsPath))
+		err = errors.Join(
+			t.LinkLogin(filepath.Join(home, "auth.json"), authPath),
+			t.LinkLogin(filepath.Join(home, "models.json"), modelsPath),
+		)
 		t.PassReferenced(client.ReadSettings(filepath.Join(home, "models.json")), `\$\{?(\w+)`)
 	} else {
 		gateway, err = configureGateways(t)
