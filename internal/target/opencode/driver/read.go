@@ -71,23 +71,23 @@ func readSkills(seen *client.Observation) {
 	}
 }
 
-// readAgents reads the entries "- NAME: DESCRIPTION" that end the task tool's description. Each may span lines.
+// readAgents reads the entries "- NAME: DESCRIPTION" that end the task tool's description. Both parts may span lines.
 func readAgents(seen *client.Observation, loaded event) {
 	task, _ := firstOffer(seen).Tool("task")
-	_, listing, _ := strings.Cut(task.Description, "Available agent types and the tools they have access to:\n")
-	names := append([]string{"general", "explore"}, loaded.Agents...)
-	for _, record := range client.Records(listing+"\n", func(line string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(line, "- "+name+": ") })
-	}) {
-		name, description, _ := strings.Cut(record[len("- "):], ": ")
-		if slices.Contains(loaded.Agents, name) {
-			seen.Items = append(seen.Items, unqualified(seen, client.Item{Kind: client.Agent, Name: name, Listed: true, Description: description}))
-		}
+	_, listing, _ := strings.Cut(task.Description, "Available agent types and the tools they have access to:")
+	opening := func(name string) string { return "\n- " + name + ": " }
+	starts := []int{len(listing)}
+	for _, name := range append([]string{"general", "explore"}, loaded.Agents...) {
+		starts = append(starts, strings.Index(listing, opening(name)))
 	}
+	slices.Sort(starts)
 	for _, name := range loaded.Agents {
-		if !strings.Contains("\n"+listing, "\n- "+name+": ") {
-			seen.Items = append(seen.Items, unqualified(seen, client.Item{Kind: client.Agent, Name: name}))
+		item := client.Item{Kind: client.Agent, Name: name}
+		if start := strings.Index(listing, opening(name)); start >= 0 {
+			next, _ := slices.BinarySearch(starts, start+len(opening(name)))
+			item.Listed, item.Description = true, listing[start+len(opening(name)):starts[next]]
 		}
+		seen.Items = append(seen.Items, unqualified(seen, item))
 	}
 }
 
