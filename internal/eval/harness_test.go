@@ -137,7 +137,7 @@ func (w *world) reply(message string, r stubmodel.Request) stubmodel.Reply {
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("read", "path", ".pi/skills/"+spelling+"/SKILL.md"))
 		case asIs && w.name == "claude":
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("Skill", "skill", spelling))
-		case asIs && w.name == "copilot":
+		case asIs && (w.name == "copilot" || w.name == "qwen"):
 			reply.Calls = append(reply.Calls, stubmodel.NewCall("skill", "skill", spelling))
 		default:
 			plugin, name, qualified := strings.Cut(spelling, ":")

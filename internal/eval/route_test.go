@@ -106,6 +106,12 @@ func routes() map[string]route {
 				"baseUrl": "STUB/acme", "api": "openai-completions", "apiKey": "${ACME_PASS}", "models": [{"id": "stub"}]}}}`},
 			want: []string{"/acme/chat/completions", madeUpKey},
 		},
+		"Qwen gateway": {
+			client: "qwen", login: true, env: "ACME_PASS=" + madeUpKey,
+			home: map[string]string{".qwen/settings.json": `{"security": {"auth": {"selectedType": "openai"}},
+				"modelProviders": {"openai": [{"id": "stub", "baseUrl": "STUB/acme", "envKey": "ACME_PASS"}]}}`},
+			want: []string{"/acme/chat/completions", madeUpKey},
+		},
 		"Gemini on Vertex": {
 			client: "gemini", env: onVertex + "GOOGLE_GENAI_USE_VERTEXAI=true", home: map[string]string{gcloudFile: googleSignIn},
 			want: []string{"/projects/acme/locations/europe-west4/", "Bearer google-token"},
@@ -176,7 +182,8 @@ func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
 		"CLAUDE_CODE_USE_BEDROCK=1": "result: AWS_PROFILE AWS_SHARED_CREDENTIALS_FILE ./.aws ./.aws/sso # the user's own " +
 			"[work] aws_access_key_id = [hidden] aws_secret_access_key = [hidden] (exit",
 	} {
-		t.Run(choice[:strings.Index(choice, "=")], func(t *testing.T) {
+		name, _, _ := strings.Cut(choice, "=")
+		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "claude", kit("- text")+"-- client --\n#!/bin/sh\necho 1.0.0\n{ "+show+"; } >&2\nexit 0\n")
 			w.program = filepath.Join(w.dir, "client")
 			w.env = []string{"CLAUDE_CODE_USE_BEDROCK=0", choice, "AWS_PROFILE=work", "AZURE_TENANT_ID=t", "GOOGLE_MAPS_KEY=maps", "OTHER=x"}

@@ -25,6 +25,10 @@ const evalSettings = `{
   "disableAllHooks": true
 }`
 
+// otherTools are those that Qwen Code offers whatever "core" says. A subagent would spend requests that no limit on turns counts.
+const otherTools = "agent,list_agents,send_message,task_stop,get_goal,update_goal,tool_call,tool_search," +
+	"report_findings,record_artifact,enter_worktree,exit_worktree"
+
 // EvalInfo names the variables for an API like OpenAI's, which is how Qwen Code reaches most providers.
 func (Driver) EvalInfo() client.EvalInfo {
 	return client.EvalInfo{
@@ -41,7 +45,10 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	if err := configureTrial(t); err != nil {
 		return client.Transcript{}, err
 	}
-	args := []string{"--output-format", "stream-json", "--max-session-turns", strconv.Itoa(t.Turns)}
+	args := []string{
+		"--output-format", "stream-json", "--max-session-turns", strconv.Itoa(t.Turns), "--exclude-tools", otherTools,
+		"--approval-mode", "default", // in its automatic mode it declines the skill tool, although the settings allow it
+	}
 	if !t.Account.Login {
 		args = append(args, "--auth-type", "openai")
 	}
