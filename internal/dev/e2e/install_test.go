@@ -88,7 +88,7 @@ func TestTheEditLoop(t *testing.T) {
 			t.Parallel()
 			dir := clienttest.Write(t, editedPlugin)
 			s := clienttest.Open(t, driverOf(name), client.Options{RunCode: true})
-			if err := s.Install(t.Context(), client.Source{Dir: filepath.Join(build(t, dir), name)}); err != nil {
+			if err := s.Install(t.Context(), client.Source{Dir: filepath.Join(build(t, dir), name), Literal: true}); err != nil {
 				t.Fatal(err)
 			}
 			if out := inBox(t, s, name, 1, "install", dir); !strings.Contains(out, "another copy of demo") {
