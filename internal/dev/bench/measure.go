@@ -109,7 +109,7 @@ func (s settings) validateCopies() error {
 }
 
 func (s settings) buildMany(plugins int) error {
-	const dir = "builds"
+	const dir, goal, unchangedGoal = "builds", 0.5, 0.2
 	source, built := filepath.Join(dir, "source"), filepath.Join(dir, "built")
 	build, made := []string{s.plugfest, "build", source, "--out-dir"}, 0
 	fresh := func() string {
@@ -127,8 +127,11 @@ func (s settings) buildMany(plugins int) error {
 	if err != nil {
 		return err
 	}
-	report(fmt.Sprintf("build %d plugins", plugins), t[0].over(t[2]) <= 1.5, "%s, %d MB; cp -a %s; %.2f times that (goal 1.5)", t[0], t[0].megabytes(), t[2], t[0].over(t[2]))
-	report(fmt.Sprintf("build %d plugins, nothing changed", plugins), t[1].over(t[2]) <= 0.5, "%s, %d MB; %.2f times the copy (goal 0.5)", t[1], t[1].megabytes(), t[1].over(t[2]))
+	first, unchanged, copying := t[0], t[1], t[2]
+	report(fmt.Sprintf("build %d plugins", plugins), first.over(copying) <= goal,
+		"%s, %d MB; cp -a %s; %.2f times that (goal %.1f)", first, first.megabytes(), copying, first.over(copying), goal)
+	report(fmt.Sprintf("build %d plugins, nothing changed", plugins), unchanged.over(copying) <= unchangedGoal,
+		"%s, %d MB; %.2f times the copy (goal %.1f)", unchanged, unchanged.megabytes(), unchanged.over(copying), unchangedGoal)
 	return os.RemoveAll(dir)
 }
 
