@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -66,6 +68,9 @@ type Document struct {
 	File    *diag.File
 	exact   Frontmatter
 	uniform bool // every dialect reads it as exact
+
+	variableOnce sync.Once
+	hasVariable  bool
 }
 
 // ParseDocument splits a Markdown file and parses its frontmatter.
@@ -83,6 +88,18 @@ func (d *Document) Exact() *Frontmatter { return &d.exact }
 
 // Uniform reports whether every dialect reads the frontmatter as Exact does.
 func (d *Document) Uniform() bool { return d.uniform }
+
+// MayHaveVariable reports whether a dollar sign comes before a brace or a name anywhere in the file. Every target asks.
+func (d *Document) MayHaveVariable() bool {
+	d.variableOnce.Do(func() {
+		_, rest, found := strings.Cut(d.File.Text, "$")
+		for found && rest != "" && !d.hasVariable {
+			d.hasVariable = rest[0] == '{' || rest[0] == '_' || unicode.IsLetter(rune(rest[0]))
+			_, rest, found = strings.Cut(rest, "$")
+		}
+	})
+	return d.hasVariable
+}
 
 // Read returns a dialect's reading, which must not be changed.
 func (d *Document) Read(dialect Dialect) *Frontmatter {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -221,5 +222,7 @@ func checkSkillKeys(p *read.Pass, prompt *plugin.Prompt) {
 		p.Report(rule.FieldMisspelt, fields.KeyAt("tools"), "tools is a key of agents, not of a %s", prompt.Kind).
 			So("it is ignored").Help("did you mean allowed-tools?")
 	}
-	check.Misspelt(p, fields, skillKeys.Names()...)
+	check.Misspelt(p, fields, skillKeyNames()...)
 }
+
+var skillKeyNames = sync.OnceValue(func() []string { return skillKeys.Names() })

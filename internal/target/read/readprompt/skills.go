@@ -60,7 +60,12 @@ type stray struct {
 // Skills adds the skills in places to a plugin, and the ones that the client
 // misses there as dropped. A place is a folder of skills, or one skill.
 func Skills(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, places []*tree.Node) {
-	s := &skillSearch{Pass: p, SkillDialect: dialect, plug: plug, loaded: map[*tree.Node]bool{}}
+	expected := 0
+	for _, place := range places {
+		expected += len(place.Children())
+	}
+	plug.Prompts = slices.Grow(plug.Prompts, expected)
+	s := &skillSearch{Pass: p, SkillDialect: dialect, plug: plug, loaded: make(map[*tree.Node]bool, expected)}
 	for _, place := range places {
 		s.searchPlace(place)
 	}
@@ -96,6 +101,9 @@ func (s *skillSearch) load(file *tree.Node) {
 
 // checkVariables reports the first path to a bundled file that starts with a variable which the client leaves as written.
 func (s *skillSearch) checkVariables(skill *plugin.Prompt) {
+	if document, err := skill.File.Blob.Document(); err == nil && document.File == skill.Body.File && !document.MayHaveVariable() {
+		return
+	}
 	body := skill.Body.Text()
 	for v := range plugin.Variables(body) {
 		from := s.plug.Dir
