@@ -3,8 +3,11 @@ package client
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -62,38 +65,51 @@ func (i ExtensionInstaller) InstallQuickly(ctx context.Context, s *Session, sour
 	if !s.IsMeasured() {
 		return s.InstallLiterally(ctx, sources)
 	}
+	var dirs []string
 	for _, source := range sources {
-		if err := i.installFromClone(ctx, s, source); err != nil {
+		staged, err := s.Stage(source, "")
+		if err != nil {
 			return err
 		}
+		dirs = append(dirs, PluginsIn(staged, source, i.Manifests...)...)
 	}
-	return nil
-}
-
-// installFromClone takes all of a source's extensions through git at once.
-func (i ExtensionInstaller) installFromClone(ctx context.Context, s *Session, source Source) error {
-	staged, err := s.Stage(source, "")
-	if err != nil {
-		return err
-	}
-	dirs := PluginsIn(staged, source, i.Manifests...)
-	if dirs[0] != staged { // what lies beside the extensions is in none of their own repositories
-		for _, name := range []string{".gitignore", ".gitattributes"} {
-			if err := os.RemoveAll(filepath.Join(staged, name)); err != nil {
+	if len(dirs) == 1 || slices.ContainsFunc(dirs, isLink) { // a link cannot be moved
+		for _, dir := range dirs {
+			if err := i.installFromClone(ctx, s, dir, []string{dir}); err != nil {
 				return err
 			}
 		}
+		return nil
 	}
+	// One repository for them all gives the same files as one for each, in far fewer runs of git.
+	s.repositories++
+	repository := s.stagingDir(s.repositories)
+	for n, dir := range dirs {
+		dirs[n] = filepath.Join(repository, strconv.Itoa(n), filepath.Base(dir))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(dirs[n]), 0o750), os.Rename(dir, dirs[n])); err != nil {
+			return err
+		}
+	}
+	return i.installFromClone(ctx, s, repository, dirs)
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
+// installFromClone commits a folder, and installs the extensions that lie in it.
+func (i ExtensionInstaller) installFromClone(ctx context.Context, s *Session, repository string, dirs []string) error {
 	clone := filepath.Join(s.Box.Temp, "clone")
 	defer os.RemoveAll(clone)
-	if err := s.commit(ctx, staged); err != nil {
+	if err := s.commit(ctx, repository); err != nil {
 		return err
 	}
-	if err := s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", staged, clone); err != nil {
+	if err := s.Git(ctx, s.Box.Temp, "clone", "--quiet", "--template=", repository, clone); err != nil {
 		return err
 	}
 	for _, dir := range dirs {
-		name, cloned := PluginName(dir, i.Manifests...), filepath.Join(clone, strings.TrimPrefix(dir, staged))
+		name, cloned := PluginName(dir, i.Manifests...), filepath.Join(clone, strings.TrimPrefix(dir, repository))
 		if i.moveIfSure(s, cloned, i.homeOf(s, name)) {
 			s.Installed(name, i.homeOf(s, name))
 		} else if err := i.installByCommand(ctx, s, dir); err != nil {
