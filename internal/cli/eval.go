@@ -41,7 +41,7 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.StringSliceVar(&f.selection.Skills, "skill", nil, "run only the cases of these skills, each a `NAME` or PLUGIN:NAME")
 	flags.StringVar(&f.selection.Cases, "cases", "", "run this eval `FILE` or trigger set in place of the skill's own")
 	flags.StringVar(&f.Model, "model", "", "the model, as the client names it")
-	flags.BoolVar(&f.Login, "login", false, "use the account that the client is signed in to, and no key")
+	flags.BoolVar(&f.Login, "login", false, "use the client's own account or provider, and no key")
 	flags.IntVar(&f.Runs, "runs", f.Runs, "samples of each case")
 	flags.BoolVar(&f.AllRuns, "all-runs", false, "take every sample, even after a verdict is settled")
 	flags.Float64Var(&f.Threshold, "threshold", f.Threshold, "the rate that a first move must reach")

@@ -68,11 +68,11 @@ func TestTranslationsWorkInQwen(t *testing.T) {
 			t.Errorf("the agent with %s did not start: %q", mark, results)
 			continue
 		}
-		offered := " "
+		var offered []string
 		for _, tool := range seen.Requests[i].Tools {
-			offered += tool.Name + " "
+			offered = append(offered, tool.Name)
 		}
-		wantAll(t, "the tools of the agent with "+mark, offered, want...)
+		wantAll(t, "the tools of the agent with "+mark, " "+strings.Join(offered, " ")+" ", want...)
 		if model := seen.Requests[i].Model; model != "stub" {
 			t.Errorf("the agent with %s asks for the model %s", mark, model)
 		}
