@@ -90,6 +90,9 @@ async function picture(page) {
   process.stdout.write(await page.screenshot({ fullPage: true }));
 }
 
+/** @type {Record<string, (page: Page) => Promise<void>>} */
+const jobs = { walk, time, picture };
+
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 try {
   const page = await browser.newPage();
@@ -101,7 +104,7 @@ try {
   page.on('request', (request) => request.url().startsWith(address) || complaints.push(`request: ${request.url()}`));
   await page.goto(address);
   await page.getByLabel('Search').waitFor();
-  await { walk, time, picture }[job](page);
+  await jobs[job](page);
   assert.deepEqual(complaints, []);
 } finally {
   await browser.close();
