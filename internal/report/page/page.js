@@ -15,7 +15,7 @@
 /** @typedef {{clients: ClientEntry[], plugins: PluginEntry[], diagnostics: Finding[], checks: Check[]}} BuildReport */
 
 /** A filter shows about this many components, and the rest on request, so that it stays quick among thousands. */
-const ROWS_OPENED = 30;
+const ROWS_OPENED = 15;
 /** How many unchanged lines show around a change or a finding. */
 const CONTEXT = 6;
 const FILTERS = ['q', 'show', 'kind', 'client'];
