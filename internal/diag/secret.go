@@ -22,7 +22,9 @@ var secretPatterns = sync.OnceValue(func() []secretPattern {
 		},
 		{lazily(`(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`), []string{"bearer ", "basic "}},
 		{
-			lazily(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?([^\s"$&{\[][^\s"&]{5,})`),
+			lazily(`(?i)(?:token|secret|password|passwd|[_-]key|apikey|credentials?|authorization)` + // a telling key
+				`"?\s*[:=,]\s*"?(?:bearer +|basic +|token +)?` + // what leads to its value
+				`([^\s"$&{\[][^\s"&]{5,})`),
 			[]string{"token", "secret", "passw", "_key", "-key", "apikey", "credential", "authorization"},
 		},
 		{lazily(`://[^/\s:@"]+:([^/\s@"$]+)@`), []string{"@"}},
