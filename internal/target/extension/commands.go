@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -55,37 +54,77 @@ func CheckPlaceholders(p *read.Pass, command *plugin.Prompt, text string, at dia
 
 // NeutralPrompt gives a command's text Claude Code's placeholders.
 func NeutralPrompt(prompt string) string {
+	prompt = strings.ReplaceAll(prompt, allArguments, writeprompt.AllArguments)
 	var out strings.Builder
-	for prompt = strings.ReplaceAll(prompt, allArguments, writeprompt.AllArguments); ; {
-		before, rest, found := strings.Cut(prompt, "!{")
-		command, after, closed := strings.Cut(rest, "}")
-		if !found || !closed {
+	inSpan := false
+	for {
+		before, rest, _ := strings.Cut(prompt, "!{")
+		end := closingBrace(rest)
+		if end < 0 {
 			return out.String() + prompt
 		}
-		out.WriteString(before + "!`" + command + "`")
+		command, after := rest[:end], rest[end+1:]
+		inSpan = endsInSpan(before, inSpan)
+		if inSpan && strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") { // the span is only there for the output
+			before, after, inSpan = before[:len(before)-1], after[1:], false
+		}
+		out.WriteString(before)
+		// Claude Code runs the short form only after white space, outside a code span, and up to the first backtick.
+		switch written := out.String(); {
+		case inSpan || strings.Contains(command, "`"):
+			out.WriteString("\n```!\n" + command + "\n```\n")
+		case written != "" && written[len(written)-1] > ' ':
+			out.WriteString(" !`" + command + "`")
+		default:
+			out.WriteString("!`" + command + "`")
+		}
 		prompt = after
 	}
 }
 
+// endsInSpan reports whether a code span is open after a text, given whether one was before it.
+func endsInSpan(text string, open bool) bool {
+	if i := strings.LastIndexByte(text, '\n'); i >= 0 {
+		text, open = text[i:], false
+	}
+	return open != (strings.Count(text, "`")%2 == 1)
+}
+
+// closingBrace returns where a text closes a brace that was opened before it, or -1. Like the clients, it knows no quotes.
+func closingBrace(text string) int {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth < 0 {
+			return i
+		}
+	}
+	return -1
+}
+
 // CommandStem gives a command its path below commands/, without the ending. Each colon of its name is a folder.
 func CommandStem(o *write.Output, command *plugin.Prompt) string {
-	parts := strings.Split(command.Name, ":")
-	for i, part := range parts {
-		parts[i] = write.PlainName(part)
-	}
-	return o.Claim(command, "commands", strings.Join(parts, "/"))
+	return o.Claim(command, "commands", writeprompt.NestedName(command, "/"))
 }
 
 // CommandText returns a prompt as the text of a command, after a preface. Its relative paths lead from the file rel.
 func (h Home) CommandText(o *write.Output, prompt *plugin.Prompt, rel, preface string) string {
 	// No variable expands in a command, but an installed extension's folder is known.
 	body := writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{Root: h.Root(o), Placeholders: writeprompt.ByCaller})
-	if strings.Contains(body, "@{") {
+	if strings.Contains(body, "@{") && !isExtensionCommand(o, prompt) {
 		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find("@{"), "@{ is plain text in the source").
 			So("a command takes it for a file to include")
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else the client would run what follows
 	body = writeprompt.ReplaceInlineCommands(body, func(command string) string {
+		if closingBrace(command+"}") != len(command) {
+			return writeprompt.RunByModel(o, prompt, command, "a brace without its partner")
+		}
 		return "!{" + setArgumentsApart(command, `""`) + "}"
 	})
 	if spelt := writeprompt.SpellOutPositions(prompt, body); spelt != body {
@@ -97,10 +136,18 @@ func (h Home) CommandText(o *write.Output, prompt *plugin.Prompt, rel, preface s
 		o.Degrade(&prompt.Component, rule.VariableLost, prompt.Body.Find(mention), "a command cannot attach the file that its arguments name").
 			So("the model is given the name, and must read the file itself")
 	}
-	body = strings.ReplaceAll(setArgumentsApart(body, " "), writeprompt.AllArguments, allArguments)
+	body = writeprompt.ReplaceUnescaped(setArgumentsApart(body, " "), writeprompt.AllArguments, allArguments)
 	body = writeprompt.Unescape(o, prompt, body)
-	body = cmp.Or(preface+strings.TrimLeft(body, "\r\n"), strings.NewReplacer("!{", "! {", "@{", "@ {").Replace(writeprompt.Summary(prompt)))
+	body = preface + strings.TrimLeft(body, "\r\n")
+	if body == "" {
+		body = strings.NewReplacer("!{", "! {", "@{", "@ {").Replace(writeprompt.Summary(prompt))
+	}
 	return body + h.LinkNote(o, body)
+}
+
+// isExtensionCommand reports whether a prompt is a command of either client, going by the manifest key that only they have.
+func isExtensionCommand(o *write.Output, prompt *plugin.Prompt) bool {
+	return prompt.Kind == plugin.Command && !o.MeaningOf(nil, ContextKey).Borrowed
 }
 
 // setArgumentsApart puts a gap between @ or ! and the arguments, whose brace would make a file's name or a shell command of them.

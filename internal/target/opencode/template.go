@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 )
@@ -28,9 +27,7 @@ func template(o *write.Output, prompt *plugin.Prompt, body string) string {
 		if !strings.Contains(plain, "`") && escape(plain) == plain {
 			return meantBang + "`" + plain + "`"
 		}
-		o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command in a prompt's text cannot hold a backtick or a $1 of its own").
-			So("the model is asked to run it")
-		return "Run this, and use its output:\n````sh\n" + command + "\n````"
+		return writeprompt.RunByModel(o, prompt, command, "a backtick or a $1 of its own")
 	})
 	body = escape(writeprompt.Unescape(o, prompt, body))
 	return strings.NewReplacer(meantDollar, "$", meantBang, "!").Replace(body)

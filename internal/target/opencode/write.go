@@ -92,12 +92,8 @@ func putText(o *write.Output, rel string, prompt *plugin.Prompt, text string) *w
 
 func writeCommands(o *write.Output, entries *syntax.Value) {
 	for _, command := range writeprompt.Foreign(o, plugin.Command) {
-		parts := strings.Split(command.Name, ":")
-		for i, part := range parts {
-			parts[i] = write.PlainName(part)
-		}
 		// The user types a skill's name as a command's, so the two share their names.
-		name := o.Claim(command, "skills", strings.Join(parts, ":"))
+		name := o.Claim(command, "skills", writeprompt.NestedName(command, ":"))
 		rel := "commands/" + strings.ReplaceAll(name, ":", "/") + ".md"
 		summary := read.OneLine(writeprompt.Summary(command))
 		text := template(o, command, writeprompt.Body(o, command, rel, templateStyle))

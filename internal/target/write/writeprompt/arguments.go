@@ -183,3 +183,10 @@ func ReplaceInlineCommands(body string, replace func(command string) string) str
 	}
 	return diag.Apply(body, edits)
 }
+
+// RunByModel returns what stands for an inline command that holds something which the target's own form cannot.
+func RunByModel(o *write.Output, prompt *plugin.Prompt, command, obstacle string) string {
+	o.Degrade(&prompt.Component, rule.VariableLost, prompt.At, "a command in a prompt's text cannot hold %s", obstacle).
+		So("the model is asked to run it")
+	return "Run this, and use its output:\n````sh\n" + command + "\n````"
+}

@@ -226,6 +226,15 @@ func FlatName(prompt *plugin.Prompt) string {
 	return write.PlainName(strings.NewReplacer(":", "-", "/", "-").Replace(strings.TrimSuffix(prompt.Name, ".agent")))
 }
 
+// NestedName returns a prompt's name with each of its parts made plain, and with a separator in place of each colon.
+func NestedName(prompt *plugin.Prompt, separator string) string {
+	parts := strings.Split(prompt.Name, ":")
+	for i, part := range parts {
+		parts[i] = write.PlainName(part)
+	}
+	return strings.Join(parts, separator)
+}
+
 // CarryTrigger marks the keys that say when a rule applies, for a writer that has translated its Trigger.
 func CarryTrigger(o *write.Output, rule *plugin.Prompt) {
 	o.Carry(&rule.Component, keys.Trigger, keys.Globs)
