@@ -196,7 +196,7 @@ func (w *writer) handler(hook *plugin.Hook, seconds float64) *syntax.Value {
 // timeout returns a time in the target's unit, rounded up.
 func (w *writer) timeout(seconds float64) *syntax.Value {
 	dialect := w.style.Dialect
-	timeout := float64(int(seconds*dialect.PerSecond + 0.999))
+	timeout := float64(int(seconds*dialect.PerSecond + 0.999)) // math.Ceil would also round up the error of the product
 	if dialect.MillisecondsFrom > 0 && timeout >= dialect.MillisecondsFrom {
 		timeout *= 1000
 	}
@@ -211,15 +211,18 @@ func (w *writer) list(event string) *syntax.Value {
 	return w.events.Get(event)
 }
 
-// place puts a handler under each of some matchers. Handlers of one group in the source stay in one group.
+// place puts a handler under each of some matchers. Handlers of one group in the source stay in one group,
+// unless their matchers differ here, as those of a bridged and a direct handler may.
 func (w *writer) place(hook *plugin.Hook, event string, matchers []string, handler *syntax.Value) {
 	list := w.list(event)
 	for _, matcher := range matchers {
+		last := len(list.Items) - 1
+		followsOwnGroup := hook.Group != nil && w.groups[event] == hook.Group && len(matchers) == 1
 		switch {
 		case w.style.Flat != nil && w.style.Flat(hook.Event):
 			list.Append(handler.Clone().SetString("matcher", matcher))
-		case hook.Group != nil && w.groups[event] == hook.Group && len(matchers) == 1:
-			list.Items[len(list.Items)-1].Get("hooks").Append(handler)
+		case followsOwnGroup && list.Items[last].Get("matcher").Str() == matcher:
+			list.Items[last].Get("hooks").Append(handler)
 		default:
 			list.Append(syntax.NewObject().SetString("matcher", matcher).Set("hooks", syntax.NewArray(handler)))
 		}
