@@ -20,14 +20,13 @@ import (
 
 // open reads a Markdown file as OpenCode does. Its findings say why the frontmatter cannot be used, and are nil if it can.
 func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter, []*diag.Finding) {
-	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
-	dialect.Repairs = []syntax.Repair{forgive}
-	if file.IsFile() && isRepairable(file.Blob.Text()) {
-		dialect.Repairs = append(dialect.Repairs, repair)
+	text := ""
+	if file.IsFile() {
+		text = file.Blob.Text()
 	}
-	prompt, front := readprompt.Open(p, kind, name, file, dialect)
+	prompt, front := readprompt.Open(p, kind, name, file, dialectFor(text))
 	switch {
-	case front != nil && js.IsInFrontmatter(file.Blob.Text()):
+	case front != nil && js.IsInFrontmatter(text):
 		f := p.Report(rule.FrontmatterYAML, prompt.At.File.Line(0), "the frontmatter is JavaScript, not YAML")
 		read.DropUntranslatable(&prompt.Component, f).So("it is run as code at each start").Help("write it as YAML, after a line of exactly ---")
 		return prompt, nil, nil
@@ -42,6 +41,16 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 	readprompt.SilentCuts(p, prompt, front)
 	prompt.Summary = descriptionOf(front)
 	return prompt, front, nil
+}
+
+// dialectFor returns how OpenCode reads the frontmatter of a text.
+func dialectFor(text string) syntax.Dialect {
+	dialect := syntax.Dialect{Fences: syntax.Open, Refuses: syntax.WrongTag | syntax.LocalTag | syntax.Repeats}
+	dialect.Repairs = []syntax.Repair{forgive}
+	if isRepairable(text) {
+		dialect.Repairs = append(dialect.Repairs, repair)
+	}
+	return dialect
 }
 
 // forgive makes up for our parser, which is stricter than OpenCode's. To that one, a line that starts

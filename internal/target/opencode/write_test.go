@@ -2,12 +2,14 @@ package opencode_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/plugfest/plugfest/internal/cli"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/targettest"
 )
@@ -153,6 +155,35 @@ func TestSamplesAreNoSkills(t *testing.T) {
 	}
 	if o.text("skills/s/examples/namesake/SKILL.md") != "\n"+prompt("s") || o.text("skills/s/examples/script/SKILL.md") != "\n"+script {
 		t.Errorf("a sample would still be loaded:\n%s", o.report)
+	}
+}
+
+func TestSampleThatOnlyTheRepairReadsIsHidden(t *testing.T) {
+	const sample = "---\nname: other\ndescription: Use when: asked\n---\n"
+	o := buildClaudes(t, files{"skills/s/SKILL.md": prompt("s"), "skills/s/examples/other/SKILL.md": sample})
+	if o.data("manualSkills") != `["other"]` {
+		t.Errorf("the sample is offered to the model: %s", o.data())
+	}
+}
+
+// Each plugin's module adds its servers to the same settings, one after another.
+func TestHookIsToldOfALaterPluginsServer(t *testing.T) {
+	node := testenv.Tool(t, "node")
+	testenv.Tool(t, "sh")
+	dir, given := t.TempDir(), built()
+	given[dataPath] = `{"format": 1, "hooks": {"PreToolUse": [{"hooks": [{"command": "cat >&2; exit 2"}]}]}}`
+	given["caller.mjs"] = `import module from './plugfest/opencode.mjs';
+const hooks = await module.server({ client: {}, directory: process.cwd() });
+const config = {};
+await hooks.config(config);
+config.mcp = { my_hub: {} };
+await hooks['tool.execute.before']({ tool: 'my_hub_drop' }, { args: {} }).catch((refusal) => console.log(refusal.message));
+`
+	given.Write(t, dir)
+	t.Setenv("XDG_DATA_HOME", dir)
+	out, err := exec.CommandContext(t.Context(), node, filepath.Join(dir, "caller.mjs")).CombinedOutput()
+	if err != nil || !strings.Contains(string(out), `"mcp_server":"my_hub","mcp_tool":"drop"`) {
+		t.Errorf("the hook got %s %v", out, err)
 	}
 }
 

@@ -27,7 +27,8 @@ func containSamples(o *write.Output) (hidden []string) {
 	var paths, names, samples []string
 	for _, outcome := range o.Outcomes {
 		if path.Base(outcome.Path) == read.SkillFile {
-			paths, names = append(paths, outcome.Path), append(names, outcome.Written.Get("name").Scalar(), outcome.Component.Name)
+			paths = append(paths, outcome.Path)
+			names = append(names, outcome.Written.Get("name").Scalar(), outcome.Component.Name)
 		}
 	}
 	for rel := range o.Files {
@@ -41,7 +42,8 @@ func containSamples(o *write.Output) (hidden []string) {
 		if err != nil {
 			continue
 		}
-		name, at := document.Exact().Fields.Get("name").Str(), document.File.Span(0, 0)
+		name := document.Read(dialectFor(document.File.Text)).Fields.Get("name").Str()
+		at := document.File.Span(0, 0)
 		switch {
 		case js.IsInFrontmatter(document.File.Text), name != "" && slices.Contains(names, name):
 			o.Put(rel, "\n"+document.File.Text, at)

@@ -3,7 +3,7 @@
 import { REFUSED } from './opencode-session.mjs';
 import { assign } from './runtime.mjs';
 
-/** @import { Message, Result, ToolCall } from './opencode-types.js' */
+/** @import { Config, Message, Result, ToolCall } from './opencode-types.js' */
 /** @import { Sessions } from './opencode-session.mjs' */
 /** @import { Answer, Plugin } from './runtime.mjs' */
 
@@ -11,8 +11,8 @@ import { assign } from './runtime.mjs';
 const withFeedback = (text, { replace, context }) => [replace ?? text, context].filter(Boolean).join('\n\n');
 
 export class Tools {
-  /** @type {string[]} the names of all MCP servers */
-  servers = [];
+  /** @type {Config} OpenCode's settings, to which later plugins still add their servers */
+  config = {};
   /** @type {Map<string, ToolCall & { args: Record<string, unknown> }>} the calls that have begun, and are not yet reported */
   #open = new Map();
   /** @type {Map<string, string>} what the model is told of each call that failed */
@@ -34,7 +34,8 @@ export class Tools {
    * @param {Record<string, unknown>} [response]
    */
   #fire(event, { tool, sessionID, callID }, args, response) {
-    const [server] = this.servers.filter((name) => tool.startsWith(`${name.replace(/[^\w-]/g, '_')}_`)).sort((a, b) => b.length - a.length);
+    const servers = Object.keys(this.config.mcp ?? {});
+    const [server] = servers.filter((name) => tool.startsWith(`${name.replace(/[^\w-]/g, '_')}_`)).sort((a, b) => b.length - a.length);
     const origin = server && tool !== 'apply_patch' ? { mcp_server: server, mcp_tool: tool.slice(server.length + 1) } : {};
     return this.sessions.fire(event, sessionID, {
       tool_name: tool,

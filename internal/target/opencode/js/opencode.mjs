@@ -45,7 +45,7 @@ async function server({ client, directory }) {
     /** @param {Config} config */
     async config(config) {
       register(plugin, config);
-      tools.servers = Object.keys(config.mcp ?? {});
+      tools.config = config;
     },
     /** @type {(typed: { sessionID: string, command: string, arguments: string }, output: { parts: Part[] }) => Promise<void>} */
     async 'command.execute.before'(typed, { parts }) {
