@@ -18,7 +18,6 @@ var skillStyle = writeprompt.SkillStyle{Dialect: &skills, Body: writeprompt.Body
 // Write implements target.Target.
 func (Target) Write(o *write.Output) {
 	w := module.Start(o)
-	keepUsualFolders(o, w.Manifest)
 	writeprompt.Skills(o, &skillStyle)
 	writeprompt.AsSkills(o, &skillStyle, plugin.Agent)
 	w.Rules(&skillStyle)
@@ -26,6 +25,10 @@ func (Target) Write(o *write.Output) {
 	w.Hooks(&hooks)
 	w.Servers(&servers, func(l *writeserver.Launch, config *syntax.Value) *syntax.Value { return adjustServer(o, l, config) })
 
+	// An author's package to which nothing is added keeps its manifest.
+	if o.Own != o.Source.Plugin || commands != nil || len(w.Data.Members) > 0 {
+		listImplied(o, w.Manifest)
+	}
 	if commands != nil {
 		// Each file is listed, since any other Markdown file in a listed folder would be a command too.
 		addResources(w.Manifest, promptsKey, commands...)
@@ -43,14 +46,19 @@ func (Target) Write(o *write.Output) {
 	w.Finish(needsModule)
 }
 
-// keepUsualFolders lists the folders that an author's package relies on without a list, since any list turns them off.
-func keepUsualFolders(o *write.Output, manifest *syntax.Value) {
-	if o.Own == nil || o.Own == o.Source.Plugin || len(manifest.Get(resourcesKey).Pick(resourceKeys()...).Members) > 0 {
+// listImplied lists what an author's package has pi load without a list, since any list turns that off.
+func listImplied(o *write.Output, manifest *syntax.Value) {
+	if o.Own == nil || len(manifest.Get(resourcesKey).Pick(resourceKeys()...).Members) > 0 {
 		return
 	}
 	for _, key := range resourceKeys() {
 		if o.Has(key) {
 			addResources(manifest, key, "./"+key)
+		}
+	}
+	if !o.Has(extensionsKey) {
+		for _, own := range o.Own.Modules { // the package as a whole is one module
+			addResources(manifest, extensionsKey, "./"+o.Own.Dir.Rel(own))
 		}
 	}
 }
