@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 )
@@ -36,14 +37,21 @@ func (h Home) LinkNote(o *write.Output, text string) string {
 // PrepareServer gives a server the client's variables, and the working folder that its own client would.
 func PrepareServer(o *write.Output, l *writeserver.Launch, variables []string) {
 	writeserver.ExportRoot(o, l)
-	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
-		l.Fields.SetString("cwd", RootVariable)
-	}
+	l.KeepInPlugin(RootVariable)
 	l.UseVariables(variables, func(_ plugin.Variable, at diag.Span) string {
 		o.Degrade(&l.Component, rule.VariableLost, at, "a server has no data folder").
 			So("it gets the extension's own folder, which an update replaces")
 		return RootVariable
 	})
+}
+
+// ReadServers reads the servers in a manifest of that name. If it has none, it reports the files that other clients would read.
+func ReadServers(p *read.Pass, plug *plugin.Plugin, d *readserver.Dialect, manifestName string) {
+	readserver.Object(p, plug, d, plug.Manifest.Get("mcpServers"))
+	if len(plug.Servers) == 0 && plug.Manifest != nil {
+		locate.NotRead(p, plug, ".mcp.json", "mcpServers in "+manifestName)
+		locate.NotRead(p, plug, "mcp.json", "mcpServers in "+manifestName)
+	}
 }
 
 // StartsInExtension reports whether a server's relative paths lead into the extension.

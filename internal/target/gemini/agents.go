@@ -50,9 +50,8 @@ var tools = read.Tools{
 // The tools that an agent may name and that Claude Code has no counterpart for.
 var otherTools = []string{
 	"read_many_files", "list_directory", "search_file_content", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic",
-	"complete_task",
-	"read_mcp_resource", "list_mcp_resources", "tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks",
-	"tracker_add_dependency", "tracker_visualize", "*",
+	"complete_task", "read_mcp_resource", "list_mcp_resources", "tracker_create_task", "tracker_update_task", "tracker_get_task",
+	"tracker_list_tasks", "tracker_add_dependency", "tracker_visualize", "*",
 }
 
 // agentServers is the dialect of an agent's own servers, whose keys are in snake case.
@@ -73,12 +72,17 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 		agent, front := readprompt.Open(p, plugin.Agent, path.Base(found.Stem), found.File, agentFrontmatter)
 		plug.Prompts = append(plug.Prompts, agent)
 		readprompt.TopLevel(p, agent, found)
-		if front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) && !found.Nested() {
-			readprompt.SilentCuts(p, agent, front)
-			checkAgent(p, agent, front)
-			agent.Servers = readserver.OfAgent(p, plug, &agentServers, agent.Fields.Get("mcp_servers"))
-			readprompt.Unlinked(p, plug, agent, found)
+		if front == nil {
+			continue
 		}
+		isUnreadable := read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...)
+		if isUnreadable || found.Nested() {
+			continue
+		}
+		readprompt.SilentCuts(p, agent, front)
+		checkAgent(p, agent, front)
+		agent.Servers = readserver.OfAgent(p, plug, &agentServers, agent.Fields.Get("mcp_servers"))
+		readprompt.Unlinked(p, plug, agent, found)
 	}
 	readprompt.Unique(p, plug, readprompt.FirstWins, plugin.Agent)
 }
@@ -114,7 +118,12 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 		readprompt.List(agent, strings.TrimSuffix(inPrompt(description(front, value)+"\n"), "\n"))
 	}
 	agent.Tools.Allow = tools.ParseAllowed(fields.Get("tools"))
-	switch model := fields.Get("model"); {
+	readModel(p, agent)
+}
+
+// readModel reads the size of an agent's model, and reports Claude Code's word for one.
+func readModel(p *read.Pass, agent *plugin.Prompt) {
+	switch model := agent.Fields.Get("model"); {
 	case strings.Contains(model.Str(), "flash-lite"):
 		agent.Model = plugin.Small
 	case strings.Contains(model.Str(), "flash"):
@@ -147,7 +156,6 @@ func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 func checkTools(p *read.Pass, agent *plugin.Prompt) {
 	value := agent.Fields.Get("tools")
 	var unknown, instead []string
-	foreign := false
 	for _, name := range read.ToolNames(value) {
 		_, _, isMCP := tools.ParseMCP(name)
 		if isMCP || tools.Knows(name) || slices.Contains(otherTools, name) || strings.HasPrefix(name, "discovered_tool_") {
@@ -156,7 +164,7 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 		unknown = append(unknown, name)
 		bare, _, _ := strings.Cut(name, "(")
 		if near := tools.Suggest(bare); near != "" {
-			foreign, instead = true, append(instead, strings.ReplaceAll(near, ".*", "*"))
+			instead = append(instead, strings.ReplaceAll(near, ".*", "*"))
 		}
 	}
 	if unknown == nil {
@@ -166,7 +174,7 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 	// A name that is no other client's may be a newer Gemini's, and so is only a warning.
 	f := read.Drop(&agent.Component,
 		p.Report(rule.UnknownTool, value.Span, "Gemini has no tool named %s", diag.Clip(strings.Join(unknown, ", "), 200)))
-	if foreign || value.Kind != syntax.Array {
+	if instead != nil || value.Kind != syntax.Array {
 		f.As(diag.Error).Help("give a list of Gemini's names, such as [%s]", cmp.Or(strings.Join(instead, ", "), "read_file"))
 	}
 }

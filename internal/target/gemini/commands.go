@@ -40,6 +40,7 @@ func writeCommand(o *write.Output, prompt *plugin.Prompt, stem, preface string) 
 	writeprompt.PutTranslation(o, rel, prompt, text).Written = syntax.NewObject() // a skill's frontmatter is gone
 }
 
+// skillPath returns where a prompt that was first written as a skill has its other files, or "".
 func skillPath(o *write.Output, prompt *plugin.Prompt) string {
 	if prompt.Kind != plugin.Skill && prompt.Kind != plugin.Agent {
 		return ""

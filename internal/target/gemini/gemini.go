@@ -94,11 +94,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	} else if plug.Manifest != nil && !locate.SharesFolder(plug) {
 		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
-	readserver.Object(p, plug, &servers, plug.Manifest.Get("mcpServers"))
-	if len(plug.Servers) == 0 && plug.Manifest != nil {
-		locate.NotRead(p, plug, ".mcp.json", "mcpServers in "+manifestPath)
-		locate.NotRead(p, plug, "mcp.json", "mcpServers in "+manifestPath)
-	}
+	extension.ReadServers(p, plug, &servers, manifestPath)
 	extension.CheckFixedPlaces(p, plug, "skills", "agents", "commands", "hooks")
 	return plug
 }

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target/extension"
 	"github.com/plugfest/plugfest/internal/target/keys"
 )
 
@@ -18,7 +19,7 @@ var tables = keys.Tables{
 	Manifest: keys.Table{
 		keys.Name, keys.Version, keys.Description,
 		keys.Place(plugin.MCP, "mcpServers"),
-		keys.Place(plugin.Rule, "contextFileName"),
+		keys.Place(plugin.Rule, extension.ContextKey),
 		keys.DeniedTools.Variant("excludeTools", keys.List, "takes these tools away from the model, for the whole session"),
 		keys.UserOptions.Variant("settings", keys.List, "asks the user for settings, and passes them on as variables"),
 		keys.Own(keys.Behaviour, "plan", keys.Object, "says where plans are kept"),

@@ -53,8 +53,8 @@ func (w *Writer) Rules(skills *writeprompt.SkillStyle) {
 	w.Data.Set(rulesKey, syntax.NewStrings(write.Distinct(paths)...).OrNil())
 }
 
-// Servers registers the MCP servers. If adjust is set, it returns what the client is to get, or nil after leaving a server out.
-func (w *Writer) Servers(d *readserver.Dialect, adjust func(l *writeserver.Launch, config *syntax.Value) *syntax.Value) {
+// Servers registers the MCP servers. adjust makes the changes to a translated one that only this client needs.
+func (w *Writer) Servers(d *readserver.Dialect, adjust func(o *write.Output, l *writeserver.Launch, config *syntax.Value)) {
 	o := w.o
 	servers, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value {
 		w.origin = l.At
@@ -62,9 +62,7 @@ func (w *Writer) Servers(d *readserver.Dialect, adjust func(l *writeserver.Launc
 			return l.Config
 		}
 		config := serverConfig(o, l, d)
-		if adjust != nil {
-			return adjust(l, config)
-		}
+		adjust(o, l, config)
 		return config
 	})
 	if !own {
@@ -74,9 +72,7 @@ func (w *Writer) Servers(d *readserver.Dialect, adjust func(l *writeserver.Launc
 
 func serverConfig(o *write.Output, l *writeserver.Launch, d *readserver.Dialect) *syntax.Value {
 	writeserver.ExportRoot(o, l)
-	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
-		l.Fields.SetString("cwd", plugin.RootVariable)
-	}
+	l.KeepInPlugin(plugin.RootVariable)
 	// The only variable that the runtime lacks is a skill's folder, and no server has one.
 	l.UseVariables(Variables, func(v plugin.Variable, _ diag.Span) string { return "${" + v.Name + "}" })
 	config := syntax.Merge(syntax.NewObject().SetString("type", l.Label("http", "")), l.Fields)

@@ -42,16 +42,20 @@ func (Target) Write(o *write.Output) {
 		Dialect: &skills, Body: writeprompt.BodyStyle{Located: true},
 		Manual: func(o *write.Output, skill *plugin.Prompt, _ string) { manual = append(manual, builtName(o, skill)) },
 	}
-	commands, skillCommands, agents := w.Data.Get(commandsKey).Clone(), w.Data.Get(skillCommandsKey).Clone(), w.Data.Get(agentsKey).Clone()
 	writeprompt.Skills(o, skillStyle)
 	w.Rules(skillStyle)
 	manual = append(manual, containSamples(o)...)
-	writeSkillCommands(o, skillCommands)
-	writeCommands(o, commands)
-	writeAgents(o, agents)
-	w.Data.Set(manualSkillsKey, syntax.NewStrings(write.Distinct(manual)...).OrNil()).Set(skillCommandsKey, skillCommands.OrNil())
-	w.Data.Set(commandsKey, commands.OrNil()).Set(agentsKey, agents.OrNil())
-	w.Servers(&servers, func(l *writeserver.Launch, config *syntax.Value) *syntax.Value { return withSignIn(o, l, config) })
+	w.Data.Set(manualSkillsKey, syntax.NewStrings(write.Distinct(manual)...).OrNil())
+
+	register := func(key string, add func(o *write.Output, entries *syntax.Value)) {
+		entries := w.Data.Get(key).Clone()
+		add(o, entries)
+		w.Data.Set(key, entries.OrNil())
+	}
+	register(skillCommandsKey, writeSkillCommands)
+	register(commandsKey, writeCommands)
+	register(agentsKey, writeAgents)
+	w.Servers(&servers, trimSignIn)
 	w.Hooks(&hooks)
 	w.Finish(true)
 }
@@ -62,8 +66,8 @@ func (Target) LoaderFiles() map[string]string { return module.EmptyPackage() }
 // Disown implements target.Disowner.
 func (Target) Disown(o *write.Output) { module.Disown(o) }
 
-// withSignIn leaves a server those settings for signing in that OpenCode has too.
-func withSignIn(o *write.Output, l *writeserver.Launch, config *syntax.Value) *syntax.Value {
+// trimSignIn leaves a server those settings for signing in that OpenCode has too.
+func trimSignIn(o *write.Output, l *writeserver.Launch, config *syntax.Value) {
 	given := config.Get(keys.SignIn.Name)
 	kept := given.Pick("clientId", "clientSecret", "scope", "callbackPort", "redirectUri")
 	for _, m := range given.Fields() {
@@ -74,7 +78,7 @@ func withSignIn(o *write.Output, l *writeserver.Launch, config *syntax.Value) *s
 			o.Degrade(&l.Component, rule.ServerDiffers, m.KeySpan, "the sign-in setting %s has no counterpart", m.Key).So("it has no effect")
 		}
 	}
-	return config.Delete(keys.SignIn.Name).Set(keys.SignIn.Name, kept.OrNil())
+	config.Delete(keys.SignIn.Name).Set(keys.SignIn.Name, kept.OrNil())
 }
 
 // typedName returns the name under which a command is registered, so that it hides none of OpenCode's own.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
@@ -121,9 +120,8 @@ func addRules(permission *syntax.Value, key string, patterns []string, action st
 // reportWiderGrant reports an allowed tool whose permission allows more.
 func (w ruleWriter) reportWiderGrant(agent *plugin.Prompt, tool plugin.Tool, patterns []string) {
 	policy := agent.Tools
-	if tool.Arguments != "" && patterns == nil && !slices.Contains(policy.Allow, tool.Whole()) {
-		effect := "the agent may use all of " + tool.Whole().String() + ", not only " + diag.Clip(tool.String(), 60)
-		writeprompt.ReportToolLimit(w.Output, agent, effect)
+	if patterns == nil {
+		writeprompt.ReportWholeTool(w.Output, agent, tool)
 	}
 	// A tool that can replace a whole file gains nothing from one that changes a part.
 	whole := plugin.Tool{Name: plugin.Write}

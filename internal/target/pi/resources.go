@@ -14,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -144,12 +145,7 @@ func (r *resources) isEnabled(key string, file *tree.Node) bool {
 
 // enabled returns each of the files once, less those that are filtered out.
 func (r *resources) enabled(key string, files []*tree.Node) []*tree.Node {
-	seen := map[*tree.Node]bool{}
-	return slices.DeleteFunc(files, func(file *tree.Node) bool {
-		repeated := seen[file]
-		seen[file] = true
-		return repeated || !r.isEnabled(key, file)
-	})
+	return slices.DeleteFunc(write.Distinct(files), func(file *tree.Node) bool { return !r.isEnabled(key, file) })
 }
 
 // promptFiles returns the Markdown files at a place, at any depth.

@@ -34,15 +34,13 @@ func checkServerName(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 }
 
 // adjustServer reports how pi reaches a remote server differently.
-func adjustServer(o *write.Output, l *writeserver.Launch, config *syntax.Value) *syntax.Value {
+func adjustServer(o *write.Output, l *writeserver.Launch, config *syntax.Value) {
 	if l.Transport == plugin.SSE {
 		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "pi has no sse transport").
 			So("the server is spoken to as streamable HTTP")
 		config.SetString("type", "http")
 	}
-	if key := keys.SignIn.Name; config.Has(key) {
-		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.KeyAt(key), "the sign-in settings in %s are the source client's own", key).
-			So("they are copied, and may have no effect")
+	if config.Has(keys.SignIn.Name) {
+		writeserver.ReportCopiedSignIn(o, l, keys.SignIn.Name)
 	}
-	return config
 }

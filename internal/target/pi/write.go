@@ -9,7 +9,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/pi/driver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
-	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -23,7 +22,7 @@ func (Target) Write(o *write.Output) {
 	w.Rules(&skillStyle)
 	commands, needsModule := writeCommands(o)
 	w.Hooks(&hooks)
-	w.Servers(&servers, func(l *writeserver.Launch, config *syntax.Value) *syntax.Value { return adjustServer(o, l, config) })
+	w.Servers(&servers, adjustServer)
 
 	// An author's package to which nothing is added keeps its manifest.
 	if o.Own != o.Source.Plugin || commands != nil || len(w.Data.Members) > 0 {

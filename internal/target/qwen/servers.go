@@ -10,7 +10,6 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/extension"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeserver"
@@ -38,11 +37,7 @@ func (r *reader) readServers() {
 		r.readConvertedServers()
 		return
 	}
-	readserver.Object(r.Pass, r.plug, &servers, r.plug.Manifest.Get("mcpServers"))
-	if len(r.plug.Servers) == 0 && r.plug.Manifest != nil {
-		locate.NotRead(r.Pass, r.plug, ".mcp.json", "mcpServers in "+manifestPath)
-		locate.NotRead(r.Pass, r.plug, "mcp.json", "mcpServers in "+manifestPath)
-	}
+	extension.ReadServers(r.Pass, r.plug, &servers, manifestPath)
 }
 
 // checkServer knows that the key of an address says how a server is reached, and its type does not.

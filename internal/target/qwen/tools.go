@@ -161,9 +161,7 @@ func denyTools(o *write.Output, tools read.Tools, agent *plugin.Prompt, fields *
 	var names []string
 	for _, tool := range agent.Tools.Deny {
 		if !agent.Tools.Denies(tool.Whole()) {
-			o.Degrade(&agent.Component, rule.ToolWithheld, agent.FieldAt("disallowedTools"), "%s cannot be denied alone", tool).
-				So("the agent does not get " + tool.Whole().String() + " at all").
-				Help("list under tools just what the agent may use, or refuse those calls in a hook")
+			writeprompt.ReportWithheld(o, agent, []plugin.Tool{tool.Whole()}, []plugin.Tool{tool})
 		}
 		switch native := tools.Names(tool); {
 		case tool.Server == "" && tool.Name == plugin.Bash:

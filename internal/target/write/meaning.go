@@ -32,6 +32,20 @@ func (o *Output) WithAgentKeys(agent keys.Table) {
 	o.Clients[o.indexOf(o.Target)].Tables = &extended
 }
 
+// Dialect returns the words of this target's texts.
+func (o *Output) Dialect() *reference.Dialect { return o.DialectOf(o.Target) }
+
+// DialectOf returns the words of any target's texts.
+func (o *Output) DialectOf(target string) *reference.Dialect { return o.client(target).Text }
+
+// WithAgentsOf has texts name agents as another client does, where that client is to load the target's agents.
+func (o *Output) WithAgentsOf(client *reference.Dialect) {
+	mixed := *o.Dialect()
+	mixed.Agent = client.Agent
+	o.Clients = slices.Clone(o.Clients)
+	o.Clients[o.indexOf(o.Target)].Text = &mixed
+}
+
 func (o *Output) indexOf(client string) int {
 	return slices.IndexFunc(o.Clients, func(c Client) bool { return c.Name == client })
 }

@@ -21,12 +21,14 @@ func Slug(name string) string {
 	if len(name) <= 64 && read.Kebab(name, "") {
 		return name
 	}
-	words := strings.FieldsFunc(strings.Map(func(r rune) rune {
+	lowerWithoutAccent := func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFD.String(name)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	}
+	plain := strings.Map(lowerWithoutAccent, norm.NFD.String(name))
+	words := strings.FieldsFunc(plain, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	slug := strings.Join(words, "-")
 	if slug == "" {
 		return fmt.Sprintf("x%08x", crc32.ChecksumIEEE([]byte(name)))

@@ -47,15 +47,15 @@ func (o *Output) Start(manifests []string) {
 	o.tried = map[[2]string]int{}
 	o.Remove(manifests...)
 	for _, hook := range o.Source.Hooks {
-		o.Remove(o.PathOf(hook.At))
+		o.Remove(o.pathOf(hook.At))
 	}
 	for _, server := range o.Source.Servers {
-		o.Remove(o.PathOf(server.At))
+		o.Remove(o.pathOf(server.At))
 	}
 }
 
-// PathOf returns which of the source's files a span is in, or "".
-func (o *Output) PathOf(at diag.Span) string {
+// pathOf returns which of the source's files a span is in, or "".
+func (o *Output) pathOf(at diag.Span) string {
 	if o.pathsOf == nil {
 		o.pathsOf = make(map[string]string, len(o.Source.Files))
 		for rel, blob := range o.Source.Files {

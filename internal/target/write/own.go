@@ -48,7 +48,7 @@ func (o *Output) KeepOwn(own []*plugin.Component) {
 	for _, c := range own {
 		o.KeepNative(c)
 		inManifest := o.Own.ManifestFile != nil && c.At.Path() == o.Own.ManifestFile.Display()
-		if rel := o.PathOf(c.At); rel != "" && !inManifest {
+		if rel := o.pathOf(c.At); rel != "" && !inManifest {
 			o.Files[rel] = o.Source.Files[rel]
 		}
 	}

@@ -3,7 +3,6 @@ package write
 import (
 	"cmp"
 	"path"
-	"slices"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read/reference"
@@ -133,33 +132,4 @@ func (s *Shipped) Path(rel string) string {
 		return to
 	}
 	return rel
-}
-
-// Dialect returns the words of this target's texts.
-func (o *Output) Dialect() *reference.Dialect { return o.DialectOf(o.Target) }
-
-// DialectOf returns the words of any target's texts.
-func (o *Output) DialectOf(target string) *reference.Dialect { return o.client(target).Text }
-
-// WithAgentsOf has texts name agents as another client does, where that client is to load the target's agents.
-func (o *Output) WithAgentsOf(client *reference.Dialect) {
-	mixed := *o.Dialect()
-	mixed.Agent = client.Agent
-	o.Clients = slices.Clone(o.Clients)
-	o.Clients[o.indexOf(o.Target)].Text = &mixed
-}
-
-// A scanned text is known by its words and by the client that it was written for.
-type scanned struct {
-	text    string
-	dialect *reference.Dialect
-}
-
-// Scan returns the references of one of the source's texts. Each is scanned once for all targets.
-func (s *Source) Scan(text string, d *reference.Dialect) *reference.Text {
-	found, known := s.scans.Load(scanned{text, d})
-	if !known {
-		found, _ = s.scans.LoadOrStore(scanned{text, d}, reference.ScanWords(text, d))
-	}
-	return found.(*reference.Text)
 }

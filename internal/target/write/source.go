@@ -11,6 +11,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -152,4 +153,19 @@ func LeadingPath(text string) string {
 		end++
 	}
 	return text[:end]
+}
+
+// A scanned text is known by its words and by the client that it was written for.
+type scanned struct {
+	text    string
+	dialect *reference.Dialect
+}
+
+// Scan returns the references of one of the source's texts. Each is scanned once for all targets.
+func (s *Source) Scan(text string, d *reference.Dialect) *reference.Text {
+	found, known := s.scans.Load(scanned{text, d})
+	if !known {
+		found, _ = s.scans.LoadOrStore(scanned{text, d}, reference.ScanWords(text, d))
+	}
+	return found.(*reference.Text)
 }

@@ -17,6 +17,7 @@ import (
 
 const (
 	manifestName = "gemini-extension.json"
+	usualModel   = "gemini-2.5-flash"
 
 	settings = `{
   "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -37,7 +38,7 @@ func (Driver) Info() client.Info {
 		KeptApart: []client.Kind{client.Command},
 		Code: client.Code{
 			Files:     []string{"hooks.json"},
-			Manifests: []string{"gemini-extension.json"},
+			Manifests: []string{manifestName},
 			Keys:      []string{"hooks", "mcpservers"},
 		},
 	}
@@ -109,7 +110,7 @@ func loadCommands(ctx context.Context, s *client.Session, seen *client.Observati
 	if err := writeSettings(s, false); err != nil {
 		return err
 	}
-	out, err := s.Exec(ctx, "--debug", "--model", "gemini-2.5-flash", "--allowed-mcp-server-names", "plugfest-none", "--prompt="+prompt)
+	out, err := s.Exec(ctx, "--debug", "--model", usualModel, "--allowed-mcp-server-names", "plugfest-none", "--prompt="+prompt)
 	for line := range strings.Lines(string(out.Stderr)) {
 		if strings.HasPrefix(line, "[FileCommandLoader] ") {
 			seen.Complain("stderr", "", line)
@@ -133,7 +134,8 @@ func (Driver) Validate(ctx context.Context, s *client.Session, dir string) ([]cl
 	for line := range strings.Lines(string(out.Stderr) + string(out.Stdout)) {
 		if item, ok := strings.CutPrefix(line, "  - "); ok {
 			message, warning := strings.CutPrefix(strings.TrimSpace(item), "Warning: ")
-			verdicts, failed = append(verdicts, client.Verdict{File: manifest, Message: message, Warning: warning}), failed || !warning
+			verdicts = append(verdicts, client.Verdict{File: manifest, Message: message, Warning: warning})
+			failed = failed || !warning
 		}
 	}
 	if out.ExitCode != 0 && !failed {

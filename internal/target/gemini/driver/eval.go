@@ -124,8 +124,9 @@ func readTranscript(stdout string) (transcript client.Transcript, result *evalEv
 				transcript.Loads = append(transcript.Loads, load)
 			}
 		case "result":
+			result = &event
 			// These are the models that answered, where the first event may give an alias.
-			result, transcript.Model = &event, cmp.Or(strings.Join(slices.Sorted(maps.Keys(event.Stats.Models)), ", "), transcript.Model)
+			transcript.Model = cmp.Or(strings.Join(slices.Sorted(maps.Keys(event.Stats.Models)), ", "), transcript.Model)
 		}
 	}
 	return transcript, result

@@ -28,7 +28,7 @@ func typed(turn client.Turn) string {
 
 // turnArgs names a model, or routing calls would come first. Without yolo, MCP tools are not offered.
 func turnArgs(model, prompt string) []string {
-	model = cmp.Or(model, "gemini-2.5-flash")
+	model = cmp.Or(model, usualModel)
 	return []string{"--model=" + model, "--output-format", "stream-json", "--approval-mode", "yolo", "--prompt=" + prompt}
 }
 

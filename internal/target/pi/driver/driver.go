@@ -68,12 +68,6 @@ func (d Driver) InstallQuickly(ctx context.Context, s *client.Session, sources [
 	}
 	var dirs []string
 	for _, source := range sources {
-		if !s.IsMeasured() {
-			if err := d.Install(ctx, s, source); err != nil {
-				return err
-			}
-			continue
-		}
 		packages, err := d.clone(ctx, s, source)
 		if err != nil {
 			return err

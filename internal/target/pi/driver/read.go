@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"html"
 	"path/filepath"
 	"strings"
 
@@ -12,10 +13,9 @@ import (
 type listedSkill struct{ name, description, location string }
 
 func listedSkills(offered stubmodel.Request) (skills []listedSkill) {
-	unescape := strings.NewReplacer("&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "&amp;", "&").Replace
 	listing := client.Between(offered.Text(), "<available_skills>\n", "</available_skills>")
 	for entry := range strings.SplitSeq(listing, "</skill>") {
-		field := func(tag string) string { return unescape(client.Between(entry, "<"+tag+">", "</"+tag+">")) }
+		field := func(tag string) string { return html.UnescapeString(client.Between(entry, "<"+tag+">", "</"+tag+">")) }
 		if location := field("location"); location != "" {
 			skills = append(skills, listedSkill{field("name"), field("description"), location})
 		}

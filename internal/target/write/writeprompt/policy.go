@@ -75,13 +75,18 @@ func ReportWithheld(o *write.Output, agent *plugin.Prompt, withheld, denials []p
 
 // reportWiderGrant reports an allowed tool whose name in the target allows more.
 func (list ToolList) reportWiderGrant(o *write.Output, agent *plugin.Prompt, tool plugin.Tool) {
-	if tool.Arguments != "" && !slices.Contains(agent.Tools.Allow, tool.Whole()) {
-		ReportToolLimit(o, agent, "the agent may use all of "+tool.Whole().String()+", not only "+diag.Clip(tool.String(), 60))
-	}
+	ReportWholeTool(o, agent, tool)
 	// A tool that can replace a whole file gains nothing from one that changes a part.
 	row := list.Tools.Row(tool)
 	if row.Brings != "" && row.Neutral != plugin.Write && !agent.Tools.Permits(plugin.Tool{Name: row.Brings}) {
 		ReportToolLimit(o, agent, string(row.Neutral)+" comes with "+string(row.Brings))
+	}
+}
+
+// ReportWholeTool reports a tool that is allowed only with some arguments, for a target that gives it with any.
+func ReportWholeTool(o *write.Output, agent *plugin.Prompt, tool plugin.Tool) {
+	if tool.Arguments != "" && !slices.Contains(agent.Tools.Allow, tool.Whole()) {
+		ReportToolLimit(o, agent, "the agent may use all of "+tool.Whole().String()+", not only "+diag.Clip(tool.String(), 60))
 	}
 }
 

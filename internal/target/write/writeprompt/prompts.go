@@ -9,30 +9,12 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/keys"
-	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
-
-// shorten cuts text at a word so that it fits limit in any client's way of counting.
-func shorten(text string, limit int) string {
-	end, units := 0, 0
-	for i, r := range text {
-		units += read.UTF16Length(string(r))
-		if units > limit-1 {
-			break
-		}
-		end = i + len(string(r))
-	}
-	if space := strings.LastIndexAny(text[:end], " \n"); space > end*9/10 {
-		end = space
-	}
-	return strings.TrimSpace(text[:end]) + "…"
-}
 
 // PointAt is Point for the folder of a kind. Places that the author
 // declared for this target stay, and the folder joins them if it is needed too.
@@ -53,11 +35,11 @@ func PointAt(o *write.Output, manifest *syntax.Value, kind plugin.Kind) {
 // OfKind returns the prompts of a kind that are to be written: the source's,
 // unless the author's manifest for this target points at others.
 func OfKind(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
-	prompts := intelligible(o.Source.Plugin, kind)
+	prompts := translatable(o.Source.Plugin, kind)
 	if o.Own == nil || o.Own == o.Source.Plugin || !o.Own.Manifest.Has(string(kind)+"s") {
 		return prompts
 	}
-	own := intelligible(o.Own, kind)
+	own := translatable(o.Own, kind)
 	for _, prompt := range own {
 		shared := slices.ContainsFunc(prompts, func(other *plugin.Prompt) bool { return other.File == prompt.File })
 		if !shared && prompt.Status != plugin.Dropped {
@@ -68,7 +50,7 @@ func OfKind(o *write.Output, kind plugin.Kind) []*plugin.Prompt {
 	return prompts
 }
 
-func intelligible(plug *plugin.Plugin, kind plugin.Kind) []*plugin.Prompt {
+func translatable(plug *plugin.Plugin, kind plugin.Kind) []*plugin.Prompt {
 	var prompts []*plugin.Prompt
 	for _, prompt := range plug.Prompts {
 		if prompt.Kind == kind && !prompt.Untranslatable {
@@ -171,54 +153,6 @@ func Keep(o *write.Output, rel string, prompt *plugin.Prompt) {
 	}
 	o.Files[rel] = prompt.File.Blob
 	Place(o, rel, prompt, fate).Written = prompt.Fields
-}
-
-// Portable returns a prompt's frontmatter with the description that the
-// source's client gives it, and with each shared key in the type that the
-// strictest client wants.
-func Portable(prompt *plugin.Prompt, description string) *syntax.Value {
-	fields := prompt.Fields.Clone().Delete("when_to_use")
-	if !fields.Has("description") {
-		fields = syntax.Merge(fields.Pick("name").SetString("description", description), fields)
-	}
-	fields.SetString("description", description)
-	if hint := fields.Get("argument-hint"); hint.Is(syntax.Null) {
-		fields.Delete("argument-hint")
-	} else if hint != nil && hint.Kind != syntax.String {
-		fields.SetString("argument-hint", hintText(hint))
-	}
-	if prompt.ManualOnly || fields.Has(read.ManualOnlyKey) {
-		fields.Set(read.ManualOnlyKey, syntax.NewBool(prompt.ManualOnly))
-	}
-	if value := fields.Get("user-invocable"); value != nil {
-		fields.Set("user-invocable", syntax.NewBool(read.Truthy(value)))
-	}
-	if tools := fields.Get("allowed-tools"); !tools.Is(syntax.String, syntax.Array) {
-		fields.Delete("allowed-tools")
-	}
-	if !fields.Get("metadata").Is(syntax.Object) {
-		fields.Delete("metadata")
-	}
-	return fields
-}
-
-// hintText gives back the text that YAML took for a list.
-func hintText(hint *syntax.Value) string {
-	if raw := hint.Span.Text(); hint.Kind != syntax.Array || strings.HasPrefix(raw, "[") {
-		return raw
-	}
-	return strings.Join(hint.Strings(), " ")
-}
-
-// Fit shortens a description to a limit, which 0 lifts, and moves the whole of it into the body.
-func Fit(o *write.Output, prompt *plugin.Prompt, description, body string, limit int) (shortened, newBody string) {
-	if limit == 0 || read.UTF16Length(description) <= limit {
-		return description, body
-	}
-	o.Degrade(&prompt.Component, rule.DescriptionShortened, prompt.FieldAt("description"), "the description is over %d characters long",
-		limit).
-		So("it is shortened, and the whole text opens the body").Help("shorten it yourself, to choose what the model sees")
-	return shorten(description, limit), "\n" + description + "\n" + body
 }
 
 // FlatName returns a prompt's name as one file name: "git:sync" becomes "git-sync".

@@ -47,7 +47,7 @@ func newPromptRewriter(o *write.Output, prompt *plugin.Prompt, rel string, style
 
 func (r *rewriter) replace(ref reference.Ref, with string) {
 	if with != r.text.Written(ref) {
-		r.edits = append(r.edits, diag.Edit{Span: diag.Span{Start: ref.Start, End: ref.End}, Text: with})
+		r.edits = append(r.edits, edit(ref.Start, ref.End, with))
 	}
 }
 

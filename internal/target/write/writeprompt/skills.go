@@ -103,8 +103,12 @@ func moveResources(o *write.Output, skill *plugin.Prompt, dir string) {
 		return
 	}
 	// Hooks and servers may run scripts from the old place.
-	keepOld := from == "" && (len(o.Source.Hooks)+len(o.Source.Servers) > 0 ||
-		o.Source.Manifest != nil) || from != "" && o.Source.References()[from]
+	var keepOld bool
+	if from == "" { // the skill's folder is the whole plugin
+		keepOld = len(o.Source.Hooks)+len(o.Source.Servers) > 0 || o.Source.Manifest != nil
+	} else {
+		keepOld = o.Source.References()[from]
+	}
 	skill.File.Parent.Walk(func(n *tree.Node) bool {
 		if n.IsDir() {
 			return !isSkillFolder(o, n)
@@ -131,10 +135,7 @@ func isSkillFolder(o *write.Output, dir *tree.Node) bool {
 func putSkill(o *write.Output, style *SkillStyle, skill *plugin.Prompt, folder string) {
 	dir := "skills/" + folder
 	rel := dir + "/" + read.SkillFile
-	name := skill.Fields.Get("name").Str()
-	if name != folder && (style.NameIsFolder || write.PlainName(name) != name || o.FreeName("skills", name, "") != name) {
-		name = folder
-	}
+	name := style.claimName(o, skill.Fields.Get("name").Str(), folder)
 	if folder != skill.Name && folder != skill.File.Parent.Name && style.folder(skill.Name) == folder {
 		o.Report(rule.Renamed, skill.At, "the skill's name %s is not allowed", read.Quoted(skill.Name)).
 			So("it is named " + read.Quoted(folder))
@@ -146,6 +147,17 @@ func putSkill(o *write.Output, style *SkillStyle, skill *plugin.Prompt, folder s
 		putSkillFile(o, style, skill, rel, name, description, body)
 	}
 	keepManual(o, style, skill, dir)
+}
+
+// claimName lets a skill keep a name that is not its folder's, if the target allows that and no other skill has it.
+func (style *SkillStyle) claimName(o *write.Output, name, folder string) string {
+	if name == folder || style.NameIsFolder || write.PlainName(name) != name {
+		return folder
+	}
+	if o.FreeName("skills", name, "") != name {
+		return folder
+	}
+	return name
 }
 
 // keepManual keeps a manual-only skill from the model, in a target whose frontmatter has no switch for that.
@@ -169,9 +181,11 @@ func readsAlike(o *write.Output, style *SkillStyle, skill *plugin.Prompt, name, 
 	}
 	// YAML that only a repair pass reads is rewritten, since such passes come and go.
 	document, _ := skill.File.Blob.Document()
-	return document.Exact().Fields != nil && seen.Status != plugin.Dropped && seen.Fields.Get("name").
-		Str() == name && (seen.ManualOnly == skill.ManualOnly || style.Manual != nil) &&
-		read.OneLine(seen.Summary) == read.OneLine(description)
+	if document.Exact().Fields == nil || seen.Status == plugin.Dropped {
+		return false
+	}
+	keepsManual := seen.ManualOnly == skill.ManualOnly || style.Manual != nil
+	return keepsManual && seen.Fields.Get("name").Str() == name && read.OneLine(seen.Summary) == read.OneLine(description)
 }
 
 func putSkillFile(o *write.Output, style *SkillStyle, prompt *plugin.Prompt, rel, name, description, body string) {

@@ -25,39 +25,57 @@ type Launch struct {
 
 func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 	l := &Launch{Server: s, Fields: syntax.NewObject()}
-	if s.Transport != plugin.Stdio {
-		l.Fields.Set("url", s.URL).Set("headers", s.Headers)
+	if s.Transport == plugin.Stdio {
+		l.setProgram(o)
 	} else {
-		l.Fields.Set("command", rooted(o, s, s.Command, 0))
-		if s.Config.Has("args") {
-			args := syntax.NewArray(slices.Clone(s.Args)...)
-			for i, arg := range s.Args {
-				args.Items[i] = rooted(o, s, arg, i+1)
-			}
-			l.Fields.Set("args", args)
-		}
-		l.Fields.Set("env", s.Env).Set("cwd", rootedCwd(s.Cwd))
-		for _, option := range o.Source.Options {
-			if option.Exported && s.Target != o.Target {
-				l.export(option.Key, "${"+option.Key+":-}")
-			}
-		}
-		rel, bundled := plugin.CutRoot(l.Fields.Get("command").Text)
-		if bundled && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
-			o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
-		}
+		l.Fields.Set("url", s.URL).Set("headers", s.Headers)
 	}
-	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
-		if v.Meaning == plugin.UserOption && s.Target != o.Target {
-			return o.OptionAsEnvironment(&s.Component, v, at), true
-		}
-		return "/", v.Meaning == plugin.Separator && s.Target != o.Target
-	})
 	if s.Target != o.Target {
-		// Each writer starts from ${NAME}, which some clients spell ${env:NAME}.
-		l.Fields = MapStrings(l.Fields, func(value *syntax.Value) string { return strings.ReplaceAll(value.Text, "${env:", "${") })
+		l.neutralise(o)
 	}
 	return l
+}
+
+// setProgram fills in the fields of a server that the client starts.
+func (l *Launch) setProgram(o *write.Output) {
+	s := l.Server
+	l.Fields.Set("command", rooted(o, s, s.Command, 0))
+	if s.Config.Has("args") {
+		args := syntax.NewArray()
+		for i, arg := range s.Args {
+			args.Append(rooted(o, s, arg, i+1))
+		}
+		l.Fields.Set("args", args)
+	}
+	l.Fields.Set("env", s.Env).Set("cwd", rootedCwd(s.Cwd))
+	for _, option := range o.Source.Options {
+		if option.Exported && s.Target != o.Target {
+			l.export(option.Key, "${"+option.Key+":-}")
+		}
+	}
+	rel, bundled := plugin.CutRoot(l.Fields.Get("command").Text)
+	if bundled && !strings.Contains(rel, "$") && o.Source.Dir.FindIgnored(rel) == nil {
+		o.Report(rule.ServerFileMissing, s.Command.Span, "%s does not exist", path.Clean(rel)).As(diag.Warning).So(AddedLater)
+	}
+}
+
+// neutralise takes out the placeholders that only the server's own client knows.
+func (l *Launch) neutralise(o *write.Output) {
+	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+		if v.Meaning == plugin.UserOption {
+			return o.OptionAsEnvironment(&l.Component, v, at), true
+		}
+		return "/", v.Meaning == plugin.Separator
+	})
+	// Each writer starts from ${NAME}, which some clients spell ${env:NAME}.
+	l.Fields = MapStrings(l.Fields, func(value *syntax.Value) string { return strings.ReplaceAll(value.Text, "${env:", "${") })
+}
+
+// KeepInPlugin sets the working folder of a server that its own client starts in the plugin, for a target that would not.
+func (l *Launch) KeepInPlugin(root string) {
+	if l.Transport == plugin.Stdio && !l.InProject && l.Cwd == nil {
+		l.Fields.SetString("cwd", root)
+	}
 }
 
 // WorksOnProject reports whether the server starts in the user's project, and names no bundled file.
@@ -102,11 +120,11 @@ func (l *Launch) Respell(replace func(field string, v plugin.Variable, at diag.S
 // decides about one that the target lacks, and returns what is to stand for it.
 func (l *Launch) UseVariables(names []string, missing func(v plugin.Variable, at diag.Span) string) {
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
-		switch own := read.Spelling(names, v.Meaning); {
-		case v.Meaning == plugin.Environment,
-			v.Meaning == plugin.UserOption, v.Meaning == plugin.Separator, v.Braced && slices.Contains(names, v.Name):
+		isPluginVariable := v.Meaning != plugin.Environment && v.Meaning != plugin.UserOption && v.Meaning != plugin.Separator
+		if !isPluginVariable || v.Braced && slices.Contains(names, v.Name) {
 			return "", false
-		case own != "":
+		}
+		if own := read.Spelling(names, v.Meaning); own != "" {
 			return own, true
 		}
 		return missing(v, at), true

@@ -74,11 +74,16 @@ func Config(o *write.Output, l *Launch, d *readserver.Dialect, label string) *sy
 	for _, m := range l.Extra.Fields() {
 		if l.Target != o.Target && o.MeaningOf(&l.Component, m.Key).Feature == keys.SignIn.Feature {
 			o.Carry(&l.Component, keys.Key{Name: m.Key})
-			o.Degrade(&l.Component, rule.ServerDiffers, m.KeySpan, "the sign-in settings in %s are the source client's own", m.Key).
-				So("they are copied, and may have no effect")
+			ReportCopiedSignIn(o, l, m.Key)
 		}
 	}
 	return syntax.Merge(config, l.Extra)
+}
+
+// ReportCopiedSignIn reports a key with settings for signing in, which the target gets as the source has them.
+func ReportCopiedSignIn(o *write.Output, l *Launch, key string) {
+	o.Degrade(&l.Component, rule.ServerDiffers, l.Config.KeyAt(key), "the sign-in settings in %s are the source client's own", key).
+		So("they are copied, and may have no effect")
 }
 
 // FailBuild reports a server that needs what the target cannot do, which is an error.
