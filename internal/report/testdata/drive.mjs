@@ -67,6 +67,8 @@ async function time(page) {
     const { metrics } = await session.send('Performance.getMetrics');
     return 1000 * (metrics.find(({ name }) => name === 'ThreadTime')?.value ?? Number.NaN);
   };
+  // The browser lays out only the rows near the screen, so the grid must fill it, as it does for a reader who types.
+  await page.locator('#plugins').evaluate((section) => section.scrollIntoView());
   const search = await page.getByLabel('Search').elementHandle();
   const queries = ['s', 'skill-3', 'plugin-4', 'plugin-42', 'nothing', ''];
   const times = [];
