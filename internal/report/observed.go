@@ -51,28 +51,33 @@ func newProbeKey(targetName, pluginName, kind, name string, line int) probeKey {
 }
 
 // AddProbe takes in a report of probe. It returns how many of its components are not of this build.
+// It ignores those of a target that the report is not about.
 func (r *Report) AddProbe(path string) (strays int, err error) {
 	probed, err := readReport[probe.Report](path, "probe", "clients", "components", "problems")
 	if err != nil {
 		return 0, err
 	}
 	results := map[probeKey][]*Result{}
-	unbuiltSources := map[[2]string]bool{}
+	type targetFile struct{ target, file string }
+	sources := map[targetFile]bool{} // the source files that a target gets under another path
 	for _, p := range r.Plugins {
 		for _, c := range p.Components {
 			for i := range c.Results {
 				result := &c.Results[i]
 				results[result.probeKey] = append(results[result.probeKey], result)
 				if file := p.Sources[result.Source].File; result.Built != nil && result.Built.File != file {
-					unbuiltSources[[2]string{result.Target, file}] = true
+					sources[targetFile{result.Target, file}] = true
 				}
 			}
 		}
 	}
 	for _, row := range probed.Components {
+		if r.client(row.Target) == nil {
+			continue
+		}
 		matches := results[newProbeKey(row.Target, row.Plugin, row.Kind, row.Name, row.Line)]
 		// What a client makes of the source says nothing of what it makes of the build.
-		if matches == nil || unbuiltSources[[2]string{row.Target, row.File}] {
+		if matches == nil || sources[targetFile{row.Target, row.File}] {
 			strays++
 			continue
 		}
@@ -133,17 +138,15 @@ func (r *Report) AddEval(path string) error {
 
 // addCheck passes over a case of a target that the report is not about.
 func (r *Report) addCheck(check Check) {
-	if slices.ContainsFunc(r.Clients, func(c Client) bool { return c.Target == check.Target }) {
+	if r.client(check.Target) != nil {
 		check.Name, check.Detail = shown(check.Name), shown(check.Detail)
 		r.Checks = append(r.Checks, check)
 	}
 }
 
 func (r *Report) setVersion(targetName, version string) {
-	for i := range r.Clients {
-		if r.Clients[i].Target == targetName && version != "" {
-			r.Clients[i].Version = shown(version)
-		}
+	if client := r.client(targetName); client != nil && version != "" {
+		client.Version = shown(version)
 	}
 }
 

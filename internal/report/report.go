@@ -188,12 +188,19 @@ func (p Plugin) count(targetName string, tally *Tally) {
 	}
 }
 
+// client returns nil for a target that the report is not about.
+func (r *Report) client(targetName string) *Client {
+	i := slices.IndexFunc(r.Clients, func(c Client) bool { return c.Target == targetName })
+	if i < 0 {
+		return nil
+	}
+	return &r.Clients[i]
+}
+
 // title returns a target's name as it stands in a sentence.
 func (r *Report) title(targetName string) string {
-	for _, client := range r.Clients {
-		if client.Target == targetName {
-			return client.Title
-		}
+	if client := r.client(targetName); client != nil {
+		return client.Title
 	}
 	return targetName
 }
