@@ -18,7 +18,8 @@ func (d *document) spotAt(offset int) *spot {
 	return frontmatterSpot(d.buffer, offset)
 }
 
-// termsAt returns the words that the clients which read a document take at a position. With others, those of all other clients follow.
+// termsAt returns the words that are valid at a position, for the clients that read the document.
+// With others, the words of every other client follow.
 func (s *server) termsAt(params documentParams, others bool) (*document, *spot, []term) {
 	doc := s.documentOf(params)
 	if doc == nil {
@@ -57,7 +58,9 @@ func (s *server) complete(params documentParams) []completionItem {
 			text = t.name // true and false take no quotes
 		}
 		edit := textEdit{doc.rangeOf(at.start, at.end), text}
-		items = append(items, completionItem{Label: t.name, Kind: t.kind, Detail: t.detail, Documentation: markdown(t.describe()), Edit: edit})
+		items = append(items, completionItem{
+			Label: t.name, Kind: t.kind, Detail: t.detail, Documentation: markdown(t.describe()), Edit: edit,
+		})
 	}
 	return items
 }

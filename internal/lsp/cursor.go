@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A spot is where the cursor is in JSON or frontmatter. The file is mostly half typed then, so no parser can say.
+// A spot is where the cursor is in JSON or frontmatter. It is found by scanning, since a half-typed file does not parse.
 type spot struct {
 	path     []string // the keys that lead to it; lists add none
 	isKey    bool     // it is on a key of the object at path, and not in the value there

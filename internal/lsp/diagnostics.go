@@ -91,7 +91,7 @@ func (s *server) codeActions(params documentParams) []codeAction {
 	return actions
 }
 
-// editOf returns nil for a fix that an editor cannot make: only it can change the encoding in which it saves.
+// editOf returns nil if the fix is not for the text of an open document, or if it touches the byte order mark, which the editor hides.
 func (s *server) editOf(fix *diag.Fix) *workspaceEdit {
 	if len(fix.Edits) == 0 {
 		return nil

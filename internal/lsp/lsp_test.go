@@ -109,6 +109,35 @@ func TestEachEditGivesWhatValidateGives(t *testing.T) {
 	}
 }
 
+func TestNewerTargetsAreSparedUntilNamed(t *testing.T) {
+	const prompt = "prompts/model.md" // only pi reads this folder, and it has a command of that name
+	for name, c := range map[string]struct {
+		files string
+		want  int
+	}{
+		"not named":       {"", 0},
+		"named":           {"-- plugfest.yaml --\ntargets: [pi]\n", 1},
+		"with a manifest": {"-- package.json --\n" + `{"name": "p", "pi": {"prompts": ["./prompts"]}}`, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const files = "-- skills/s/SKILL.md --\n---\nname: s\ndescription: Does it.\n---\nDo it.\n" +
+				"-- " + prompt + " --\n---\ndescription: Picks a model.\n---\nPick one.\n"
+			e := startEditor(t, unpack(t, files+c.files), true)
+			e.openSaved(prompt)
+			if got := e.diagnostics()[prompt]; len(got) != c.want {
+				t.Errorf("got %+v, want %d", got, c.want)
+			}
+			result, err := validate.Run(t.Context(), validate.Options{Paths: []string{"."}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if spared := len(result.Spared); spared != 1-c.want {
+				t.Errorf("validate spares %d findings, want %d", spared, 1-c.want)
+			}
+		})
+	}
+}
+
 func TestPositionsAndFixes(t *testing.T) {
 	for name, saved := range map[string]string{
 		"LF":   cutSkill,

@@ -84,17 +84,17 @@ func (s *server) reread(path string) {
 
 // check brings the stale projects up to date, and sends what has changed.
 func (s *server) check(ctx context.Context) {
-	some := false
+	changed := false
 	for root, p := range s.projects {
 		if p.retired {
 			delete(s.projects, root)
 		} else if p.stale {
 			s.checkProject(ctx, p)
 		}
-		some = some || p.stale
+		changed = changed || p.stale
 		p.stale = false
 	}
-	if some {
+	if changed {
 		s.publish(ctx)
 	}
 }
@@ -124,9 +124,9 @@ func (s *server) checkProject(ctx context.Context, p *workspaceProject) {
 		}
 	}
 	// That a folder holds no plugin is no fault in an editor.
-	isIdle := len(result.Checked.Targets) == 0
+	noPlugin := len(result.Checked.Targets) == 0
 	findings := slices.DeleteFunc(result.Findings, func(f *diag.Finding) bool {
-		return f.Severity == diag.Note || f.Rule == rule.NothingToCheck || isIdle && f.Rule == rule.GitCheckout
+		return f.Severity == diag.Note || f.Rule == rule.NothingToCheck || noPlugin && f.Rule == rule.GitCheckout
 	})
 	for _, f := range findings {
 		if path := s.fileOf(p, f.Span); path != "" {

@@ -82,7 +82,13 @@ func switchTerms(kind plugin.Kind, key keys.Key) []term {
 	about := keyTerms(kind, keys.Table{key})[0]
 	var terms []term
 	for _, value := range []string{"true", "false"} {
-		nameIn := func(t target.Target) string { return strings.Replace(about.nameIn(t), key.Name, value, 1) }
+		// A client that has the key has the value. Any other is listed with its own name for the key.
+		nameIn := func(t target.Target) string {
+			if name := about.nameIn(t); name != key.Name {
+				return name
+			}
+			return value
+		}
 		terms = append(terms, term{name: value, kind: itemValue, meaning: about.meaning, nameIn: nameIn})
 	}
 	return terms
