@@ -25,7 +25,7 @@ archives:
       - src: LICENSE
         info: &plain { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" }
       - { src: README*, info: *plain }
-      - { src: docs/*.md, info: *plain }
+      - { src: docs/*, info: *plain }
       - { src: completions/*, info: *plain }
 
 checksum:

@@ -90,7 +90,7 @@ func unpackArchive(t *testing.T, dist string) string {
 			t.Errorf("completions/%s is not the script for %s", file, name)
 		}
 	}
-	for _, file := range []string{"LICENSE", "docs/install.md"} {
+	for _, file := range []string{"LICENSE", "docs/install.md", "docs/report.png"} {
 		if read(t, filepath.Join(sh.dir, file)) != read(t, filepath.Join("..", file)) {
 			t.Errorf("%s differs in the archive", file)
 		}
