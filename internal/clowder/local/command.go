@@ -11,17 +11,17 @@ import (
 // Python and executables are a convenience of this host.
 func command(entrypoint string) (*exec.Cmd, error) {
 	var interpreter string
-	var ownPath []string
+	var printPath []string // the arguments that make the interpreter print its own path
 	switch filepath.Ext(entrypoint) {
 	case ".js", ".mjs", ".cjs", ".ts", ".mts":
-		interpreter, ownPath = "node", []string{"-p", "process.execPath"}
+		interpreter, printPath = "node", []string{"-p", "process.execPath"}
 	case ".py":
-		interpreter, ownPath = "python3", []string{"-c", "import sys; print(sys.executable)"}
+		interpreter, printPath = "python3", []string{"-c", "import sys; print(sys.executable)"}
 	default:
 		return exec.Command(entrypoint), nil
 	}
 	// What is on PATH may be a version manager's shim, which an empty environment would break.
-	path, err := exec.Command(interpreter, ownPath...).Output()
+	path, err := exec.Command(interpreter, printPath...).Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s needs %s: %w", filepath.Base(entrypoint), interpreter, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/host"
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/wire"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -61,9 +62,12 @@ func (r *run) console(ctx context.Context) error {
 			if !open {
 				return input.Err()
 			}
-			if err := r.report(r.obey(ctx, line)); errors.Is(err, errQuit) || errors.Is(err, context.Canceled) {
+			// A file that is piped in may start with a byte order mark, which would make text of a command.
+			err := r.report(r.obey(ctx, strings.TrimPrefix(line, diag.BOM)))
+			if errors.Is(err, errQuit) || errors.Is(err, context.Canceled) {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -73,7 +77,8 @@ func (r *run) console(ctx context.Context) error {
 
 // keepUp pings the plugin and applies retention, until ctx ends.
 func (r *run) keepUp(ctx context.Context) {
-	for ping, expire := time.Tick(r.Timeout), time.Tick(expireEvery); ; {
+	ping, expire := time.Tick(r.Timeout), time.Tick(expireEvery)
+	for {
 		select {
 		case <-ctx.Done():
 			return
@@ -99,13 +104,13 @@ func (r *run) report(err error) error {
 }
 
 func (r *run) obey(ctx context.Context, line string) error {
-	words := strings.Fields(strings.ReplaceAll(line, ",", " "))
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
 	if !strings.HasPrefix(line, "/") || strings.HasPrefix(line, "//") {
 		return r.say(ctx, strings.TrimPrefix(line, "/"))
 	}
+	words := strings.Fields(strings.ReplaceAll(line, ",", " "))
 	switch command, args := words[0], words[1:]; command {
 	case "/grant", "/revoke":
 		return r.changeGrants(ctx, command, args)

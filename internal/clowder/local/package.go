@@ -124,7 +124,8 @@ func (p *Package) entrypoint() (string, error) {
 	case manifest.IPC:
 		return "", errors.New("the ipc transport has no published definition, so no host can be built for it: use stdio")
 	case manifest.Builtin:
-		return "", errors.New("a builtin plugin is part of its host and has no process to start: run it through the Go API, in the package host")
+		return "", errors.New("a builtin plugin is part of its host and has no process to start: " +
+			"run it through the Go API, in the package host")
 	}
 	name := runtime.Get("entrypoint").Str()
 	if !filepath.IsLocal(name) {

@@ -96,14 +96,19 @@ func (r *run) supervise(ctx context.Context, process *child.Process, identity wi
 	logging.Go(func() { r.relayLog(process) })
 
 	broken, failure := r.converse(ctx)
-	// An orderly plugin gets time to exit; and one that hung up, to show its exit status.
+	// A plugin that has drained needs time to exit, and so does one that hung up, whose exit status says why.
 	grace := exitGrace
 	if broken != nil && !errors.Is(broken, wire.ErrHungUp) {
 		grace = exitGrace / 10
 	}
 	exit := process.Stop(grace)
-	process.Close(func() { r.session.Wait(); logging.Wait() })
-	if late := r.session.End(errFinished); broken == nil && exit != nil && !errors.Is(late, wire.ErrHungUp) && !errors.Is(late, errFinished) {
+	process.Close(func() {
+		r.session.Wait()
+		logging.Wait()
+	})
+	// What the plugin wrote between the drain and its exit may have broken the protocol too.
+	late := r.session.End(errFinished)
+	if broken == nil && exit != nil && !errors.Is(late, wire.ErrHungUp) && !errors.Is(late, errFinished) {
 		broken = late
 	}
 
@@ -149,7 +154,8 @@ func (r *run) relayLog(process *child.Process) {
 	budget := wire.NewBudget(rate)
 	for line := range process.Log() {
 		if !budget.Spend(1) {
-			_ = r.session.End(fmt.Errorf("floods the host: more than %d lines a second on standard error", rate)) // supervise reports it
+			// supervise reports why the session ended.
+			_ = r.session.End(fmt.Errorf("floods the host: more than %d lines a second on standard error", rate))
 			return
 		}
 		r.Transcript.log(line)

@@ -19,14 +19,20 @@ const recentMessages = 50
 // run carry on, but the plugin holds only what this run grants.
 func (r *run) setUp(ctx context.Context) error {
 	instance, table := r.plugin.id(), r.plugin.table
-	preset := slices.DeleteFunc(r.plugin.Requested(), func(c clowder.Capability) bool { return !r.Preset || table[c] != clowder.L1 })
+	var preset []clowder.Capability
+	if r.Preset {
+		preset = slices.DeleteFunc(r.plugin.Requested(), func(c clowder.Capability) bool { return table[c] != clowder.L1 })
+	}
 	earlier, err := r.grants(ctx)
 	for _, capability := range earlier.Effective {
 		if !slices.Contains(r.Grants, capability) && !slices.Contains(preset, capability) {
 			err = errors.Join(err, r.host.Revoke(ctx, instance, capability))
 		}
 	}
-	err = errors.Join(err, r.host.Grant(ctx, instance, r.Grants...), r.host.GrantPreset(ctx, instance, preset...), r.host.Expire(ctx))
+	err = errors.Join(err,
+		r.host.Grant(ctx, instance, r.Grants...),
+		r.host.GrantPreset(ctx, instance, preset...),
+		r.host.Expire(ctx))
 	if err != nil {
 		return err
 	}
@@ -97,17 +103,21 @@ func (r *run) observe(exchange wire.Exchange) {
 	if method := clowder.Method(exchange.Method); method != clowder.MethodSend && method != clowder.MethodAppend {
 		return
 	}
+	m, err := r.messageOf(exchange.Result)
+	if err != nil {
+		r.Transcript.problem("cannot show what %s stored: %v", exchange.Method, err)
+		return
+	}
+	r.Transcript.news(m, r.Thread)
+}
+
+// messageOf returns the message that the receipt of a send or an append is for.
+func (r *run) messageOf(result []byte) (clowder.Envelope, error) {
 	var receipt struct {
 		MessageID string `json:"messageId"`
 	}
-	err := json.Unmarshal(exchange.Result, &receipt)
-	if err == nil {
-		var m clowder.Envelope
-		if m, err = r.host.Message(context.Background(), receipt.MessageID); err == nil {
-			r.Transcript.news(m, r.Thread)
-		}
+	if err := json.Unmarshal(result, &receipt); err != nil {
+		return clowder.Envelope{}, err
 	}
-	if err != nil {
-		r.Transcript.problem("cannot show what %s stored: %v", exchange.Method, err)
-	}
+	return r.host.Message(context.Background(), receipt.MessageID)
 }

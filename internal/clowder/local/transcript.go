@@ -41,7 +41,8 @@ func (t *Transcript) problem(format string, args ...any) {
 }
 
 func (t *Transcript) refusal(method string, reason error) {
-	t.line(t.palette.Severity(diag.Warning, "! refused "+diag.Safe(diag.Clip(cmp.Or(method, "a frame"), 60))+": ") + diag.Safe(reason.Error()))
+	what := diag.Safe(diag.Clip(cmp.Or(method, "a frame"), 60))
+	t.line(t.palette.Severity(diag.Warning, "! refused "+what+": ") + diag.Safe(reason.Error()))
 }
 
 func (t *Transcript) log(text string) { t.line(t.palette.Dim("| " + diag.Safe(text))) }
@@ -91,6 +92,7 @@ func (t *Transcript) message(m clowder.Envelope, thread string, from int) {
 		if from+i > 0 {
 			mark = "+ "
 		}
-		t.line(mark + t.palette.Bold(diag.Safe(m.Actor.ID)) + t.palette.Dim(" ("+diag.Safe(strings.Join(traits, ", "))+")") + ": " + diag.Safe(content))
+		about := t.palette.Dim(" (" + diag.Safe(strings.Join(traits, ", ")) + ")")
+		t.line(mark + t.palette.Bold(diag.Safe(m.Actor.ID)) + about + ": " + diag.Safe(content))
 	}
 }
