@@ -13,7 +13,7 @@ import (
 // Version is the version of the protocol, which Reset carries.
 const Version = 1
 
-// The methods beside those of messaging. docs/host.md defines them.
+// The methods beside those of messaging. docs/host-conform.md defines them.
 const (
 	Reset         = "reset"
 	Inspect       = "inspect"
