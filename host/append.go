@@ -30,9 +30,11 @@ func (p *Plugin) AppendElements(ctx context.Context, request clowder.AppendReque
 			return none, err
 		}
 		var a storedAppend
-		retried, err := t.query(selectAppends+" WHERE message = ? AND operation = ?", m.key, request.OperationID).first(a.columns()...)
+		earlier := t.query(selectAppends+" WHERE message = ? AND operation = ?", m.key, request.OperationID)
+		retried, err := earlier.first(a.columns()...)
 		switch {
 		case err != nil:
+			return none, err
 		case !retried:
 			a, err = t.append(th, &m, request)
 		case a.at <= t.receiptsSince() && !slices.Equal(elementIDs(a.elements), elementIDs(request.Elements)):
@@ -58,7 +60,8 @@ func (p *Plugin) ownMessage(t *tx, token string) (storedMessage, thread, error) 
 		return m, thread{}, err
 	}
 	parent.revoked = parent.revoked || m.handleRevoked
-	if err = p.mayUse(parent, "message handle"); err == nil && !parent.Subscribe {
+	err = p.mayUse(parent, "message handle")
+	if err == nil && !parent.Subscribe {
 		err = refuse(clowder.ErrPermission, "the message was sent through a handle whose scope does not allow appending")
 	}
 	return m, parent.thread, err
@@ -81,7 +84,8 @@ func (a *storedAppend) columns() []any {
 
 // applyAppends brings a message to the revision that it had at a sequence.
 func (t *tx) applyAppends(m *storedMessage, sequence int64) error {
-	appends, err := collect(t.query(selectAppends+" WHERE message = ? AND sequence <= ? ORDER BY revision", m.key, sequence), (*storedAppend).columns)
+	selected := t.query(selectAppends+" WHERE message = ? AND sequence <= ? ORDER BY revision", m.key, sequence)
+	appends, err := collect(selected, (*storedAppend).columns)
 	for _, a := range appends {
 		m.envelope.Revision = a.revision
 		m.envelope.Payload.Elements = append(m.envelope.Payload.Elements, a.elements...)
@@ -96,7 +100,8 @@ func (t *tx) append(th thread, m *storedMessage, request clowder.AppendRequest) 
 	}
 	current := m.envelope
 	if request.BaseRevision != 0 && request.BaseRevision != current.Revision {
-		return a, refuse(clowder.ErrConflict, "baseRevision is %d, and the message is at revision %d", request.BaseRevision, current.Revision)
+		return a, refuse(clowder.ErrConflict, "baseRevision is %d, and the message is at revision %d",
+			request.BaseRevision, current.Revision)
 	}
 	a.revision = current.Revision + 1
 	if a.elements, err = canonical(request.Elements); err != nil {
@@ -131,9 +136,11 @@ func checkGrowth(message clowder.Envelope, added []clowder.Element) error {
 	case message.Revision > clowder.MaxAppendsPerMessage:
 		return refuse(clowder.ErrValidation, "the message has had its limit of %d appends", clowder.MaxAppendsPerMessage)
 	case len(all) > clowder.MaxElementsPerMessage:
-		return refuse(clowder.ErrValidation, "the message would have %d elements, and the limit is %d", len(all), clowder.MaxElementsPerMessage)
+		return refuse(clowder.ErrValidation, "the message would have %d elements, and the limit is %d",
+			len(all), clowder.MaxElementsPerMessage)
 	case size > clowder.MaxPayloadBytes:
-		return refuse(clowder.ErrValidation, "the message's payloads would have %d bytes, and the limit is %d", size, clowder.MaxPayloadBytes)
+		return refuse(clowder.ErrValidation, "the message's payloads would have %d bytes, and the limit is %d",
+			size, clowder.MaxPayloadBytes)
 	}
 	return nil
 }
@@ -153,7 +160,8 @@ func checkAppended(stored clowder.Payload, earlier []clowder.Element, e clowder.
 	if i < 0 {
 		return refuse(clowder.ErrValidation, "element %q derives from %q, which the stored message does not have", e.ID, e.DerivedFrom)
 	}
-	if source := cmp.Or(stored.Elements[i].Status, stored.Provenance.Status); e.Status != clowder.Inference && e.Status != source {
+	source := cmp.Or(stored.Elements[i].Status, stored.Provenance.Status)
+	if e.Status != clowder.Inference && e.Status != source {
 		return refuse(clowder.ErrValidation, "element %q claims %s, but its source %q is %s", e.ID, e.Status, e.DerivedFrom, source)
 	}
 	return nil

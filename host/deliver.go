@@ -10,7 +10,9 @@ import (
 // refused, and onMessage is not called, unless the plugin holds
 // [clowder.CapOnMessage] and a handle for the message's thread, and the
 // message is no whisper between others. onMessage may call the host.
-func (p *Plugin) Deliver(ctx context.Context, threadHandle, messageID string, onMessage func(context.Context, clowder.Delivery) error) error {
+func (p *Plugin) Deliver(
+	ctx context.Context, threadHandle, messageID string, onMessage func(context.Context, clowder.Delivery) error,
+) error {
 	delivery, err := view(ctx, p.host.store, func(t *tx) (clowder.Delivery, error) {
 		return p.delivery(t, threadHandle, messageID)
 	})

@@ -28,11 +28,16 @@ func (t *tx) events(th thread, name string, after int64, limit int) ([]clowder.E
 	events := []clowder.Event{}
 	var k, message key
 	var revision, total int64
-	err := t.query("SELECT key, message, revision FROM events WHERE key > ? AND key <= ? ORDER BY key", th.key(after), th.key(lastNumber)).
+	const selectEvents = "SELECT key, message, revision FROM events WHERE key > ? AND key <= ? ORDER BY key"
+	err := t.query(selectEvents, th.key(after), th.key(lastNumber)).
 		each(func() (bool, error) {
 			event, size, err := t.event(name, message, revision)
-			if total += size; err != nil || total > pageBytes && len(events) > 0 {
+			if err != nil {
 				return false, err
+			}
+			total += size
+			if total > pageBytes && len(events) > 0 {
+				return false, nil
 			}
 			event.Sequence = k.number()
 			events = append(events, event)

@@ -109,8 +109,8 @@ func (t *tx) granted(instance string, capability clowder.Capability) (granted, f
 	return granted, found, err
 }
 
-// admit is the first check of every plugin operation: the grant, and then the
-// request's shape. invalid is the verdict on that, reached outside the lock.
+// admit is the first check of every plugin operation. It refuses a missing grant first, and
+// then returns invalid, which is the result of validating the request or nil.
 func (p *Plugin) admit(t *tx, capability clowder.Capability, invalid error) error {
 	granted, _, err := t.granted(p.instance, capability)
 	if err != nil {

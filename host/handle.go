@@ -163,7 +163,7 @@ func (t *tx) handleByID(id int64) (handle storedHandle, err error) {
 	return handle, err
 }
 
-// resolve returns the live handle of the caller's that an address names.
+// resolve returns the handle that an address names, if the caller may use it.
 func (p *Plugin) resolve(t *tx, address clowder.Address) (storedHandle, error) {
 	handle, err := t.handleByToken(address.Handle)
 	if err != nil {
@@ -184,7 +184,8 @@ func (p *Plugin) resolveForReading(t *tx, token string) (storedHandle, error) {
 	return handle, err
 }
 
-// mayUse checks a handle, or the thing named by what that was made through it.
+// mayUse refuses a handle that is revoked or belongs to another instance.
+// what is the word for it in the refusal, which may be about a subscription or message that was made through it.
 func (p *Plugin) mayUse(handle storedHandle, what string) error {
 	switch {
 	case handle.Instance != p.instance:

@@ -49,7 +49,8 @@ func Open(path string, options Options) (*Host, error) {
 		return nil, errors.New("the replay window must not be negative")
 	}
 	options.ReplayWindow = cmp.Or(options.ReplayWindow, week)
-	if options.Capabilities = maps.Clone(options.Capabilities); options.Capabilities == nil {
+	options.Capabilities = maps.Clone(options.Capabilities)
+	if options.Capabilities == nil {
 		options.Capabilities = clowder.Capabilities()
 	}
 	if options.Now == nil {

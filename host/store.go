@@ -118,7 +118,8 @@ func (t *tx) isEmpty() (bool, error) {
 	case application != applicationID:
 		return false, errors.New("not a database of this host")
 	case version > schemaVersion:
-		return false, fmt.Errorf("the database has schema version %d, and this release reads up to %d: use a newer one", version, schemaVersion)
+		return false, fmt.Errorf("the database has schema version %d, and this release reads up to %d: use a newer one",
+			version, schemaVersion)
 	}
 	return false, nil
 }
@@ -129,9 +130,7 @@ func (t *tx) createSchema() error {
 		return err
 	}
 	secret := make([]byte, 32)
-	if _, err := rand.Read(secret); err != nil {
-		return err
-	}
+	rand.Read(secret) // it never fails
 	return t.exec("INSERT INTO secret VALUES (?)", secret)
 }
 

@@ -101,21 +101,24 @@ func (t *tx) page(sub storedSubscription, head, after int64, limit int) (clowder
 	page := clowder.SnapshotPage{Items: []clowder.Envelope{}}
 	var row storedMessage
 	var total int64
-	err := t.query(selectMessages+" WHERE key > ? AND key <= ? AND sequence > 0 ORDER BY key", sub.thread.key(after), sub.thread.key(lastNumber)).
+	const selectPublished = selectMessages + " WHERE key > ? AND key <= ? AND sequence > 0 ORDER BY key"
+	err := t.query(selectPublished, sub.thread.key(after), sub.thread.key(lastNumber)).
 		each(func() (bool, error) {
 			m := row
-			row = storedMessage{}
+			row = storedMessage{} // or the next row would be decoded into the slices of m
 			if m.sequence > head {
 				return false, nil
 			}
 			if err := t.applyAppends(&m, head); err != nil {
 				return false, err
 			}
-			if total += m.size; len(page.Items) == limit || total > pageBytes && len(page.Items) > 0 {
+			total += m.size
+			if len(page.Items) == limit || total > pageBytes && len(page.Items) > 0 {
 				page.NextPageToken = clowder.Token(t.tokens.sign(pageToken, sub.id, head, after))
 				return false, nil
 			}
-			page.Items, after = append(page.Items, m.envelope), m.key.number()
+			page.Items = append(page.Items, m.envelope)
+			after = m.key.number()
 			return true, nil
 		}, row.columns()...)
 	if page.NextPageToken == "" {
@@ -153,7 +156,7 @@ type storedSubscription struct {
 // gone is the last sequence that the subscription can no longer replay.
 func (s storedSubscription) gone() int64 { return max(s.discarded, s.thread.trimmed) }
 
-// subscription admits a request, and returns the live subscription of the caller's that it names.
+// subscription admits a request, and returns the subscription that it names, if the caller may use it.
 func (p *Plugin) subscription(t *tx, id string, invalid error) (sub storedSubscription, err error) {
 	if err := p.admit(t, clowder.CapSubscribe, invalid); err != nil {
 		return sub, err
@@ -161,7 +164,8 @@ func (p *Plugin) subscription(t *tx, id string, invalid error) (sub storedSubscr
 	var handle int64
 	found := t.tokens.verify(subscriptionID, id, &handle)
 	if found {
-		if found, err = t.query("SELECT acked, discarded FROM subscriptions WHERE handle = ?", handle).first(&sub.acked, &sub.discarded); err != nil {
+		cursor := t.query("SELECT acked, discarded FROM subscriptions WHERE handle = ?", handle)
+		if found, err = cursor.first(&sub.acked, &sub.discarded); err != nil {
 			return sub, err
 		}
 	}

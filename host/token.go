@@ -12,12 +12,13 @@ import (
 // tokenKind is a token's prefix. It is signed too, so no token passes for another kind.
 type tokenKind string
 
+// The kinds of token, each with the numbers that it carries.
 const (
 	messageID      tokenKind = "msg_"  // message key
 	messageHandle  tokenKind = "mh_"   // message key
 	subscriptionID tokenKind = "sub_"  // handle
 	ackToken       tokenKind = "ack_"  // handle, sequence
-	pageToken      tokenKind = "page_" // handle, head, last message key
+	pageToken      tokenKind = "page_" // handle, head, last message's number
 	deliveryID     tokenKind = "dlv_"  // handle, message key
 )
 
@@ -54,7 +55,8 @@ func (s *signer) verify(kind tokenKind, token string, numbers ...*int64) bool {
 		if size <= 0 {
 			return false
 		}
-		claimed[i], *numbers[i], body = n, n, body[size:]
+		claimed[i], *numbers[i] = n, n
+		body = body[size:]
 	}
 	return hmac.Equal([]byte(token), []byte(s.sign(kind, claimed...)))
 }

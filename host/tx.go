@@ -143,7 +143,8 @@ func collect[T any](r rows, columns func(*T) []any) ([]T, error) {
 	items := []T{}
 	var item, blank T
 	err := r.each(func() (bool, error) {
-		items, item = append(items, item), blank
+		items = append(items, item)
+		item = blank // or the next row would be decoded into the slices of this one
 		return true, nil
 	}, columns(&item)...)
 	return items, err

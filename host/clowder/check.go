@@ -54,7 +54,8 @@ func (p problems) err() error {
 }
 
 func (p *problems) add(path, format string, args ...any) {
-	if path = strings.TrimPrefix(path, "."); path == "" {
+	path = strings.TrimPrefix(path, ".")
+	if path == "" {
 		path = "the document"
 	}
 	*p = append(*p, path+" "+fmt.Sprintf(format, args...))

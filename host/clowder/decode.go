@@ -36,7 +36,8 @@ func Decode[T interface{ Validate() error }](data []byte) (T, error) {
 		p.addMismatch(err)
 		return none, p.err()
 	}
-	if p.compare("", given, kept); len(p) > 0 {
+	p.compare("", given, kept)
+	if len(p) > 0 {
 		return none, p.err()
 	}
 	if err := document.Validate(); err != nil {

@@ -158,7 +158,7 @@ func isInstant(s string) bool {
 	if len(s) > len("2006-01-02T15:04:05.000Z") {
 		return farInstant().MatchString(s)
 	}
-	// Go reads a comma and a one-digit hour, which RFC 3339 does not, and no leap second, which it does.
+	// Go differs from RFC 3339: it refuses a leap second, and it accepts a comma and a one-digit hour.
 	_, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(s), "T23:59:60", "T23:59:59", 1))
 	return err == nil && strings.HasSuffix(s, "Z") && s[len("2006-01-02T15")] == ':' && !strings.Contains(s, ",")
 }

@@ -70,17 +70,18 @@ func (p *process) Do(ctx context.Context, request Request) (response Response, e
 	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, fmt.Errorf("no answer within %v", p.timeout))
 	defer cancel()
 	// Closing the pipes is what interrupts a write or a read.
-	defer context.AfterFunc(ctx, func() { p.child.Stop(0); p.child.Close(func() {}) })()
+	stopWatching := context.AfterFunc(ctx, func() {
+		p.child.Stop(0)
+		p.child.Close(func() {})
+	})
+	defer stopWatching()
 
 	// If the write fails, what the program said last tells more than a broken pipe.
 	_ = writeLine(p.child.Stdin, request)
 	if p.lines.Scan() {
 		response, err = readResponse(p.lines.Bytes(), request.ID)
-	} else if err = cmp.Or(context.Cause(ctx), p.lines.Err()); err == nil {
-		err = errors.New("it closed its output")
-		if exit := p.child.Stop(exitGrace); exit != nil {
-			err = fmt.Errorf("it ended (%v)", exit)
-		}
+	} else {
+		err = p.whyNoAnswer(ctx)
 	}
 	if err != nil {
 		return response, fmt.Errorf("the adapter failed on %s: %w", request.Method, err)
@@ -88,10 +89,23 @@ func (p *process) Do(ctx context.Context, request Request) (response Response, e
 	return response, nil
 }
 
+func (p *process) whyNoAnswer(ctx context.Context) error {
+	if err := cmp.Or(context.Cause(ctx), p.lines.Err()); err != nil {
+		return err
+	}
+	if exit := p.child.Stop(exitGrace); exit != nil {
+		return fmt.Errorf("it ended (%v)", exit)
+	}
+	return errors.New("it closed its output")
+}
+
 func readResponse(line []byte, id int64) (response Response, err error) {
-	if json.Unmarshal(line, &response) != nil || response.ID != id || (response.Result == nil) == (response.Error == nil) ||
-		response.Error != nil && response.Error.Code == "" {
-		return response, fmt.Errorf(`it must answer {"id":%d,"result":…} or {"id":%[1]d,"error":{"code":…}}, and wrote: %s`, id, diag.Clip(string(line), 120))
+	err = json.Unmarshal(line, &response)
+	isResult := response.Result != nil && response.Error == nil
+	isRefusal := response.Result == nil && response.Error != nil && response.Error.Code != ""
+	if err != nil || response.ID != id || !isResult && !isRefusal {
+		return response, fmt.Errorf(`it must answer {"id":%d,"result":…} or {"id":%[1]d,"error":{"code":…}}, and wrote: %s`,
+			id, diag.Clip(string(line), 120))
 	}
 	return response, nil
 }

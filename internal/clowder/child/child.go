@@ -77,13 +77,12 @@ func (p *Process) Stop(grace time.Duration) *os.ProcessState {
 	}
 }
 
-// Close closes the streams of a stopped program once done, which waits for
-// their readers, has returned. It does not wait long: a process that left the
-// group may hold them open.
-func (p *Process) Close(done func()) {
+// Close closes the output streams of a stopped program, after their readers have finished.
+// It waits only a second for that, because a process that left the group may hold the streams open.
+func (p *Process) Close(waitForReaders func()) {
 	closeOutputs := func() { closeAll(p.Stdout, p.stderr) }
 	impatience := time.AfterFunc(time.Second, closeOutputs)
-	done()
+	waitForReaders()
 	impatience.Stop()
 	closeOutputs()
 }

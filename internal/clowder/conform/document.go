@@ -90,15 +90,22 @@ func source(v *syntax.Value) []byte {
 // checkRoot checks a document that names no definition. Each one that the
 // schema's root allows has a required member that no other has.
 func checkRoot(document *syntax.Value) error {
-	for _, d := range [][2]string{
-		{"address", "MessageDraft"}, {"actor", "MessageEnvelope"}, {"eventId", "MessageOutputEvent"}, {"handle", "AppendElementsRequest"},
-		{"messageHandle", "SendReceipt"}, {"appliedElementIds", "AppendReceipt"}, {"stale", "SubscriptionReadResponse"}, {"envelopes", "SnapshotResponse"},
+	for _, kind := range []struct{ member, definition string }{
+		{"address", "MessageDraft"},
+		{"actor", "MessageEnvelope"},
+		{"eventId", "MessageOutputEvent"},
+		{"handle", "AppendElementsRequest"},
+		{"messageHandle", "SendReceipt"},
+		{"appliedElementIds", "AppendReceipt"},
+		{"stale", "SubscriptionReadResponse"},
+		{"envelopes", "SnapshotResponse"},
 	} {
-		if document.Has(d[0]) {
-			return checkOf(d[1])(source(document))
+		if document.Has(kind.member) {
+			return checkOf(kind.definition)(source(document))
 		}
 	}
-	return &clowder.Error{Code: clowder.ErrValidation, Reason: "the document is no draft, envelope, event, append, receipt, read or snapshot"}
+	const reason = "the document is no draft, envelope, event, append, receipt, read or snapshot"
+	return &clowder.Error{Code: clowder.ErrValidation, Reason: reason}
 }
 
 // checkOf returns the check for a definition of the messaging schema, or nil.

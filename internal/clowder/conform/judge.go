@@ -48,7 +48,8 @@ func (w *world) judge() (mismatches []Mismatch) {
 
 	want := w.Expect.ErrorCode
 	// On the wire, a VALIDATION that is about shape goes by another code.
-	if w.Plane() == fixture.PlaneAdmission || w.Plane() == fixture.PlaneWire && want == clowder.ErrValidation && got.code() == adapter.InvalidParams {
+	refusedForShape := w.Plane() == fixture.PlaneWire && want == clowder.ErrValidation && got.code() == adapter.InvalidParams
+	if w.Plane() == fixture.PlaneAdmission || refusedForShape {
 		want = adapter.InvalidParams
 	}
 	if got.code() != want {
@@ -84,8 +85,9 @@ func (w *world) assert(effect fixture.SideEffect, before, after view) (expected,
 		list, isList := after.told.([]any)
 		return "nothing", w.show(after.told), after.told == nil || isList && len(list) == 0
 	}
-	value := convert[any](w, "the value", effect.Value)
-	return w.show(value), w.show(after.told), w.show(value) == w.show(after.told) || w.show(value) == w.show(after.stored)
+	expected = w.show(convert[any](w, "the value", effect.Value))
+	actual = w.show(after.told)
+	return expected, actual, expected == actual || expected == w.show(after.stored)
 }
 
 // show prints a JSON value with its keys in order, so that equal values give equal text.

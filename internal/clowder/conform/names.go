@@ -59,7 +59,8 @@ func newNames() *names {
 }
 
 func (n *names) bind(kind, inFixture, inHost string) {
-	n.toHost[nameOf(kind, inFixture)], n.toFixture[nameOf(kind, inHost)] = inHost, inFixture
+	n.toHost[nameOf(kind, inFixture)] = inHost
+	n.toFixture[nameOf(kind, inHost)] = inFixture
 }
 
 // next returns a new name with a prefix.

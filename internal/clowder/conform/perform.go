@@ -48,7 +48,7 @@ func (w *world) prepare(step fixture.Step) fixture.Step {
 	}
 	envelope := convert[givenMessage](w, "the envelope", step.Input["envelope"])
 	id := w.names.inHost(kindMessage, envelope.ID)
-	if !slices.ContainsFunc(w.inspect().Messages, func(m clowder.Envelope) bool { return m.MessageID == id && m.ThreadID == envelope.Thread }) {
+	if stored := findMessage(w.inspect(), id); stored == nil || stored.ThreadID != envelope.Thread {
 		id = w.post(cmp.Or(envelope.Thread, scaffold), envelope.Audience)
 	}
 	return fixture.Step{Operation: step.Operation, Input: fixture.Object{
@@ -123,15 +123,8 @@ func (w *world) wireInput(step fixture.Step, plane string) fixture.Object {
 			delete(input, "handleId")
 		}
 	case fixture.Append:
-		base, ok := input["baseRevision"].(float64)
-		for _, h := range w.handles(fixture.MessageHandle) {
-			if ok && h.Token == member[string](input, "handle", "token") {
-				shifted := base + float64(w.revisions[h.MessageID])
-				if base >= 1 && shifted < 1 {
-					shifted = lastRevision + 1 // as wrong, and still a revision
-				}
-				input["baseRevision"] = shifted
-			}
+		if base, ok := input["baseRevision"].(float64); ok {
+			input["baseRevision"] = w.revisionInHost(member[string](input, "handle", "token"), base)
 		}
 	case fixture.ApplyPreset:
 		if input["presetKind"] != "first_party" {
@@ -140,6 +133,21 @@ func (w *world) wireInput(step fixture.Step, plane string) fixture.Object {
 		delete(input, "presetKind")
 	}
 	return input
+}
+
+// revisionInHost translates a revision of the message that has a handle. The host may count differently from the fixture.
+func (w *world) revisionInHost(token string, revision float64) float64 {
+	for _, h := range w.handles(fixture.MessageHandle) {
+		if h.Token != token {
+			continue
+		}
+		shifted := revision + float64(w.revisions[h.MessageID])
+		if revision >= 1 && shifted < 1 {
+			return lastRevision + 1 // this conflicts too, where a number below 1 would be malformed
+		}
+		return shifted
+	}
+	return revision
 }
 
 type matrixEntry struct {
@@ -152,7 +160,8 @@ type matrixEntry struct {
 func (w *world) matrix() (entries []matrixEntry) {
 	table := w.inspect().Capabilities
 	for _, capability := range slices.Sorted(maps.Keys(table)) {
-		response := w.try(adapter.Request{Method: adapter.GrantPreset, Instance: scaffold}, adapter.Args{Capabilities: []clowder.Capability{capability}})
+		request := adapter.Request{Method: adapter.GrantPreset, Instance: scaffold}
+		response := w.try(request, adapter.Args{Capabilities: []clowder.Capability{capability}})
 		entries = append(entries, matrixEntry{capability, table[capability], response.Error == nil})
 	}
 	return entries

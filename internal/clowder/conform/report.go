@@ -33,7 +33,7 @@ type Result struct {
 	Mismatches []Mismatch `json:"mismatches"`
 	// Error is why the case could not be judged.
 	Error string `json:"error,omitempty"`
-	// Reason is why a document that had to be invalid is.
+	// Reason says what is wrong with a document that was meant to be invalid.
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -71,7 +71,8 @@ func (r Result) failed(err error) Result {
 
 func (r Result) differing(m Mismatch) Result {
 	expected, actual := m.excerpts()
-	r.Passed, r.Mismatches = false, append(r.Mismatches, m)
+	r.Passed = false
+	r.Mismatches = append(r.Mismatches, m)
 	r.Failures = append(r.Failures, fmt.Sprintf("%s: expected %s, actual %s", m.What, expected, actual))
 	return r
 }

@@ -89,7 +89,8 @@ func (r *Runner) runFile(ctx context.Context, file *diag.File, found bool) (unre
 	case bad != nil:
 		return bad, nil
 	case isDocument(file.Path, root):
-		if result := judgeDocument(file.Path, root, r.Capabilities); strings.Contains(result.ID, r.Filter) {
+		result := judgeDocument(file.Path, root, r.Capabilities)
+		if strings.Contains(result.ID, r.Filter) {
 			r.report.add(file.Path, result)
 		}
 		return nil, nil
@@ -102,7 +103,8 @@ func (r *Runner) runFile(ctx context.Context, file *diag.File, found bool) (unre
 			continue
 		}
 		result, broken := runCase(ctx, r.Subject, c)
-		if r.report.add(file.Path, result); broken != nil {
+		r.report.add(file.Path, result)
+		if broken != nil {
 			return nil, broken
 		}
 	}

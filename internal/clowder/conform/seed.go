@@ -53,7 +53,8 @@ func (w *world) seed() {
 		if caller != w.caller {
 			w.lend(caller, clowder.CapSend, clowder.CapAppend, clowder.CapSubscribe)
 		}
-		if got := w.perform(caller, w.prepare(step.Step), ""); got.code() != step.ErrorCode {
+		got := w.perform(caller, w.prepare(step.Step), "")
+		if got.code() != step.ErrorCode {
 			w.fail("state.history[%d]: expected %s, and got %s", i, verdict(step.ErrorCode), got)
 		}
 	}

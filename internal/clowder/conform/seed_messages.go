@@ -78,7 +78,8 @@ func (w *world) seedMessage(m givenMessage, handles []fixture.Handle) {
 	var operations []string
 	for _, r := range w.state.Ledger {
 		if r.MessageID == m.ID && r.Key+r.Operation != "" {
-			sender, key = cmp.Or(sender, r.Instance, w.caller), cmp.Or(r.Key, key)
+			sender = cmp.Or(sender, r.Instance, w.caller)
+			key = cmp.Or(r.Key, key)
 			if r.Operation != "" {
 				operations = append(operations, r.Operation)
 			}
@@ -88,8 +89,9 @@ func (w *world) seedMessage(m givenMessage, handles []fixture.Handle) {
 	w.lend(sender, clowder.CapSend, clowder.CapAppend)
 
 	batches := w.batches(m, len(operations))
+	thread := cmp.Or(m.Thread, own.ThreadID, w.defaultThread())
 	receipt := ask[clowder.SendReceipt](w, clowder.MethodSend, sender, clowder.Draft{
-		Address:        w.scaffoldHandle(sender, cmp.Or(m.Thread, own.ThreadID, w.defaultThread()), cmp.Or(m.Audience, &clowder.Audience{}).Targets),
+		Address:        w.scaffoldHandle(sender, thread, cmp.Or(m.Audience, &clowder.Audience{}).Targets),
 		IdempotencyKey: cmp.Or(key, w.names.next(scaffold)),
 		Audience:       m.Audience,
 		Payload:        clowder.Payload{Provenance: clowder.Provenance{Status: m.status()}, Elements: batches[0]},
@@ -126,17 +128,20 @@ func (w *world) batches(m givenMessage, fewestAppends int) [][]clowder.Element {
 		elements = append(elements, clowder.Text(w.names.next(scaffold), m.Text))
 	}
 	revision := min(*cmp.Or(m.Revision, new(int64)), lastRevision)
-	allInferred := !slices.ContainsFunc(elements, func(e clowder.Element) bool { return cmp.Or(e.Status, m.status()) != clowder.Inference })
+	claimsStatus := slices.ContainsFunc(elements, func(e clowder.Element) bool {
+		return cmp.Or(e.Status, m.status()) != clowder.Inference
+	})
 	const most = clowder.MaxElementsPerOperation
 	batches := make([][]clowder.Element, max(int(revision), fewestAppends+1, (len(elements)+most-1)/most))
 	for i := range batches {
 		// Leave one for each later batch, so that fillers are added only if there are too few.
 		later := len(batches) - 1 - i
 		n := min(most, len(elements), max(len(elements)-later, 1))
-		if i == 0 && !allInferred { // only a draft may claim a status freely
+		if i == 0 && claimsStatus { // only a draft may claim a status freely
 			n = min(most, len(elements))
 		}
-		if batches[i], elements = elements[:n], elements[n:]; n == 0 {
+		batches[i], elements = elements[:n], elements[n:]
+		if n == 0 {
 			batches[i] = []clowder.Element{w.filler()}
 		}
 	}

@@ -51,7 +51,8 @@ func (w *world) subscribeAll() []*seededSubscription {
 		thread = cmp.Or(thread, w.defaultThread())
 		handle := w.givenThreadHandle(owner, thread)
 		// A handle has only one subscription.
-		if handle == "" || slices.ContainsFunc(all, func(s *seededSubscription) bool { return s.owner == owner && s.thread == thread }) {
+		taken := slices.ContainsFunc(all, func(s *seededSubscription) bool { return s.owner == owner && s.thread == thread })
+		if handle == "" || taken {
 			handle = w.scaffoldHandle(owner, thread, nil).Handle
 		}
 		all = append(all, w.subscribe(id, owner, thread, handle))
@@ -76,7 +77,8 @@ func (w *world) subscribeAll() []*seededSubscription {
 		s.Cursor, s.Acked = cursor.Cursor, cursor.Acked
 	}
 	for _, event := range w.state.ReplayEvents {
-		w.replay = append(w.replay, seededEvent{find(cmp.Or(event.Subscription, lone), scaffold, "").inHost, event.Sequence})
+		s := find(cmp.Or(event.Subscription, lone), scaffold, "")
+		w.replay = append(w.replay, seededEvent{s.inHost, event.Sequence})
 	}
 	return all
 }
@@ -98,14 +100,17 @@ func (w *world) subscribe(id, owner, thread, handle string) *seededSubscription 
 	s.inHost = ask[clowder.SubscribeResult](w, clowder.MethodSubscribe, owner, request).SubscriptionID
 	w.names.bind(kindSubscription, id, s.inHost)
 	// A snapshot of the empty thread is the only source of a token for sequence 0.
-	s.ackToken = ask[clowder.SnapshotPage](w, clowder.MethodSnapshot, owner, clowder.SnapshotRequest{SubscriptionID: s.inHost, MaxItems: 1}).AckToken
+	snapshot := clowder.SnapshotRequest{SubscriptionID: s.inHost, MaxItems: 1}
+	s.ackToken = ask[clowder.SnapshotPage](w, clowder.MethodSnapshot, owner, snapshot).AckToken
 	return s
 }
 
 // neededHeads returns the sequence that each thread must reach. The event
 // window is that of the subscribed threads, or with none that of the handles' threads.
 func (w *world) neededHeads(subscriptions []*seededSubscription) map[string]int64 {
-	needed, windowEnd, zero := map[string]int64{}, max(w.state.Window.Head, w.state.Window.Oldest-1), new(int64)
+	needed := map[string]int64{}
+	windowEnd := max(w.state.Window.Head, w.state.Window.Oldest-1)
+	zero := new(int64)
 	if len(subscriptions) == 0 && windowEnd > 0 {
 		for _, h := range w.handles(fixture.ThreadHandle, fixture.BindingHandle, fixture.MessageHandle) {
 			needed[cmp.Or(h.ThreadID, scaffold)] = windowEnd
@@ -124,10 +129,12 @@ func (w *world) neededHeads(subscriptions []*seededSubscription) map[string]int6
 
 // seedCursors fills each thread to its head, moves the cursors, and trims the log.
 func (w *world) seedCursors(subscriptions []*seededSubscription) {
-	needed, heads, window := w.neededHeads(subscriptions), map[string]int64{}, w.state.Window
+	needed := w.neededHeads(subscriptions)
 	if len(needed) == 0 {
 		return
 	}
+	window := w.state.Window
+	heads := map[string]int64{}
 	for _, event := range w.inspect().Events {
 		heads[threadOf(event)] = max(heads[threadOf(event)], event.Sequence)
 	}
@@ -155,7 +162,8 @@ func (w *world) seedCursors(subscriptions []*seededSubscription) {
 // moveCursor acknowledges up to ackedSequence, and reads on to cursorSequence.
 // With neither, the subscription has caught up.
 func (w *world) moveCursor(s *seededSubscription, head int64) {
-	acked, shown := *cmp.Or(s.Acked, s.Cursor, &head), *cmp.Or(s.Cursor, s.Acked, &head)
+	acked := *cmp.Or(s.Acked, s.Cursor, &head)
+	shown := *cmp.Or(s.Cursor, s.Acked, &head)
 	if s.Cursor != nil && *s.Cursor < w.state.Window.Oldest {
 		// To a fixture, a cursor is stale once its own event is gone. To a host, once the next one is.
 		acked = max(min(acked, w.state.Window.Oldest-2), 0)

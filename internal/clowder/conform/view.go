@@ -98,7 +98,8 @@ func (m moment) toldMessages() []any {
 	for i, literal := range m.given("messages") {
 		id := m.names.inHost(kindMessage, m.state.Messages[i].ID)
 		if now := findMessage(m.now, id); now != nil {
-			told, listed[id] = append(told, m.toldSeeded(literal, findMessage(m.before, id), now)), true
+			told = append(told, m.toldSeeded(literal, findMessage(m.before, id), now))
+			listed[id] = true
 		}
 	}
 	for _, message := range m.now.Messages {
@@ -142,8 +143,9 @@ func (m moment) provenance() view {
 	}
 	v := plain(m.named(sent.Payload.Provenance))
 	// Upstream's executor fills in no origin, so its fixtures may expect none.
-	if origin := sent.Payload.Provenance.Origin; member[any](m.When.Input, "payload", "provenance", "origin") == nil &&
-		origin != nil && *origin == (clowder.Origin{Kind: clowder.OriginPlugin, Instance: m.caller}) {
+	drafted := member[any](m.When.Input, "payload", "provenance", "origin")
+	stored := sent.Payload.Provenance.Origin
+	if drafted == nil && stored != nil && *stored == (clowder.Origin{Kind: clowder.OriginPlugin, Instance: m.caller}) {
 		v.told = m.named(clowder.Provenance{Status: sent.Payload.Provenance.Status})
 	}
 	return v
@@ -154,8 +156,9 @@ func (m moment) toldLedger() []any {
 	told, rest := []any{}, slices.Clone(m.now.Receipts)
 	for i, literal := range m.given("idempotencyLedger") {
 		given := m.state.Ledger[i]
+		id := m.names.inHost(kindMessage, given.MessageID)
 		at := slices.IndexFunc(rest, func(r host.Receipt) bool {
-			return r.MessageID == m.names.inHost(kindMessage, given.MessageID) && r.IdempotencyKey == given.Key && r.OperationID == given.Operation
+			return r.MessageID == id && r.IdempotencyKey == given.Key && r.OperationID == given.Operation
 		})
 		if at >= 0 {
 			rest = slices.Delete(rest, at, at+1)
@@ -187,7 +190,8 @@ func (m moment) grantState() view {
 	told := maps.Clone(now)
 	maps.DeleteFunc(told, func(capability string, entry any) bool {
 		_, given := m.givenGrants()[clowder.Capability(capability)]
-		return !given && !slices.Contains(member[[]any](m.When.Input, "capabilities"), any(capability)) && reflect.DeepEqual(before[capability], entry)
+		asked := slices.Contains(member[[]any](m.When.Input, "capabilities"), any(capability))
+		return !given && !asked && reflect.DeepEqual(before[capability], entry)
 	})
 	return view{now, told}
 }
@@ -222,6 +226,8 @@ func (m moment) permissionMatrix() view {
 		return view{}
 	}
 	return plain(m.named(fixture.Object{
-		"complete": true, "firstPartyPresetLayers": slices.Compact(layers), "defaultWhisperTargets": handles[i].Scope.WhisperTargets,
+		"complete":               true,
+		"firstPartyPresetLayers": slices.Compact(layers),
+		"defaultWhisperTargets":  handles[i].Scope.WhisperTargets,
 	}))
 }

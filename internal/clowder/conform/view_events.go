@@ -70,7 +70,8 @@ func (m moment) newEvents() []clowder.Event {
 
 func (m moment) outputEvents() view {
 	added := member[[]any](m.named(m.newEvents()))
-	return view{append(m.given("outputEvents"), added...), append(append([]any{}, m.given("outputEvents")...), briefAll(added)...)}
+	told := append([]any{}, m.given("outputEvents")...) // an empty list must not be nil
+	return view{stored: append(m.given("outputEvents"), added...), told: append(told, briefAll(added)...)}
 }
 
 // replayEvents is what each subscription could still be shown.
@@ -82,7 +83,8 @@ func (m moment) replayEvents() view {
 	for _, s := range m.now.Subscriptions {
 		for _, event := range m.now.Events {
 			if threadOf(event) == s.Thread && event.Sequence > s.Gone {
-				stored, replayable[seededEvent{s.ID, event.Sequence}] = append(stored, record(s, event.Sequence)), true
+				stored = append(stored, record(s, event.Sequence))
+				replayable[seededEvent{s.ID, event.Sequence}] = true
 			}
 		}
 	}
@@ -103,7 +105,8 @@ func (m moment) replayEvents() view {
 
 // atStake returns the subscription that the operation named or made.
 func (m moment) atStake(state host.State) host.Subscription {
-	id := m.names.inHost(kindSubscription, cmp.Or(member[string](m.result, "subscriptionId"), member[string](m.When.Input, "subscriptionId")))
+	named := cmp.Or(member[string](m.result, "subscriptionId"), member[string](m.When.Input, "subscriptionId"))
+	id := m.names.inHost(kindSubscription, named)
 	i := slices.IndexFunc(state.Subscriptions, func(s host.Subscription) bool { return s.ID == id })
 	if i < 0 {
 		m.fail("inspect does not list the subscription that the host just accepted")
@@ -159,7 +162,9 @@ func (m moment) snapshot() view {
 		}
 	}
 	if !slices.Equal(got, want) {
-		return plain(fixture.Object{"operation": "snapshot", "messagesInThread": float64(len(want)), "messagesInSnapshot": float64(len(got))})
+		return plain(fixture.Object{
+			"operation": "snapshot", "messagesInThread": float64(len(want)), "messagesInSnapshot": float64(len(got)),
+		})
 	}
 	tell(m.world, clowder.MethodAck, m.caller, clowder.AckRequest{SubscriptionID: sub.ID, AckToken: page.AckToken})
 	trip := fixture.Object{"operation": "snapshot", "resumeSequence": m.atStake(m.inspect()).Acked, "nextReadStartsAfter": nil}

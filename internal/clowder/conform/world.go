@@ -28,7 +28,7 @@ type world struct {
 	replay    []seededEvent
 
 	err    error // the case cannot be judged
-	broken error // and nor can any other
+	broken error // the subject has failed, so no further case can be judged
 }
 
 func (w *world) fail(format string, args ...any) {
@@ -52,7 +52,8 @@ func convert[T any](w *world, what string, value any) (converted T) {
 }
 
 func (w *world) try(request adapter.Request, input any) (response adapter.Response) {
-	if request.Input = w.marshal(input); w.err == nil {
+	request.Input = w.marshal(input)
+	if w.err == nil {
 		response, w.broken = w.subject.Do(w.ctx, request)
 		w.err = w.broken
 	}

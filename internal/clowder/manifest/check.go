@@ -43,7 +43,8 @@ func (c *checker) description(v *syntax.Value, label string) {
 // CheckYAML parses and checks a YAML file, and reports whether it is a
 // manifest at all. With certain, it is one whatever it looks like.
 func CheckYAML(file *diag.File, certain bool, table clowder.Table) (findings []*diag.Finding, isManifest bool) {
-	switch root, err := syntax.ParseYAML(file); {
+	root, err := syntax.ParseYAML(file)
+	switch {
 	case err != nil && (certain || Resembles(file.Text)):
 		return []*diag.Finding{err.Finding(&ruleYAML).For(Target, "")}, true
 	case err == nil && (certain || Recognizes(file.Path, root)):
@@ -113,7 +114,8 @@ func (c *checker) data(v *syntax.Value, _ string) {
 		required("dataClass", c.choice(&ruleDataClass, append([]string{"cache", "ephemeral"}, usersOwn...)...)),
 		required("strategy", c.choice(&ruleDataStrategy, "lifecycle", "retained", "ask-on-uninstall")),
 		optional("schemaVersion", c.text))
-	if class, strategy := v.Get("dataClass").Str(), v.Get("strategy"); strategy.Str() == "lifecycle" && slices.Contains(usersOwn, class) {
+	class, strategy := v.Get("dataClass").Str(), v.Get("strategy")
+	if strategy.Str() == "lifecycle" && slices.Contains(usersOwn, class) {
 		c.report(&ruleDataStrategy, strategy.Span, `the strategy "lifecycle" would delete %s data with the plugin`, class).
 			Help("use retained or ask-on-uninstall")
 	}

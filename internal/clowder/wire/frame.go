@@ -139,8 +139,7 @@ func classify(frame []byte) (incoming, error) {
 	case top.text("jsonrpc") != "2.0" || top["method"].Kind() != '"':
 		in.fault = fault(codeInvalidRequest, `a request needs "jsonrpc":"2.0" and a string method`)
 	case top["id"] == nil:
-		if in.method != methodGrantsChanged || !top.hasExactly("jsonrpc", "method", "params") || in.readParams(top["params"]) != nil ||
-			!objectOf(in.input).hasExactly("grantRevision", "effectiveGrants") {
+		if !in.readNotification(top) {
 			return in, badFrame(frame, "has no id")
 		}
 	case in.id == "":
@@ -203,6 +202,14 @@ func (in *incoming) readResponse(top object) bool {
 	return top.hasExactly("jsonrpc", "id", "result")
 }
 
+// readNotification reports whether a frame without an id is the one notification that the protocol has.
+func (in *incoming) readNotification(top object) bool {
+	if in.method != methodGrantsChanged || !top.hasExactly("jsonrpc", "method", "params") {
+		return false
+	}
+	return in.readParams(top["params"]) == nil && objectOf(in.input).hasExactly("grantRevision", "effectiveGrants")
+}
+
 func (in *incoming) readRequest(top object) *Fault {
 	switch {
 	case !top.hasExactly("jsonrpc", "id", "method", "params"):
@@ -226,7 +233,8 @@ func (in *incoming) readParams(value jsontext.Value) *Fault {
 	if json.Unmarshal(meta["deadlineUnixMs"], &in.deadline) != nil || in.deadline < 1 || in.deadline > maxInteger {
 		return fault(codeInvalidParams, "deadlineUnixMs must be an integer from 1 to 2^53-1")
 	}
-	if in.input = params["input"]; in.input.Kind() != '{' {
+	in.input = params["input"]
+	if in.input.Kind() != '{' {
 		return fault(codeInvalidParams, "input must be an object")
 	}
 	return nil

@@ -37,7 +37,8 @@ func (id Identity) wellFormed() bool {
 			return false
 		}
 	}
-	return len(id.PackageDigest) == 95 && strings.HasPrefix(id.PackageDigest, "sha512-")
+	const digestLength = len("sha512-") + 88 // 64 bytes in base64
+	return len(id.PackageDigest) == digestLength && strings.HasPrefix(id.PackageDigest, "sha512-")
 }
 
 // Grants is what a plugin is told that it holds.
@@ -92,7 +93,8 @@ func (s *Session) hello(ctx context.Context, in incoming) ([]byte, *Fault) {
 	want := s.config.Identity
 	switch {
 	case json.Unmarshal(in.input, &claimed, json.RejectUnknownMembers(true)) != nil || !claimed.wellFormed():
-		return nil, rejected("MALFORMED_HELLO", "hello takes exactly pluginId, packageDigest, contractVersion and wireVersion, from the CLOWDER_ variables")
+		return nil, rejected("MALFORMED_HELLO",
+			"hello takes exactly pluginId, packageDigest, contractVersion and wireVersion, from the CLOWDER_ variables")
 	case claimed.PluginID != want.PluginID || claimed.PackageDigest != want.PackageDigest:
 		return nil, rejected("PACKAGE_MISMATCH", "pluginId and packageDigest must be those of the CLOWDER_ variables")
 	case semver.MajorMinor("v"+claimed.ContractVersion) != "v0.1":
