@@ -45,17 +45,24 @@ func readCommand(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin
 
 // readNamedCommand reads one key of the object form, which gives a file or the text itself.
 func readNamedCommand(p *read.Pass, plug *plugin.Plugin, m syntax.Member) {
-	command := &plugin.Prompt{
-		Component: plugin.Component{Kind: plugin.Command, Target: p.Target, At: m.KeySpan}, Text: m.Value.Get("content").Str(),
-	}
+	description := m.Value.Get("description").Str()
 	if files := locate.Paths(p, plug.Dir, m.Value.Get("source")); len(files) > 0 {
-		command = readCommand(&read.Pass{Target: p.Target}, plug, locate.Listed{File: files[0]})
-	} else if command.Text == "" {
+		command, front := readprompt.Open(p, plugin.Command, m.Key, files[0], frontmatter)
+		command.Summary = description
+		readInvocable(p, plug, command, front)
+		plug.Prompts = append(plug.Prompts, command)
 		return
 	}
-	command.Name = m.Key
-	if description := m.Value.Get("description").Str(); description != "" && !command.Untranslatable {
-		command.Summary, command.Status, command.Reason = description, plugin.Loaded, ""
+	text := m.Value.Get("content").Str()
+	if text == "" {
+		return
+	}
+	command := &plugin.Prompt{
+		Component: plugin.Component{Kind: plugin.Command, Target: p.Target, Name: m.Key, At: m.KeySpan},
+		Text:      text,
+		Summary:   description,
+	}
+	if description != "" {
 		readprompt.List(command, listingEntry(description, ""))
 	}
 	plug.Prompts = append(plug.Prompts, command)

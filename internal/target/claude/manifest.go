@@ -101,10 +101,6 @@ func declared(plug *plugin.Plugin, key string) []*syntax.Value {
 	return slices.Concat(plug.Manifest.Get(key).List(), plug.EntryFields().Get(key).List())
 }
 
-func declaredPaths(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
-	return locate.Paths(p, plug.Dir, followable(plug, declared(plug, key)...))
-}
-
 // followable leaves out the paths whose form has been reported, unless they lead somewhere all the same.
 func followable(plug *plugin.Plugin, values ...*syntax.Value) *syntax.Value {
 	return syntax.NewArray(slices.DeleteFunc(slices.Clone(values), func(v *syntax.Value) bool {
@@ -114,7 +110,7 @@ func followable(plug *plugin.Plugin, values ...*syntax.Value) *syntax.Value {
 
 // replacingPlaces returns where commands or agents are. A manifest key replaces the default folder; an entry's adds to it.
 func replacingPlaces(p *read.Pass, plug *plugin.Plugin, key string) []*tree.Node {
-	places := declaredPaths(p, plug, key)
+	places := locate.Paths(p, plug.Dir, followable(plug, declared(plug, key)...))
 	if !plug.Manifest.Has(key) {
 		places = append(locate.Present(locate.Default(p, plug.Dir, key)), places...)
 	}

@@ -108,6 +108,38 @@ func TestManifest(t *testing.T) {
 	table.With(Files{"agents/b.md": Prompt("b")}).File(manifestPath, `{"name": "p", %s}`)(`"agents": "./more/a.md"`, "skill s listed; agent a listed; agent b dropped", "warning shadowed")
 }
 
+func TestFileAmongSkillsIsReportedAtItsItem(t *testing.T) {
+	dir := t.TempDir()
+	Files{
+		manifestPath:        `{"name": "p", "skills": ["./skills", "./more/t/SKILL.md"]}`,
+		"skills/s/SKILL.md": Prompt("s"),
+		"more/t/SKILL.md":   Prompt("t"),
+	}.Write(t, dir)
+	findings := Validate(t, dir, "claude")
+	if len(findings) != 1 {
+		t.Fatalf("there are %d findings", len(findings))
+	}
+	if got := findings[0].Span.Text(); got != "more/t/SKILL.md" {
+		t.Errorf("the finding points at %s", got)
+	}
+}
+
+func TestCommandsThatTheManifestNames(t *testing.T) {
+	const broken = "---\ndescription: a\n  b: c\n---\nBody.\n"
+	named := func(keys string) func(text, shows, finds string) {
+		manifest := `{"name": "p", "commands": {"c": {"source": "./more/x.md"` + keys + `}}}`
+		return For(t, "claude", Files{manifestPath: manifest}).File("more/x.md", "%s")
+	}
+	plain, described := named(""), named(`, "description": "Given"`)
+	plain(Prompt("x"), "command c listed = Does it", "")
+	plain("Body.", "command c degraded", "warning frontmatter-missing")
+	plain(broken, "command c degraded", "error frontmatter-yaml")
+	described(Prompt("x"), "command c listed = Given", "")
+	described("Body.", "command c listed = Given", "")
+	described(broken, "command c degraded = Given", "error frontmatter-yaml")
+	described("---\ndisable-model-invocation: y\n---\n", "command c degraded = Given", "warning field-value")
+}
+
 func TestHooks(t *testing.T) {
 	table := For(t, "claude", base)
 	table.Row("bad JSON", Files{"hooks/hooks.json": "{,}"}, "hook hooks.json dropped", "error invalid-json")

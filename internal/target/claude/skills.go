@@ -26,14 +26,13 @@ const maxEntry = 1536
 var skills = readprompt.SkillDialect{DotFolders: true, Variables: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_SKILL_DIR"}, Read: readSkill}
 
 func readSkills(p *read.Pass, plug *plugin.Plugin) {
-	places := slices.DeleteFunc(declaredPaths(p, plug, "skills"), func(place *tree.Node) bool { return isSkillFile(p, plug, place) })
+	places := declaredSkillFolders(p, plug)
 	folder := locate.Default(p, plug.Dir, "skills")
 	// Entries that share the marketplace's root each pick their skills from it.
 	if plug.Entry != nil && plug.Dir == plug.Entry.Marketplace.Root && plug.ManifestFile == nil && len(places) > 0 {
 		for _, child := range folder.Children() {
-			if child.Child(read.SkillFile) != nil && !slices.ContainsFunc(places, func(place *tree.Node) bool {
-				return place.Holds(child.Path)
-			}) {
+			picked := slices.ContainsFunc(places, func(place *tree.Node) bool { return place.Holds(child.Path) })
+			if child.Child(read.SkillFile) != nil && !picked {
 				plug.Foreign = append(plug.Foreign, child)
 			}
 		}
@@ -45,13 +44,21 @@ func readSkills(p *read.Pass, plug *plugin.Plugin) {
 	reportHiddenSkills(p, plug)
 }
 
-func isSkillFile(p *read.Pass, plug *plugin.Plugin, place *tree.Node) bool {
-	if place.IsFile() {
-		at := syntax.NewArray(declared(plug, "skills")...).Items[0].Span.Find(plug.Dir.Rel(place))
-		p.Report(rule.PathInvalid, at, "skills names the file %s, but must name folders", plug.Dir.Rel(place)).
-			So("nothing is loaded from it").Help("name its folder")
+// declaredSkillFolders follows the key skills, and reports each path that names a file.
+func declaredSkillFolders(p *read.Pass, plug *plugin.Plugin) []*tree.Node {
+	var folders []*tree.Node
+	for _, value := range declared(plug, "skills") {
+		for _, place := range locate.Paths(p, plug.Dir, followable(plug, value)) {
+			if !place.IsFile() {
+				folders = append(folders, place)
+				continue
+			}
+			rel := plug.Dir.Rel(place)
+			p.Report(rule.PathInvalid, value.Span.Find(rel), "skills names the file %s, but must name folders", rel).
+				So("nothing is loaded from it").Help("name its folder")
+		}
 	}
-	return place.IsFile()
+	return folders
 }
 
 func reportHiddenSkills(p *read.Pass, plug *plugin.Plugin) {
@@ -95,20 +102,23 @@ func listedName(folder string) string {
 }
 
 // readInvocable reads what skills and commands share. Nothing in their frontmatter stops them from loading.
+// A prompt that has a summary already has it from the manifest, which wins over the file.
 func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, front *syntax.Frontmatter) {
 	if front == nil {
 		return
 	}
-	effect := "the model is never told of it, and its other settings are lost"
-	if plug.Loose {
-		effect = "its first line stands in for a description, and its other settings are lost"
-	}
-	if front.Trouble == syntax.Absent && (plug.Loose || prompt.Kind == plugin.Command) {
+	degrade := func(f *diag.Finding) { read.Degrade(&prompt.Component, f, unreadEffect(plug, prompt)) }
+	switch {
+	case front.Trouble == syntax.Absent && prompt.Summary != "":
+	case front.Trouble == syntax.Absent && (plug.Loose || prompt.Kind == plugin.Command):
 		undescribed(readprompt.Trouble(p, front)[0], plug, prompt)
-	} else if !read.Each(func(f *diag.Finding) { read.Degrade(&prompt.Component, f, effect) }, readprompt.Trouble(p, front)...) {
+	case read.Each(degrade, readprompt.Trouble(p, front)...):
+	default:
 		checkReading(p, prompt, front)
 		readSwitches(p, prompt, front)
-		describe(p, plug, prompt)
+		if prompt.Summary == "" {
+			describe(p, plug, prompt)
+		}
 		checkSkillKeys(p, prompt)
 		prompt.Tools.Deny = tools.Parse(prompt.Fields.Get("disallowed-tools"))
 	}
@@ -121,6 +131,17 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 	if plug.Loose && prompt.Kind == plugin.Skill && prompt.Fields.Get("paths").Strings() != nil {
 		prompt.Listed = false // until a matching file is read
 	}
+}
+
+// unreadEffect says what follows when Claude cannot read a prompt's frontmatter.
+func unreadEffect(plug *plugin.Plugin, prompt *plugin.Prompt) string {
+	switch {
+	case prompt.Summary != "":
+		return "its settings are lost"
+	case plug.Loose:
+		return "its first line stands in for a description, and its other settings are lost"
+	}
+	return "the model is never told of it, and its other settings are lost"
 }
 
 func firstLine(prompt *plugin.Prompt) string {
