@@ -70,7 +70,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	locate.Unsupported(p, plug, "agents")
 	checkInterface(p, plug)
 	plug.Meta = cmp.Or(plug.Namespaces.Get(namespace), plug.Manifest).Get("interface").Pick("displayName", "logo")
-	dropLinked(p, plug)
+	checkLinks(p, plug)
 	return plug
 }
 
@@ -78,7 +78,7 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	portable.ReadManifest(p, plug, check.RejectsBOM, portable.Version)
 	readprompt.Skills(p, plug, packageSkills, locate.Present(locate.Default(p, plug.Dir, "skills")))
 	readprompt.RootSkill(p, plug, packageSkills, false)
-	portable.ReadServers(p, plug, &packageServers)
+	readPackageServers(p, plug)
 	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"commands", ""})
 	if settings := plug.Manifest.Get("extensions").Get(namespace); settings.Has("hooks") {
 		readDeclaredHooks(p, plug, settings.Get("hooks"))
@@ -153,49 +153,6 @@ func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string)
 		return locate.Present(locate.Default(p, plug.Dir, key))
 	}
 	return locate.Paths(p, plug.Dir, usable)
-}
-
-// dropLinked drops what lies behind a symbolic link, which an install leaves out.
-func dropLinked(p *read.Pass, plug *plugin.Plugin) {
-	drop := func(c *plugin.Component, files ...*tree.Node) {
-		for _, file := range files {
-			if link := file.LinkBelow(plug.Dir); link != nil {
-				read.DropWithEffect(c, locate.LinkLost(p, plug, link), "an install leaves links out, so what is behind it is dropped")
-			}
-		}
-	}
-	// source returns the file that a hook or server is written in, among the usual ones.
-	source := func(c *plugin.Component, rels ...string) *tree.Node {
-		if file := plug.Dir.First(rels...); file != nil && file.Display() == c.At.Path() {
-			return file
-		}
-		return nil
-	}
-	if link := plug.ManifestFile.LinkBelow(plug.Dir); link != nil {
-		locate.LinkLost(p, plug, link).So("an install leaves links out, so the installed copy has no manifest")
-	}
-	for _, prompt := range plug.Prompts {
-		drop(&prompt.Component, prompt.File)
-		if prompt.Kind == plugin.Skill && prompt.Status != plugin.Dropped {
-			reportInnerLinks(p, plug, prompt)
-		}
-	}
-	for _, hook := range plug.Hooks {
-		drop(&hook.Component, append(hook.Files, source(&hook.Component, hooksPath))...)
-	}
-	for _, server := range plug.Servers {
-		drop(&server.Component,
-			append(server.Files, source(&server.Component, legacyServersPath), source(&server.Component, portable.ServersPath))...)
-	}
-}
-
-func reportInnerLinks(p *read.Pass, plug *plugin.Plugin, skill *plugin.Prompt) {
-	skill.File.Parent.Walk(func(n *tree.Node) bool {
-		if n.Link != nil {
-			read.Degrade(&skill.Component, locate.LinkLost(p, plug, n), "an install leaves links out, so the skill lacks what is behind it")
-		}
-		return n.Link == nil && n.Name != "node_modules"
-	})
 }
 
 // Budget implements target.Budgeter. Codex lists names only, and 534 short ones fitted.

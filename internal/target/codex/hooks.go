@@ -64,8 +64,12 @@ func readDeclaredHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value
 }
 
 func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
-	if found, root := readhook.File(p, plug, &hooks, file, check.RejectsBOM); root.Has("hooks") {
+	found, root := readhook.File(p, plug, &hooks, file, check.RejectsBOM)
+	if root.Has("hooks") {
 		read.Each(func(f *diag.Finding) { readhook.DropAll(found, f) }, check.Closed(p, root, "hooks", "description")...)
+	}
+	for _, hook := range found {
+		dropIfLinked(p, plug, &hook.Component, file)
 	}
 }
 

@@ -150,6 +150,19 @@ func TestPlaces(t *testing.T) {
 	table.Row("legacy key", Files{".codex-plugin/plugin.json": `{"name": "p", "hooks": "./h.json"}`, "h.json": HooksFile("Stop")}, "hook Stop dropped", "warning shadowed")
 }
 
+func TestLinkedDeclarations(t *testing.T) {
+	const lost, manifest = "error symlink-not-installed", ".codex-plugin/plugin.json"
+	table := For(t, "codex", legacy).With(Files{"lib/h.json": HooksFile("Stop"), "lib/m.json": Servers("m")})
+	table.Row("hooks", Files{"hooks/hooks.json": "-> ../lib/h.json"}, "hook Stop dropped", lost)
+	table.Row("servers", Files{".mcp.json": "-> lib/m.json"}, "mcp m dropped", lost)
+	table.Row("named hooks", Files{manifest: `{"name": "p", "hooks": "./h.json"}`, "h.json": "-> lib/h.json"}, "hook Stop dropped", lost)
+	table.Row("named servers", Files{manifest: `{"name": "p", "mcpServers": "./m.json"}`, "m.json": "-> lib/m.json"}, "mcp m dropped", lost)
+	For(t, "codex", inPackage).Row("a package's servers", Files{
+		"lib/m.json": `{` + ServersSchema + `, "mcpServers": {"m": {"type": "stdio", "command": "x"}}}`,
+		"mcp.json":   "-> lib/m.json",
+	}, "mcp m dropped", lost)
+}
+
 func TestMarketplaces(t *testing.T) {
 	const own, simple = ".agents/plugins/marketplace.json", `{"name": "m", "plugins": [{"name": "q", "source": "./q"}]}`
 	skill := For(t, "codex", Files{"q/skills/s/SKILL.md": Prompt("s")})

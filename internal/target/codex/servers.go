@@ -12,6 +12,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
+	"github.com/plugfest/plugfest/internal/tree"
 )
 
 var packageServers = readserver.Dialect{
@@ -29,16 +30,23 @@ var legacyServers = readserver.Dialect{
 	Check:     checkLegacyServer,
 }
 
+func readPackageServers(p *read.Pass, plug *plugin.Plugin) {
+	portable.ReadServers(p, plug, &packageServers)
+	for _, server := range plug.Servers {
+		dropIfLinked(p, plug, &server.Component, plug.Dir.Child(portable.ServersPath))
+	}
+}
+
 func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 	switch {
 	case declared.Is(syntax.Object):
 		readserver.Object(p, plug, &legacyServers, readserver.Unwrap(declared))
 	case declared != nil:
 		for _, file := range locate.ConfigPaths(p, plug, plugin.MCP, declared) {
-			readserver.File(p, plug, &legacyServers, file, check.RejectsBOM)
+			readLegacyServerFile(p, plug, file)
 		}
 	case locate.Default(p, plug.Dir, legacyServersPath) != nil:
-		readserver.File(p, plug, &legacyServers, plug.Dir.Child(legacyServersPath), check.RejectsBOM)
+		readLegacyServerFile(p, plug, plug.Dir.Child(legacyServersPath))
 	default:
 		locate.NotRead(p, plug, portable.ServersPath, legacyServersPath)
 	}
@@ -46,6 +54,14 @@ func readLegacyServers(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value
 		if !server.Untranslatable {
 			neutralise(server)
 		}
+	}
+}
+
+func readLegacyServerFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
+	first := len(plug.Servers)
+	readserver.File(p, plug, &legacyServers, file, check.RejectsBOM)
+	for _, server := range plug.Servers[first:] {
+		dropIfLinked(p, plug, &server.Component, file)
 	}
 }
 
