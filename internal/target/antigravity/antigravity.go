@@ -15,7 +15,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
-	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -48,21 +47,6 @@ var info = target.Info{
 
 var metadataKeys = []string{"displayName", "description", "version", "author", "homepage", "repository", "license", "keywords"}
 
-var servers = readserver.Dialect{URLKeys: []string{urlKey}, Root: "${PLUGIN_ROOT}", Expands: expands, Check: checkURLKey}
-
-// checkURLKey reports the key on which the vendor's pages disagree.
-func checkURLKey(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
-	if s.Transport != plugin.Stdio && !s.Config.Has(urlKey) {
-		f := p.Report(rule.ServerShape, s.Config.KeyAt("url"), "the server has url, and no %s", urlKey).As(diag.Warning).
-			Help("rename it to %s, as plugfest build does", urlKey)
-		read.Degrade(&s.Component, f, "one page of the docs accepts it, and another says that it is not supported")
-	}
-}
-
-func expands(field string, v plugin.Variable) bool {
-	return portable.Expands(field, v) || v.Braced && v.Meaning == plugin.Environment
-}
-
 // Info implements target.Target.
 func (Target) Info() *target.Info { return &info }
 
@@ -90,12 +74,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	readAgents(p, plug)
 	readRules(p, plug)
 	readHooks(p, plug)
-	if file := locate.Default(p, plug.Dir, serversPath); file != nil {
-		readserver.File(p, plug, &servers, file, check.RejectsBOM)
-		if root, _ := check.JSON(p, file, check.SkipsBOM); len(root.Fields()) > 0 && !root.Has("mcpServers") {
-			readserver.DropAll(plug.Servers, check.Required(p, root, "mcpServers", syntax.Object))
-		}
-	}
+	readServers(p, plug)
 	return plug
 }
 

@@ -1,13 +1,10 @@
 package antigravity
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/portable"
 	"github.com/plugfest/plugfest/internal/target/write"
@@ -59,38 +56,4 @@ func ruleFields(prompt *plugin.Prompt) *syntax.Value {
 		fields.SetString("globs", strings.Join(prompt.Globs, ","))
 	}
 	return fields
-}
-
-func server(o *write.Output, l *writeserver.Launch) *syntax.Value {
-	if l.Target == o.Target && l.Status == plugin.Loaded {
-		return l.Config
-	}
-	writeserver.ExportRoot(o, l)
-	l.UseVariables([]string{"PLUGIN_ROOT", "PLUGIN_DATA"}, func(_ plugin.Variable, at diag.Span) string {
-		o.Degrade(&l.Component, rule.VariableLost, at, "there is no variable for the user's project").
-			So(`the server gets ".", which is its own working folder`)
-		return "."
-	})
-	// No variable expands in command, so a bundled program is started from the plugin's folder.
-	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Str()); rooted {
-		cwd, _ := plugin.CutRoot(l.Fields.Get("cwd").Str())
-		l.Fields.SetString("command", "./"+path.Join(write.Up(cwd), rel)).
-			SetString("cwd", cmp.Or(l.Fields.Get("cwd").Str(), "${PLUGIN_ROOT}"))
-	}
-	declared, listed := syntax.NewArray(), map[string]bool{}
-	l.Respell(func(_ string, v plugin.Variable, _ diag.Span) (string, bool) {
-		if v.Meaning != plugin.Environment || !v.Braced {
-			return "", false
-		}
-		if v.Default == "" && !listed[v.Name] {
-			listed[v.Name] = true
-			declared.Append(syntax.NewObject().SetString("name", v.Name))
-		}
-		return cmp.Or(v.Default, "${"+v.Name+"}"), true
-	})
-	l.Fields.Set("variables", declared.OrNil())
-	if address := l.Fields.Get("url"); address != nil {
-		l.Fields = syntax.Merge(syntax.NewObject().Set(urlKey, address), l.Fields.Delete("url"))
-	}
-	return writeserver.Config(o, l, &servers, "")
 }

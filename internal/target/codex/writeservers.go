@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -64,22 +65,35 @@ func legacyProcess(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		}
 		if v.Meaning == plugin.Data && usable {
 			usable = false
-			writeserver.FailBuild(o, l, at, "Codex's legacy layout has no data folder for a server").Help("set format: package for codex in plugfest.yaml")
+			writeserver.FailBuild(o, l, at, "Codex's legacy layout has no data folder for a server").
+				Help("set format: package for codex in plugfest.yaml")
 		}
 		return "", false
 	})
 	if !usable {
 		return nil
 	}
-	if plugin.Uses(l.Cwd.Str(), plugin.Project) {
-		l.Fields.Delete("cwd")
+	if inPlugin && l.Cwd != nil && !rootedCwd {
+		o.Degrade(&l.Component, rule.ServerDiffers, l.Cwd.Span, "the plugin's files cannot be reached from this cwd").
+			So("the server starts in the plugin's folder")
 	}
 	if inPlugin {
 		l.Fields.SetString("cwd", "./"+cwd)
+	} else if plugin.Uses(l.Cwd.Str(), plugin.Project) {
+		startInProject(o, l)
 	}
 	l.UseVariables(nil, func(_ plugin.Variable, at diag.Span) string { return writeserver.ProjectAsDot(o, l, at) })
 	forwardEnvironment(l)
 	return writeserver.Config(o, l, &legacyServers, "")
+}
+
+// startInProject leaves cwd out, which is the only way to start a server in the user's project.
+func startInProject(o *write.Output, l *writeserver.Launch) {
+	if wholeVariable(path.Clean(l.Fields.Get("cwd").Str())) == "" {
+		o.Degrade(&l.Component, rule.VariableLost, l.Cwd.Span, "there is no variable for the user's project").
+			So("the server starts in the project's own folder, and not in this one")
+	}
+	l.Fields.Delete("cwd")
 }
 
 // forwardEnvironment lists the variables that Codex is to pass on. Where one is
@@ -129,10 +143,12 @@ func legacyRemote(o *write.Output, l *writeserver.Launch) *syntax.Value {
 	usable := true
 	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.Braced && v.HasDefault {
-			o.Degrade(&l.Component, rule.VariableLost, at, "Codex cannot read %s from the environment here", v.Name).So("its default is written in")
+			o.Degrade(&l.Component, rule.VariableLost, at, "Codex cannot read %s from the environment here", v.Name).
+				So("its default is written in")
 		} else if v.Braced && usable {
 			usable = false
-			o.LeaveOut(&l.Component, rule.ComponentDropped, at, "the server needs %s from the environment, which Codex reads only as a whole header or a bearer token", v.Name)
+			o.LeaveOut(&l.Component, rule.ComponentDropped, at,
+				"the server needs %s from the environment, which Codex reads only as a whole header or a bearer token", v.Name)
 		}
 		return v.Default, v.Braced
 	})
@@ -140,7 +156,8 @@ func legacyRemote(o *write.Output, l *writeserver.Launch) *syntax.Value {
 		return nil
 	}
 	if l.Transport == plugin.SSE {
-		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").So("the server is spoken to as streamable HTTP")
+		o.Degrade(&l.Component, rule.ServerDiffers, l.Config.Get("type").At(), "Codex has no sse transport").
+			So("the server is spoken to as streamable HTTP")
 	}
 	l.Fields.Set("env_http_headers", fromEnvironment.OrNil()).SetString("bearer_token_env_var", token)
 	return writeserver.Config(o, l, &legacyServers, "http")

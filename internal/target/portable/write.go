@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -68,6 +69,7 @@ func Server(o *write.Output, l *writeserver.Launch, style ServerStyle) *syntax.V
 	if !usable {
 		return nil
 	}
+	unsetReserved(o, l)
 	if worksOnProject {
 		reportFolder(o, l, style)
 	}
@@ -80,7 +82,7 @@ func Server(o *write.Output, l *writeserver.Launch, style ServerStyle) *syntax.V
 	return syntax.Merge(syntax.NewObject().SetString("type", l.Label("streamable-http", "stdio")), l.Fields)
 }
 
-// localise gives command, cwd and env the forms of §7.2.1.
+// localise gives command and cwd the forms of §7.2.1.
 func localise(l *writeserver.Launch, drop func(diag.Span, string)) {
 	if rel, rooted := plugin.CutRoot(l.Fields.Get("command").Text); rooted {
 		l.Fields.SetString("command", "./"+rel)
@@ -93,8 +95,20 @@ func localise(l *writeserver.Launch, drop func(diag.Span, string)) {
 	} else if cwd != nil && strings.HasPrefix(l.Cwd.Text, "./") {
 		l.Fields.Set("cwd", l.Cwd)
 	}
-	if env := l.Fields.Get("env"); slices.ContainsFunc(variables, env.Has) {
-		l.Fields.Set("env", env.Clone().Delete(variables...))
+}
+
+// unsetReserved takes out of env the variables that only the client may set (§9.2).
+func unsetReserved(o *write.Output, l *writeserver.Launch) {
+	for _, name := range variables {
+		env := l.Fields.Get("env")
+		if !env.Has(name) {
+			continue
+		}
+		if value := env.Get(name); path.Clean(value.Text) != "${"+name+"}" {
+			o.Degrade(&l.Component, rule.VariableLost, value.Span, "a package's server cannot set %s", name).
+				So("it gets the client's value")
+		}
+		l.Fields.Set("env", env.Clone().Delete(name))
 	}
 }
 
