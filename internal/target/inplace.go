@@ -28,7 +28,8 @@ type InPlace struct {
 	Pointers []Pointer
 	// Fixed holds patterns for the files that stay where the writer puts them, since the client looks nowhere else.
 	Fixed []string
-	// Contested is Fixed for paths at which authors write files of their own. One that has been edited is the author's from then on.
+	// Contested holds further such patterns, for paths at which authors write files of their own.
+	// A built file there that has been edited is the author's from then on.
 	Contested []string
 	// OpensFiles says that the model is told where a skill is and reads it as a file, so a skill can send it on to another.
 	OpensFiles bool

@@ -38,11 +38,6 @@ type Notifier interface {
 	StartReply(notice string) *syntax.Value
 }
 
-// A PackageExtender is a target that loads agents from its own folder in an Agent Plugins package.
-type PackageExtender interface {
-	WritePackageAgents(o *write.Output)
-}
-
 // Relayed words a notice for a client whose hooks reach only the model.
 func Relayed(notice string) string { return "Tell the user this once, briefly: " + notice }
 
@@ -64,7 +59,8 @@ func (r Release) FromFolders(install string) (commands [][]string) {
 			return [][]string{command(install, r.Address)}
 		}
 		top = write.Slug(path.Base(strings.TrimSuffix(r.Address, ".git")))
-		commands, top = append(commands, append(command("git clone", r.Address), top)), "./"+top
+		commands = append(commands, append(command("git clone", r.Address), top))
+		top = "./" + top
 	}
 	for _, p := range r.Plugins {
 		commands = append(commands, command(install, strings.TrimSuffix(top, "/")+strings.TrimSuffix("/"+p.Path, "/.")))

@@ -56,11 +56,11 @@ type Info struct {
 	SharedNames bool
 	// SharedCommands says the same of their commands.
 	SharedCommands bool
-	// NamesakeAgents says what becomes of two agents with one such name, if not that one of them is lost.
+	// NamesakeAgents is the effect when two plugins have an agent of one name. It is empty if one of the two is simply lost.
 	NamesakeAgents string
 
 	PluginRoot string // the folder of the built plugins in its output
-	// HasClients says that it takes the setting clients.
+	// HasClients says that it takes the setting "clients" in plugfest.yaml, which lists the targets that install its output.
 	HasClients bool
 	Config     Config
 	// PluginName returns the nearest name that the client accepts.
@@ -81,6 +81,11 @@ type Cataloguer interface {
 type Disowner interface {
 	// Disown takes out of another target's output what only this client reads.
 	Disown(o *write.Output)
+}
+
+// A PackageExtender is a target that loads agents from its own folder in an Agent Plugins package.
+type PackageExtender interface {
+	WritePackageAgents(o *write.Output)
 }
 
 // A Loader is a target whose client finds nothing in a plugin without some files that a build adds.

@@ -16,7 +16,7 @@ import (
 	"github.com/plugfest/plugfest/internal/plugin"
 )
 
-var update = flag.Bool("update", false, "rewrite internal/plugin/spellings.go")
+var update = flag.Bool("update", false, "rewrite internal/plugin/spellings.go and the table in docs/clients.md")
 
 const spellingsFile = "../../plugin/spellings.go"
 

@@ -126,7 +126,10 @@ func buildFor(t *testing.T, source string, to target.Target) built {
 	files := targettest.Files{}
 	for _, file := range result.Plans[0].Files {
 		if file.From != "" {
-			file.Data, _ = os.ReadFile(file.From)
+			file.Data, err = os.ReadFile(file.From)
+			if err != nil {
+				t.Fatal(err)
+			}
 		}
 		files[file.Path] = string(file.Data)
 	}
@@ -358,6 +361,9 @@ func TestVariablesTranslateBothWays(t *testing.T) {
 				t.Errorf("in %s the server does not reach its script:\n%s", to.Info().Name, b)
 			}
 			checkHooksReachScripts(t, b.Hooks)
+		}
+		if _, runsHooks := via.(target.HookRunner); runsHooks && len(first.Hooks) == 0 {
+			t.Errorf("the hook is lost:\n%s", first)
 		}
 		checkHooksReachScripts(t, first.Hooks)
 	})

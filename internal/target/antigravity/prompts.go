@@ -18,6 +18,7 @@ import (
 
 var skills = readprompt.SkillDialect{DotFolders: true, Top: readprompt.TopIgnored, Read: readSkill}
 
+// models go from small to large, as the values of plugin.ModelSize after Inherit do.
 var models = []string{"flash_lite", "flash", "pro"}
 
 var tools = read.Tools{Table: []read.Tool{
@@ -49,7 +50,7 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 
 func readAgents(p *read.Pass, plug *plugin.Plugin) {
 	for _, found := range locate.Files(p, locate.Present(locate.Default(p, plug.Dir, "agents")), ".md") {
-		stem, _ := strings.CutSuffix(found.Stem, "/agent")
+		stem := strings.TrimSuffix(found.Stem, "/agent")
 		if strings.Contains(stem, "/") {
 			continue // material that belongs to an agent's folder
 		}

@@ -41,7 +41,8 @@ func (Target) Write(o *write.Output) {
 		writeprompt.Put(o, rel, prompt, ruleFields(prompt), writeprompt.Body(o, prompt, rel, writeprompt.BodyStyle{}))
 	}
 	writehook.Write(o, &hookStyle)
-	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) }); !own {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l) })
+	if !own {
 		writeserver.PutFile(o, serversPath, nil, all)
 	}
 	o.PutManifest(manifestPath, manifest)

@@ -23,7 +23,8 @@ func allowCommas(lines []string) {
 		}
 		end := i + 1
 		for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || indentOf(lines[end]) > indentOf(line)) {
-			value, end = value+"\n"+lines[end], end+1
+			value += "\n" + lines[end]
+			end++
 		}
 		if parsed := syntax.YAMLValue("key: x" + strings.TrimLeft(value, " ")).Get("key"); parsed.Is(syntax.String) {
 			clear(lines[i:end])
@@ -69,6 +70,7 @@ func repairCRLF(lines []string) {
 	repairLF(lines)
 }
 
+// quotable reports whether Claude's repair would put quotes around the value of a line.
 func quotable(line string) (key, value string, ok bool) {
 	key, rest, _ := strings.Cut(line, ":")
 	value = strings.TrimLeft(rest, " \t")
@@ -88,6 +90,7 @@ func quotable(line string) (key, value string, ok bool) {
 	return key, value, true
 }
 
+// isProse reports whether a value cannot have been meant as YAML's own syntax, such as an anchor, a list or a comment.
 func isProse(value string) bool {
 	switch value[0] {
 	case '&', '!', '|', '>', '#', '"', '\'':

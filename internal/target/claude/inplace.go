@@ -18,7 +18,7 @@ func (Target) InPlace() *target.InPlace {
 			{Kind: plugin.Command, Key: "commands", Default: "commands", Copy: ".claude-commands", None: syntax.NewArray()},
 			{Kind: plugin.Agent, Key: "agents", Default: "agents", Copy: ".claude-agents", None: syntax.NewArray(), ListsFiles: true},
 			{Kind: plugin.HookKind, Key: "hooks", Default: hooksPath, Copy: ".claude-plugin/claude-hooks.json"},
-			{Kind: plugin.MCP, Key: "mcpServers", Default: ".mcp.json", Copy: ".claude-plugin/claude-mcp.json"},
+			{Kind: plugin.MCP, Key: "mcpServers", Default: serversPath, Copy: ".claude-plugin/claude-mcp.json"},
 		},
 	}
 }

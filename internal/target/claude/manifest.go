@@ -68,18 +68,20 @@ func checkComponentKeys(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value)
 		read.RejectPlugin(plug, f).So("the install fails, and the plugin is not loaded")
 	}
 	for _, key := range append([]string{"outputStyles", "workflows"}, componentKeys...) {
-		kinds := []syntax.Kind{syntax.String, syntax.Array, syntax.Object}
-		if key == "skills" || key == "agents" {
-			kinds = kinds[:2]
+		kinds := []syntax.Kind{syntax.String, syntax.Array}
+		takesObjects := key != "skills" && key != "agents"
+		if takesObjects {
+			kinds = append(kinds, syntax.Object)
 		}
 		if read.Each(fail, check.Type(p, fields, key, kinds...)) {
 			continue
 		}
 		for _, item := range fields.Get(key).List() {
 			switch {
-			case !item.Is(syntax.String) && (len(kinds) == 2 || !item.Is(syntax.Object)):
+			case !item.Is(syntax.String) && (!takesObjects || !item.Is(syntax.Object)):
 				fail(p.Report(rule.FieldType, read.Opening(item), "%s holds %s", key, item.Kind).Help("each item must be a path"))
-			case item.Kind != syntax.String, read.IsURL(item.Text), read.Each(fail, locate.DotSlash(p, item)):
+			case item.Kind != syntax.String, read.IsURL(item.Text): // no path to check
+			case read.Each(fail, locate.DotSlash(p, item)):
 			case strings.HasPrefix(item.Text, "../"):
 				_, outside := locate.Path(p, plug.Dir, item)
 				read.Each(fail, outside)

@@ -132,6 +132,7 @@ func checkServerOptions(p *read.Pass, plug *plugin.Plugin, server *plugin.Server
 	}
 }
 
+// isOptionKey reports whether a key is made of letters, digits and underscores, and does not start with a digit.
 func isOptionKey(key string) bool { return read.MadeOf(key, "_") && key[0] > '9' }
 
 // writeOptions makes Claude ask for the options that another client's manifest declares.

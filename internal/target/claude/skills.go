@@ -177,8 +177,8 @@ func checkReading(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter
 	}
 	f := p.Add(readprompt.CutShort(front.Cut))
 	effect := "the rest becomes body text"
-	if document, _ := prompt.File.Blob.Document(); read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) &&
-		!front.Fields.Has(read.ManualOnlyKey) {
+	document, _ := prompt.File.Blob.Document() // it has just been read
+	if read.Truthy(document.Exact().Fields.Get(read.ManualOnlyKey)) && !front.Fields.Has(read.ManualOnlyKey) {
 		effect += ", and " + read.ManualOnlyKey + " is lost"
 		f.As(diag.Error)
 	}
@@ -216,10 +216,10 @@ func describe(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt) {
 	prompt.Summary = scalarText(description)
 	if description.Is(syntax.Array, syntax.Object) {
 		undescribed(check.Type(p, prompt.Fields, "description", syntax.String), plug, prompt)
-	} else if _, cut := syntax.CommentAfter(description); prompt.Summary == "" {
+	} else if prompt.Summary == "" {
 		f := readprompt.MissingDescription(p, prompt)
 		undescribed(f, plug, prompt)
-		if cut {
+		if _, cut := syntax.CommentAfter(description); cut {
 			f.Help("quote the value: from # on it is a YAML comment")
 		}
 	}

@@ -79,7 +79,8 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	readprompt.Skills(p, plug, packageSkills, locate.Present(locate.Default(p, plug.Dir, "skills")))
 	readprompt.RootSkill(p, plug, packageSkills, false)
 	readPackageServers(p, plug)
-	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"commands", ""})
+	portable.SwitchedOff(p, plug, legacyServersPath, portable.ServersPath)
+	portable.SwitchedOff(p, plug, "commands", "")
 	if settings := plug.Manifest.Get("extensions").Get(namespace); settings.Has("hooks") {
 		readDeclaredHooks(p, plug, settings.Get("hooks"))
 		return
@@ -125,15 +126,14 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
 	readLegacyServers(p, plug, fields.Get("mcpServers"))
-	for _, standard := range [...][2]string{
-		{"skills", "skills"}, {"commands", "commands"}, {"hooks", hooksPath}, {"mcpServers", legacyServersPath},
-	} {
-		locate.Replaced(p, plug, standard[0], standard[1])
-	}
+	locate.Replaced(p, plug, "skills", "skills")
+	locate.Replaced(p, plug, "commands", "commands")
+	locate.Replaced(p, plug, "hooks", hooksPath)
+	locate.Replaced(p, plug, "mcpServers", legacyServersPath)
 	locate.BesideManifest(p, plug, path.Dir(legacyManifestPath), "skills", "commands", "hooks", "hooks.json", legacyServersPath)
 }
 
-// places is read.Places for a client that passes over a path without "./".
+// places is locate.Places for a client that passes over a path without "./".
 func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string) []*tree.Node {
 	usable := syntax.NewArray()
 	for _, item := range fields.Get(key).List() {
@@ -155,7 +155,7 @@ func places(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value, key string)
 	return locate.Paths(p, plug.Dir, usable)
 }
 
-// Budget implements target.Budgeter. Codex lists names only, and 534 short ones fitted.
+// Budget implements target.Budgeter. Codex lists only names, and the limit is how many short ones were seen to fit.
 func (Target) Budget(plug *plugin.Plugin) target.Budget {
 	budget := target.Budget{Limit: 534, Unit: "skills", Overflow: "the rest are not listed"}
 	for _, prompt := range plug.Prompts {

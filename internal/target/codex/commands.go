@@ -52,6 +52,7 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 	}
 }
 
+// migrate lists a command under the name of the skill that Codex makes of it, or says why Codex makes none.
 func migrate(p *read.Pass, plug *plugin.Plugin, command *plugin.Prompt, stem string) {
 	value := command.Fields.Get("description")
 	if value != nil && value.Marks&(syntax.LocalTag|syntax.BareTag) == 0 && command.Fields.Repeats() == nil {

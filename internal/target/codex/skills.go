@@ -21,6 +21,8 @@ const (
 	// About this many characters of a package's skill reach the model.
 	maxPackageSkill = 8000
 	policyPath      = "agents/openai.yaml"
+	// implicitKey, under policy in that file, says whether the model may use the skill unasked.
+	implicitKey = "allow_implicit_invocation"
 )
 
 var (
@@ -135,8 +137,8 @@ func isCut(skill *tree.Blob) bool {
 	return len(skill.Text()) > maxPackageSkill && utf8.RuneCountInString(skill.Text()) > maxPackageSkill
 }
 
-// policy returns a skill's agents/openai.yaml, or nil.
-func policy(blob *tree.Blob) *syntax.Value {
+// parsePolicy returns what a skill's agents/openai.yaml holds, or nil.
+func parsePolicy(blob *tree.Blob) *syntax.Value {
 	if blob == nil {
 		return nil
 	}
@@ -150,7 +152,7 @@ func policy(blob *tree.Blob) *syntax.Value {
 
 // readPolicy takes the switch that makes a skill manual-only, and reports one that is meant to and does not.
 func readPolicy(p *read.Pass, skill *plugin.Prompt) {
-	const key, effect = "allow_implicit_invocation", "the model is still offered the skill"
+	const effect = "the model is still offered the skill"
 	node := skill.File.Parent.Find(policyPath)
 	if !node.IsFile() {
 		return
@@ -160,12 +162,12 @@ func readPolicy(p *read.Pass, skill *plugin.Prompt) {
 		return
 	}
 	settings, fault := syntax.ParseYAML(file)
-	skill.ManualOnly = settings.Get("policy").Get(key).False()
+	skill.ManualOnly = settings.Get("policy").Get(implicitKey).False()
 	switch {
-	case fault != nil && strings.Contains(file.Text, key):
+	case fault != nil && strings.Contains(file.Text, implicitKey):
 		read.Degrade(&skill.Component, p.Add(fault.Finding(rule.ManualOnlyLost)), "the file is ignored, and "+effect)
-	case settings.Get(key).False() && !skill.ManualOnly:
-		f := p.Report(rule.ManualOnlyLost, settings.KeyAt(key), "%s is not under policy", key).Help("indent it below a line policy:")
+	case settings.Get(implicitKey).False() && !skill.ManualOnly:
+		f := p.Report(rule.ManualOnlyLost, settings.KeyAt(implicitKey), "%s is not under policy", implicitKey).Help("indent it below a line policy:")
 		read.Degrade(&skill.Component, f, effect)
 	}
 }

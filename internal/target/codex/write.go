@@ -15,6 +15,9 @@ import (
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 )
 
+// useLegacy is the advice for whatever a package cannot hold.
+const useLegacy = "set format: legacy for codex in plugfest.yaml"
+
 var skillStyle = writeprompt.SkillStyle{
 	Dialect: &legacySkills, NameIsFolder: true, MaxDescription: portable.MaxDescription, Body: writeprompt.BodyStyle{Located: true},
 	Manual: forbidImplicit,
@@ -23,11 +26,11 @@ var skillStyle = writeprompt.SkillStyle{
 // forbidImplicit sets Codex's own switch, keeping whatever else the author's file says.
 func forbidImplicit(o *write.Output, prompt *plugin.Prompt, dir string) {
 	rel := dir + "/" + policyPath
-	held := policy(o.Files[rel])
-	if held.Get("policy").Get("allow_implicit_invocation").False() {
+	held := parsePolicy(o.Files[rel])
+	if held.Get("policy").Get(implicitKey).False() {
 		return
 	}
-	forbid := syntax.NewObject().Set("policy", syntax.NewObject().Set("allow_implicit_invocation", syntax.NewBool(false)))
+	forbid := syntax.NewObject().Set("policy", syntax.NewObject().Set(implicitKey, syntax.NewBool(false)))
 	o.Put(rel, syntax.Merge(held.Clone(), forbid).YAML(), prompt.At)
 	o.Record(&prompt.Component, write.Translated)
 }
@@ -80,6 +83,7 @@ func usesPackage(o *write.Output) bool {
 	return true
 }
 
+// weight orders the losses of two layouts: one error outweighs any dropped components, and one of those any other losses.
 func weight(losses []*diag.Finding) int {
 	total := 0
 	for _, f := range losses {
@@ -95,14 +99,14 @@ func weight(losses []*diag.Finding) int {
 	return total
 }
 
-// reportCutSkills reports to o the skills of written that a package would cut short.
+// reportCutSkills reports the skills in written that a package would cut short. The findings go to o, which may be a trial.
 func reportCutSkills(o, written *write.Output) {
 	for _, outcome := range written.Outcomes {
 		if blob := written.Files[outcome.Path]; blob != nil && isCut(blob) {
 			o.Degrade(outcome.Component, rule.SkillBodyCut, outcome.Component.At,
 				"%s is longer than %d characters", outcome.Path, maxPackageSkill).
 				So("the model gets only its start").
-				Help("move detail into files beside it, or set format: legacy for codex in plugfest.yaml")
+				Help("move detail into files beside it, or " + useLegacy)
 		}
 	}
 }

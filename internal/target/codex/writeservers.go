@@ -21,10 +21,10 @@ func writePackageServers(o *write.Output) {
 			o.LeaveOut(&l.Component, rule.ComponentDropped, l.Config.Get("type").At(), "Codex skips a package's sse servers")
 			return nil
 		}
-		config := portable.Server(o, l, portable.ServerStyle{OtherLayout: "set format: legacy for codex in plugfest.yaml"})
+		config := portable.Server(o, l, portable.ServerStyle{OtherLayout: useLegacy})
 		if extensions := l.Extra.Get("extensions"); extensions != nil && config != nil {
 			o.Degrade(&l.Component, rule.ComponentDropped, l.Extra.KeyAt("extensions"), "a package's server has extensions").
-				So("they are passed through, but Codex skips such a server").Help("set format: legacy for codex in plugfest.yaml")
+				So("they are passed through, but Codex skips such a server").Help(useLegacy)
 			config.Set("extensions", extensions)
 			o.Carry(&l.Component, keys.Key{Name: "extensions"})
 			o.Record(&l.Component, write.Degraded).SkippedByClient = true

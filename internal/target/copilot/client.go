@@ -5,5 +5,5 @@ import (
 	"github.com/plugfest/plugfest/internal/target/copilot/driver"
 )
 
-// Driver returns what works the real client.
+// Driver implements target.Drivable.
 func (Target) Driver() client.Driver { return driver.Driver{} }

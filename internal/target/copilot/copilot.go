@@ -21,6 +21,7 @@ import (
 
 const (
 	manifestPath       = "plugin.json"
+	hiddenManifestPath = ".plugin/plugin.json"
 	githubManifestPath = ".github/plugin/plugin.json"
 	legacyServersPath  = ".mcp.json"
 	hooksPath          = "hooks/hooks.json"
@@ -37,7 +38,7 @@ var evidence string
 var info = target.Info{
 	Name: "copilot", Title: "Copilot", Evidence: evidence, Config: configWords,
 	Kinds:      []plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent, plugin.HookKind, plugin.MCP, plugin.LSP},
-	Manifests:  []string{".plugin/plugin.json", manifestPath, githubManifestPath},
+	Manifests:  []string{hiddenManifestPath, manifestPath, githubManifestPath},
 	Skills:     &skills,
 	Keys:       &tables,
 	Text:       &textDialect,
@@ -56,7 +57,7 @@ func (Target) Owns(dir *tree.Node) bool {
 	if isPackage {
 		return dir.Child(namespace) != nil || manifest.Get("extensions").Has(namespace)
 	}
-	if dir.First(".plugin/plugin.json", githubManifestPath) != nil {
+	if dir.First(hiddenManifestPath, githubManifestPath) != nil {
 		return true
 	}
 	if manifest == nil {
@@ -94,12 +95,14 @@ func readPackage(p *read.Pass, plug *plugin.Plugin) {
 	}
 	portable.ReadServers(p, plug, &packageServers)
 	readLanguageServers(p, plug, own.Child(lspPath))
-	portable.SwitchedOff(p, plug, [2]string{legacyServersPath, portable.ServersPath}, [2]string{"agents", namespace + "/agents"},
-		[2]string{"commands", namespace + "/commands"}, [2]string{hooksPath, namespace + "/" + hooksPath})
+	portable.SwitchedOff(p, plug, legacyServersPath, portable.ServersPath)
+	portable.SwitchedOff(p, plug, "agents", namespace+"/agents")
+	portable.SwitchedOff(p, plug, "commands", namespace+"/commands")
+	portable.SwitchedOff(p, plug, hooksPath, namespace+"/"+hooksPath)
 }
 
 func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
-	if file := plug.Dir.First(".plugin/plugin.json", manifestPath, githubManifestPath, ".claude-plugin/plugin.json"); file != nil {
+	if file := plug.Dir.First(hiddenManifestPath, manifestPath, githubManifestPath, ".claude-plugin/plugin.json"); file != nil {
 		readLegacyManifest(p, plug, file)
 	} else if site.Entry == nil {
 		check.NeedManifest(p, plug, site, manifestPath)
@@ -111,15 +114,16 @@ func readLegacy(p *read.Pass, plug *plugin.Plugin, site read.Site) {
 	readAgents(p, plug, locate.Places(p, dir, manifest, "agents"))
 	readLegacyHooks(p, plug)
 	readLegacyServers(p, plug)
-	for _, standard := range [...][2]string{
-		{"skills", "skills"}, {"commands", "commands"}, {"agents", "agents"}, {"hooks", hooksPath}, {"hooks", "hooks.json"},
-	} {
-		locate.Replaced(p, plug, standard[0], standard[1])
-	}
+	locate.Replaced(p, plug, "skills", "skills")
+	locate.Replaced(p, plug, "commands", "commands")
+	locate.Replaced(p, plug, "agents", "agents")
+	locate.Replaced(p, plug, "hooks", hooksPath)
+	locate.Replaced(p, plug, "hooks", "hooks.json")
 	if declared := manifest.Get("lspServers"); declared.Is(syntax.Object) {
 		languageServers(p, plug, declared)
 	} else {
-		readLanguageServers(p, plug, cmp.Or(append(locate.Paths(p, dir, declared), dir.First(lspPath, ".lsp.json", ".github/lsp.json"))...))
+		named := cmp.Or(locate.Paths(p, dir, declared)...)
+		readLanguageServers(p, plug, cmp.Or(named, dir.First(lspPath, ".lsp.json", ".github/lsp.json")))
 	}
 }
 

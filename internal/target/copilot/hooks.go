@@ -43,7 +43,8 @@ var hooks = readhook.Dialect{
 
 func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 	declared := plug.Manifest.Get("hooks")
-	switch root, standard := plug.Dir.Child("hooks.json"), plug.Dir.Find(hooksPath); {
+	root, standard := plug.Dir.Child("hooks.json"), plug.Dir.Find(hooksPath)
+	switch {
 	case declared.Has("hooks"):
 		f := p.Report(rule.HookShape, declared.KeyAt("hooks"), `hooks in a manifest are wrapped in a second "hooks"`).
 			Help("give the events directly")
@@ -55,7 +56,8 @@ func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 			readHookFile(p, plug, file)
 		}
 	case root != nil:
-		if readHookFile(p, plug, root); standard != nil {
+		readHookFile(p, plug, root)
+		if standard != nil {
 			f := p.Report(rule.Shadowed, standard.At(), "hooks.json at the root hides %s", hooksPath).So("none of the file's hooks runs").
 				See(root.At(), "the file that wins").Help("keep one of them")
 			if locate.SharesFolder(plug) {

@@ -15,49 +15,12 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/readprompt"
-	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
 var skills = readprompt.SkillDialect{Nested: true, AnyDepth: true, Modules: true, Variables: []string{}, Read: readSkill}
 
 var frontmatter = syntax.Dialect{Refuses: syntax.LibYAML | syntax.WrongTag | syntax.Repeats, IgnoresMerges: true}
-
-var tools = read.Tools{
-	Table: []read.Tool{
-		{Neutral: plugin.Bash, Native: []string{"bash", "powershell"}},
-		{Neutral: plugin.Read, Native: []string{"view"}},
-		{Neutral: plugin.Write, Native: []string{"create"}},
-		{Neutral: plugin.Edit, Native: []string{"edit"}},
-		{Neutral: plugin.Grep, Native: []string{"grep"}},
-		{Neutral: plugin.Glob, Native: []string{"glob"}},
-		{Neutral: plugin.WebFetch, Native: []string{"web_fetch"}},
-		{Neutral: plugin.WebSearch, Native: []string{"web_search"}},
-		{Neutral: plugin.AgentTool, Native: []string{"task"}},
-		{Neutral: plugin.SkillTool, Native: []string{"skill"}},
-		{Neutral: plugin.AskUser, Native: []string{"ask_user"}},
-	},
-	MCP: func(server, tool string) string { return server + "-" + tool },
-}
-
-// agentTools are the names in an agent's list. Claude Code's are understood, and each stands for a whole family.
-var agentTools = read.Tools{
-	Table: []read.Tool{
-		{Neutral: plugin.Bash, Native: []string{"Bash"}},
-		{Neutral: plugin.Read, Native: []string{"Read"}},
-		{Neutral: plugin.Write, Native: []string{"Write"}, Brings: plugin.Edit, Alone: "create"},
-		{Neutral: plugin.Edit, Native: []string{"Edit"}, Brings: plugin.Write},
-		{Neutral: plugin.Grep, Native: []string{"Grep"}},
-		{Neutral: plugin.Glob, Native: []string{"Glob"}},
-		{Neutral: plugin.WebFetch, Native: []string{"WebFetch"}},
-		{Neutral: plugin.WebSearch, Native: []string{"WebSearch"}},
-		{Neutral: plugin.AgentTool, Native: []string{"Task"}},
-		{Neutral: plugin.SkillTool, Native: []string{"skill"}},
-		{Neutral: plugin.TodoWrite, Native: []string{"TodoWrite"}},
-		{Neutral: plugin.AskUser, Native: []string{"ask_user"}},
-	},
-	MCP: func(server, tool string) string { return server + "/" + tool },
-}
 
 func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	skill, front := readprompt.Open(p, plugin.Skill, file.Parent.Name, file, frontmatter)
@@ -194,84 +157,4 @@ func readCommands(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 			readInvocable(p, command, front)
 		}
 	}
-}
-
-func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
-	locate.MarkdownOnly(p, plug, plugin.Agent, places)
-	dialect := frontmatter
-	dialect.RejectInvalidUTF8 = true
-	for _, found := range locate.Files(p, places, ".agent.md", ".md") {
-		agent, front := readprompt.Open(p, plugin.Agent, path.Base(found.Stem), found.File, dialect)
-		plug.Prompts = append(plug.Prompts, agent)
-		readprompt.TopLevel(p, agent, found)
-		if front != nil && !read.Each(read.DroppingUntranslatable(&agent.Component), readprompt.Trouble(p, front)...) {
-			checkAgent(p, agent, front)
-			agent.Servers = readserver.OfAgent(p, plug, &legacyServers, agent.Fields.Get("mcp-servers"))
-		}
-	}
-}
-
-func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
-	fields, drop := agent.Fields, dropping(agent)
-	readprompt.SilentCuts(p, agent, front)
-	read.Each(read.DroppingUntranslatable(&agent.Component), check.Repeated(p, fields, check.AnyKey)...)
-	read.Each(drop,
-		needsString(p, fields, "name"),
-		check.Type(p, fields, "model", syntax.String, syntax.Array),
-		check.Type(p, fields, read.ManualOnlyKey, syntax.Bool),
-		check.Type(p, fields, "user-invocable", syntax.Bool),
-		check.Type(p, fields, "infer", syntax.Bool),
-	)
-	if !fields.Get("tools").Is(syntax.String) {
-		read.Each(drop, check.Strings(p, fields, "tools", syntax.Array))
-	}
-	agent.ManualOnly = fields.Get(read.ManualOnlyKey).True() || !fields.Has(read.ManualOnlyKey) && fields.Get("infer").False()
-	agent.Tools.Allow = toolLimit(fields.Get("tools"))
-	agent.Summary = description(front)
-	if fields.Get("description").Is(syntax.Missing, syntax.Null) {
-		drop(readprompt.MissingDescription(p, agent))
-	} else if !read.Each(read.DroppingUntranslatable(&agent.Component), needsString(p, fields, "description")) &&
-		strings.TrimSpace(agent.Summary) == "" {
-		read.Degrade(&agent.Component, readprompt.MissingDescription(p, agent).As(diag.Warning), "the model has only its name to go by")
-	}
-	readprompt.List(agent, agent.Summary)
-}
-
-// toolLimit reads an agent's list, which may have Copilot's names, Claude Code's, or the aliases for whole families.
-func toolLimit(value *syntax.Value) []plugin.Tool {
-	listed := tools.ParseAllowed(value)
-	if listed == nil {
-		return nil
-	}
-	limit := []plugin.Tool{}
-	for _, tool := range listed {
-		server, name, isMCP := strings.Cut(string(tool.Name), "/")
-		switch {
-		case isMCP:
-			limit = append(limit, plugin.MCPTool(server, name))
-		case aliased(tool.Name) != nil:
-			limit = append(limit, aliased(tool.Name)...)
-		default:
-			limit = append(limit, tool)
-		}
-	}
-	return limit
-}
-
-func aliased(name plugin.ToolName) []plugin.Tool {
-	switch name {
-	case "execute", "shell":
-		return plugin.BuiltIn(plugin.Bash)
-	case "read":
-		return plugin.BuiltIn(plugin.Read)
-	case plugin.Edit:
-		return plugin.BuiltIn(plugin.Edit, plugin.Write)
-	case "search":
-		return plugin.BuiltIn(plugin.Grep, plugin.Glob)
-	case "web":
-		return plugin.BuiltIn(plugin.WebFetch, plugin.WebSearch)
-	case "agent", "custom-agent", "Task":
-		return plugin.BuiltIn(plugin.AgentTool)
-	}
-	return nil
 }

@@ -87,7 +87,8 @@ func camelCaseEvents() []p.Event {
 		{Name: "userPromptSubmitted", Neutral: plugin.UserPromptSubmit, Fields: agent.And(p.At("prompt", p.Prompt))},
 		{Name: "preToolUse", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
 		{
-			Name: "permissionRequest", Neutral: plugin.PermissionRequest, Subject: p.ToolName, Fields: permissionFields(), Tools: permissionTools(),
+			Name: "permissionRequest", Neutral: plugin.PermissionRequest, Subject: p.ToolName,
+			Fields: permissionFields(), Tools: permissionTools(),
 		},
 		{Name: "postToolUse", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call, Tools: tools},
 		{
@@ -175,7 +176,8 @@ func hookTools(kind, text string) *p.Toolset {
 			{Name: "view", Neutral: plugin.Read, Arguments: map[string]string{"file_path": "path"}},
 			{Name: "create", Neutral: plugin.Write, Arguments: map[string]string{"file_path": "path", "content": "file_text"}},
 			{
-				Name: "edit", Neutral: plugin.Edit, Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"},
+				Name: "edit", Neutral: plugin.Edit,
+				Arguments: map[string]string{"file_path": "path", "old_string": "old_str", "new_string": "new_str"},
 			},
 			// GPT models have this instead of create and edit.
 			{Name: "apply_patch", Neutral: plugin.Write, Patch: p.Whole},

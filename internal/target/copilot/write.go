@@ -123,7 +123,8 @@ func writeLegacy(o *write.Output) {
 	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Command, plugin.Agent} {
 		writeprompt.PointAt(o, manifest, kind)
 	}
-	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return legacyServer(o, l) }); !own {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return legacyServer(o, l) })
+	if !own {
 		writeserver.PutFile(o, legacyServersPath, nil, all)
 		o.Point(manifest, "mcpServers", "./"+legacyServersPath)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/portable"
@@ -81,6 +80,9 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 	return plug
 }
 
+// nameAdvice says what validName accepts.
+const nameAdvice = "lower-case letters and digits, with hyphens or dots between"
+
 func validName(name string) bool {
 	return read.MadeOf(name, ".-") && name == strings.ToLower(name) && name == strings.Trim(name, ".-")
 }
@@ -91,7 +93,7 @@ func checkManifest(p *read.Pass, plug *plugin.Plugin) {
 		return
 	}
 	if !read.Each(reject, check.Required(p, manifest, "name", syntax.String)) && !validName(plug.Name) {
-		reject(check.BadName(p, manifest.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
+		reject(check.BadName(p, manifest.Get("name"), nameAdvice))
 	}
 	read.Each(func(f *diag.Finding) { f.As(diag.Warning).So("the marketplace and the plugin disagree") }, readmarket.NameMismatch(p, plug))
 	for _, key := range [...]string{
@@ -129,45 +131,3 @@ func readOptions(plug *plugin.Plugin) {
 
 // againstSchema is for what Cursor's schemas forbid, and its loader is reported to tolerate.
 func againstSchema(f *diag.Finding) { f.As(diag.Warning).So("Cursor's schema forbids it") }
-
-// sourceKinds are the kinds of source object that a marketplace entry may have.
-var sourceKinds = []string{"github", "url", "git-subdir"}
-
-// MarketplaceFiles implements target.Cataloguer.
-func (Target) MarketplaceFiles() (reads, own []string) {
-	return []string{marketplacePath}, []string{marketplacePath}
-}
-
-// ReadMarketplace implements target.Cataloguer.
-func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marketplace {
-	const maxPlugins = 500
-	m := readmarket.Open(p, root, file, check.SkipsBOM)
-	if len(m.Entries) > maxPlugins {
-		p.Report(rule.FieldValue, m.Fields.KeyAt("plugins"), "the marketplace lists more than %d plugins", maxPlugins).
-			As(diag.Warning).So("the docs allow no more")
-	}
-	for _, entry := range m.Entries {
-		refuse, source := readmarket.RejectingEntry(entry), entry.Fields.Get("source")
-		if !validName(entry.Name) {
-			refuse(check.BadName(p, entry.Fields.Get("name"), "lower-case letters and digits, with hyphens or dots between"))
-		}
-		if source.Has("path") && !source.Has("url") && !source.Has("repo") {
-			source = source.Get("path")
-		}
-		switch {
-		case source == nil:
-		case source.Kind == syntax.Object:
-			read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
-		case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
-		case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
-		case read.IsURL(source.Text):
-			entry.Remote = &plugin.Remote{URL: source.Text}
-			p.Report(rule.SourceInvalid, source.Span, "the source is a URL in a string").As(diag.Warning).
-				So("Cursor's schema allows it, but the loader in its SDK takes every string for a local path").
-				Help(`write {"source": "github", "repo": "OWNER/NAME"}, or let plugfest build write it`)
-		default:
-			readmarket.LocalSource(p, entry, readmarket.PluginRoot(m), source)
-		}
-	}
-	return m
-}

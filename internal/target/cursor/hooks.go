@@ -63,7 +63,8 @@ func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 		if file.IsDir() {
 			p.Report(rule.PathInvalid, declared.Span, "hooks names a folder").As(diag.Warning).So("the docs ask for a file").
 				Help("name its hooks.json")
-			if file = file.Child("hooks.json"); file == nil {
+			file = file.Child("hooks.json")
+			if file == nil {
 				continue
 			}
 		}
@@ -77,13 +78,16 @@ func readHooks(p *read.Pass, plug *plugin.Plugin, declared *syntax.Value) {
 
 func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 	events := root.Get("hooks")
-	if i := slices.IndexFunc(events.Fields(), func(m syntax.Member) bool { return hooks.Native(plugin.Event(m.Key)) != "" }); i >= 0 {
-		f := p.Report(rule.HookShape, events.Members[i].KeySpan, "the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
+	hasClaudeName := func(m syntax.Member) bool { return hooks.Native(plugin.Event(m.Key)) != "" }
+	if i := slices.IndexFunc(events.Fields(), hasClaudeName); i >= 0 {
+		f := p.Report(rule.HookShape, events.Members[i].KeySpan,
+			"the file has Claude Code's shape, but Cursor expects version 1, camelCase events and flat entries").
 			As(diag.Warning).Help("give Cursor its own file, as plugfest build does")
 		readClaudeShaped(plug, root, f)
 		return
 	}
-	if readhook.Wrapped(p, plug, &hooks, root) != nil && !root.Has("version") {
+	found := readhook.Wrapped(p, plug, &hooks, root)
+	if found != nil && !root.Has("version") {
 		check.Required(p, root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
 	}
 }

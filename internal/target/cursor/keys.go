@@ -41,7 +41,8 @@ var tables = keys.Tables{
 	Agent: keys.Table{
 		keys.Name, keys.Description, keys.Model,
 		keys.AllowedTools.Variant("readonly", keys.Switch, "keeps the agent from changing anything"),
-		keys.AllowedTools.Variant("permissionMode", keys.Text, "keeps the agent from changing anything, if it is readonly").ByDefault("default"),
+		keys.AllowedTools.Variant("permissionMode", keys.Text, "keeps the agent from changing anything, if it is readonly").
+			ByDefault("default"),
 		keys.Background.Spelt("is_background"),
 	},
 	Rule: keys.Table{

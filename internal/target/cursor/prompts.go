@@ -33,9 +33,9 @@ func readPrompts(p *read.Pass, plug *plugin.Plugin, fields *syntax.Value) {
 	readprompt.Skills(p, plug, skills, folders)
 	readprompt.RootSkill(p, plug, skills, !fields.Has("skills"))
 	for _, kind := range [...]plugin.Kind{plugin.Command, plugin.Agent, plugin.Rule} {
-		endings := []string{".md", ".mdc", ".markdown", ".txt"}
-		if kind != plugin.Command {
-			endings = endings[:3]
+		endings := []string{".md", ".mdc", ".markdown"}
+		if kind == plugin.Command {
+			endings = append(endings, ".txt")
 		}
 		for _, found := range locate.Files(p, places(p, plug, fields, string(kind)+"s"), endings...) {
 			plug.Prompts = append(plug.Prompts, readPrompt(p, kind, found))

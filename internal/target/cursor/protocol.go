@@ -79,8 +79,9 @@ func generalEvents() []p.Event {
 		},
 		{Name: "stop", Neutral: plugin.Stop, Fields: stop, Forms: followUp},
 		{
-			Name: "subagentStart", Neutral: plugin.SubagentStart, Subject: p.AgentType, Fields: sessionFields(p.At("subagent_id", p.AgentID), agentType),
-			Forms: []p.Form{p.Says(p.Refuse, "user_message", p.Const("permission", "deny"))}, Exits: p.Exit2(p.Refuse),
+			Name: "subagentStart", Neutral: plugin.SubagentStart, Subject: p.AgentType,
+			Fields: sessionFields(p.At("subagent_id", p.AgentID), agentType),
+			Forms:  []p.Form{p.Says(p.Refuse, "user_message", p.Const("permission", "deny"))}, Exits: p.Exit2(p.Refuse),
 		},
 		{
 			Name: "subagentStop", Neutral: plugin.SubagentStop, Subject: p.AgentType,

@@ -1,9 +1,7 @@
 package cursor
 
 import (
-	"cmp"
 	"path"
-	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -68,7 +66,8 @@ func (Target) Write(o *write.Output) {
 		o.Point(manifest, "hooks", "./"+hooksPath)
 	}
 	declared := manifest.Get("variables").Get("properties")
-	if all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l, declared) }); !own {
+	all, own := writeserver.Translate(o, func(l *writeserver.Launch) *syntax.Value { return server(o, l, declared) })
+	if !own {
 		rel := serversPath
 		if named := o.Patch.Get("mcpServers").Str(); named != "" && o.Files[path.Clean(named)] == nil && !tree.Escapes(named) {
 			rel = path.Clean(named)
@@ -105,29 +104,4 @@ func optionSchema(options []plugin.Option) *syntax.Value {
 		}
 	}
 	return syntax.NewObject().SetString("type", "object").Set("properties", properties).Set("required", required.OrNil())
-}
-
-// WriteMarketplace implements target.Cataloguer. It keeps to the keys of Cursor's schema, which are fewer than its docs allow.
-func (Target) WriteMarketplace(c *write.Catalogue) {
-	head := c.Head()
-	metadata := syntax.NewObject().SetString("description", c.Description).SetString("version", c.Version)
-	owner := cmp.Or(write.Person(head.Get("owner")), c.Owner).Pick("name", "email")
-	entries := c.Entries(syntax.NewString, remoteSource, func(_ write.Item, entry *syntax.Value) {
-		entry.Members = entry.Pick("name", "source", "description", "minClientVersions").Members
-	}, "description")
-	file := head.Pick("name").Set("owner", owner)
-	file.Set("metadata", syntax.Merge(metadata, head.Get("metadata")).OrNil())
-	c.Put(marketplacePath, file.Set("plugins", entries))
-}
-
-// remoteSource spells a remote as an object, since the SDK's loader takes any string for a local path.
-func remoteSource(remote *plugin.Remote) *syntax.Value {
-	source := write.GitSource(remote)
-	repo, onGitHub := strings.CutPrefix(write.GitURL(remote), "https://github.com/")
-	if source == nil || !onGitHub || remote.Path != "" {
-		return source
-	}
-	repo = strings.TrimSuffix(strings.TrimSuffix(repo, "/"), ".git")
-	return syntax.NewObject().SetString("source", "github").SetString("repo", repo).
-		SetString("ref", remote.Ref).SetString("sha", remote.SHA)
 }

@@ -91,21 +91,22 @@ func ReadManifest(p *read.Pass, plug *plugin.Plugin, bom check.BOM, versions ...
 	}
 }
 
-// SwitchedOff reports the parts of an older layout that a package's manifest
-// stops a client from reading. Each pair is a path and where it would be read.
-func SwitchedOff(p *read.Pass, plug *plugin.Plugin, pairs ...[2]string) {
-	for _, pair := range pairs {
-		if old := plug.Dir.Find(pair[0]); old != nil && (pair[1] == "" || plug.Dir.Find(pair[1]) == nil) {
-			f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", pair[0]).
-				So("nothing in it loads").
-				See(read.Opening(plug.Manifest), "the Agent Plugins manifest")
-			locate.MarkUnread(p, plug, pair[0], f)
-			f.Help("let plugfest build write each client its own layout")
-			if pair[1] != "" {
-				f.Help("move it to %s, or let plugfest build write each client its own layout", pair[1])
-			}
-		}
+// SwitchedOff reports a part of an older layout that a package's manifest stops a client from reading.
+// instead is where a package has that part, or "" if it has no place for it.
+func SwitchedOff(p *read.Pass, plug *plugin.Plugin, rel, instead string) {
+	old := plug.Dir.Find(rel)
+	if old == nil || instead != "" && plug.Dir.Find(instead) != nil {
+		return
 	}
+	advice := "let plugfest build write each client its own layout"
+	if instead != "" {
+		advice = "move it to " + instead + ", or " + advice
+	}
+	f := p.Report(rule.Shadowed, old.At(), "the Agent Plugins manifest at the root switches off %s", rel).
+		So("nothing in it loads").
+		See(read.Opening(plug.Manifest), "the Agent Plugins manifest")
+	locate.MarkUnread(p, plug, rel, f)
+	f.Help("%s", advice)
 }
 
 // Manifest returns a package's plugin.json: the author's own, or one made from the metadata.

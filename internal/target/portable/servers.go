@@ -43,13 +43,12 @@ func ReadServers(p *read.Pass, plug *plugin.Plugin, d *readserver.Dialect) {
 		return
 	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(plug.Manifest.Get("$schema").Str(), schemaHost), "/")
-	faults := []*diag.Finding{
-		fault, check.Required(p, root, "$schema", syntax.String), check.OneOf(p, root, "$schema",
-			schemaID(cmp.Or(version, Version), "mcp")),
+	schema := schemaID(cmp.Or(version, Version), "mcp")
+	missing := check.Required(p, root, "$schema", syntax.String)
+	if missing != nil {
+		missing.Help(`add "$schema": %q`, schema)
 	}
-	if faults[1] != nil {
-		faults[1].Help(`add "$schema": %q`, schemaID(cmp.Or(version, Version), "mcp"))
-	}
+	faults := []*diag.Finding{fault, missing, check.OneOf(p, root, "$schema", schema)}
 	if root.Has("mcpServers") {
 		faults = append(faults, check.Closed(p, root, "$schema", "mcpServers")...)
 	} else {

@@ -127,7 +127,7 @@ func reportExtra(o *write.Output, l *writeserver.Launch, m syntax.Member) {
 	o.Degrade(&l.Component, r, m.KeySpan, "a package's server cannot have the key %s", read.Quoted(m.Key)).So("the key is left out")
 }
 
-// reportFolder reports that a server does not start in the user's project. Where the client has a way, that counts as a loss.
+// reportFolder reports that a server does not start in the user's project. That is a note, unless another layout would avoid it.
 func reportFolder(o *write.Output, l *writeserver.Launch, style ServerStyle) {
 	const (
 		cause  = "a package's server starts in the plugin's folder"

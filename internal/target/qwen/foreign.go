@@ -40,7 +40,10 @@ func (r *reader) readPackage() {
 	readprompt.Skills(r.Pass, r.plug, packageSkills, r.places("skills"))
 	readprompt.RootSkill(r.Pass, r.plug, packageSkills, false)
 	portable.ReadServers(r.Pass, r.plug, &packageServers)
-	portable.SwitchedOff(r.Pass, r.plug, [2]string{manifestPath}, [2]string{"agents"}, [2]string{"commands"}, [2]string{hooksPath})
+	portable.SwitchedOff(r.Pass, r.plug, manifestPath, "")
+	portable.SwitchedOff(r.Pass, r.plug, "agents", "")
+	portable.SwitchedOff(r.Pass, r.plug, "commands", "")
+	portable.SwitchedOff(r.Pass, r.plug, hooksPath, "")
 }
 
 // readPackageSkill holds a skill to the Agent Skills specification, with Qwen Code's own way to read frontmatter.

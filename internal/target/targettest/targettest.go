@@ -90,7 +90,7 @@ func (tb Table) Row(name string, files Files, shows, finds string) {
 		tb.With(files).base.Write(t, dir)
 		var shown, found []string
 		for _, c := range Inspect(t, dir, tb.target) {
-			row := c.Kind + " " + c.Name + " " + State(c)
+			row := c.Kind + " " + c.Name + " " + state(c)
 			if strings.Contains(shows, row+" = ") {
 				row += " = " + c.Description
 			}
@@ -131,8 +131,8 @@ func sameSet(got []string, want string) bool {
 	return strings.Join(slices.Sorted(slices.Values(got)), "; ") == strings.Join(wanted, "; ")
 }
 
-// State returns a component's state, as rows give it.
-func State(c inspect.Component) string {
+// state returns a component's state, as rows give it.
+func state(c inspect.Component) string {
 	if c.Status == "loaded" && c.Listed {
 		return "listed"
 	}

@@ -68,7 +68,8 @@ func intoBatches(market client.Marketplace) []batch {
 			batches = append(batches, batch{})
 		}
 		last := &batches[len(batches)-1]
-		last.plugins, open = append(last.plugins, name), fits
+		last.plugins = append(last.plugins, name)
+		open = fits
 		if len(last.plugins) == smallestBundle {
 			last.bundle = fmt.Sprint("bundle-", len(batches))
 		}
@@ -80,7 +81,8 @@ func intoBatches(market client.Marketplace) []batch {
 // A dependency is always enabled, and so are its own. A fault that is plain to see would only fail the bundle.
 func fitsBundle(root string, listing *syntax.Value, name string) bool {
 	isSpecial := func(v *syntax.Value) bool { return v.Has("defaultEnabled") || v.Has("dependencies") }
-	entries := slices.DeleteFunc(slices.Clone(listing.Get("plugins").List()), func(e *syntax.Value) bool { return e.Get("name").Str() != name })
+	isOther := func(entry *syntax.Value) bool { return entry.Get("name").Str() != name }
+	entries := slices.DeleteFunc(slices.Clone(listing.Get("plugins").List()), isOther)
 	if len(entries) != 1 || isSpecial(entries[0]) || listing.Get("metadata").Has("pluginRoot") {
 		return false
 	}

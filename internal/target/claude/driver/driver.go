@@ -1,4 +1,4 @@
-// Package driver works the real Claude Code.
+// Package driver runs the real Claude Code.
 package driver
 
 import (
@@ -15,7 +15,7 @@ import (
 
 // Driver implements client.Driver and client.Validator.
 type Driver struct {
-	Frontmatter syntax.Dialect // how Claude reads a skill's
+	Frontmatter syntax.Dialect // how Claude reads a skill's frontmatter
 }
 
 // Info describes Claude Code.
@@ -84,7 +84,8 @@ func (d Driver) Observe(ctx context.Context, s *client.Session, turn client.Turn
 	}, turn.Env...)
 	prompt := typed(turn)
 	err := s.Converse(ctx, turn, seen, prompt, args...)
-	readEvents(seen, readLog(seen, log))
+	serverErrors := readLog(seen, log)
+	readEvents(seen, serverErrors)
 	return err
 }
 

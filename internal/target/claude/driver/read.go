@@ -90,7 +90,8 @@ func readSkills(seen *client.Observation, init event) {
 		if entry, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "- "); ok {
 			id, description, _ := strings.Cut(entry, ": ")
 			id, _, _ = strings.Cut(id, " (")
-			listed[id], ids = description, append(ids, id)
+			listed[id] = description
+			ids = append(ids, id)
 		}
 	}
 	slices.Sort(ids)

@@ -31,7 +31,9 @@ func (Driver) Validate(ctx context.Context, s *client.Session, dir string) ([]cl
 	var verdicts []client.Verdict
 	for _, f := range append([]file{report.Manifest}, report.Contents...) {
 		for i, finding := range append(f.Errors, f.Warnings...) {
-			verdicts = append(verdicts, client.Verdict{File: cmp.Or(f.File, dir), Field: finding.Path, Message: finding.Message, Warning: i >= len(f.Errors)})
+			verdicts = append(verdicts, client.Verdict{
+				File: cmp.Or(f.File, dir), Field: finding.Path, Message: finding.Message, Warning: i >= len(f.Errors),
+			})
 		}
 	}
 	if !report.Success && len(verdicts) == 0 {

@@ -31,7 +31,8 @@ func (d Driver) signIn(t *client.Trial) (*syntax.Value, error) {
 	}
 	dir := account.Folder("CODEX_HOME", ".codex")
 	own, err := readConfig(filepath.Join(dir, "config.toml"))
-	if err = errors.Join(err, t.LinkLogin(filepath.Join(dir, "auth.json"), ".codex/auth.json")); err != nil {
+	err = errors.Join(err, t.LinkLogin(filepath.Join(dir, "auth.json"), ".codex/auth.json"))
+	if err != nil {
 		return nil, err
 	}
 	if id := own.Get("model_provider").Str(); id != "" && id != "openai" {

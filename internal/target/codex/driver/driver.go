@@ -1,4 +1,4 @@
-// Package driver works the real Codex CLI.
+// Package driver runs the real Codex CLI.
 package driver
 
 import (

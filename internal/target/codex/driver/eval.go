@@ -63,7 +63,8 @@ func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, er
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		for ctx.Err() == nil {
-			if time.Sleep(rolloutPoll); record.follow() {
+			time.Sleep(rolloutPoll)
+			if record.follow() {
 				stop(client.ErrEnough)
 			}
 		}

@@ -69,11 +69,11 @@ func suitsServer(s *client.Session, markets []client.Marketplace) bool {
 	if s.Options.RunCode && s.Options.NoIsolation {
 		return false // an install through the server may go on to sign in to a plugin's remote MCP servers
 	}
-	saved := len(markets)
+	commandsSaved := len(markets)
 	for _, market := range markets {
-		saved += len(market.Plugins)
+		commandsSaved += len(market.Plugins)
 	}
-	return saved > serverCost
+	return commandsSaved > serverCost
 }
 
 func installServer(s *client.Session) client.InstallServer {

@@ -52,7 +52,8 @@ func (r *rollout) follow() bool {
 	lines := string(added[:strings.LastIndexByte(string(added), '\n')+1])
 	r.offset += int64(len(lines))
 	for event := range client.Events[rolloutEvent](lines) {
-		if r.read(event); r.done {
+		r.read(event)
+		if r.done {
 			break
 		}
 	}
@@ -64,7 +65,8 @@ func (r *rollout) read(event rolloutEvent) {
 	case event.Type == "turn_context":
 		r.Model = item.Model
 	case item.Type == "task_complete":
-		if r.done = true; item.Error != nil {
+		r.done = true
+		if item.Error != nil {
 			r.err = client.ModelFailure(item.Error.Message)
 		}
 	case item.Type == "message" && item.Role == "user": // a prompt that names $skill brings its text along
@@ -72,19 +74,31 @@ func (r *rollout) read(event rolloutEvent) {
 	case item.Type == "function_call", item.Type == "custom_tool_call":
 		r.pending++
 	case item.Type == "function_call_output", item.Type == "custom_tool_call_output":
-		if output := string(item.Output); !r.findMarks(output) && strings.Contains(output, "bwrap: ") {
-			r.done, r.err = true, errors.New("the sandbox in which Codex reads skills does not start here: bwrap: "+client.Between(output, "bwrap: ", `\n`))
-		} else if r.pending--; r.pending == 0 {
-			r.finished++
-			r.done = r.finished >= r.turns
-		}
+		r.readResult(string(item.Output))
 	}
 }
 
+// readResult takes the output of one call. The last one that is pending ends the turn.
+func (r *rollout) readResult(output string) {
+	loaded := r.findMarks(output)
+	if !loaded && strings.Contains(output, "bwrap: ") {
+		r.done = true
+		r.err = errors.New("the sandbox in which Codex reads skills does not start here: bwrap: " + client.Between(output, "bwrap: ", `\n`))
+		return
+	}
+	r.pending--
+	if r.pending == 0 {
+		r.finished++
+		r.done = r.finished >= r.turns
+	}
+}
+
+// findMarks records a load for each skill whose mark is in the text.
 func (r *rollout) findMarks(text string) (found bool) {
 	for i, file := range r.skills {
 		if strings.Contains(text, mark(i)) {
-			r.Loads, found = append(r.Loads, client.Load{Turn: r.finished + 1, Dir: filepath.Dir(file)}), true
+			r.Loads = append(r.Loads, client.Load{Turn: r.finished + 1, Dir: filepath.Dir(file)})
+			found = true
 		}
 	}
 	return found

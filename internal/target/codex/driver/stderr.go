@@ -48,9 +48,14 @@ func (l serverLog) read(seen *client.Observation, message string) {
 		if !slices.Contains(l.stderr[command], text) { // a failed server is started again
 			l.stderr[command] = append(l.stderr[command], text)
 		}
-	} else if plugin := seen.Mentioned(message); plugin != "" && !strings.HasPrefix(message, "failed to load skill") && !strings.Contains(message, "PreToolUse hook") {
+	} else if plugin := seen.Mentioned(message); plugin != "" && !isReportedElsewhere(message) {
 		seen.Complain("log", plugin, message)
 	}
+}
+
+// isReportedElsewhere knows the messages about broken skills and refused calls, which the skill list and the transcript have too.
+func isReportedElsewhere(message string) bool {
+	return strings.HasPrefix(message, "failed to load skill") || strings.Contains(message, "PreToolUse hook")
 }
 
 func readServers(ctx context.Context, s *client.Session, seen *client.Observation, log serverLog) error {

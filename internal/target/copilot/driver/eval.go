@@ -60,7 +60,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	out, err := t.Exec(ctx, args, env, func(line string) {
-		if reader.read(line); reader.done {
+		reader.read(line)
+		if reader.done {
 			stop(client.ErrEnough)
 		}
 	})
