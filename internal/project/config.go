@@ -65,7 +65,10 @@ func Load(dir string, vocabulary *Vocabulary) (*Config, []*diag.Finding) {
 	path := filepath.Join(dir, FileName)
 	file, err := syntax.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return &Config{Dir: dir}, nil
+		if _, err := os.Lstat(path); err != nil {
+			return &Config{Dir: dir}, nil
+		}
+		err = errors.New("it is a link that leads nowhere")
 	}
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
