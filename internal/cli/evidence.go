@@ -88,10 +88,11 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 		defer stop()
 		err = errors.Join(err, withWayOut(report.Verify(ctx, targets, opts)))
 	}
-	if err = errors.Join(err, a.writeEvidence(report, f, calendar)); err == nil && report.Failed() {
-		return errFindings
+	err = errors.Join(err, a.writeEvidence(report, f, calendar))
+	if err == nil && !report.Failed() && report.HasChanges() {
+		a.tell("Only newer targets have facts that changed, which count once they are named with --target.")
 	}
-	return err
+	return orFindings(err, report.Failed())
 }
 
 func (a *app) verifyOptions(f *evidenceFlags, config *project.Config) (opts evidence.VerifyOptions, err error) {

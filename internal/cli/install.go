@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,13 +71,19 @@ func (a *app) installCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		mayLack := asked == nil || slices.Contains(*flags.targets, "all")
-		names, err := findClients(pathArgument(args), asked, mayLack, opts)
+		dir := pathArgument(args)
+		config, _ := project.Load(dir, known.Vocabulary()) // the build reports its faults
+		if asked == nil {
+			asked = build.DefaultTargets(dir, config)
+		}
+		named := slices.Concat(*flags.targets, slices.Collect(maps.Keys(opts.Programs)))
+		opts.Programs, err = findClients(asked, named, opts)
 		if err != nil {
 			return err
 		}
-		opts.Force, building.planning.Implied = *force, impliedNames(*flags.targets)
-		building.targets, building.outDir, building.planning.WorkingCopy = &names, opts.Store.Dir, opts.Store.Marketplace
+		opts.Force, opts.Spared = *force, known.Spared(config, named)
+		building.targets, building.outDir = new(slices.Collect(maps.Keys(opts.Programs))), opts.Store.Dir
+		building.planning.Implied, building.planning.WorkingCopy = impliedNames(named), opts.Store.Marketplace
 		use := func(ctx context.Context, result *build.Result) error { return a.install(ctx, result, opts) }
 		if *watch {
 			return a.watchBuild(c, args, building, use)
@@ -92,39 +99,34 @@ func (a *app) installCommand() *cobra.Command {
 	return command
 }
 
-// findClients leaves in opts the programs of the clients to install in, and returns their targets.
-// Those are the ones asked for, or else those of the project's targets that this machine has.
-func findClients(dir string, asked []string, mayLack bool, opts install.Options) (names []string, err error) {
-	config, _ := project.Load(dir, known.Vocabulary()) // the build reports its faults
-	defaults := build.DefaultTargets(dir, config)
+// findClients returns the programs of the wanted targets that this machine has. One that the user has named must be there.
+func findClients(wanted, named []string, opts install.Options) (map[string]string, error) {
+	programs := map[string]string{}
 	var missing []string
 	for _, name := range install.Names() {
-		given := opts.Programs[name]
-		delete(opts.Programs, name)
-		wanted := slices.Contains(asked, name) || asked == nil && slices.Contains(defaults, name)
-		if !wanted {
+		if !slices.Contains(wanted, name) {
 			continue
 		}
-		program, err := install.Find(name, given)
-		if errors.Is(err, client.ErrNotInstalled) && mayLack {
+		program, err := install.Find(name, opts.Programs[name])
+		switch {
+		case errors.Is(err, client.ErrNotInstalled) && !slices.Contains(named, name):
 			missing = append(missing, name)
-			continue
-		}
-		if err != nil {
+		case err != nil:
 			return nil, err
+		default:
+			programs[name] = program
 		}
-		names, opts.Programs[name] = append(names, name), program
 	}
 	switch {
-	case names == nil && missing == nil:
+	case len(programs) == 0 && missing == nil:
 		return nil, fmt.Errorf("none of the project's targets can be installed; choose from %s with --target",
 			strings.Join(install.Names(), ", "))
-	case names == nil:
+	case len(programs) == 0:
 		return nil, fmt.Errorf("no client is on PATH; looked for %s", strings.Join(missing, ", "))
 	case missing != nil:
 		opts.Print("Not on PATH, so passed over: " + strings.Join(missing, ", ") + ".")
 	}
-	return names, nil
+	return programs, nil
 }
 
 func (a *app) install(ctx context.Context, result *build.Result, opts install.Options) error {

@@ -55,7 +55,7 @@ func (a *app) report(path string, flags *reportFlags) error {
 		return err
 	}
 	relaxCollector()
-	planned, err := build.Plan(build.Options{Path: path, Targets: targets, KeepTranslations: true})
+	planned, err := build.Plan(build.Options{Path: path, Targets: targets, Implied: impliedNames(*flags.targets), KeepTranslations: true})
 	if err != nil {
 		return err
 	}

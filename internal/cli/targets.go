@@ -27,12 +27,18 @@ func chosenNames(given, known []string) ([]string, error) {
 		if name == "all" || slices.Contains(known, name) {
 			continue
 		}
+		if all.Named(name) != nil {
+			return nil, usagef("this command does not work with the target %s; choose from %s", name, strings.Join(known, ", "))
+		}
 		if near := diag.Nearest(name, known); near != "" {
 			return nil, usagef("there is no target %q; did you mean %s?", name, near)
 		}
 		return nil, usagef("there is no target %q; choose from %s", name, strings.Join(known, ", "))
 	}
-	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !slices.Contains(given, name) && !slices.Contains(given, "all") }), nil
+	if slices.Contains(given, "all") {
+		given = known
+	}
+	return slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !slices.Contains(given, name) }), nil
 }
 
 // impliedNames returns the clients that --target does not spell out.

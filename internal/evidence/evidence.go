@@ -4,6 +4,7 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/plugfest/plugfest/internal/gate"
@@ -105,16 +106,15 @@ func List(facts []*fact.Fact) *Report {
 	return report
 }
 
-// Failed reports whether a date is not fresh, or a fact has changed.
+// Failed reports whether a date is not fresh, or a fact has changed for a target that is not spared.
 func (r *Report) Failed() bool {
-	failed := false
-	for _, f := range r.Facts {
-		failed = failed || f.Freshness.fails() || f.Result == Changed && !r.spared.Has(f.Target)
-	}
-	for _, s := range r.Sources {
-		failed = failed || s.Freshness.fails()
-	}
-	return failed
+	fails := func(f Fact) bool { return f.Freshness.fails() || f.Result == Changed && !r.spared.Has(f.Target) }
+	return slices.ContainsFunc(r.Facts, fails) || slices.ContainsFunc(r.Sources, func(s Source) bool { return s.Freshness.fails() })
+}
+
+// HasChanges reports whether a fact has changed, for any target.
+func (r *Report) HasChanges() bool {
+	return slices.ContainsFunc(r.Facts, func(f Fact) bool { return f.Result == Changed })
 }
 
 // A Calendar judges dates.

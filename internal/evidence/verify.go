@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,28 +39,25 @@ func (r *Report) Verify(ctx context.Context, targets []target.Target, opts Verif
 		Client
 		err error
 	}
-	var errs []error
-	ran := false
-	for _, done := range parallel.Map(targets, func(t target.Target) run {
-		c := Client{Target: t.Info().Name}
+	runs := parallel.Map(targets, func(t target.Target) run {
 		version, err := r.verifyTarget(ctx, t, opts)
-		if c.Version = version; err != nil {
-			c.Skipped = err.Error()
+		return run{Client{Target: t.Info().Name, Version: version}, err}
+	})
+	var failures error
+	for _, done := range runs {
+		if done.err != nil {
+			done.Skipped = done.err.Error()
 		}
-		return run{c, err}
-	}) {
-		r.Clients, ran = append(r.Clients, done.Client), ran || done.err == nil
-		if opts.Spared.Has(done.Target) {
-			continue
-		}
-		if opts.Required || !errors.Is(done.err, client.ErrNotInstalled) && !errors.Is(done.err, errNoClient) {
-			errs = append(errs, done.err)
+		r.Clients = append(r.Clients, done.Client)
+		isAbsent := errors.Is(done.err, client.ErrNotInstalled) || errors.Is(done.err, errNoClient)
+		if !opts.Spared.Has(done.Target) && (opts.Required || !isAbsent) {
+			failures = errors.Join(failures, done.err)
 		}
 	}
-	if err := errors.Join(errs...); err != nil || ran {
-		return err
+	if failures == nil && !slices.ContainsFunc(runs, func(done run) bool { return done.err == nil }) {
+		return errors.New("no client could be run, so nothing was verified")
 	}
-	return errors.New("no client is installed, so nothing was verified")
+	return cmp.Or(failures, context.Cause(ctx))
 }
 
 var errNoClient = errors.New("has no client that plugfest can run")

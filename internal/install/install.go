@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/build"
+	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/target"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	DryRun   bool
 	// Force removes another copy of a plugin to make room.
 	Force bool
+	// Spared are installed in if they can be, but fail nothing.
+	Spared gate.Spared
 	// Print gets each command before it runs, and each outcome.
 	Print func(line string)
 }
@@ -57,25 +60,44 @@ func Install(ctx context.Context, result *build.Result, opts Options) error {
 	if result.Failed() {
 		return ErrRefused
 	}
-	var failures error
-	refused := false
+	var outcomes []outcome
 	for _, name := range Names() {
 		if opts.Programs[name] == "" || ctx.Err() != nil {
 			continue
 		}
 		run := &installation{userClient: opts.client(name, opts.Programs[name]), record: rec, plugins: builtFor(result, name)}
 		run.rebuilt = slices.ContainsFunc(applied.Changes, func(change output.Change) bool { return change.Target == name })
-		err := run.install(ctx)
-		if errors.Is(err, ErrRefused) {
-			refused = true
-		} else {
-			failures = errors.Join(failures, err)
+		outcomes = append(outcomes, outcome{run.userClient, run.install(ctx)})
+	}
+	return cmp.Or(opts.verdict(outcomes), ctx.Err())
+}
+
+// An outcome is how the install ended in one client.
+type outcome struct {
+	client *userClient
+	err    error
+}
+
+// verdict joins the failures that count. It only prints those of spared clients, unless there is no other outcome to go by.
+func (o *Options) verdict(outcomes []outcome) error {
+	maySpare := slices.ContainsFunc(outcomes, func(done outcome) bool { return done.err == nil || !o.Spared.Has(done.client.name) })
+	var failures, refusal error
+	for _, done := range outcomes {
+		refused := errors.Is(done.err, ErrRefused)
+		switch {
+		case done.err == nil:
+		case maySpare && o.Spared.Has(done.client.name):
+			if !refused {
+				done.client.say("%v", done.err)
+			}
+			done.client.say("it is a newer target, so that fails the command only with --target %s", done.client.name)
+		case refused:
+			refusal = ErrRefused
+		default:
+			failures = errors.Join(failures, done.err)
 		}
 	}
-	if failures == nil && refused {
-		return ErrRefused
-	}
-	return cmp.Or(failures, ctx.Err())
+	return cmp.Or(failures, refusal)
 }
 
 func builtFor(result *build.Result, name string) (plugins []Plugin) {
@@ -147,7 +169,9 @@ func (n *installation) change(ctx context.Context, present, rivals []target.Pres
 		}
 	}
 	for _, p := range n.plugins {
-		i := slices.IndexFunc(present, func(other target.Present) bool { return other.Name == p.Name && n.owns(other) && !other.Disabled })
+		i := slices.IndexFunc(present, func(other target.Present) bool {
+			return other.Name == p.Name && n.owns(other) && !other.Disabled
+		})
 		var installed *target.Present
 		if i >= 0 {
 			installed = &present[i]
