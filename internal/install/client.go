@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -89,9 +91,25 @@ func (c *userClient) remove(ctx context.Context, id string, flags ...string) err
 	}
 	edited, err := c.Settings.Without(id)
 	for file, text := range edited {
-		err = errors.Join(err, atomicfile.Edit(file, text, 0o600))
+		err = errors.Join(err, rewriteSettings(file, text))
 	}
 	return err
+}
+
+// rewriteSettings keeps a file's mode, and any link to it: people often link their settings into a repository.
+func rewriteSettings(name string, text []byte) error {
+	file, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Edit(file, text, info.Mode()); err != nil {
+		return fmt.Errorf("write %s: %w", name, err)
+	}
+	return nil
 }
 
 // operand returns what Add is given for a plugin of the working copy.
@@ -107,7 +125,7 @@ func (c *userClient) owns(p target.Present) bool {
 	if c.Marketplaces != nil {
 		return strings.HasSuffix(p.ID, "@"+c.Store.Marketplace)
 	}
-	return p.Source == c.root || strings.HasPrefix(p.Source, c.root+separator)
+	return p.Source == c.root || strings.HasPrefix(p.Source, c.root+string(filepath.Separator))
 }
 
 // present asks the client what it has. A dry run starts no client, and goes by the record.

@@ -136,7 +136,5 @@ func digestOf(dir string) (string, error) {
 	return fmt.Sprintf("%x", sum.Sum(nil)[:8]), err
 }
 
-const separator = string(filepath.Separator)
-
 // rootOf returns the folder that a target is built into.
 func (s *Store) rootOf(target string) string { return filepath.Join(s.Dir, target) }

@@ -41,8 +41,9 @@ func Uninstall(ctx context.Context, names []string, opts Options) error {
 
 func (o *Options) uninstall(ctx context.Context, name string, rec *record) error {
 	known := rec.Clients[name]
-	program, err := Find(name, cmp.Or(o.Programs[name], known.Program))
-	if err != nil {
+	given := o.Programs[name]
+	program, err := Find(name, cmp.Or(given, known.Program))
+	if err != nil && given == "" {
 		program, err = Find(name, "") // it may have moved with an update
 	}
 	if err != nil {
