@@ -15,7 +15,9 @@ import (
 const corpusFault = "pptx-deck-creation/.claude-plugin/plugin.json"
 
 func TestCorpusBuildsAndValidates(t *testing.T) {
-	for _, name := range []string{"claude-official", "copilot-plugins", "cursor-plugins", "glean-cursor", "openai-plugins", "superpowers", "wshobson-agents"} {
+	for _, name := range []string{
+		"claude-official", "copilot-plugins", "cursor-plugins", "glean-cursor", "openai-plugins", "superpowers", "wshobson-agents",
+	} {
 		t.Run(name, func(t *testing.T) {
 			source, out := filepath.Join(testenv.Unpack(t, "corpus/"+name+".tar.gz"), name), t.TempDir()
 			want := 0
@@ -68,7 +70,8 @@ func checkOfficialSchemas(t *testing.T, out string) {
 			if err == nil {
 				err = schema.Validate(withPlainSources(document))
 			}
-			if checked++; err != nil {
+			checked++
+			if err != nil {
 				t.Errorf("%s: %v", file, err)
 			}
 		}

@@ -16,7 +16,8 @@ import (
 )
 
 const lingeringManifest = `{"pluginId": "example.x", "version": "1.0.0", "contractVersion": "0.1.0", "name": "X",
-"features": [{"id": "x", "name": "X", "resources": [], "capabilities": ["onMessage"]}], "runtime": {"transport": "stdio", "entrypoint": "p.mjs"}}`
+"features": [{"id": "x", "name": "X", "resources": [], "capabilities": ["onMessage"]}],
+"runtime": {"transport": "stdio", "entrypoint": "p.mjs"}}`
 
 // The plugin and a child of it hold a pipe open for a minute, whatever becomes of their input.
 const lingeringPlugin = `import fs from "node:fs"; import {spawn} from "node:child_process";
@@ -33,20 +34,14 @@ func TestThePluginEndsWithItsHost(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			writeFiles(t, dir, map[string]string{"p/manifest.json": lingeringManifest, "p/p.mjs": lingeringPlugin})
-			must := func(err error) {
-				t.Helper()
-				if err != nil {
-					t.Fatal(err)
-				}
-			}
-			must(syscall.Mkfifo(filepath.Join(dir, "alive"), 0o600))
+			must(t, syscall.Mkfifo(filepath.Join(dir, "alive"), 0o600))
 			alive, err := os.OpenFile(filepath.Join(dir, "alive"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-			must(err)
+			must(t, err)
 			defer alive.Close()
 			host := asProgram(t, dir, "host", "run", "p")
 			transcript, err := host.StdoutPipe()
-			must(err)
-			must(host.Start())
+			must(t, err)
+			must(t, host.Start())
 			lines := bufio.NewScanner(transcript)
 			for !strings.Contains(lines.Text(), "lingering") {
 				if !lines.Scan() {
@@ -54,9 +49,9 @@ func TestThePluginEndsWithItsHost(t *testing.T) {
 				}
 			}
 
-			must(host.Process.Signal(signal))
+			must(t, host.Process.Signal(signal))
 			_ = host.Wait() // any exit will do
-			must(alive.SetReadDeadline(time.Now().Add(20 * time.Second)))
+			must(t, alive.SetReadDeadline(time.Now().Add(20*time.Second)))
 			if _, err := io.ReadAll(alive); err != nil {
 				t.Errorf("the plugin or its child outlived the host: %v", err)
 			}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,25 +9,16 @@ import (
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
-// sizesIn returns the size of each file below a folder, by its path from there.
-func sizesIn(t *testing.T, dir string) (sizes map[string]int64, total int64) {
+// sizesIn returns the files below a folder, and their size in all.
+func sizesIn(t *testing.T, dir string) (files []string, total int64) {
 	t.Helper()
-	sizes = map[string]int64{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		info, err := entry.Info()
-		if err == nil {
-			sizes[name] = info.Size()
-			total += info.Size()
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
+	files = filesIn(t, dir)
+	for _, rel := range files {
+		info, err := os.Lstat(filepath.Join(dir, rel))
+		must(t, err)
+		total += info.Size()
 	}
-	return sizes, total
+	return files, total
 }
 
 func TestCorpusBuildsInPlaceAndCleansUp(t *testing.T) {
@@ -62,20 +52,12 @@ func TestCorpusBuildsInPlaceAndCleansUp(t *testing.T) {
 func TestInPlaceALongAgentIsNotRepeatedForCodex(t *testing.T) {
 	dir := t.TempDir()
 	instructions := strings.Repeat("Review every line.\n", 200)
-	for name, text := range map[string]string{
+	writeFiles(t, dir, map[string]string{
 		".claude-plugin/plugin.json": `{"name": "demo"}`,
 		"data.txt":                   "",
 		"agents/long.md":             "---\nname: long\ndescription: Reviews.\ntools: Read\n---\n" + instructions,
 		"agents/changed.md":          "---\nname: changed\ndescription: Reviews.\n---\nRead ${CLAUDE_PLUGIN_ROOT}/data.txt.\n" + instructions,
-	} {
-		file := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	runJSON(t, "build", dir, "--layout", "in-place", "--target", "codex")
 	long := readFile(t, filepath.Join(dir, ".codex-skills/long/SKILL.md"))
 	refers := strings.Contains(long, "`../../agents/long.md`") && !strings.Contains(long, "every line")

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,21 +16,14 @@ import (
 
 // These tests run the real process, which TestMain has put on PATH.
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // writeSource makes one of two versions of a plugin, which share only half of their skills.
 func writeSource(t *testing.T, version int) string {
 	dir := filepath.Join(t.TempDir(), "demo")
 	for i := range 40 {
 		name := fmt.Sprint("skill-", i+20*version)
-		must(t, os.MkdirAll(filepath.Join(dir, "skills", name), 0o755))
-		text := fmt.Sprintf("---\nname: %s\ndescription: Version %d.\n---\n%s", name, version, strings.Repeat("Some text.\n", 10+2000*(i/39)))
-		must(t, os.WriteFile(filepath.Join(dir, "skills", name, "SKILL.md"), []byte(text), 0o644))
+		body := strings.Repeat("Some text.\n", 10+2000*(i/39)) // the last skill is large
+		text := fmt.Sprintf("---\nname: %s\ndescription: Version %d.\n---\n%s", name, version, body)
+		writeFiles(t, dir, map[string]string{"skills/" + name + "/SKILL.md": text})
 	}
 	return dir
 }
@@ -49,7 +41,8 @@ func run(t *testing.T, want int, args ...string) string {
 func contents(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if files[path] = "folder"; err == nil && !entry.IsDir() {
+		files[path] = "folder"
+		if err == nil && !entry.IsDir() {
 			data, err := os.ReadFile(filepath.Join(dir, path))
 			files[path] = string(data)
 			return err
@@ -75,7 +68,10 @@ func TestAKilledBuildIsMendedByTheNext(t *testing.T) {
 	sources, clean := twoVersions(t)
 	out, interrupted := t.TempDir(), 0
 	// Each sign shows that the build has reached a step: staging, deleting, or moving files in.
-	signs := []string{"claude/.plugfest/staging", "cursor/.plugfest/staging/5", "!antigravity/demo/skills/skill-0", "claude/plugins/demo/skills/skill-40"}
+	signs := []string{
+		"claude/.plugfest/staging", "cursor/.plugfest/staging/5",
+		"!antigravity/demo/skills/skill-0", "claude/plugins/demo/skills/skill-40",
+	}
 	for round := 0; round < len(signs) || interrupted < 2; round++ {
 		if round == 40 {
 			t.Fatal("the builds all ended before they could be killed")
@@ -105,7 +101,8 @@ func TestAKilledBuildIsMendedByTheNext(t *testing.T) {
 			run(t, 1, "plugfest", "diff", sources[1], "--out-dir", out)
 		}
 		next := round / 2 % 2
-		if run(t, 0, "plugfest", "build", sources[next], "--out-dir", out); !maps.Equal(contents(t, out), clean[next]) {
+		run(t, 0, "plugfest", "build", sources[next], "--out-dir", out)
+		if !maps.Equal(contents(t, out), clean[next]) {
 			t.Fatalf("after a kill at %s, the next build differs from a clean one", sign)
 		}
 	}
@@ -120,29 +117,4 @@ func TestARefusedWriteLeavesTheOutputAsItWas(t *testing.T) {
 	if !strings.Contains(complaint, "file too large") || !maps.Equal(contents(t, out), clean[0]) {
 		t.Errorf("the output changed, or the cause is missing from %q", complaint)
 	}
-}
-
-func TestWatch(t *testing.T) {
-	t.Parallel()
-	source := writeSource(t, 0)
-	watcher := exec.CommandContext(t.Context(), "plugfest", "build", source, "--watch", "--target", "gemini")
-	progress, err := watcher.StderrPipe()
-	must(t, err)
-	must(t, watcher.Start())
-	defer time.AfterFunc(time.Minute, func() { _ = watcher.Process.Kill() }).Stop()
-	builds := bufio.NewScanner(progress)
-	save := func(text string) {
-		if !builds.Scan() {
-			t.Fatal("the watch ended")
-		}
-		must(t, os.WriteFile(filepath.Join(source, "skills", "skill-0", "SKILL.md"), []byte(text), 0o644))
-	}
-	save("---\nbroken: [\n")
-	const mended = "---\nname: skill-0\ndescription: Mended.\n---\n"
-	save(mended)
-	for builds.Scan() && contents(t, source)["dist/gemini/demo/skills/skill-0/SKILL.md"] != mended {
-		t.Log("not built yet")
-	}
-	must(t, watcher.Process.Signal(os.Interrupt))
-	must(t, watcher.Wait())
 }

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -51,40 +51,38 @@ func TestPastALimitOneFileIsRefusedAndTheOthersAreHandled(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			writeFiles(t, ".", map[string]string{
-				".claude-plugin/marketplace.json": `{"name": "m", "owner": {"name": "M"}, "plugins": [{"name": "p", "source": "./p"}, {"name": "q", "source": "./q"}]}`,
-				"p/skills/bad/notes.txt":          "", "p/skills/good/SKILL.md": goodSkill, "q/skills/good/SKILL.md": goodSkill, "q/skills/cut/SKILL.md": "---\ndescription: a #b\n---\n",
+				".claude-plugin/marketplace.json": `{"name": "m", "owner": {"name": "M"},
+					"plugins": [{"name": "p", "source": "./p"}, {"name": "q", "source": "./q"}]}`,
+				"p/skills/bad/notes.txt": "",
+				"p/skills/good/SKILL.md": goodSkill,
+				"q/skills/good/SKILL.md": goodSkill,
+				"q/skills/cut/SKILL.md":  "---\ndescription: a #b\n---\n",
 			})
 			if err := c.make(c.file); err != nil {
 				t.Fatal(err)
 			}
 			refuses := func(d diag.Diagnostic) bool {
-				return strings.HasPrefix(d.File, c.file) && slices.ContainsFunc(strings.Split(c.says, "|"), func(s string) bool { return strings.Contains(d.Message, s) })
+				return strings.HasPrefix(d.File, c.file) && regexp.MustCompile(c.says).MatchString(d.Message)
 			}
+			isAboutTheOther := func(d diag.Diagnostic) bool { return d.Rule == "value-cut" }
 			for _, args := range [][]string{{"validate"}, {"build", "--keep-going"}} {
 				if name == "deep folders" && args[0] == "validate" {
 					continue // no client looks that deep, so validate does not either
 				}
 				r := runJSON(t, args...)
-				if r.exit != 1 || !slices.ContainsFunc(r.errors(), refuses) || !slices.ContainsFunc(r.Diagnostics, func(d diag.Diagnostic) bool { return d.Rule == "value-cut" }) {
+				if r.exit != 1 || !slices.ContainsFunc(r.errors(), refuses) || !slices.ContainsFunc(r.Diagnostics, isAboutTheOther) {
 					t.Errorf("%v: exit %d, %+v", args, r.exit, r.Diagnostics)
 				}
 			}
 			if readFile(t, "dist/gemini/q/skills/good/SKILL.md") != goodSkill {
 				t.Error("the other plugin was not built")
 			}
-			if r := runJSON(t, "inspect", "p/skills/good", "--target", "claude"); len(r.Components) != 1 || r.Components[0].Status != "loaded" {
+			r := runJSON(t, "inspect", "p/skills/good", "--target", "claude")
+			if len(r.Components) != 1 || r.Components[0].Status != "loaded" {
 				t.Errorf("the skill beside it: %+v", r.Components)
 			}
 		})
 	}
-}
-
-// asProgram returns a command that runs plugfest as a process of its own.
-func asProgram(t *testing.T, dir string, args ...string) *exec.Cmd {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "plugfest", args...) // TestMain puts it on PATH
-	command.Dir = dir
-	return command
 }
 
 func TestAnUnreadableFileIsNamed(t *testing.T) {
@@ -133,14 +131,16 @@ func TestAHugeJSONValueIsCarriedWhole(t *testing.T) {
 	t.Chdir(t.TempDir())
 	args := `["${CLAUDE_PLUGIN_ROOT}/server.js"` + strings.Repeat(`,"a"`, 110_000) + `]`
 	writeFiles(t, ".", map[string]string{
-		".claude-plugin/plugin.json": `{"name": "p"}`, "server.js": "", ".mcp.json": `{"mcpServers": {"s": {"command": "node", "args": ` + args + `}}}`,
+		".claude-plugin/plugin.json": `{"name": "p"}`, "server.js": "",
+		".mcp.json": `{"mcpServers": {"s": {"command": "node", "args": ` + args + `}}}`,
 	})
 	for _, command := range [][]string{{"build"}, {"validate", "dist"}} {
 		if r := runJSON(t, command...); r.exit != 0 {
 			t.Fatalf("%v: %+v", command, r.errors())
 		}
 	}
-	if want := strings.Replace(args, "CLAUDE_PLUGIN_ROOT", "extensionPath", 1); !strings.Contains(readFile(t, "dist/gemini/p/gemini-extension.json"), want) {
+	want := strings.Replace(args, "CLAUDE_PLUGIN_ROOT", "extensionPath", 1)
+	if !strings.Contains(readFile(t, "dist/gemini/p/gemini-extension.json"), want) {
 		t.Error("the arguments changed")
 	}
 }

@@ -82,7 +82,8 @@ func TestEveryTargetReadsBackWhatClaudeReads(t *testing.T) {
 		}
 		want := descriptions(runJSON(t, "inspect", source, "--target", "claude").Components)
 		for _, name := range all.Names() {
-			if got := descriptions(runJSON(t, "inspect", filepath.Join(out, name), "--target", name).Components); len(want) != 12 || !slices.Equal(got, want) {
+			got := descriptions(runJSON(t, "inspect", filepath.Join(out, name), "--target", name).Components)
+			if len(want) != 12 || !slices.Equal(got, want) {
 				t.Errorf("seed %d, %s:\n got %q\nwant %q", seed, name, got, want)
 			}
 		}
@@ -122,17 +123,5 @@ func TestFixKeepsTheMeaningAndEveryOtherByte(t *testing.T) {
 		if twice := readFile(t, dir, rel); twice != once {
 			t.Errorf("%s changes again: %q, then %q", rel, once, twice)
 		}
-	}
-}
-
-// Package project cannot import the targets, so it lists their names itself.
-func TestTheConfigurationKnowsEveryTarget(t *testing.T) {
-	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{
-		"plugfest.yaml":     "targets: [" + strings.Join(all.Names(), ", ") + "]\n",
-		"skills/s/SKILL.md": "---\nname: s\ndescription: Does a thing.\n---\n",
-	})
-	if r := runJSON(t, "build", dir, "--dry-run"); r.exit != 0 {
-		t.Errorf("%+v", r.errors())
 	}
 }

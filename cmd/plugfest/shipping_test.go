@@ -4,10 +4,8 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,15 +23,7 @@ type generatedRepository struct {
 
 func (g generatedRepository) git(dir string, args ...string) string {
 	g.t.Helper()
-	command := exec.CommandContext(g.t.Context(), testenv.Tool(g.t, "git"), args...)
-	command.Dir = dir
-	var stderr strings.Builder
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil {
-		g.t.Fatalf("git %q in %s: %v\n%s", args, dir, err, &stderr)
-	}
-	return string(out)
+	return runGit(g.t, dir, args...)
 }
 
 func (g generatedRepository) chance(oneIn int) bool { return g.rand.IntN(oneIn) == 0 }
@@ -53,7 +43,8 @@ func (g generatedRepository) folder() string {
 func (g generatedRepository) patterns() string {
 	var lines []string
 	for range g.rand.IntN(4) {
-		lines = append(lines, g.pick("*.log", "!keep.log", "cache/", "Cache", "/lib/", "lib/*", "!lib/né", "**/a b/*.txt", "né/", "[a-c].txt", "*.TXT", "vendor/*.log"))
+		lines = append(lines, g.pick("*.log", "!keep.log", "cache/", "Cache", "/lib/", "lib/*", "!lib/né",
+			"**/a b/*.txt", "né/", "[a-c].txt", "*.TXT", "vendor/*.log"))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -121,29 +112,17 @@ func (g generatedRepository) plugin(work string) string {
 // listed returns what git tracks or would add, with the files of the repositories inside.
 func (g generatedRepository) listed(dir string) (files []string) {
 	for rel := range strings.SplitSeq(g.git(dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
-		if info, err := os.Stat(filepath.Join(dir, rel)); rel == "" || err != nil {
+		info, err := os.Stat(filepath.Join(dir, rel))
+		if rel == "" || err != nil {
 			continue
-		} else if !info.IsDir() {
+		}
+		if !info.IsDir() {
 			files = append(files, rel)
 			continue
 		}
 		for _, inner := range g.listed(filepath.Join(dir, rel)) {
 			files = append(files, path.Join(rel, inner))
 		}
-	}
-	return files
-}
-
-func filesIn(t *testing.T, dir string) (files []string) {
-	t.Helper()
-	err := fs.WalkDir(os.DirFS(dir), ".", func(rel string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files = append(files, rel)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 	return files
 }
@@ -172,7 +151,8 @@ func TestWhatShipsIsWhatGitLists(t *testing.T) {
 			}
 
 			g.git(out, "init", "--quiet")
-			hidden := g.git(out, "-c", "core.ignorecase="+g.pick("true", "false"), "ls-files", "--others", "--ignored", "--exclude-per-directory=.gitignore")
+			hidden := g.git(out, "-c", "core.ignorecase="+g.pick("true", "false"),
+				"ls-files", "--others", "--ignored", "--exclude-per-directory=.gitignore")
 			if hidden != "" {
 				t.Errorf("a shipped .gitignore hides\n%s", hidden)
 			}

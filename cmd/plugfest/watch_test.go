@@ -6,13 +6,10 @@ import (
 	"bufio"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
 
 // watchBuilds starts build --watch with its output in dir/build.log, as tee would put it. Each build sends once.
@@ -51,12 +48,7 @@ func TestWatchFollowsWhatShipsAndNothingElse(t *testing.T) {
 		".gitignore": "*.tmp\ncompiled/\n", "compiled/deep/server.js": "", "scratch/deep/only.tmp": "", "skills/good/SKILL.md": goodSkill,
 		"plugfest.yaml": "plugins:\n  p:\n    source: [., {server: compiled}]\n    exclude: [tests/]\n", "tests/a": "",
 	})
-	git := func(args ...string) {
-		if out, err := exec.CommandContext(t.Context(), testenv.Tool(t, "git"), append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, out)
-		}
-	}
-	git("init", "--quiet")
+	runGit(t, dir, "init", "--quiet")
 	builds := watchBuilds(t, dir)
 	expectShipped := func(rel, text string) {
 		t.Helper()
@@ -90,9 +82,34 @@ func TestWatchFollowsWhatShipsAndNothingElse(t *testing.T) {
 		expectShipped(step.built, step.text)
 	}
 	writeFiles(t, dir, map[string]string{"forced.tmp": "forced"})
-	git("add", "--force", "forced.tmp")
+	runGit(t, dir, "add", "--force", "forced.tmp")
 	expectShipped("forced.tmp", "forced")
 	if _, err := os.Stat(filepath.Join(dir, "dist/claude/plugins/p/build.log")); err == nil {
 		t.Error("the log ships")
 	}
+}
+
+func TestWatchOutlivesABrokenSaveAndEndsOnInterrupt(t *testing.T) {
+	t.Parallel()
+	source := writeSource(t, 0)
+	watcher := asProgram(t, source, "build", "--watch", "--target", "gemini")
+	progress, err := watcher.StderrPipe()
+	must(t, err)
+	must(t, watcher.Start())
+	defer time.AfterFunc(time.Minute, func() { _ = watcher.Process.Kill() }).Stop()
+	builds := bufio.NewScanner(progress)
+	save := func(text string) {
+		if !builds.Scan() {
+			t.Fatal("the watch ended")
+		}
+		must(t, os.WriteFile(filepath.Join(source, "skills", "skill-0", "SKILL.md"), []byte(text), 0o644))
+	}
+	save("---\nbroken: [\n")
+	const mended = "---\nname: skill-0\ndescription: Mended.\n---\n"
+	save(mended)
+	for builds.Scan() && contents(t, source)["dist/gemini/demo/skills/skill-0/SKILL.md"] != mended {
+		t.Log("not built yet")
+	}
+	must(t, watcher.Process.Signal(os.Interrupt))
+	must(t, watcher.Wait())
 }
