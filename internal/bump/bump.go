@@ -41,6 +41,8 @@ type release struct {
 	follows []statement // in package.json, which has a say only if nothing else does
 }
 
+func (r *release) statements() []statement { return slices.Concat(r.stated, r.follows) }
+
 // Plan finds the versions in a project, and what each becomes. It writes nothing.
 func Plan(opts Options) (*Result, error) {
 	config, faults := project.Load(opts.Path, known.Vocabulary())
@@ -61,7 +63,7 @@ func Plan(opts Options) (*Result, error) {
 	result := &Result{}
 	releases := f.releases(opts.Plugins)
 	for _, r := range releases {
-		if len(r.stated)+len(r.follows) == 0 {
+		if len(r.statements()) == 0 {
 			result.Unversioned = append(result.Unversioned, r.plugins...)
 			continue
 		}
@@ -70,7 +72,7 @@ func Plan(opts Options) (*Result, error) {
 			f.faults = append(f.faults, fault)
 			continue
 		}
-		stated := slices.Concat(r.stated, r.follows)
+		stated := r.statements()
 		if len(releases) == 1 && len(r.plugins) == len(origins.Plugins) {
 			stated = append(stated, r.inStep(f.ofProject())...)
 		}
@@ -116,7 +118,7 @@ func (f *finder) releases(asked []string) []*release {
 		if f.takesShared(p) {
 			r.stated = append(r.stated, f.shared()...)
 		}
-		for _, s := range slices.Concat(r.stated, r.follows) {
+		for _, s := range r.statements() {
 			other := owner[s.place()]
 			if i := slices.Index(releases, other); i >= 0 {
 				releases = slices.Delete(releases, i, i+1)
@@ -125,7 +127,7 @@ func (f *finder) releases(asked []string) []*release {
 				r.follows = slices.Concat(other.follows, r.follows)
 			}
 		}
-		for _, s := range slices.Concat(r.stated, r.follows) {
+		for _, s := range r.statements() {
 			owner[s.place()] = r
 		}
 		releases = append(releases, r)
@@ -138,7 +140,7 @@ func (f *finder) releases(asked []string) []*release {
 	for _, r := range releases {
 		others := slices.DeleteFunc(slices.Clone(r.plugins), isAsked)
 		if len(others) > 0 {
-			at := f.config.Raw.Get("version").At().Or(slices.Concat(r.stated, r.follows)[0].Span)
+			at := f.config.Raw.Get("version").At().Or(r.statements()[0].Span)
 			f.faults = append(f.faults, diag.New(rule.VersionMismatch, at, "the version is also that of %s", strings.Join(others, ", ")).
 				As(diag.Error).Help("bump them together, or give the plugin a version of its own under plugins in %s", project.FileName))
 		}
@@ -156,17 +158,14 @@ func (r *release) next(step Step) (string, *diag.Finding) {
 		stated = r.follows
 	}
 	highest := slices.MaxFunc(stated, func(a, b statement) int { return semver.Compare(tagged(a.Text), tagged(b.Text)) })
-	version, err := "", fmt.Errorf("%q is not a version such as 1.2.3, so it has no next %s", highest.Text, step)
-	if isVersion(highest.Text) {
-		version, err = step.from(highest.Text)
-	}
+	version, err := step.from(highest.Text)
 	if err != nil {
 		return "", diag.New(rule.VersionMismatch, highest.Span, "%v", err).As(diag.Error).Help("give the new version in full")
 	}
 	return version, nil
 }
 
-// inStep returns those of the statements that have so far been a version of the release. The others count something else.
+// inStep returns the statements that agree with one of the release's own. Any other numbers something else, and stays.
 func (r *release) inStep(statements []statement) []statement {
 	return slices.DeleteFunc(statements, func(s statement) bool {
 		return !slices.ContainsFunc(r.stated, func(own statement) bool { return own.Text == s.Text })

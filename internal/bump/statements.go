@@ -28,8 +28,8 @@ type finder struct {
 	faults []*diag.Finding
 }
 
-// in returns the version of each object, which are parts of file.
-func in(file *tree.Node, objects ...*syntax.Value) (found []statement) {
+// versionsIn returns the version that each of some objects in a file states.
+func versionsIn(file *tree.Node, objects ...*syntax.Value) (found []statement) {
 	for _, object := range objects {
 		for _, m := range object.Fields() {
 			if m.Key == "version" && m.Value.Is(syntax.String, syntax.Number) {
@@ -41,7 +41,7 @@ func in(file *tree.Node, objects ...*syntax.Value) (found []statement) {
 }
 
 func (f *finder) inConfig(objects ...*syntax.Value) []statement {
-	return in(f.Root.FindIgnored(project.FileName), objects...)
+	return versionsIn(f.Root.FindIgnored(project.FileName), objects...)
 }
 
 // inFile returns the version at the top of a JSON file, if there is such a file.
@@ -58,7 +58,7 @@ func (f *finder) inFile(file *tree.Node) []statement {
 		f.faults = append(f.faults, fault.Finding(rule.InvalidJSON))
 		return nil
 	}
-	return in(file, fields)
+	return versionsIn(file, fields)
 }
 
 // inParts returns the versions in the files that a plugin would have at some paths.
@@ -82,7 +82,7 @@ func (f *finder) ofPlugin(p build.Origin) (found []statement) {
 		found = append(found, f.inParts(p, t.Info().Manifests...)...)
 	}
 	for _, entry := range p.Entries {
-		found = append(found, in(entry.Marketplace.File, entry.Fields)...)
+		found = append(found, versionsIn(entry.Marketplace.File, entry.Fields)...)
 	}
 	for _, item := range f.config.AllPlugins() {
 		if item.Name != p.Name {
@@ -125,7 +125,7 @@ func (f *finder) takesShared(p build.Origin) bool {
 func (f *finder) ofProject() []statement {
 	found := f.inFile(f.Root.Child(packageFile))
 	for _, m := range f.Marketplaces {
-		found = append(found, in(m.File, m.Fields, m.Fields.Get("metadata"))...)
+		found = append(found, versionsIn(m.File, m.Fields, m.Fields.Get("metadata"))...)
 	}
 	for _, t := range f.config.Targets.Named {
 		found = append(found, f.inConfig(t.Value.Manifest, t.Value.Manifest.Get("metadata"))...)

@@ -34,6 +34,9 @@ func (s Step) isRelative() bool { return s == Major || s == Minor || s == Patch 
 // from returns the version that a relative step leads to. As in npm, a prerelease
 // of the version that the step would release becomes that version: patch turns 1.2.0-rc.1 into 1.2.0.
 func (s Step) from(version string) (string, error) {
+	if !isVersion(version) {
+		return "", fmt.Errorf("%q is not a version such as 1.2.3, so it has no next %s", version, s)
+	}
 	prerelease := semver.Prerelease(tagged(version))
 	core := strings.TrimSuffix(semver.Canonical(tagged(version)), prerelease)
 	var numbers [3]int

@@ -30,7 +30,7 @@ func (a *app) buildCommand() *cobra.Command {
 			"  plugfest build --target cursor --out-dir ../cursor-plugins\n  plugfest build --strict --dry-run --format github",
 	}
 	flags := &buildFlags{outputFlags: addOutputFlags(command, formatSARIF, formatGitHub)}
-	flags.writing(command, "replace output that was edited, or that is not ours")
+	flags.addWriteFlags(command, "replace output that was edited, or that is not ours")
 	command.Flags().BoolVar(&flags.planning.Strict, "strict", false, "fail on warnings too")
 	command.Flags().BoolVar(&flags.planning.WriteBaseline, "write-baseline", false,
 		"record today's findings in the baseline file, by default "+gate.DefaultBaseline)
@@ -100,11 +100,7 @@ func (a *app) useBuildBaseline(result *build.Result, flags *buildFlags) error {
 }
 
 func (a *app) printBuild(result *build.Result, applied *output.Result, flags *buildFlags) {
-	text := diag.TextWriter{Palette: a.palette, Repeats: buildRepeats}
-	if flags.verbose {
-		text.Notes, text.Repeats = true, 0
-	}
-	text.Write(a.stdout, result.Findings)
+	a.printManyFindings(result.Findings, buildRepeats, flags.verbose)
 	if applied == nil || applied.Refused {
 		fmt.Fprintf(a.stdout, "%s. Nothing was written.\n", diag.Count(result.Findings))
 		return
@@ -115,6 +111,7 @@ func (a *app) printBuild(result *build.Result, applied *output.Result, flags *bu
 		a.printChanges(result.Report(applied).Changes)
 	}
 	result.WriteTable(a.stdout, a.palette)
-	fmt.Fprintf(a.stdout, "Built %s for %s: %s %s, %d unchanged; %s.\n", diag.Plural(result.Plugins, "plugin"), diag.Plural(result.Targets, "target"),
+	fmt.Fprintf(a.stdout, "Built %s for %s: %s %s, %d unchanged; %s.\n",
+		diag.Plural(result.Plugins, "plugin"), diag.Plural(result.Targets, "target"),
 		diag.Plural(len(applied.Changes), "file"), verb, applied.Unchanged, diag.Count(result.Findings))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/sandbox"
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/project/known"
@@ -26,10 +27,24 @@ type clientFlags struct {
 
 func addClientFlags(command *cobra.Command) *clientFlags {
 	f := &clientFlags{}
-	command.Flags().StringArrayVar(&f.paths, "client", nil, "the program of a client, as `NAME=PATH` (default: from plugfest.yaml, or PATH)")
+	command.Flags().StringArrayVar(&f.paths, "client", nil,
+		"the program of a client, as `NAME=PATH` (default: from plugfest.yaml, or PATH)")
 	command.Flags().BoolVar(&f.noIsolation, "no-isolation", false, "let the clients reach the network")
 	command.Flags().DurationVar(&f.timeout, "timeout", client.DefaultTimeout, "how long one run of a client may take")
 	return f
+}
+
+// keepFlag adds --keep, which saves in defaultDir when it names no folder.
+func keepFlag(command *cobra.Command, defaultDir string) *string {
+	dir := command.Flags().String("keep", "", "save the clients' output, logs and requests in `DIR`")
+	command.Flags().Lookup("keep").NoOptDefVal = defaultDir
+	return dir
+}
+
+func (a *app) printKept(dir string) {
+	if dir != "" {
+		fmt.Fprintf(a.stderr, "Logs and requests are in %s\n", diag.Safe(dir))
+	}
 }
 
 // options returns what the flags say about sessions.
@@ -74,8 +89,8 @@ func parseClientFlag(flag string, names []string) (name, path string, err error)
 	return name, path, nil
 }
 
-// withWayOut adds the flag that gets past a refusal to run without isolation.
-func withWayOut(err error) error {
+// withIsolationHint adds the flag that gets past a refusal to run without isolation.
+func withIsolationHint(err error) error {
 	if errors.Is(err, sandbox.ErrNoIsolation) {
 		return fmt.Errorf("%w\nClients reach for the internet even with a stub model. To allow that, pass --no-isolation", err)
 	}

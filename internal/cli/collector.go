@@ -36,3 +36,11 @@ func limitMemory(live uint64) {
 		limitMemory(sample[0].Value.Uint64())
 	}, struct{}{})
 }
+
+// pauseCollector suits a run that keeps nearly all that it allocates, where collecting would only mark the same memory again.
+func pauseCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(2 << 30)
+	}
+}

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"os"
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/contract/diff"
@@ -44,21 +41,15 @@ func (f versionFlag) Set(text string) error {
 func schemaFlags(command *cobra.Command, versionName string) *schema.Options {
 	options, flags := &schema.Options{}, command.Flags()
 	flags.Var(versionFlag{&options.Version}, versionName, "the schema's version, instead of the one that it declares")
-	flags.StringVar(&options.VersionPointer, "version-pointer", "", "JSON `pointer` to the schema's version (default /protocolVersion, then /version)")
-	flags.StringVar(&options.VersionField, "version-field", "", "`field` that carries the version in a message, or none (default protocolVersion, then version)")
+	flags.StringVar(&options.VersionPointer, "version-pointer", "",
+		"JSON `pointer` to the schema's version (default /protocolVersion, then /version)")
+	flags.StringVar(&options.VersionField, "version-field", "",
+		"`field` that carries the version in a message, or none (default protocolVersion, then version)")
 	return options
 }
 
 func loadSchema(command *cobra.Command, spec string, options schema.Options) (*schema.Document, error) {
 	return schema.Load(schema.Locate(command.Context(), ".", spec), options)
-}
-
-// pauseCollector suits a run that keeps nearly all that it allocates, where collecting only marks the same memory again and again.
-func pauseCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		debug.SetMemoryLimit(2 << 30)
-	}
 }
 
 func (a *app) contractDiffCommand() *cobra.Command {
@@ -103,10 +94,7 @@ accepting more in a request, or promising more in a response, is compatible.`,
 		} else {
 			report.WriteText(a.stdout, a.palette)
 		}
-		if err == nil && report.Bump != contractversion.None {
-			return errFindings
-		}
-		return err
+		return orFindings(err, report.Bump != contractversion.None)
 	}
 	return command
 }

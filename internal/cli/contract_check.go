@@ -56,10 +56,7 @@ export command. A missing baseline is an error.`,
 		default:
 			report.WriteText(a.stdout, a.palette)
 		}
-		if err == nil && !report.Passed {
-			return errFindings
-		}
-		return err
+		return orFindings(err, !report.Passed)
 	}
 	return command
 }
@@ -71,7 +68,7 @@ func (a *app) listedContracts(path string, only []string) (*project.Config, []ch
 	}
 	config, findings := project.Find(path, known.Vocabulary())
 	if len(findings) > 0 {
-		diag.TextWriter{}.Write(a.stderr, diag.Merge(findings))
+		a.printObstacles(diag.Merge(findings))
 		return nil, nil, fmt.Errorf("%s cannot be used", project.FileName)
 	}
 	if len(config.Contracts) == 0 {

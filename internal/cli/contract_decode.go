@@ -19,8 +19,9 @@ func (a *app) contractDecodeCommand() *cobra.Command {
 		Short: "Check a stream of NDJSON messages against a contract",
 		Long: `Check each line of FILE, or of standard input, as a consumer of the contract would.
 With --strict, check it as a producer must write it, with no unknown fields.`,
-		Example: "  plugfest contract decode wire.schema.json events.ndjson --type Event\n  ./runner | plugfest contract decode wire.schema.json --type Event --strict",
-		Args:    cobra.RangeArgs(1, 2),
+		Example: "  plugfest contract decode wire.schema.json events.ndjson --type Event\n" +
+			"  ./runner | plugfest contract decode wire.schema.json --type Event --strict",
+		Args: cobra.RangeArgs(1, 2),
 	}
 	format, schemaOptions, flags := formatFlag(command), schemaFlags(command, "version"), command.Flags()
 	var options decode.Options
@@ -35,7 +36,8 @@ With --strict, check it as a producer must write it, with no unknown fields.`,
 		decoder, err := decode.New(doc, options)
 		if errors.Is(err, decode.ErrNoSuchType) {
 			return usageError{err}
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		input, name := a.stdin, "stdin"
@@ -48,15 +50,13 @@ With --strict, check it as a producer must write it, with no unknown fields.`,
 			input, name = file, syntax.DisplayPath(args[1])
 		}
 		var totals decode.Totals
-		if input = (flushingReader{input, a.stdout}); *format == formatJSON {
+		input = flushingReader{input, a.stdout}
+		if *format == formatJSON {
 			totals, err = decoder.WriteJSON(a.stdout, input)
 		} else {
 			totals, err = decoder.WriteText(a.stdout, input, name)
 		}
-		if err == nil && totals.Rejected > 0 {
-			return errFindings
-		}
-		return err
+		return orFindings(err, totals.Rejected > 0)
 	}
 	return command
 }

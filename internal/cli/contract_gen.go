@@ -31,20 +31,23 @@ version gate and NDJSON reader. SCHEMA is a file, or REVISION:PATH in git.`,
 	flags.StringSliceVar(&request.Roots, "root", nil, "generate only this `definition` and what it uses (repeatable)")
 	flags.StringArrayVar(&request.Raw, "raw", nil, "take this `node` as unchecked JSON: a type, TYPE.FIELD or a JSON pointer (repeatable)")
 	flags.StringToStringVar(&request.Names, "rename", nil, "give a type, field or variant another name, as `NODE=NAME` (repeatable)")
-	naming := choiceFlag(command, "naming", "", "how to name variants (default: as the file being replaced does, else stable)", gen.Namings()...)
-	coexist := flags.StringArray("coexist", nil, "an older, incompatible `schema` to generate too; each name then ends in its version (repeatable)")
+	naming := choiceFlag(command, "naming", "",
+		"how to name variants (default: as the file being replaced does, else stable)", gen.Namings()...)
+	coexist := flags.StringArray("coexist", nil,
+		"an older, incompatible `schema` to generate too; each name then ends in its version (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		if request.Language = *language; request.Language == "" || request.Out == "" {
+		if *language == "" || request.Out == "" {
 			return usagef("--lang and --out are both needed")
 		}
-		request.Naming = gen.Naming(*naming)
+		request.Language, request.Naming = *language, gen.Naming(*naming)
 		request.Name = cmp.Or(request.Name, gen.NameFor(schema.Locate(c.Context(), ".", args[0]).Name))
 		for _, spec := range append(args, *coexist...) {
 			doc, err := loadSchema(c, spec, *options)
 			if err != nil {
 				return err
 			}
-			request.Versions, options.Version = append(request.Versions, doc), nil // --version is SCHEMA's alone
+			request.Versions = append(request.Versions, doc)
+			options.Version = nil // --version is SCHEMA's alone
 		}
 		files, err := gen.Plan(request)
 		if err == nil {

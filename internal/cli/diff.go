@@ -60,7 +60,8 @@ func (a *app) printDifferences(differences []build.Difference) {
 		// A line may end in CRLF, which the patch needs in order to apply.
 		for line := range strings.Lines(d.Patch) {
 			text, crlf := strings.CutSuffix(line, "\r\n")
-			if fmt.Fprint(a.stdout, diag.SafeLines(text)); crlf {
+			fmt.Fprint(a.stdout, diag.SafeLines(text))
+			if crlf {
 				fmt.Fprint(a.stdout, "\r\n")
 			}
 		}

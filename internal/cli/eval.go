@@ -32,11 +32,13 @@ func (a *app) evalCommand() *cobra.Command {
 		Long: "Eval puts the prompts in each skill's evals/evals.json to a real client, and counts how often the\n" +
 			"model loads the skill that the case expects. It uses the key and base URL in your environment, and\n" +
 			"every run costs money: --dry-run says how many there would be.",
-		Example: "  plugfest eval --dry-run\n  plugfest eval --skill deploy --max-cost 2\n  plugfest eval --target codex --compare last.json",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  plugfest eval --dry-run\n  plugfest eval --skill deploy --max-cost 2\n" +
+			"  plugfest eval --target codex --compare last.json",
+		Args: cobra.MaximumNArgs(1),
 	}
 	f := &evalFlags{Options: eval.Defaults()}
-	f.targets, f.format = targetFlag(command, "the clients to run (default "+all.DrivableNames()[0]+")", all.DrivableNames()), formatFlag(command, formatJUnit)
+	f.targets = targetFlag(command, "the clients to run (default "+all.DrivableNames()[0]+")", all.DrivableNames())
+	f.format = formatFlag(command, formatJUnit)
 	flags := command.Flags()
 	flags.StringSliceVar(&f.selection.Skills, "skill", nil, "run only the cases of these skills, each a `NAME` or PLUGIN:NAME")
 	flags.StringVar(&f.selection.Cases, "cases", "", "run this eval `FILE` or trigger set in place of the skill's own")
@@ -57,7 +59,8 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.BoolVar(&f.progress, "progress", true, "print each verdict to standard error as it comes")
 	f.clients = addClientFlags(command)
 	flags.Lookup("no-isolation").Hidden = true // the clients always reach the network here
-	f.clients.timeout, flags.Lookup("timeout").DefValue = f.Timeout, f.Timeout.String()
+	f.clients.timeout = f.Timeout              // eval has a default of its own
+	flags.Lookup("timeout").DefValue = f.Timeout.String()
 	command.RunE = func(command *cobra.Command, args []string) error {
 		f.selection.Path = pathArgument(args)
 		if err := errors.Join(f.checkNumbers(command), f.chooseTargets()); err != nil {
@@ -144,15 +147,7 @@ func (a *app) eval(command *cobra.Command, f *evalFlags) error {
 	if earlier != nil {
 		report.Compare(earlier)
 	}
-	switch *f.format {
-	case formatJSON:
-		err = diag.WriteJSON(a.stdout, report)
-	case formatJUnit:
-		err = report.WriteJUnit(a.stdout)
-	default:
-		report.WriteText(a.stdout, a.palette)
-	}
-	if err != nil || f.dryRun {
+	if err := a.writeCases(report, *f.format); err != nil || f.dryRun {
 		return err
 	}
 	return a.evalOutcome(report)
@@ -163,14 +158,15 @@ func (a *app) planEval(f *evalFlags) (*eval.Plan, error) {
 	suite, err := eval.Load(f.selection, config)
 	if errors.Is(err, eval.ErrSelection) {
 		return nil, usageError{err}
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if f.Clients, err = f.clients.selection(config, all.DrivableNames()); err != nil {
 		return nil, err
 	}
 	findings = append(findings, suite.Findings...)
-	diag.TextWriter{}.Write(a.stderr, findings)
+	a.printObstacles(findings)
 	if count := diag.Count(findings).Errors; count > 0 {
 		return nil, fmt.Errorf("nothing was run, because of %s above", diag.Plural(count, "error"))
 	}

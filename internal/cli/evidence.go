@@ -35,12 +35,18 @@ func (a *app) evidenceCommand() *cobra.Command {
 			"and then the rules that are only assumed to hold for a client.\n" +
 			"--check judges those dates, and the Verified-at lines of each SOURCE.md under PATH. It uses no network.\n" +
 			"--verify runs each measured fact's tiny plugin in the installed client, against a stub model.",
-		Example: "  plugfest evidence --target codex\n  plugfest evidence --check vendor/schemas\n  plugfest evidence --verify --target claude",
+		Example: "  plugfest evidence --target codex\n  plugfest evidence --check vendor/schemas\n" +
+			"  plugfest evidence --verify --target claude",
 	}
-	f := &evidenceFlags{targets: targetFlag(command, "only the facts of these", all.Names()), format: formatFlag(command), clients: addClientFlags(command)}
+	f := &evidenceFlags{
+		targets: targetFlag(command, "only the facts of these", all.Names()),
+		format:  formatFlag(command),
+		clients: addClientFlags(command),
+	}
 	command.Flags().BoolVar(&f.check, "check", false, "fail on a date that is too old, in the future or invalid")
 	command.Flags().BoolVar(&f.verify, "verify", false, "measure the facts again in the installed clients")
-	command.Flags().IntVar(&f.maxAge, maxAgeFlag, 0, fmt.Sprintf("the `days` after which a date is too old (default: from plugfest.yaml, or %d)", evidence.DefaultMaxAgeDays))
+	command.Flags().IntVar(&f.maxAge, maxAgeFlag, 0,
+		fmt.Sprintf("the `days` after which a date is too old (default: from plugfest.yaml, or %d)", evidence.DefaultMaxAgeDays))
 	command.RunE = func(_ *cobra.Command, paths []string) error {
 		switch limited := command.Flags().Changed(maxAgeFlag); {
 		case !f.check && (len(paths) > 0 || limited):
@@ -67,7 +73,7 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 	}
 	config, findings := project.Find(pathArgument(paths), known.Vocabulary())
 	if len(findings) > 0 && (f.check || f.verify) {
-		diag.TextWriter{}.Write(a.stderr, findings)
+		a.printObstacles(findings)
 		return errFindings
 	}
 	report := evidence.List(facts)
@@ -75,7 +81,8 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 	if err != nil {
 		return err
 	}
-	calendar := evidence.Calendar{Now: time.Now(), MaxAgeDays: cmp.Or(f.maxAge, config.Evidence.MaxAgeDays, evidence.DefaultMaxAgeDays)}
+	maxAge := cmp.Or(f.maxAge, config.Evidence.MaxAgeDays, evidence.DefaultMaxAgeDays)
+	calendar := evidence.Calendar{Now: time.Now(), MaxAgeDays: maxAge}
 	if f.check {
 		err = report.Check(calendar, paths)
 	}
@@ -86,7 +93,7 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 		}
 		ctx, stop := interruptible(command)
 		defer stop()
-		err = errors.Join(err, withWayOut(report.Verify(ctx, targets, opts)))
+		err = errors.Join(err, withIsolationHint(report.Verify(ctx, targets, opts)))
 	}
 	err = errors.Join(err, a.writeEvidence(report, f, calendar))
 	if err == nil && !report.Failed() && report.HasChanges() {
@@ -96,7 +103,8 @@ func (a *app) runEvidence(command *cobra.Command, f *evidenceFlags, paths []stri
 }
 
 func (a *app) verifyOptions(f *evidenceFlags, config *project.Config) (opts evidence.VerifyOptions, err error) {
-	opts.Session, opts.Required = f.clients.options(), len(*f.targets) > 0 && !slices.Contains(*f.targets, "all")
+	opts.Session = f.clients.options()
+	opts.Required = len(*f.targets) > 0 && !slices.Contains(*f.targets, "all")
 	opts.Starting = func(name, version string, trials int) {
 		fmt.Fprintf(a.stderr, "%s %s: running %s\n", name, diag.Safe(version), diag.Plural(trials, "trial"))
 	}

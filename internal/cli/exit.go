@@ -20,6 +20,14 @@ const (
 // errFindings ends a command whose report, already printed, holds findings or differences.
 var errFindings = errors.New("findings")
 
+// orFindings returns err, or else errFindings if the command found something.
+func orFindings(err error, found bool) error {
+	if err == nil && found {
+		return errFindings
+	}
+	return err
+}
+
 // A usageError is a mistake on the command line.
 type usageError struct{ error }
 

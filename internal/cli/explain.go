@@ -10,9 +10,10 @@ import (
 
 func (a *app) explainCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "explain [RULE]",
-		Short:   "Say why a rule exists, with an example and the evidence",
-		Long:    "Explain prints the reason for a rule, an example of the mistake and its cure, and the evidence.\nWithout RULE it lists the rules.",
+		Use:   "explain [RULE]",
+		Short: "Say why a rule exists, with an example and the evidence",
+		Long: "Explain prints the reason for a rule, an example of the mistake and its cure, and the evidence.\n" +
+			"Without RULE it lists the rules.",
 		Example: "  plugfest explain\n  plugfest explain value-cut",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

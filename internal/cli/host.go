@@ -10,7 +10,6 @@ import (
 	"github.com/plugfest/plugfest/internal/clowder/adapter"
 	"github.com/plugfest/plugfest/internal/clowder/conform"
 	"github.com/plugfest/plugfest/internal/clowder/fixture"
-	"github.com/plugfest/plugfest/internal/diag"
 )
 
 func (a *app) hostCommand() *cobra.Command {
@@ -34,7 +33,8 @@ func (a *app) hostConformCommand() *cobra.Command {
 against yours. With no file, run the built-in suite. A folder is searched for
 fixtures, and a manifest or a message in a folder named valid or invalid is
 held to that verdict.`,
-		Example: "  plugfest host conform\n  plugfest host conform fixtures/ --format junit\n  plugfest host conform --adapter 'node adapter.mjs' --case epistemic",
+		Example: "  plugfest host conform\n  plugfest host conform fixtures/ --format junit\n" +
+			"  plugfest host conform --adapter 'node adapter.mjs' --case epistemic",
 	}
 	format := formatFlag(command, formatJUnit)
 	capabilitiesFlag(command, &runner.Capabilities)
@@ -56,23 +56,10 @@ held to that verdict.`,
 			runner.Subject = started
 		}
 		report, err := runner.Run(ctx, paths)
-		if err = errors.Join(err, runner.Subject.Close(), a.writeConformReport(report, *format)); err == nil && report.Failed > 0 {
-			return errFindings
-		}
-		return err
+		err = errors.Join(err, runner.Subject.Close(), a.writeCases(report, *format))
+		return orFindings(err, report.Failed > 0)
 	}
 	return command
-}
-
-func (a *app) writeConformReport(report conform.Report, format string) error {
-	switch format {
-	case formatJSON:
-		return diag.WriteJSON(a.stdout, report)
-	case formatJUnit:
-		return report.WriteJUnit(a.stdout)
-	}
-	report.WriteText(a.stdout, a.palette)
-	return nil
 }
 
 func (a *app) hostSuiteCommand() *cobra.Command {
@@ -97,9 +84,10 @@ func (a *app) hostSuiteCommand() *cobra.Command {
 func (a *app) hostAdapterCommand() *cobra.Command {
 	var reference adapter.Reference
 	command := &cobra.Command{
-		Use:     "adapter",
-		Short:   "Speak the adapter protocol for plugfest's own host",
-		Long:    "Answer the requests of host conform --adapter on standard input and output.\nIt is the reference to compare your own adapter with.",
+		Use:   "adapter",
+		Short: "Speak the adapter protocol for plugfest's own host",
+		Long: "Answer the requests of host conform --adapter on standard input and output.\n" +
+			"It is the reference to compare your own adapter with.",
 		Example: "  plugfest host conform --adapter 'tee requests.ndjson | plugfest host adapter'",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {

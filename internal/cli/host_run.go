@@ -8,7 +8,6 @@ import (
 
 	"github.com/plugfest/plugfest/host/clowder"
 	"github.com/plugfest/plugfest/internal/clowder/local"
-	"github.com/plugfest/plugfest/internal/diag"
 )
 
 func (a *app) hostRunCommand() *cobra.Command {
@@ -41,7 +40,7 @@ with an empty environment and only the grants given here. Then type, or pipe in:
 			return usagef("--timeout and --max-rate must be positive, and --thread must not be empty")
 		}
 		plugin, findings, err := local.Load(args[0], table)
-		diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
+		a.printFindings(findings)
 		switch {
 		case err != nil:
 			return err
@@ -54,10 +53,11 @@ with an empty environment and only the grants given here. Then type, or pipe in:
 		options.Input, options.Transcript = a.stdin, local.NewTranscript(a.stdout, a.palette)
 		ctx, stop := interruptible(c)
 		defer stop()
-		if err := local.Run(ctx, plugin, options); !errors.Is(err, local.ErrMisbehaved) {
-			return err
+		err = local.Run(ctx, plugin, options)
+		if errors.Is(err, local.ErrMisbehaved) {
+			return errFindings
 		}
-		return errFindings
+		return err
 	}
 	return command
 }

@@ -40,15 +40,9 @@ func (a *app) importCommand() *cobra.Command {
 	format := formatFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		dir := pathArgument(args)
-		file := syntax.DisplayPath(filepath.Join(dir, project.FileName))
-		var err error
-		result := &pluginpack.Import{Findings: []*diag.Finding{
-			diag.New(project.RuleInvalid, diag.At(file), "the file exists already").Help("use --force to replace it"),
-		}}
-		if _, statErr := os.Lstat(file); statErr != nil || *force || *dryRun {
-			if result, err = a.convertPluginpack(c, dir); err != nil {
-				return err
-			}
+		result, err := a.convertPluginpack(c, dir, *force || *dryRun)
+		if err != nil {
+			return err
 		}
 		written := !*dryRun && len(result.Findings) == 0
 		if written {
@@ -57,7 +51,10 @@ func (a *app) importCommand() *cobra.Command {
 			}
 		}
 		findings := diag.Merge(result.Findings)
-		report := importReport{"1.1.0", file, written, result.YAML, result.Records(), append([]string{}, result.NotCarried...), diag.Diagnostics(findings)}
+		report := importReport{
+			Version: "1.1.0", File: configIn(dir), Written: written, Config: result.YAML, Records: result.Records(),
+			NotCarried: append([]string{}, result.NotCarried...), Diagnostics: diag.Diagnostics(findings),
+		}
 		if *format == formatJSON {
 			err = diag.WriteJSON(a.stdout, report)
 		} else {
@@ -68,7 +65,14 @@ func (a *app) importCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) convertPluginpack(c *cobra.Command, dir string) (*pluginpack.Import, error) {
+func configIn(dir string) string { return syntax.DisplayPath(filepath.Join(dir, project.FileName)) }
+
+// convertPluginpack runs the pluginpack config, unless a plugfest.yaml is in the way.
+func (a *app) convertPluginpack(c *cobra.Command, dir string, mayExist bool) (*pluginpack.Import, error) {
+	if _, err := os.Lstat(configIn(dir)); err == nil && !mayExist {
+		exists := diag.New(project.RuleInvalid, diag.At(configIn(dir)), "the file exists already").Help("use --force to replace it")
+		return &pluginpack.Import{Findings: []*diag.Finding{exists}}, nil
+	}
 	config, err := pluginpack.FindConfig(dir)
 	if err != nil {
 		return nil, err
@@ -92,22 +96,21 @@ func (a *app) printImport(report importReport, findings []*diag.Finding) {
 	case len(findings) > 0:
 		a.printFindings(findings)
 		fmt.Fprintln(a.stdout, "Nothing was written.")
-		return
 	case report.Written:
 		fmt.Fprintf(a.stdout, "Wrote %s and took over %s.\n", diag.Safe(report.File), diag.Plural(report.Records, "record"))
+		a.printNotCarried("", report.NotCarried)
+		fmt.Fprintln(a.stdout, "Next: plugfest diff shows what will change, and plugfest build writes it.")
 	default:
 		fmt.Fprint(a.stdout, diag.SafeLines(report.Config))
+		a.printNotCarried("# ", report.NotCarried) // as comments, so that a dry run's output is the file
 	}
-	// As comments, so that a dry run's output is the file.
-	lead := "# "
-	if report.Written {
-		lead = ""
-		defer fmt.Fprintln(a.stdout, "Next: plugfest diff shows what will change, and plugfest build writes it.")
+}
+
+func (a *app) printNotCarried(prefix string, notes []string) {
+	if len(notes) > 0 {
+		fmt.Fprintf(a.stdout, "%sNot carried over:\n", prefix)
 	}
-	if len(report.NotCarried) > 0 {
-		fmt.Fprintf(a.stdout, "%sNot carried over:\n", lead)
-	}
-	for _, note := range report.NotCarried {
-		fmt.Fprintf(a.stdout, "%s  - %s\n", lead, diag.Safe(note))
+	for _, note := range notes {
+		fmt.Fprintf(a.stdout, "%s  - %s\n", prefix, diag.Safe(note))
 	}
 }

@@ -74,11 +74,3 @@ func displayPaths(paths []string) []string {
 	}
 	return shown
 }
-
-// orFindings returns err, or else errFindings if the command found something.
-func orFindings(err error, found bool) error {
-	if err == nil && found {
-		return errFindings
-	}
-	return err
-}

@@ -43,17 +43,14 @@ func (a *app) inspectCommand() *cobra.Command {
 			}
 			report.Only(*plugins)
 		}
-		diag.TextWriter{}.Write(a.stderr, findings)
+		a.printObstacles(findings)
 		if *format == formatJSON {
 			err = diag.WriteJSON(a.stdout, report)
 		} else if findings == nil {
 			table.Palette, table.Targets = a.palette, target.Names(targets)
 			table.Write(a.stdout, report)
 		}
-		if err == nil && findings != nil {
-			return errFindings
-		}
-		return err
+		return orFindings(err, findings != nil)
 	}
 	return command
 }

@@ -42,11 +42,10 @@ func addCopyFlags(command *cobra.Command, furtherFormats ...string) *outputFlags
 	return flags
 }
 
-// writing adds the flags of a command that changes files.
-func (f *outputFlags) writing(command *cobra.Command, force string) *outputFlags {
+// addWriteFlags adds the flags of a command that changes files.
+func (f *outputFlags) addWriteFlags(command *cobra.Command, forceUsage string) {
 	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "say what would change, and change nothing")
-	command.Flags().BoolVar(&f.force, "force", false, force)
-	return f
+	command.Flags().BoolVar(&f.force, "force", false, forceUsage)
 }
 
 func (f *outputFlags) plan(args []string) (*build.Result, error) {
@@ -70,20 +69,8 @@ func (a *app) waiting(root string) {
 	fmt.Fprintf(a.stderr, "Waiting for another plugfest to finish with %s.\n", diag.Safe(root))
 }
 
-// tell prints a line of advice, if there is one, where it spoils no report.
-func (a *app) tell(line string) {
-	if line != "" {
-		_ = a.stdout.Flush() // the last flush reports any error
-		fmt.Fprintln(a.stderr, line)
-	}
-}
-
 func (a *app) printChanges(changes []build.Change) {
 	for _, change := range changes {
 		fmt.Fprintf(a.stdout, "%s %s\n", change.Action, diag.Safe(change.File))
 	}
-}
-
-func (a *app) printFindings(findings []*diag.Finding) {
-	diag.TextWriter{Palette: a.palette}.Write(a.stdout, findings)
 }

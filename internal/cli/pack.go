@@ -15,7 +15,8 @@ func (a *app) packCommand() *cobra.Command {
 		Short:   "Build reproducible archives, with their checksums",
 		Example: "  plugfest pack\n  plugfest pack --target gemini --per-plugin --archive zip --to release",
 	}
-	flags := addCopyFlags(command).writing(command, "replace archives that were edited, or that are not ours")
+	flags := addCopyFlags(command)
+	flags.addWriteFlags(command, "replace archives that were edited, or that are not ours")
 	var how build.PackOptions
 	ending := choiceFlag(command, "archive", "tar.gz", "the kind of archive", "tar.gz", "zip")
 	command.Flags().BoolVar(&how.PerPlugin, "per-plugin", false, "one archive for each plugin, not one for each target")

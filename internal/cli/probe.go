@@ -14,56 +14,48 @@ import (
 	"github.com/plugfest/plugfest/internal/validate"
 )
 
-// defaultKeep is where --keep saves when it names no folder.
-const defaultKeep = "plugfest-probe"
-
 func (a *app) probeCommand() *cobra.Command {
 	var run, literal, verbose bool
-	var keep string
 	command := &cobra.Command{
 		Use:   "probe [PATH]",
 		Short: "Load a plugin in the real clients, and show what they made of it",
 		Long: "Probe installs a copy of a plugin, a marketplace or a dist folder in each client that it finds, and runs\n" +
 			"one turn against a stub model. It needs no account. The client gets an empty environment, a throwaway\n" +
 			"home and no network. None of the plugin's own code runs without --run.",
-		Example: "  plugfest probe dist\n  plugfest probe dist --run\n  plugfest probe --target claude --client claude=./node_modules/.bin/claude",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  plugfest probe dist\n  plugfest probe dist --run\n" +
+			"  plugfest probe --target claude --client claude=./node_modules/.bin/claude",
+		Args: cobra.MaximumNArgs(1),
 	}
-	given, format, clients := targetFlag(command, "probe only these, and fail if one is missing", all.Names()), formatFlag(command), addClientFlags(command)
+	given := targetFlag(command, "probe only these, and fail if one is missing", all.Names())
+	format, clients := formatFlag(command), addClientFlags(command)
 	command.Flags().BoolVar(&run, "run", false, "also run the plugin's hooks and MCP servers")
 	command.Flags().BoolVar(&literal, "literal", false, "install each plugin with its own run of the client, as a user would; slow")
 	command.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each plugin's table, however many there are")
-	command.Flags().StringVar(&keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
-	command.Flags().Lookup("keep").NoOptDefVal = defaultKeep
+	keep := keepFlag(command, "plugfest-probe")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		opts, err := a.probeOptions(pathArgument(args), *given, clients)
 		if err != nil {
 			return err
 		}
-		opts.Session.RunCode, opts.Session.Keep = run, keep
+		opts.Session.RunCode, opts.Session.Keep = run, *keep
 		opts.Literal = literal
 		opts.Progress = a.probeProgress()
 		ctx, stop := interruptible(command)
 		defer stop()
 		report, err := probe.Run(ctx, opts)
 		if report == nil {
-			return withWayOut(err)
+			return withIsolationHint(err)
 		}
 		if *format == formatText {
 			report.WriteText(a.stdout, a.palette, verbose)
 		} else if err := diag.WriteJSON(a.stdout, report); err != nil {
 			return err
 		}
-		if keep != "" {
-			fmt.Fprintf(a.stderr, "Logs and requests are in %s\n", diag.Safe(keep))
-		}
-		if err == nil && report.Failed() {
-			return errFindings
-		}
-		if err == nil && report.Failures() > 0 {
+		a.printKept(*keep)
+		if err == nil && !report.Failed() && report.Failures() > 0 {
 			a.tell("Only newer targets have failures, which count once they are named with --target.")
 		}
-		return err
+		return orFindings(err, report.Failed())
 	}
 	return command
 }
@@ -73,12 +65,12 @@ func (a *app) probeOptions(path string, targetNames []string, flags *clientFlags
 	if opts.Targets, err = chosenTargets(targetNames); err != nil {
 		return opts, err
 	}
-	if meansAll(opts.Targets) { // which asks for none by name
+	if meansAll(opts.Targets) { // then a client that is missing is only skipped
 		opts.Targets = nil
 	}
 	config, findings := project.Find(path, known.Vocabulary())
 	if findings != nil {
-		diag.TextWriter{}.Write(a.stderr, findings)
+		a.printObstacles(findings)
 		return opts, errFindings
 	}
 	opts.Clients, err = flags.selection(config, all.DrivableNames())
@@ -113,6 +105,6 @@ func (a *app) officialCheck(command *cobra.Command, targetNames []string, flags 
 				fmt.Fprintf(a.stderr, "Skipped a validator: %s\n", diag.Safe(c.Reason))
 			}
 		}
-		return findings, withWayOut(err)
+		return findings, withIsolationHint(err)
 	}
 }

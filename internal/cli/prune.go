@@ -27,8 +27,13 @@ func (a *app) cleanCommand() *cobra.Command {
 	})
 }
 
-func (a *app) deleting(remove func(*build.Result, context.Context, output.Options) (*output.Result, error), command *cobra.Command) *cobra.Command {
-	flags := addOutputFlags(command).writing(command, "also delete built files that were edited")
+// A deletion is build.Result's Prune or Clean.
+type deletion func(*build.Result, context.Context, output.Options) (*output.Result, error)
+
+// deleting gives a command the flags and the work that prune and clean share.
+func (a *app) deleting(remove deletion, command *cobra.Command) *cobra.Command {
+	flags := addOutputFlags(command)
+	flags.addWriteFlags(command, "also delete built files that were edited")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		result, err := flags.plan(args)
 		if err != nil {

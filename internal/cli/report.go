@@ -61,7 +61,7 @@ func (a *app) report(path string, flags *reportFlags) error {
 	}
 	view := report.New(planned)
 	if len(view.Plugins) == 0 && planned.Failed() {
-		diag.TextWriter{}.Write(a.stderr, planned.Findings)
+		a.printObstacles(planned.Findings)
 		if *flags.format == formatJSON { // a script still gets its diagnostics
 			err = a.saveReport(view, flags)
 		}

@@ -29,18 +29,18 @@ type app struct {
 	stdout *bufio.Writer // flushed at exit; a command that streams flushes it itself
 	stderr io.Writer
 
-	palette  diag.Palette // for stdout
-	progress bool         // stderr is a terminal
+	palette          diag.Palette // for stdout
+	stderrIsTerminal bool
 }
 
 // Run runs the program and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{
-		stdin:    stdin,
-		stdout:   bufio.NewWriterSize(stdout, 64<<10),
-		stderr:   stderr,
-		palette:  diag.Palette(isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"),
-		progress: isTerminal(stderr),
+		stdin:            stdin,
+		stdout:           bufio.NewWriterSize(stdout, 64<<10),
+		stderr:           stderr,
+		palette:          diag.Palette(isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"),
+		stderrIsTerminal: isTerminal(stderr),
 	}
 	root := a.rootCommand()
 	root.SetArgs(args)

@@ -46,7 +46,7 @@ func impliedNames(given []string) []string {
 	return slices.DeleteFunc(all.Names(), func(name string) bool { return slices.Contains(given, name) })
 }
 
-// meansAll reports whether the targets are every one that the first release had, which is how it took "all".
+// meansAll reports whether the targets include every one of the first release. A script that listed them all meant "all".
 func meansAll(targets []target.Target) bool {
 	return !slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return !t.Info().Newcomer && !slices.Contains(targets, t) })
 }

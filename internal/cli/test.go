@@ -24,7 +24,7 @@ type testFlags struct {
 	models   []string
 	noBuild  bool
 	simulate bool
-	keep     string
+	keep     *string
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -42,13 +42,12 @@ func (a *app) testCommand() *cobra.Command {
 		targets: targetFlag(command, "play only in these, and fail if one is missing", all.Names()),
 		format:  formatFlag(command, formatJUnit),
 		clients: addClientFlags(command),
+		keep:    keepFlag(command, "plugfest-test"),
 	}
 	command.Flags().StringVar(&f.name, "name", "", "play only the scenarios whose name holds this regular expression `PATTERN`")
 	command.Flags().StringArrayVar(&f.models, "model", nil, "the model that a client takes the stub for, as `NAME=MODEL`; may be repeated")
 	command.Flags().BoolVar(&f.simulate, "simulate", false, "run no client, and play its part by what is known of it")
 	command.Flags().BoolVar(&f.noBuild, "no-build", false, "give the clients the source as it stands")
-	command.Flags().StringVar(&f.keep, "keep", "", "save the clients' output, logs and requests in `DIR`")
-	command.Flags().Lookup("keep").NoOptDefVal = "plugfest-test"
 	command.MarkFlagsMutuallyExclusive("simulate", "keep")
 	command.RunE = func(_ *cobra.Command, args []string) error { return a.runTest(command, pathArgument(args), f) }
 	return command
@@ -63,36 +62,22 @@ func (a *app) runTest(command *cobra.Command, path string, f *testFlags) error {
 	defer stop()
 	report, err := suite.Run(ctx, opts)
 	if report == nil {
-		return withWayOut(err)
+		return withIsolationHint(err)
 	}
-	if err := a.writeTestReport(report, *f.format); err != nil {
+	if err := a.writeCases(report, *f.format); err != nil {
 		return err
 	}
-	if f.keep != "" {
-		fmt.Fprintf(a.stderr, "Logs and requests are in %s\n", diag.Safe(f.keep))
-	}
-	if err == nil && report.Failed() {
-		return errFindings
-	}
-	return err
-}
-
-func (a *app) writeTestReport(report *suite.Report, format string) error {
-	switch format {
-	case formatJSON:
-		return diag.WriteJSON(a.stdout, report)
-	case formatJUnit:
-		return report.WriteJUnit(a.stdout)
-	}
-	report.WriteText(a.stdout, a.palette)
-	return nil
+	a.printKept(*f.keep)
+	return orFindings(err, report.Failed())
 }
 
 func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
 	opts := suite.Options{Path: path, NoBuild: f.noBuild, Simulate: f.simulate}
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		opts.Path, opts.File = filepath.Join(path, "..", ".."), filepath.Base(path)
-		if full, _ := filepath.Abs(path); !project.IsScenarioFile(filepath.Base(filepath.Dir(full)) + "/" + opts.File) {
+		full, _ := filepath.Abs(path) // on an error the file is refused below
+		folder := filepath.Base(filepath.Dir(full))
+		if !project.IsScenarioFile(folder + "/" + opts.File) {
 			return opts, usagef("%s is neither a folder nor one of a plugin's %s", path, project.ScenarioFiles)
 		}
 	}
@@ -101,7 +86,7 @@ func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
 		return opts, err
 	}
 	opts.Targets, opts.Clients, opts.Session = shared.Targets, shared.Clients, shared.Session
-	opts.Session.Keep = f.keep
+	opts.Session.Keep = *f.keep
 	if opts.Models, err = chosenModels(f.models); err != nil {
 		return opts, err
 	}
@@ -114,7 +99,7 @@ func (a *app) testOptions(path string, f *testFlags) (suite.Options, error) {
 	opts.Starting = func() {
 		fmt.Fprintln(a.stderr, "This runs the plugin's code and the scenarios' commands, in a throwaway project.")
 	}
-	if !f.simulate || a.progress { // real clients take minutes, which a log should show too
+	if !f.simulate || a.stderrIsTerminal { // real clients take minutes, which a log should show too
 		opts.Progress = func(c suite.Case) {
 			fmt.Fprintf(a.stderr, "%s: %s: %s\n", diag.Safe(c.Client()), diag.Safe(c.Name), c.Status)
 		}

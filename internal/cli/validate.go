@@ -39,18 +39,22 @@ func (a *app) validateCommand() *cobra.Command {
 		Long: "Validate reads a file, skill, plugin, marketplace, project or whole repository exactly as each\n" +
 			"client does. By default a plugin is checked for the targets whose manifest it has. It runs nothing,\n" +
 			"unless --official adds the vendors' own validators.",
-		Example: "  plugfest validate\n  plugfest validate skills/pdf --target all\n  plugfest validate --fix --dry-run\n  plugfest validate --strict --format github",
-		RunE:    func(c *cobra.Command, args []string) error { return a.validate(c, args, flags) },
+		Example: "  plugfest validate\n  plugfest validate skills/pdf --target all\n" +
+			"  plugfest validate --fix --dry-run\n  plugfest validate --strict --format github",
+		RunE: func(c *cobra.Command, args []string) error { return a.validate(c, args, flags) },
 	}
-	flags.targets, flags.format = targetFlag(command, "check for these", validate.TargetNames()), formatFlag(command, formatSARIF, formatGitHub, formatJUnit)
-	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules", validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
+	flags.targets = targetFlag(command, "check for these", validate.TargetNames())
+	flags.format = formatFlag(command, formatSARIF, formatGitHub, formatJUnit)
+	flags.profile = choiceFlag(command, "profile", "", "add a set of stricter rules",
+		validate.ProfileDefault, validate.ProfileStrict, validate.ProfilePublish)
 	command.Flags().StringArrayVar(&flags.dirs, "dir", nil, "the same as `PATH`")
 	command.Flags().StringArrayVar(&flags.exclude, "exclude", nil, "skip the folders and files that match `GLOB` (repeatable)")
 	command.Flags().BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
 	command.Flags().BoolVar(&flags.fix, "fix", false, "mend what can be mended without changing its meaning")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "with --fix, show the changes and write nothing")
 	command.Flags().StringVar(&flags.baseline, "baseline", "", "pass over the findings that `FILE` lists")
-	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false, "record today's findings in the baseline file, by default "+gate.DefaultBaseline)
+	command.Flags().BoolVar(&flags.writeBaseline, "write-baseline", false,
+		"record today's findings in the baseline file, by default "+gate.DefaultBaseline)
 	command.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding, notes too")
 	command.Flags().BoolVar(&flags.official, "official", false, "also run the vendors' own validators, in a sandbox")
 	flags.clients = addClientFlags(command)
@@ -81,7 +85,8 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 	relaxCollector()
 	result, written, err := a.runValidate(command.Context(), opts, flags)
 	if err == nil && flags.official { // only now, since they read the mended files from disk
-		opts.Further = a.officialCheck(command, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil }), flags.clients)
+		clients := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil })
+		opts.Further = a.officialCheck(command, clients, flags.clients)
 		result, err = validate.Run(command.Context(), opts)
 	}
 	if err != nil {
@@ -94,10 +99,8 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 		return err
 	}
 	a.tell(result.SparedSummary())
-	if tally := diag.Count(result.Findings); tally.Errors > 0 || flags.strict && tally.Warnings > 0 {
-		return errFindings
-	}
-	return nil
+	tally := diag.Count(result.Findings)
+	return orFindings(nil, tally.Errors > 0 || flags.strict && tally.Warnings > 0)
 }
 
 // runValidate checks the files, after fixing them if asked to.
@@ -144,10 +147,6 @@ func (a *app) useBaseline(result *validate.Result, flags validateFlags) error {
 	return err
 }
 
-func (a *app) printKnown(known int, baseline string) {
-	fmt.Fprintf(a.stderr, "%s known from %s\n", diag.Plural(known, "finding"), diag.Safe(baseline))
-}
-
 func (a *app) printValidate(result *validate.Result, changes []*validate.Change, flags validateFlags) error {
 	switch *flags.format {
 	case formatJSON:
@@ -160,11 +159,7 @@ func (a *app) printValidate(result *validate.Result, changes []*validate.Change,
 		diag.WriteGitHub(a.stdout, diag.Shown(result.Findings, flags.verbose))
 		return nil
 	}
-	text := diag.TextWriter{Palette: a.palette, Repeats: validateRepeats}
-	if flags.verbose {
-		text.Notes, text.Repeats = true, 0
-	}
-	text.Write(a.stdout, result.Findings)
+	a.printManyFindings(result.Findings, validateRepeats, flags.verbose)
 	for _, change := range changes {
 		if flags.dryRun {
 			fmt.Fprint(a.stdout, diag.SafeLines(change.Diff()))

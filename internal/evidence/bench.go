@@ -50,7 +50,10 @@ func (b bench) expand(p *trialPlugin, text string) string {
 		return strings.Repeat(character, count)
 	})
 	return strings.NewReplacer(
-		"@PLUGIN@", p.name, "@MARKS@", filepath.ToSlash(b.marks), "@SERVER@", filepath.ToSlash(filepath.Join(b.dir, "server.sh")), "@LATIN1@", "\xe9",
+		"@PLUGIN@", p.name,
+		"@MARKS@", filepath.ToSlash(b.marks),
+		"@SERVER@", filepath.ToSlash(filepath.Join(b.dir, "server.sh")),
+		"@LATIN1@", "\xe9",
 	).Replace(text)
 }
 
@@ -69,7 +72,8 @@ func group(facts []*Fact) ([]*trialPlugin, error) {
 		p.facts = append(p.facts, f)
 		for name, text := range f.trial.Files {
 			if held, taken := p.files[name]; taken {
-				if text = joinJSON(held, text); text == "" {
+				text = joinJSON(held, text)
+				if text == "" {
 					return nil, fmt.Errorf("the trial of %s/%s has %s, as another does", f.Target, f.ID, name)
 				}
 			}
@@ -128,9 +132,10 @@ func (b bench) write(plugins []*trialPlugin) (sources []string, err error) {
 }
 
 func (b bench) writePlugin(p *trialPlugin, dir string) error {
+	controlSkill := "---\nname: " + p.control() + "\ndescription: Shows that the plugin loaded.\n---\n"
 	err := errors.Join(
 		writeFile(dir, b.layout.Manifest, b.expand(p, `{"name": "@PLUGIN@", "version": "1.0.0"}`)),
-		writeFile(dir, path.Join("skills", p.control(), "SKILL.md"), "---\nname: "+p.control()+"\ndescription: Shows that the plugin loaded.\n---\n"),
+		writeFile(dir, path.Join("skills", p.control(), "SKILL.md"), controlSkill),
 		writeFile(dir, "server.sh", b.expand(p, serverScript)),
 	)
 	for name, text := range b.loader {

@@ -22,7 +22,10 @@ import (
 )
 
 // These rules are about plugfest's own limits, profiles and output, and claim nothing of a client.
-var ownRules = []string{"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded", "invocation-undeclared", "feature-lost", "git-checkout", "credential-file", "unused-files", "unportable-name"}
+var ownRules = []string{
+	"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded", "invocation-undeclared",
+	"feature-lost", "git-checkout", "credential-file", "unused-files", "unportable-name",
+}
 
 func factsOf(t *testing.T, targets ...target.Target) []*fact.Fact {
 	t.Helper()
@@ -189,7 +192,8 @@ func dialectEntries(tg target.Target, own map[string][]declaration) []string {
 }
 
 func TestEachTargetHasFactsForItsRulesAndDialect(t *testing.T) {
-	shared, rules := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable", "target/extension"), declarations(t, "rule")
+	shared := declarations(t, "target/read", "target/read/*", "target/write", "target/write/*", "target/portable", "target/extension")
+	rules := declarations(t, "rule")
 	for _, tg := range all.Targets() {
 		name, facts := tg.Info().Name, factsOf(t, tg)
 		dirs := []string{"target/" + strings.ReplaceAll(name, "-", "")}

@@ -131,7 +131,8 @@ func (c Calendar) age(date string) (days int, err error) {
 		const day = 24 * 60 * 60
 		return int((time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC).Unix() - then.Unix()) / day)
 	}
-	if days = since(c.Now.UTC()); days < 0 {
+	days = since(c.Now.UTC())
+	if days < 0 {
 		days = max(days, since(c.Now))
 	}
 	return days, err
@@ -151,12 +152,13 @@ func (c Calendar) judge(date string) Freshness {
 
 // explain says what is wrong with a date that is not fresh.
 func (c Calendar) explain(date string) string {
-	switch days, _ := c.age(date); c.judge(date) {
+	switch c.judge(date) {
 	case Invalid:
 		return fmt.Sprintf("%q is not a date of the form YYYY-MM-DD", date)
 	case Future:
 		return date + " is in the future"
 	default:
+		days, _ := c.age(date) // it is valid
 		return fmt.Sprintf("%s is %d days ago, and the limit is %d", date, days, c.MaxAgeDays)
 	}
 }

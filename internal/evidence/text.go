@@ -27,9 +27,11 @@ func (r *Report) WriteList(w io.Writer, palette diag.Palette) {
 func (r *Report) WriteDates(w io.Writer, palette diag.Palette, calendar Calendar) {
 	dates, failed := 0, 0
 	note := func(place, date string, freshness Freshness) {
-		if dates++; freshness.fails() {
+		dates++
+		if freshness.fails() {
 			failed++
-			fmt.Fprintf(w, "%s: %s: %s\n", place, palette.Severity(diag.Error, string(freshness)), diag.Safe(calendar.explain(diag.Clip(date, 40))))
+			why := calendar.explain(diag.Clip(date, 40))
+			fmt.Fprintf(w, "%s: %s: %s\n", place, palette.Severity(diag.Error, string(freshness)), diag.Safe(why))
 		}
 	}
 	for _, f := range r.Facts {
@@ -42,7 +44,8 @@ func (r *Report) WriteDates(w io.Writer, palette diag.Palette, calendar Calendar
 			note(fmt.Sprintf("%s:%d", diag.Safe(s.File), s.Line), s.Date, s.Freshness)
 		}
 	}
-	fmt.Fprintf(w, "%d of %s fresh, with a limit of %s\n", dates-failed, diag.Plural(dates, "date"), diag.Plural(calendar.MaxAgeDays, "day"))
+	fmt.Fprintf(w, "%d of %s fresh, with a limit of %s\n",
+		dates-failed, diag.Plural(dates, "date"), diag.Plural(calendar.MaxAgeDays, "day"))
 }
 
 // WriteResults prints the facts that changed, and a count for each client.
@@ -57,13 +60,16 @@ func (r *Report) WriteResults(w io.Writer, palette diag.Palette) {
 			if f.Target != c.Target {
 				continue
 			}
-			if count[f.Result]++; f.Result == Changed {
+			count[f.Result]++
+			if f.Result == Changed {
 				fmt.Fprintf(w, "%s/%s: %s: %s\n", f.Target, f.ID, palette.Severity(diag.Error, "changed"), f.Claim)
 			}
 			for _, change := range f.Changes {
-				fmt.Fprintf(w, "  %s: expected %q, observed %q\n", change.Subject, diag.Clip(change.Expected, 100), diag.Clip(change.Observed, 100))
+				fmt.Fprintf(w, "  %s: expected %q, observed %q\n",
+					change.Subject, diag.Clip(change.Expected, 100), diag.Clip(change.Observed, 100))
 			}
 		}
-		fmt.Fprintf(w, "%s: %d hold, %d changed, %d without a trial\n", palette.Bold(c.Target+" "+diag.Safe(c.Version)), count[Holds], count[Changed], count[Unverified])
+		fmt.Fprintf(w, "%s: %d hold, %d changed, %d without a trial\n",
+			palette.Bold(c.Target+" "+diag.Safe(c.Version)), count[Holds], count[Changed], count[Unverified])
 	}
 }

@@ -97,13 +97,13 @@ func (b bench) run(ctx context.Context, s *client.Session, facts []*Fact) error 
 		return err
 	}
 	sources, err := b.write(plugins)
-	for _, dir := range sources {
-		if err == nil {
-			err = s.Install(ctx, client.Source{Dir: dir, Literal: true})
-		}
-	}
 	if err != nil {
 		return err
+	}
+	for _, dir := range sources {
+		if err := s.Install(ctx, client.Source{Dir: dir, Literal: true}); err != nil {
+			return err
+		}
 	}
 	turn := client.Turn{Actions: []client.Action{client.Shell("echo plugfest")}} // to set off tool hooks
 	for _, p := range plugins {
@@ -131,7 +131,9 @@ func (b bench) judge(f *Fact, p *trialPlugin, seen *client.Observation) {
 	maps.Copy(expect, f.trial.Expect)
 	f.Result = Holds
 	for _, subject := range slices.Sorted(maps.Keys(expect)) {
-		if want, got := b.expand(p, expect[subject]), b.observe(b.expand(p, subject), p, seen); got != want {
+		want := b.expand(p, expect[subject])
+		got := b.observe(b.expand(p, subject), p, seen)
+		if got != want {
 			f.Result, f.Changes = Changed, append(f.Changes, Change{subject, want, got})
 		}
 	}

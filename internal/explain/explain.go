@@ -116,7 +116,7 @@ func Reason(r *diag.Rule) string {
 	if err != nil {
 		return ""
 	}
-	return strings.Join(strings.Fields(explained.Reason), " ")
+	return explained.Reason
 }
 
 func load(r *diag.Rule) (Rule, error) {

@@ -35,8 +35,8 @@ type loss struct {
 	target string // "" for a finding that names none
 }
 
-// NewBaseline returns a baseline that knows nothing yet.
-func NewBaseline(path string) *Baseline {
+// newBaseline returns a baseline that knows nothing yet.
+func newBaseline(path string) *Baseline {
 	return &Baseline{Path: path, validate: map[fingerprint]int{}, build: map[loss]int{}}
 }
 

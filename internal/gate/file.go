@@ -49,7 +49,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 	case err != nil || file.FormatVersion < 1:
 		return nil, fmt.Errorf("%s: not a plugfest baseline", text.Path)
 	}
-	b := NewBaseline(path)
+	b := newBaseline(path)
 	for _, known := range file.Findings {
 		b.validate[known.fingerprint] += known.Count
 	}
@@ -71,7 +71,7 @@ func ReopenBaseline(path string) (*Baseline, error) {
 	if err == nil || errors.Is(err, ErrNewerFormat) {
 		return b, err
 	}
-	return NewBaseline(path), nil
+	return newBaseline(path), nil
 }
 
 // Save writes the baseline's file.

@@ -1,5 +1,5 @@
-// Package gate decides which findings count: by the severities that plugfest.yaml
-// sets, and by a baseline of those that are known. Validate and build share it.
+// Package gate decides which findings count: by the severities that plugfest.yaml sets,
+// by a baseline of those that are known, and by sparing the newer targets that nobody has named.
 package gate
 
 import (

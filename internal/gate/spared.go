@@ -24,8 +24,8 @@ func (s Spared) Covers(f *diag.Finding) bool {
 	return len(f.Effects) > 0 && !slices.ContainsFunc(f.Effects, func(e diag.Effect) bool { return !s.Has(e.Target) })
 }
 
-// Limit makes a merged finding no worse than it is for the targets that count.
-// It leaves a finding that they have no part in, for which Covers then holds.
+// Limit lowers a merged finding to the severity that it has for the targets that count.
+// A finding that affects only spared targets stays as it is, and Covers then holds for it.
 func (s Spared) Limit(f *diag.Finding, config *project.Config) {
 	if !slices.ContainsFunc(f.Effects, func(e diag.Effect) bool { return s.Has(e.Target) }) {
 		return

@@ -32,7 +32,7 @@ func (t Table) layOut(components []Component) layout {
 	l := layout{needBuild: map[string]map[string]bool{}}
 	sheets := map[sheetKey]*sheet{}
 	for _, c := range components {
-		// Another target's output is of interest only to who names this target and gives it nothing else.
+		// Another target's output is shown only if the user named this target, and it has nothing else to read.
 		if c.Placement.Foreign() && (!t.Named || hasMeant[c.Target]) {
 			continue
 		}
@@ -88,7 +88,7 @@ type rowKey struct {
 	line, nth        int
 }
 
-// keyOf knows a source's component by its place. Each build has its own files, so there it goes by name.
+// keyOf identifies a source's component by its place, and a built one by its name, since each build has its own files.
 func keyOf(c Component) rowKey {
 	switch {
 	case c.Placement.Output == "":

@@ -120,7 +120,8 @@ func (t Table) writeNeedBuild(w io.Writer, l layout) {
 		if n > 1 || len(l.sheets) > 1 {
 			what = diag.Plural(n, "plugin")
 		}
-		fmt.Fprintf(w, "%s cannot load %s unbuilt: run plugfest build, and give this command the output.\n", strings.Join(targets[n], ", "), what)
+		fmt.Fprintf(w, "%s cannot load %s unbuilt: run plugfest build, and give this command the output.\n",
+			strings.Join(targets[n], ", "), what)
 	}
 	if counts != nil {
 		fmt.Fprintln(w)

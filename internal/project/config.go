@@ -1,4 +1,4 @@
-// Package project reads plugfest.yaml, and expands partials.
+// Package project reads plugfest.yaml, expands partials, and applies the markers that keep text for some targets.
 //
 // The types are the only description of the file: the reader and the JSON
 // Schema both follow their tags. To add a section, add a field to Config and
@@ -45,7 +45,7 @@ type Config struct {
 
 	FormatVersion int `yaml:"formatVersion" doc:"The format of this file. Default: 1."`
 	Build
-	Clients   map[string]Client `yaml:"clients" words:"targets" doc:"The real clients that probe and eval run."`
+	Clients   map[string]Client `yaml:"clients" words:"targets" doc:"The real clients that probe, test and eval run."`
 	Validate  Validate          `yaml:"validate" doc:"Settings for validate. Build follows the severities and the baseline too."`
 	Evidence  Evidence          `yaml:"evidence" doc:"Settings for evidence."`
 	Contracts Named[Contract]   `yaml:"contracts" doc:"The wire contracts that contract check guards, by name."`
@@ -74,7 +74,8 @@ func Load(dir string, vocabulary *Vocabulary) (*Config, []*diag.Finding) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return &Config{Dir: dir}, []*diag.Finding{diag.New(RuleInvalid, diag.At(syntax.DisplayPath(path)), "cannot read the file: %v", err)}
+		unreadable := diag.New(RuleInvalid, diag.At(syntax.DisplayPath(path)), "cannot read the file: %v", err)
+		return &Config{Dir: dir}, []*diag.Finding{unreadable}
 	}
 	return Parse(dir, file, vocabulary)
 }
@@ -104,9 +105,9 @@ func Parse(dir string, file *diag.File, vocabulary *Vocabulary) (*Config, []*dia
 	config.Raw = raw
 	// A newer format's keys would each look like a mistake.
 	if version, _ := raw.Get("formatVersion").Float(); version > FormatVersion {
-		return config, []*diag.Finding{
-			diag.New(RuleInvalid, raw.Get("formatVersion").Span, "the file has format %v, and this plugfest reads format %d", version, FormatVersion).Help("upgrade plugfest"),
-		}
+		const message = "the file has format %v, and this plugfest reads format %d"
+		tooNew := diag.New(RuleInvalid, raw.Get("formatVersion").Span, message, version, FormatVersion)
+		return config, []*diag.Finding{tooNew.Help("upgrade plugfest")}
 	}
 	d := &decoder{vocabulary: vocabulary}
 	d.decode(place{name: "the file"}, raw, reflect.ValueOf(config).Elem())

@@ -206,8 +206,10 @@ func (d *decoder) decodeString(at place, v *syntax.Value, out reflect.Value) {
 }
 
 func (d *decoder) decodeNumber(at place, v *syntax.Value, out reflect.Value) {
+	if !d.expect(at, v, syntax.Number) {
+		return
+	}
 	switch n, _ := v.Float(); {
-	case !d.expect(at, v, syntax.Number):
 	case n < 0:
 		d.report(v.Span, at.name+" may not be negative", "")
 	case out.CanFloat():

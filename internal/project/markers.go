@@ -40,7 +40,8 @@ func ReadMarkers(file *diag.File, targets []string) (Markers, []*diag.Finding) {
 			faults = append(faults, m.checkTargets(targets)...)
 			open = append(open, m)
 		case innermost < 0:
-			faults = append(faults, diag.New(RuleMarker, m.at, "no %s marker is open here", m.word).Help("remove this line, or open the block above"))
+			faults = append(faults, diag.New(RuleMarker, m.at, "no %s marker is open here", m.word).
+				Help("remove this line, or open the block above"))
 		default:
 			if opener := open[innermost]; opener.word != m.word {
 				faults = append(faults, opener.unclosed().See(m.at, "this closes an %s marker", m.word))
@@ -117,7 +118,8 @@ func (m marker) checkTargets(known []string) []*diag.Finding {
 }
 
 func (m marker) unclosed() *diag.Finding {
-	return diag.New(RuleMarker, m.at, "this %s marker is never closed", m.word).Help("end its text with <!-- /%s --> on a line of its own", m.word)
+	return diag.New(RuleMarker, m.at, "this %s marker is never closed", m.word).
+		Help("end its text with <!-- /%s --> on a line of its own", m.word)
 }
 
 // Withheld returns, in order, the stretches of the file that a target does not get. The markers are among them.

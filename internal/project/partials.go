@@ -159,7 +159,8 @@ func (p *Partials) include(at diag.Span, name string, trail []string) expansion 
 		}
 		return expansion{fault: fault}
 	case slices.Contains(trail, name):
-		return expansion{fault: diag.New(RulePartial, at, "partials include each other: %s -> %s", strings.Join(trail[slices.Index(trail, name):], " -> "), name)}
+		cycle := strings.Join(trail[slices.Index(trail, name):], " -> ")
+		return expansion{fault: diag.New(RulePartial, at, "partials include each other: %s -> %s", cycle, name)}
 	case len(trail) >= syntax.MaxDepth:
 		return expansion{fault: diag.New(RulePartial, at, "partials nest deeper than the limit of %d levels", syntax.MaxDepth)}
 	}
@@ -205,7 +206,8 @@ func splice(out *diag.Splicer, file *diag.File, copied int, t tag, partial *diag
 		return t.end
 	}
 	out.Copy(file.Span(copied, t.start-len(lead)))
-	if unended := copyLines(out, partial, indent, indent, lineBreak); unended && rest != "" {
+	unended := copyLines(out, partial, indent, indent, lineBreak)
+	if unended && rest != "" {
 		out.Insert(lineBreak)
 	}
 	return min(len(text)-len(rest)+1, len(text))

@@ -58,7 +58,8 @@ func (s Selection) ShipsKind(path string) bool {
 }
 
 func (s *Selection) narrow(by Selection) {
-	if s.Exclude = slices.Concat(s.Exclude, by.Exclude); by.Include != nil {
+	s.Exclude = slices.Concat(s.Exclude, by.Exclude)
+	if by.Include != nil {
 		s.Include = by.Include
 	}
 }
@@ -100,36 +101,42 @@ func (b *Build) Repository(target string) string {
 // Settings merges the levels of the file: the top, the target, the plugin, and the plugin within the target.
 func (b *Build) Settings(targetName, pluginName string) Settings {
 	target := b.Target(targetName)
-	s := Settings{Enabled: !b.ListsSources(), Defaults: b.Metadata.Raw, Entry: target.Entry, UpdateCheck: b.UpdateCheck}
+	s := Settings{Defaults: b.Metadata.Raw, Entry: target.Entry}
 	s.NoBridge = !*cmp.Or(target.Hooks.Bridge, b.Hooks.Bridge, new(true))
 	s.narrow(b.Selection)
 	s.narrow(target.Selection)
 	if version := cmp.Or(target.Version, b.Version); version != "" {
 		s.Stamp = syntax.NewObject().SetString("version", version)
 	}
-	if check := target.UpdateCheck; check != nil {
-		s.UpdateCheck = &UpdateCheck{check.Off, cmp.Or(check.Repository, cmp.Or(b.UpdateCheck, check).Repository), check.At}
-	}
 	for _, client := range target.Clients {
 		s.ClientEntries = s.ClientEntries.Clone().Set(client.Name, client.Value.Entry)
 	}
-	var enabled, checked *bool
+	var enabled, wantsCheck *bool
 	for _, plugins := range [...]Named[Plugin]{b.Plugins, target.Plugins} {
 		if p, ok := plugins.Get(pluginName); ok {
 			s.add(p)
-			enabled, checked = cmp.Or(p.Enabled, enabled, new(true)), cmp.Or(p.UpdateCheck, checked)
+			enabled = cmp.Or(p.Enabled, enabled, new(true))
+			wantsCheck = cmp.Or(p.UpdateCheck, wantsCheck)
 		}
 	}
-	if enabled != nil {
-		s.Enabled = *enabled
-	}
-	switch on := s.UpdateCheck != nil && !s.UpdateCheck.Off; {
-	case checked == nil && !on, checked != nil && !*checked:
-		s.UpdateCheck = nil
-	case s.UpdateCheck == nil:
-		s.UpdateCheck = &UpdateCheck{}
-	}
+	s.Enabled = *cmp.Or(enabled, new(!b.ListsSources()))
+	s.UpdateCheck = b.updateCheck(target, wantsCheck)
 	return s
+}
+
+// updateCheck returns a plugin's update check in a target, or nil if it is off. The plugin's own switch, if it has one, decides.
+func (b *Build) updateCheck(target Target, ofPlugin *bool) *UpdateCheck {
+	check := *cmp.Or(target.UpdateCheck, b.UpdateCheck, &UpdateCheck{Off: true})
+	if ofPlugin != nil {
+		check.Off = !*ofPlugin
+	}
+	if check.Off {
+		return nil
+	}
+	if b.UpdateCheck != nil {
+		check.Repository = cmp.Or(check.Repository, b.UpdateCheck.Repository)
+	}
+	return &check
 }
 
 func (s *Settings) add(p Plugin) {
@@ -139,7 +146,9 @@ func (s *Settings) add(p Plugin) {
 	s.narrow(p.Selection)
 	s.Overrides, s.Path = slices.Concat(s.Overrides, p.Overrides), cmp.Or(p.Path, s.Path)
 	s.Stamp = syntax.Merge(syntax.Merge(s.Stamp, p.Metadata.Raw), p.Raw.Pick("version", "displayName", "description").OrNil())
-	s.MCPServers, s.Manifest, s.Entry = syntax.Merge(s.MCPServers, p.MCPServers), syntax.Merge(s.Manifest, p.Manifest), syntax.Merge(s.Entry, p.Entry)
+	s.MCPServers = syntax.Merge(s.MCPServers, p.MCPServers)
+	s.Manifest = syntax.Merge(s.Manifest, p.Manifest)
+	s.Entry = syntax.Merge(s.Entry, p.Entry)
 	for _, client := range p.Clients {
 		s.ClientEntries = syntax.Merge(s.ClientEntries, syntax.NewObject().Set(client.Name, client.Value.Entry))
 	}

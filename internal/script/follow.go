@@ -48,7 +48,7 @@ func (c *Cache) OfServer(plug *plugin.Plugin, server *plugin.Server) *Reading {
 }
 
 func fromClient() setting {
-	return setting{stdout: syntax.Stdout, stderr: syntax.Stderr, exits: true, decides: true}
+	return setting{stdout: syntax.Stdout, stderr: syntax.Stderr, exitCounts: true, failureCounts: true}
 }
 
 // A reader makes one Reading.
@@ -104,7 +104,7 @@ func (r *reader) readCall(from source, call program.Call, document *program.Argu
 	call = call.Unwrapped()
 	interpreter := call[0].Text
 	r.Calls = append(r.Calls, Call{Program: interpreter, At: call[0].At})
-	in.exits = in.decides
+	in.exitCounts = in.failureCounts
 	in.depth++
 
 	if code, ok := inlineCode(call, document); ok {

@@ -59,7 +59,7 @@ func (s *shellReader) statement(t *trail, statement *syntax.Statement, outer set
 		return exits
 	}
 	captured := outer
-	captured.stdout, captured.exits, captured.decides = syntax.Elsewhere, false, false
+	captured.stdout, captured.exitCounts, captured.failureCounts = syntax.Elsewhere, false, false
 	captured.fed = outer.fed || statement.Fed && statement.Subshell
 	s.block(&trail{reading: s.Reading}, statement.Substitutions, captured)
 
@@ -86,10 +86,10 @@ func (s *shellReader) enter(statement *syntax.Statement, outer setting) setting 
 		in.stdout, in.stderr = syntax.Elsewhere, syntax.Elsewhere
 	}
 	in.fed = outer.fed || statement.Fed
-	in.decides = outer.decides && statement.Decides && !s.trapped
-	in.exits = outer.exits && !s.trapped
+	in.failureCounts = outer.failureCounts && statement.Decides && !s.trapped
+	in.exitCounts = outer.exitCounts && !s.trapped
 	if statement.Subshell {
-		in.exits = in.decides
+		in.exitCounts = in.failureCounts
 	}
 	return in
 }
@@ -165,7 +165,7 @@ func (s *shellReader) command(t *trail, statement *syntax.Statement, in setting)
 		s.Partial = true
 	case "exec":
 		s.redirected = s.redirected || len(args) == 0
-		in.decides = in.exits
+		in.failureCounts = in.exitCounts
 		s.program(t, statement, call, in)
 	default:
 		s.program(t, statement, call, in)

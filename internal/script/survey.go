@@ -21,7 +21,7 @@ func (c *codeReader) survey(tokens []token, top []*statement, in *setting) {
 		}
 		c.noteVariable(rest)
 		if interceptsExit(rest) {
-			in.exits = false
+			in.exitCounts = false
 		}
 		if t.is("redirect_stdout") || startsWith(rest, "sys", ".", "stdout", "=") || startsWith(rest, "console", ".", "log", "=") {
 			in.stdout = syntax.Elsewhere

@@ -11,8 +11,8 @@ import (
 type setting struct {
 	stdout, stderr syntax.Stream
 	fed            bool   // its standard input is not the client's
-	exits          bool   // an exit here gives the client its code
-	decides        bool   // so does a program that fails here
+	exitCounts     bool   // an exit here gives the client its code
+	failureCounts  bool   // so does a program that fails here
 	depth          int    // of the functions and scripts that led here
 	function       string // the innermost
 }
@@ -61,7 +61,7 @@ func (t *trail) print(stream syntax.Stream, text string, at diag.Span) {
 
 func (t *trail) exit(in setting, code string, at diag.Span) flow {
 	number, err := strconv.Atoi(code)
-	if err == nil && in.exits {
+	if err == nil && in.exitCounts {
 		t.stretch().Exit = &Exit{Code: number & 0xff, At: at, Function: in.function}
 	}
 	t.cut()

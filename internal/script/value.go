@@ -78,15 +78,15 @@ func (b bindings) evaluateText(tokens []token) value {
 	var text strings.Builder
 	terms := split(tokens, "+")
 	for _, term := range terms {
-		strung := 0
-		for strung < len(term) && term[strung].kind == stringToken {
-			text.WriteString(term[strung].text)
-			strung++
+		literals := 0
+		for literals < len(term) && term[literals].kind == stringToken {
+			text.WriteString(term[literals].text)
+			literals++
 		}
 		switch {
-		case strung == 0 && len(term) < len(tokens):
+		case literals == 0 && len(term) < len(tokens):
 			text.WriteString(b.evaluate(term).text)
-		case strung < len(term):
+		case literals < len(term):
 			text.WriteString(Unknown) // it is formatted, so its text is not the whole truth
 		}
 	}
@@ -128,7 +128,7 @@ func (v value) json() string {
 	return syntax.QuoteJSON(v.text)
 }
 
-// printed returns the value as print or console.log show it. For an object that is not JSON, but has other quotes.
+// printed returns the value as print or console.log show it. They show an object with other quotes, which is not JSON.
 func (v value) printed() string {
 	if v.kind == objectValue {
 		return strings.NewReplacer(`"`, "'", Unknown, "...").Replace(v.text)

@@ -49,7 +49,7 @@ type converter struct {
 	config     *syntax.Value
 	at         diag.Span
 	notes      []string
-	// unshipped has a key for each kind that a source has, holding those of the targets that do not get it.
+	// unshipped maps each kind that a source has to the set of targets that do not get it.
 	unshipped *syntax.Value
 	findings  []*diag.Finding
 }
@@ -64,8 +64,8 @@ func (c *converter) fail(format string, args ...any) {
 	c.findings = append(c.findings, diag.New(project.RuleInvalid, c.at, format, args...))
 }
 
-// carry returns the keys of v that go over as they are. It notes any key that
-// is neither among those nor handled by the caller.
+// carry returns the keys of v that go over as they are, which same lists with spaces between them.
+// It notes any key that is neither among those nor among the ones that the caller has handled.
 func (c *converter) carry(where string, v *syntax.Value, same, handled string) *syntax.Value {
 	known := strings.Fields(same + " " + handled)
 	for _, m := range v.Fields() {
@@ -108,7 +108,8 @@ func (c *converter) convert() *syntax.Value {
 
 func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 	where := "targets." + d.target + "."
-	out := c.carry(where, in, "outDir version pluginRoot repository manifest clients ignoredDiffPaths updateCheck", "format repositoryFiles rootFiles marketplaceDir plugins")
+	out := c.carry(where, in, "outDir version pluginRoot repository manifest clients ignoredDiffPaths updateCheck",
+		"format repositoryFiles rootFiles marketplaceDir plugins")
 	if in.Has("marketplaceDir") {
 		c.note("%smarketplaceDir is left out: each client reads its marketplace from one fixed folder", where)
 	}
@@ -118,11 +119,13 @@ func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 		}
 		out.SetString("pluginRoot", ".")
 	}
-	if out.SetString("format", d.format); in.Get("format").Str() == "legacy" {
+	out.SetString("format", d.format)
+	if in.Get("format").Str() == "legacy" {
 		out.SetString("format", "legacy")
 	}
 	if check := in.Get("updateCheck"); check.Is(syntax.Object) {
-		if out.Set("updateCheck", c.carry(where+"updateCheck.", check, "repository", "")); !check.Has("repository") {
+		out.Set("updateCheck", c.carry(where+"updateCheck.", check, "repository", ""))
+		if !check.Has("repository") {
 			out.Set("updateCheck", syntax.NewBool(true))
 		}
 	}
@@ -134,7 +137,8 @@ func (c *converter) target(d defaults, in *syntax.Value) *syntax.Value {
 	plugins := syntax.NewObject()
 	for _, m := range in.Get("plugins").Fields() {
 		plugin := c.plugin(where+"plugins."+m.Key+".", d, m.Value, kinds)
-		if d.titled && !plugin.Has("displayName") && !plugin.Get("metadata").Has("displayName") && !c.config.Get("metadata").Has("displayName") {
+		hasTitle := plugin.Has("displayName") || plugin.Get("metadata").Has("displayName") || c.config.Get("metadata").Has("displayName")
+		if d.titled && !hasTitle {
 			plugin.SetString("displayName", titleCase(m.Key))
 		}
 		plugins.Set(m.Key, plugin)

@@ -48,9 +48,11 @@ func Convert(dir, configPath string, config *syntax.Value, vocabulary *project.V
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{root: root, vocabulary: vocabulary, config: config, unshipped: syntax.NewObject(), at: diag.At(syntax.DisplayPath(configPath))}
+	c := &converter{root: root, vocabulary: vocabulary, config: config, unshipped: syntax.NewObject()}
+	c.at = diag.At(syntax.DisplayPath(configPath))
 	result := &Import{Dir: dir, YAML: c.convert().YAML()}
-	converted, findings := project.Parse(dir, diag.NewFile(syntax.DisplayPath(filepath.Join(dir, project.FileName)), result.YAML), vocabulary)
+	file := diag.NewFile(syntax.DisplayPath(filepath.Join(dir, project.FileName)), result.YAML)
+	converted, findings := project.Parse(dir, file, vocabulary)
 	for _, target := range converted.Targets.Named {
 		if target.Value.OutDir != "" {
 			result.readRecords(c, converted.Path(target.Value.OutDir))
@@ -77,7 +79,8 @@ func (im *Import) readRecords(c *converter, root string) {
 			value, _ = syntax.ParseJSON(file)
 		}
 		if version, _ := value.Get("version").Float(); version < 1 || version > newestRecordVersion {
-			c.note("%s is no record of format 1 or 2, so its files count as a stranger's; build --force replaces them", syntax.DisplayPath(filepath.Join(root, path)))
+			c.note("%s is no record of format 1 or 2, so its files count as a stranger's; build --force replaces them",
+				syntax.DisplayPath(filepath.Join(root, path)))
 			continue
 		}
 		// The old record goes with the first build, as a stale file.
@@ -105,7 +108,8 @@ func (im *Import) Write(ctx context.Context) error {
 			return err
 		}
 		for _, path := range rejected {
-			im.NotCarried = append(im.NotCarried, fmt.Sprintf("the record of %s names %q, which is not a path in its output", r.target, path))
+			note := fmt.Sprintf("the record of %s names %q, which is not a path in its output", r.target, path)
+			im.NotCarried = append(im.NotCarried, note)
 		}
 	}
 	return atomicfile.Write(filepath.Join(im.Dir, project.FileName), []byte(im.YAML), 0o644)

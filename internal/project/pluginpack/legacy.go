@@ -51,7 +51,8 @@ func (e *emitted) addNestedOverrides(dir, node *tree.Node, to string) {
 		e.addNestedOverrides(dir, child, to+"/"+child.Name)
 	}
 	inTarget := "targets/" + e.target + "/"
-	if override := cmp.Or(node.Parent.Find(inTarget+node.Name), dir.Find(inTarget+dir.Rel(node))); node.IsFile() && override.IsFile() {
+	override := cmp.Or(node.Parent.Find(inTarget+node.Name), dir.Find(inTarget+dir.Rel(node)))
+	if node.IsFile() && override.IsFile() {
 		e.replaced.SetString(to, override.Path)
 	}
 }

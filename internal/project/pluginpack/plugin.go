@@ -31,8 +31,10 @@ type emitted struct {
 }
 
 func (c *converter) plugin(where string, d defaults, in *syntax.Value, defaultKinds []string) *syntax.Value {
-	same := c.carry(where, in, "path version displayName description manifest entry clients updateCheck", "source from overrides include exclude components")
-	e := &emitted{converter: c, where: where, target: d.target, kinds: defaultKinds, named: syntax.NewObject(), replaced: syntax.NewObject()}
+	same := c.carry(where, in, "path version displayName description manifest entry clients updateCheck",
+		"source from overrides include exclude components")
+	e := &emitted{converter: c, where: where, target: d.target, kinds: defaultKinds}
+	e.named, e.replaced = syntax.NewObject(), syntax.NewObject()
 	var include *syntax.Value
 	if in.Has("include") {
 		e.kinds = in.Get("include").Strings()
@@ -78,7 +80,8 @@ func (c *converter) plugin(where string, d defaults, in *syntax.Value, defaultKi
 func (e *emitted) noteUnshipped() {
 	for _, folder := range e.folders {
 		for _, kind := range []string{"agents", "commands", "rules", "hooks"} {
-			if folder.Is(syntax.String) && e.root.Find(folder.Text).Child(kind).IsDir() && !slices.Contains(e.kinds, kind) && !slices.Contains(e.exclude, kind) {
+			has := folder.Is(syntax.String) && e.root.Find(folder.Text).Child(kind).IsDir()
+			if has && !slices.Contains(e.kinds, kind) && !slices.Contains(e.exclude, kind) {
 				e.unshipped.Set(kind, e.unshipped.Get(kind).Clone().Set(e.target, syntax.NewBool(true)))
 			}
 		}
@@ -95,9 +98,10 @@ func (e *emitted) folder(rel string) *tree.Node {
 }
 
 func (e *emitted) hasServers() bool {
-	return e.servers != nil || e.named.Has(mcpFile) || e.replaced.Has(mcpFile) || slices.ContainsFunc(e.folders, func(folder *syntax.Value) bool {
+	holdsFile := func(folder *syntax.Value) bool {
 		return folder.Has(mcpFile) || folder.Is(syntax.String) && e.root.Find(folder.Text).Child(mcpFile) != nil
-	})
+	}
+	return e.servers != nil || e.named.Has(mcpFile) || e.replaced.Has(mcpFile) || slices.ContainsFunc(e.folders, holdsFile)
 }
 
 func (e *emitted) firstFolder() string {

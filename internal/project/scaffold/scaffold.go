@@ -2,6 +2,7 @@
 package scaffold
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"io/fs"
@@ -62,10 +63,8 @@ func (t Template) Slug(text string) string {
 		words = words[1:]
 	}
 	name := strings.Join(words, "-")
-	if name = strings.TrimRight(name[:min(len(name), maxNameLength)], "-"); name == "" {
-		return "my-plugin"
-	}
-	return name
+	name = strings.TrimRight(name[:min(len(name), maxNameLength)], "-")
+	return cmp.Or(name, "my-plugin")
 }
 
 // Init writes a plugin with one skill, its eval cases and a scenario into dir.
