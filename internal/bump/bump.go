@@ -32,6 +32,8 @@ type Result struct {
 	Findings []*diag.Finding
 	// Unversioned names the plugins that were passed over, since they state no version.
 	Unversioned []string
+
+	aliases []statement // YAML aliases, which change with their anchors
 }
 
 // A release is some plugins that have one version between them.
@@ -80,6 +82,7 @@ func Plan(opts Options) (*Result, error) {
 			f.faults = append(f.faults, result.add(s, version)...)
 		}
 	}
+	f.faults = append(f.faults, result.checkAliases()...)
 	if len(result.Changes) == 0 && len(f.faults) == 0 {
 		f.faults = append(f.faults, diag.New(rule.NothingToCheck, origins.Root.At(), "no version is stated here").
 			Help(`add "version": "0.1.0" to the plugin's manifest, or version: 0.1.0 to %s`, project.FileName))

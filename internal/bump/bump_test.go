@@ -48,3 +48,25 @@ func TestFilesKeepTheirByteOrderMarkAndLineEndings(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAliasMustFollowAVersionThatChanges(t *testing.T) {
+	for config, refused := range map[string]bool{
+		"version: &v 1.0.0\ntargets: {codex: {version: *v}}\n":     false,
+		"version: &v \"1.0.0\"\ntargets: {codex: {version: *v}}\n": false,
+		"metadata: {description: &v 1.0.0}\nversion: *v\n":         true,
+	} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{"gemini-extension.json": `{"name": "p", "version": "1.0.0"}`, "plugfest.yaml": config} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		result, err := Plan(Options{Path: dir, Step: Minor})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := len(result.Findings) == 1 && strings.Contains(result.Findings[0].Message, "alias"); got != refused {
+			t.Errorf("%q: refused is %t, with the changes %v", config, got, result.Changes)
+		}
+	}
+}

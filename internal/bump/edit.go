@@ -22,6 +22,7 @@ type Change struct {
 
 	disk string
 	text string // what takes the place of At
+	lead string // what the value has before At: a YAML anchor or tag, and a quote
 }
 
 // A place tells statements apart. A link or a YAML alias can lead to one by several ways.
@@ -36,26 +37,30 @@ func compareChanges(a, b Change) int {
 	return cmp.Or(strings.Compare(a.At.Path(), b.At.Path()), cmp.Compare(a.At.Start, b.At.Start))
 }
 
+func (s statement) refuse(why string) []*diag.Finding {
+	return []*diag.Finding{diag.New(rule.VersionMismatch, s.Span, "the version cannot be set here: %s", why).As(diag.Error)}
+}
+
 // add plans the change of a statement, or says why it cannot be made.
 func (r *Result) add(s statement, version string) []*diag.Finding {
-	refuse := func(why string) []*diag.Finding {
-		return []*diag.Finding{diag.New(rule.VersionMismatch, s.Span, "the version cannot be set here: %s", why).As(diag.Error)}
-	}
 	if link := s.file.LinkBelow(nil); link != nil && link.Link.Outside {
-		return refuse("a link leads to it from outside the project")
+		return s.refuse("a link leads to it from outside the project")
 	}
 	written := s.Span.Text()
 	start := strings.LastIndex(written, s.Text)
 	switch {
 	case strings.HasPrefix(written, "*"):
-		return nil // an alias, which follows its anchor
+		r.aliases = append(r.aliases, s)
+		return nil
 	case s.Text == "" && len(written) == len(`""`):
 		start = 1
 	case start < 0:
-		return refuse("it is written with escapes")
+		return s.refuse("it is written with escapes")
 	}
+	lead := written[:start]
 	start += s.Span.Start
-	change := Change{At: s.Span.File.Span(start, start+len(s.Text)), From: s.Text, To: version, disk: s.file.Blob.Disk, text: version}
+	change := Change{At: s.Span.File.Span(start, start+len(s.Text)), From: s.Text, To: version}
+	change.disk, change.text, change.lead = s.file.Blob.Disk, version, lead
 	if s.Kind == syntax.Number {
 		change.text = `"` + version + `"`
 	}
@@ -64,6 +69,20 @@ func (r *Result) add(s statement, version string) []*diag.Finding {
 		r.Changes = append(r.Changes, change)
 	}
 	return nil
+}
+
+// checkAliases refuses each alias that would keep the old version, because no change is planned at its anchor.
+func (r *Result) checkAliases() (faults []*diag.Finding) {
+	for _, alias := range r.aliases {
+		anchor := "&" + strings.TrimPrefix(alias.Span.Text(), "*")
+		follows := slices.ContainsFunc(r.Changes, func(c Change) bool {
+			return c.disk == alias.file.Blob.Disk && slices.Contains(strings.Fields(c.lead), anchor)
+		})
+		if !follows {
+			faults = append(faults, alias.refuse("it is an alias of a value that this bump does not change")...)
+		}
+	}
+	return faults
 }
 
 // An edit is one file, before and after.
