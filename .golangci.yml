@@ -110,6 +110,8 @@ linters:
             - "**/internal/output/*.go"
             - "**/internal/parallel/*.go"
             - "**/internal/tree/ignore/*.go"
+          allow:
+            - github.com/plugfest/plugfest/internal/parallel
           deny: &ours
             - { pkg: github.com/plugfest/plugfest, desc: *down }
         syntax:

@@ -3,9 +3,12 @@ package diag
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/plugfest/plugfest/internal/parallel"
 )
 
 // How much of a long source line is shown, in bytes.
@@ -27,16 +30,13 @@ type TextWriter struct {
 // Write prints merged findings. The errors come last, where they are seen.
 func (t TextWriter) Write(w io.Writer, findings []*Finding) {
 	t.writeMild(w, findings)
-	for _, f := range findings {
-		if f.Severity == Error {
-			t.writeFinding(w, f)
-		}
-	}
+	t.writeEach(w, slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return f.Severity != Error }))
 }
 
 // writeMild prints the warnings and notes.
 func (t TextWriter) writeMild(w io.Writer, findings []*Finding) {
 	seen := map[*Rule]int{}
+	var shown []*Finding
 	var grouped []*Rule
 	for _, f := range findings {
 		if f.Severity == Error || f.Severity == Note && !t.Notes {
@@ -45,16 +45,32 @@ func (t TextWriter) writeMild(w io.Writer, findings []*Finding) {
 		seen[f.Rule]++
 		switch {
 		case t.Repeats == 0 || seen[f.Rule] <= t.Repeats:
-			t.writeFinding(w, f)
+			shown = append(shown, f)
 		case seen[f.Rule] == t.Repeats+1:
 			grouped = append(grouped, f.Rule)
 		}
 	}
+	t.writeEach(w, shown)
 	for _, rule := range grouped {
 		fmt.Fprintf(w, "… and %d more of %s\n", seen[rule]-t.Repeats, rule.ID)
 	}
 	if len(grouped) > 0 {
 		fmt.Fprint(w, t.Palette.Dim("--verbose lists them all"), "\n\n")
+	}
+}
+
+// writeEach words findings on every core, and prints them in order.
+func (t TextWriter) writeEach(w io.Writer, findings []*Finding) {
+	const batchSize = 64
+	texts := parallel.Map(slices.Collect(slices.Chunk(findings, batchSize)), func(batch []*Finding) string {
+		var text strings.Builder
+		for _, f := range batch {
+			t.writeFinding(&text, f)
+		}
+		return text.String()
+	})
+	for _, text := range texts {
+		fmt.Fprint(w, text)
 	}
 }
 

@@ -75,16 +75,16 @@ func (s *Scan) run() *Scan {
 
 // A survey is what can be learnt of a folder in parallel.
 type survey struct {
-	owners      []target.Target
-	cataloguers []target.Cataloguer
-	project     []target.Target
+	owners       []target.Target
+	marketplaces []marketplaceReading
+	project      []target.Target
 }
 
 func (s *Scan) search() {
 	level := []stop{{dir: s.Root}}
 	for len(level) > 0 {
 		surveys := parallel.Map(level, func(at stop) survey {
-			return survey{owners(at.dir), cataloguers(at.dir, s.marketplaceFile), projectTargets(at.dir)}
+			return survey{owners(at.dir), s.readMarketplaces(at.dir), projectTargets(at.dir)}
 		})
 		var next []stop
 		for i, at := range level {
@@ -121,7 +121,7 @@ func (s *Scan) visit(at stop, found survey) []stop {
 	if err := dir.ListError(); err != nil {
 		s.Findings = append(s.Findings, diag.New(rule.UnreadableFile, dir.At(), "%s", tree.Unreadable(err)))
 	}
-	if len(found.cataloguers) > 0 && s.readMarketplaces(dir, found.cataloguers) {
+	if s.addMarketplaces(found.marketplaces) {
 		at.packaged = true
 	}
 	if len(found.project) > 0 {
@@ -140,7 +140,7 @@ func (s *Scan) visit(at stop, found survey) []stop {
 			return nil
 		}
 	}
-	if isPlugin && !isRoot && len(found.cataloguers) == 0 {
+	if isPlugin && !isRoot && len(found.marketplaces) == 0 {
 		return nil
 	}
 	s.Folders = append(s.Folders, dir)
@@ -180,56 +180,4 @@ func (s *Scan) addPlugin(dir *tree.Node) *Unit {
 	unit := &Unit{Shape: Plugin, Dir: dir}
 	s.Units, s.plugins[dir] = append(s.Units, unit), append(s.plugins[dir], unit)
 	return unit
-}
-
-// readMarketplaces takes in a folder's marketplace files, and reports whether any of them counts.
-func (s *Scan) readMarketplaces(root *tree.Node, own []target.Cataloguer) bool {
-	before := len(s.Marketplaces)
-	readers := slices.Clone(own)
-	for _, t := range s.asked {
-		if c, ok := t.(target.Cataloguer); ok && !slices.Contains(own, c) {
-			readers = append(readers, c)
-		}
-	}
-	for i, c := range readers {
-		reads, _ := c.MarketplaceFiles()
-		pass, file := target.NewPass(c), s.marketplaceFile(root, reads)
-		if file == nil {
-			pass.Report(rule.MarketplaceMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).Help("plugfest build writes one")
-		} else {
-			marketplace := c.ReadMarketplace(pass, root, file)
-			if s.authored && !s.everything && leadsIntoOutput(marketplace) {
-				s.passedOver = true
-				continue
-			}
-			s.Marketplaces = append(s.Marketplaces, marketplace)
-			s.addEntries(c, marketplace, i < len(own))
-		}
-		if s.asked == nil || slices.Contains(s.asked, target.Target(c)) {
-			s.Findings = append(s.Findings, pass.Findings...)
-		}
-	}
-	return len(s.Marketplaces) > before
-}
-
-// addEntries joins a marketplace's local entries to their units. Entries that share a folder are a unit each.
-func (s *Scan) addEntries(c target.Cataloguer, marketplace *plugin.Marketplace, own bool) {
-	for _, entry := range marketplace.Entries {
-		if entry.Dir == nil {
-			continue
-		}
-		units := s.plugins[entry.Dir]
-		i := slices.IndexFunc(units, func(u *Unit) bool {
-			return u.Entry(marketplace.Target) == nil && (len(units) == 1 || len(u.Entries) > 0 && u.Entries[0].Name == entry.Name)
-		})
-		var unit *Unit
-		if i >= 0 {
-			unit = units[i]
-		} else {
-			unit = s.addPlugin(entry.Dir)
-		}
-		if unit.Entries = append(unit.Entries, entry); own || unit.Targets == nil {
-			unit.addTarget(c)
-		}
-	}
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"encoding/binary"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -88,6 +89,7 @@ var direntBuffers = sync.Pool{New: func() any { return new([16 << 10]byte) }}
 
 // The layout of struct linux_dirent64.
 const (
+	direntNext   = 8
 	direntLength = 16
 	direntType   = 18
 	direntName   = 19
@@ -112,6 +114,10 @@ func readFolder(path string) ([]dirEntry, error) {
 			name, _, _ := strings.Cut(records[direntName:length], "\x00")
 			if name != "." && name != ".." {
 				entries = append(entries, dirEntry{name, typeOf(records[direntType], path, name)})
+			}
+			// No entry can follow the highest offset. ext4 gives it to the last one, which spares the call that finds no more.
+			if binary.NativeEndian.Uint64([]byte(records[direntNext:direntLength])) == math.MaxInt64 {
+				return entries, nil
 			}
 			records = records[length:]
 		}

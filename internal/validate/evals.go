@@ -16,14 +16,14 @@ type evalFile struct {
 	targets []string
 }
 
-func (c *checker) readEvals(skills []*skill, plug *plugin.Plugin) []evalFile {
+func (c *checker) readEvals(skills []promptFile, plug *plugin.Plugin) []evalFile {
 	var files []evalFile
 	for _, s := range skills {
 		if node := s.file.Parent.FindIgnored(evalfile.Path); node != nil {
-			files = append(files, evalFile{evalfile.Read(node, evalfile.SkillOf(plug, s.reading)), s.targets})
-		} else if declared := s.reading.Fields.Get(read.ManualOnlyKey); c.settings.Profile == ProfileStrict && declared.False() {
-			missing := evalfile.Missing(evalfile.SkillOf(plug, s.reading), declared.At())
-			files = append(files, evalFile{&evalfile.File{Findings: []*diag.Finding{missing}}, s.targets})
+			files = append(files, evalFile{evalfile.Read(node, evalfile.SkillOf(plug, s.prompt)), s.targets()})
+		} else if declared := s.prompt.Fields.Get(read.ManualOnlyKey); c.settings.Profile == ProfileStrict && declared.False() {
+			missing := evalfile.Missing(evalfile.SkillOf(plug, s.prompt), declared.At())
+			files = append(files, evalFile{&evalfile.File{Findings: []*diag.Finding{missing}}, s.targets()})
 		}
 	}
 	return files
@@ -37,8 +37,8 @@ func (c *checker) checkEvals(files []evalFile, scan *discover.Scan) []*diag.Find
 			for i, t := range unit.Targets {
 				readings[i], _ = unit.Read(t)
 			}
-			for _, s := range skillsOf(readings) {
-				all = append(all, evalfile.SkillOf(readings[0], s.reading))
+			for _, s := range promptFiles(readings, isSkill) {
+				all = append(all, evalfile.SkillOf(readings[0], s.prompt))
 			}
 		}
 		return all

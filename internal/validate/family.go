@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -49,7 +50,12 @@ func (c *checker) checkFamilies(ctx context.Context, families []family) []outcom
 		}
 	}
 	check := func(f family) []outcome {
-		return c.memo.family(f.dir, func() []outcome { return c.checkFamily(ctx, f) })
+		outcomes := c.memo.family(f.dir, func() []outcome { return c.checkFamily(ctx, f) })
+		// Merging here, on every core, leaves little for the merge of the whole run.
+		for i := range outcomes {
+			outcomes[i].findings = diag.Merge(outcomes[i].findings)
+		}
+		return outcomes
 	}
 	outcomes := parallel.Map(others, check)
 	outcomes = append(outcomes, parallel.Map(leaves, check)...)

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"path"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -16,7 +17,7 @@ import (
 // A leniency knows where the findings of a newcomer fail nothing: wherever it is not named and has no manifest.
 type leniency struct {
 	unnamed gate.Spared
-	homes   map[string][]string // by target, the folders in which it has a manifest or a marketplace
+	homes   map[string][]string // by folder, those of them that have a manifest or a marketplace there
 }
 
 func newLeniency(named []string, config *project.Config, scan *discover.Scan) leniency {
@@ -25,7 +26,7 @@ func newLeniency(named []string, config *project.Config, scan *discover.Scan) le
 		t := all.Named(name)
 		for _, unit := range scan.Units {
 			if unit.Shape == discover.Plugin && slices.Contains(unit.Targets, t) && t.Owns(unit.Dir) {
-				l.homes[name] = append(l.homes[name], unit.Dir.Display())
+				l.addHome(unit.Dir, name)
 			}
 		}
 		for _, marketplace := range scan.Marketplaces {
@@ -33,18 +34,27 @@ func newLeniency(named []string, config *project.Config, scan *discover.Scan) le
 				continue
 			}
 			if _, own := t.(target.Cataloguer).MarketplaceFiles(); marketplace.Root.First(own...) != nil {
-				l.homes[name] = append(l.homes[name], marketplace.Root.Display())
+				l.addHome(marketplace.Root, name)
 			}
 		}
 	}
 	return l
 }
 
+func (l leniency) addHome(dir *tree.Node, name string) {
+	l.homes[dir.Display()] = append(l.homes[dir.Display()], name)
+}
+
 // sparedAt returns the targets that are spared at a finding's place.
 func (l leniency) sparedAt(f *diag.Finding) gate.Spared {
-	return l.unnamed.Without(func(name string) bool {
-		return slices.ContainsFunc(l.homes[name], func(dir string) bool { return dir == "." || tree.Within(dir, f.Span.Path()) })
-	})
+	if len(l.homes) == 0 {
+		return l.unnamed
+	}
+	atHome := slices.Clone(l.homes["."])
+	for dir := f.Span.Path(); dir != path.Dir(dir); dir = path.Dir(dir) {
+		atHome = append(atHome, l.homes[dir]...)
+	}
+	return l.unnamed.Without(func(name string) bool { return slices.Contains(atHome, name) })
 }
 
 // grade gives merged findings their severities, and then makes notes of those that affect only spared targets.

@@ -20,14 +20,14 @@ const (
 )
 
 // checkStrict applies the house rules of skills-strict, which ask more than any client does.
-func checkStrict(skills []*skill, targets []string, budget int) []*diag.Finding {
+func checkStrict(skills []promptFile, targets []string, budget int) []*diag.Finding {
 	pass := &read.Pass{Target: targets[0]}
 	cost, budget := 0, cmp.Or(budget, strictListingBudget)
 	folders := map[*tree.Node]bool{}
 	for _, s := range skills {
 		before := cost
 		if cost += checkStrictSkill(pass, s.file); before <= budget && cost > budget {
-			pass.Report(rule.ListingBudget, s.reading.FieldAt("description"), "with this skill, names and descriptions pass the listing budget of %d characters", budget).
+			pass.Report(rule.ListingBudget, s.prompt.FieldAt("description"), "with this skill, names and descriptions pass the listing budget of %d characters", budget).
 				Help("shorten them, make some skills manual-only, or raise validate.listingBudget in plugfest.yaml")
 		}
 		if folder := s.file.Parent.Parent; folder != nil && folder.Name == "skills" && !folders[folder] {

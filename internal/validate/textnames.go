@@ -100,12 +100,12 @@ func (c *textChecker) checkServerTool(t *text, ref reference.Ref) {
 	if c.plug.Loose {
 		return
 	}
-	var dialects []*reference.Dialect
+	var known []*reference.Dialect
 	for _, client := range all.Targets() {
-		dialects = append(dialects, client.Info().Text)
+		known = append(known, client.Info().Text)
 	}
 	index, written := c.index(), t.Written(ref)
-	match, found := index.ResolveServerTool(written, dialects)
+	match, found := index.ResolveServerTool(written, known)
 	if !found {
 		if index.ClaimsServer(written) && index.Plugin.Bundles == nil && !t.IsExample(ref) {
 			f := diag.New(rule.DeadReference, t.spanOf(ref), "the plugin has no MCP server for the tool %s", read.Quoted(written))

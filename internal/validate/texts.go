@@ -39,8 +39,8 @@ type textChecker struct {
 // checkTexts scans each text once, for all the readings. It passes over those whose findings are known.
 func checkTexts(unit *discover.Unit, readings []*plugin.Plugin, known knownTexts) []*diag.Finding {
 	c := &textChecker{plug: readings[0], known: known, index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
-	for _, t := range promptTexts(readings) {
-		c.checkUnlessKnown(t)
+	for _, t := range promptFiles(readings, hasText) {
+		c.checkUnlessKnown(&text{body: t.prompt.Body, file: t.file, prompt: t.prompt, readings: t.readings})
 		for _, file := range reference.SkillTexts(t.prompt, c.plug) {
 			if content, err := file.Blob.Read(); err == nil {
 				c.checkUnlessKnown(&text{body: content.Span(0, len(content.Text)), file: file, prompt: t.prompt, readings: t.readings})
@@ -58,31 +58,6 @@ func indexOf(unit *discover.Unit, readings []*plugin.Plugin) *reference.Index {
 	}
 	plug, _ := unit.Read(source)
 	return reference.NewIndex(plug, info.Text)
-}
-
-// promptTexts returns the body of each prompt, as read by the first target that does not drop it.
-func promptTexts(readings []*plugin.Plugin) []*text {
-	var texts []*text
-	byFile := make(map[*tree.Node]*text, len(readings[0].Prompts))
-	for _, plug := range readings {
-		for _, prompt := range plug.Prompts {
-			if prompt.File == nil || prompt.Body.File == nil {
-				continue
-			}
-			t := byFile[prompt.File]
-			if t == nil {
-				t = &text{body: prompt.Body, file: prompt.File, prompt: prompt, readings: make([]*plugin.Plugin, 0, len(readings))}
-				byFile[prompt.File], texts = t, append(texts, t)
-			}
-			if t.prompt.Status == plugin.Dropped {
-				t.body, t.prompt = prompt.Body, prompt
-			}
-			if !slices.Contains(t.readings, plug) {
-				t.readings = append(t.readings, plug)
-			}
-		}
-	}
-	return texts
 }
 
 func (c *textChecker) checkUnlessKnown(t *text) {
@@ -144,7 +119,16 @@ func (c *textChecker) checkSubstitutions(t *text) {
 	}
 }
 
-func dialectOf(plug *plugin.Plugin) *reference.Dialect { return all.Named(plug.Target).Info().Text }
+// dialects holds how each target's texts refer to things, by its name.
+var dialects = sync.OnceValue(func() map[string]*reference.Dialect {
+	byName := map[string]*reference.Dialect{}
+	for _, t := range all.Targets() {
+		byName[t.Info().Name] = t.Info().Text
+	}
+	return byName
+})
+
+func dialectOf(plug *plugin.Plugin) *reference.Dialect { return dialects()[plug.Target] }
 
 func (t *text) spanOf(ref reference.Ref) diag.Span {
 	return t.body.File.Span(t.body.Start+ref.Start, t.body.Start+ref.End)

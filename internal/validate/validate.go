@@ -245,7 +245,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		readings[i], one.findings, one.Targets = plug, append(one.findings, pass.Findings...), append(one.Targets, plug.Target)
 		one.some = one.some || c.covers(plug)
 	}
-	skills := skillsOf(readings)
+	skills := promptFiles(readings, isSkill)
 	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings))
 	one.findings = append(one.findings, checkTexts(unit, readings, c.memo.knownTexts(unit, readings))...)
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)

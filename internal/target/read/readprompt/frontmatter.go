@@ -92,12 +92,15 @@ func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
 
 // AsNpmYAML returns a value of sound frontmatter as a client has it that parses with the yaml package of npm.
 func AsNpmYAML(front *syntax.Frontmatter, written *syntax.Value) *syntax.Value {
-	value := *written
 	switch {
-	case value.Marks&(syntax.LocalTag|syntax.BareTag) != 0 && value.Is(syntax.Number, syntax.Bool):
+	case written.Marks&(syntax.LocalTag|syntax.BareTag) != 0 && written.Is(syntax.Number, syntax.Bool):
+		value := *written
 		value.Kind = syntax.String // a tag that the parser does not know keeps it from looking at the text
-	case front.LastBreaks(written) > 1 && strings.HasSuffix(value.Text, "\n\n"):
+		return &value
+	case front.LastBreaks(written) > 1 && strings.HasSuffix(written.Text, "\n\n"):
+		value := *written
 		value.Text = strings.TrimSuffix(value.Text, "\n") // that break is the closing fence's
+		return &value
 	}
-	return &value
+	return written
 }

@@ -2,6 +2,7 @@
 package readprompt
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -33,7 +34,7 @@ func Open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node, dialect 
 	return prompt, front
 }
 
-// OpenStrictly is Prompt for a client that drops a file whose frontmatter it cannot read.
+// OpenStrictly is Open for a client that drops a file whose frontmatter it cannot read.
 func OpenStrictly(p *read.Pass, kind plugin.Kind, name string, file *tree.Node, dialect syntax.Dialect) (prompt *plugin.Prompt, ok bool) {
 	prompt, front := Open(p, kind, name, file, dialect)
 	if front == nil || read.Each(read.DroppingUntranslatable(&prompt.Component), Trouble(p, front)...) {
@@ -68,7 +69,7 @@ func TopLevel(p *read.Pass, prompt *plugin.Prompt, found locate.Listed) {
 
 // Unique reports prompts of the kinds that share a name. The first keeps it; then decides about each later one.
 func Unique(p *read.Pass, plug *plugin.Plugin, then func(later *plugin.Prompt, f *diag.Finding), kinds ...plugin.Kind) {
-	if len(plug.Prompts) < 2 {
+	if namesAscend(plug.Prompts, kinds) {
 		return
 	}
 	first := make(map[string]*plugin.Prompt, len(plug.Prompts))
@@ -87,6 +88,21 @@ func Unique(p *read.Pass, plug *plugin.Plugin, then func(later *plugin.Prompt, f
 			}
 		}
 	}
+}
+
+// namesAscend reports whether the prompts of some kinds are in the order of their names, with none twice. One folder's mostly are.
+func namesAscend(prompts []*plugin.Prompt, kinds []plugin.Kind) bool {
+	var last *plugin.Prompt
+	for _, prompt := range prompts {
+		if !slices.Contains(kinds, prompt.Kind) {
+			continue
+		}
+		if last != nil && prompt.Name <= last.Name {
+			return false
+		}
+		last = prompt
+	}
+	return true
 }
 
 // FirstWins is the action, for Unique, of a client that keeps one of two.
