@@ -26,10 +26,7 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 		return skill
 	}
 	readprompt.SilentCuts(p, skill, front)
-	skill.Fields = skill.Fields.Clone()
-	for i, m := range skill.Fields.Members {
-		skill.Fields.Members[i].Value = readprompt.AsNpmYAML(front, m.Value)
-	}
+	skill.Fields = readprompt.AsNpmYAML(front)
 	skill.Name = cmp.Or(skill.Fields.Get("name").Str(), skill.Name)
 	skill.ManualOnly = skill.Fields.Get(read.ManualOnlyKey).True()
 	readprompt.Describe(p, skill, syntax.String)

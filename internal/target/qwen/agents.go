@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -48,7 +49,7 @@ func (r *reader) readAgent(agent *plugin.Prompt) {
 	if identify(r.Pass, agent) {
 		read.Each(drop, r.checkAgentName(fields.Get("name"), agent.Name))
 	}
-	if read.UTF16Length(strings.TrimSpace(syntax.Lossy(agent.Body.Text()))) < minAgentText {
+	if isTooShort(agent.Body.Text()) {
 		drop(r.Report(rule.FieldMissing, agent.At, "the agent's text is missing, or has fewer than %d characters", minAgentText).
 			Help("tell the agent, below the frontmatter, what it is to do"))
 	}
@@ -66,6 +67,13 @@ func (r *reader) readAgent(agent *plugin.Prompt) {
 		known = append(extension.Inputs{rootName}, inputs...)
 	}
 	known.Check(r.Pass, agent, "the agent fails when it is started")
+}
+
+// isTooShort reports whether Qwen Code refuses an agent for the length of its text. It counts only the start of a long one.
+func isTooShort(body string) bool {
+	body = strings.TrimSpace(body)
+	start := body[:min(len(body), minAgentText*utf8.UTFMax)]
+	return read.UTF16Length(syntax.Lossy(start)) < minAgentText
 }
 
 func (r *reader) checkAgentName(value *syntax.Value, name string) *diag.Finding {
@@ -118,7 +126,7 @@ func agentName(name string) string {
 
 // agentText makes a body one that Qwen Code loads, and can start.
 func agentText(body string) string {
-	if read.UTF16Length(strings.TrimSpace(body)) < minAgentText {
+	if isTooShort(body) {
 		body += "\nDo the task that you are given.\n"
 	}
 	return inputs.Escape(body)

@@ -1,6 +1,7 @@
 package qwen
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -102,11 +103,11 @@ func withoutTabAfterBlock(front *syntax.Frontmatter) *syntax.Frontmatter {
 
 // asParsed returns the fields of sound YAML as Qwen Code has them.
 func asParsed(front *syntax.Frontmatter) *syntax.Value {
-	fields := &syntax.Value{Kind: syntax.Object, Span: front.Fields.Span}
-	for _, m := range front.Fields.Members {
-		if m.Value.Kind != syntax.Null {
-			fields.Members = append(fields.Members, syntax.Member{Key: m.Key, KeySpan: m.KeySpan, Value: readprompt.AsNpmYAML(front, m.Value)})
-		}
+	fields := readprompt.AsNpmYAML(front)
+	isNull := func(m syntax.Member) bool { return m.Value.Kind == syntax.Null }
+	if slices.ContainsFunc(fields.Members, isNull) {
+		fields = fields.Clone()
+		fields.Members = slices.DeleteFunc(fields.Members, isNull)
 	}
 	return fields
 }

@@ -90,8 +90,22 @@ func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
 		Help("quote the value").Fixed(syntax.Quote(value.Span))
 }
 
-// AsNpmYAML returns a value of sound frontmatter as a client has it that parses with the yaml package of npm.
-func AsNpmYAML(front *syntax.Frontmatter, written *syntax.Value) *syntax.Value {
+// AsNpmYAML returns the fields of sound frontmatter as a client has them that parses with the yaml package of npm.
+// They must not be changed, since they are mostly the frontmatter's own.
+func AsNpmYAML(front *syntax.Frontmatter) *syntax.Value {
+	fields := front.Fields
+	for i, m := range front.Fields.Members {
+		if value := npmValue(front, m.Value); value != m.Value {
+			if fields == front.Fields {
+				fields = fields.Clone()
+			}
+			fields.Members[i].Value = value
+		}
+	}
+	return fields
+}
+
+func npmValue(front *syntax.Frontmatter, written *syntax.Value) *syntax.Value {
 	switch {
 	case written.Marks&(syntax.LocalTag|syntax.BareTag) != 0 && written.Is(syntax.Number, syntax.Bool):
 		value := *written
