@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -36,12 +35,12 @@ export command. A missing baseline is an error.`,
 		"compare with this git `revision` instead of the lock; for a branch, with the merge base")
 	flags.BoolVar(&options.Update, "update", false, "if the version passes, rewrite what has drifted and record the schema in the lock")
 	flags.BoolVar(&options.Strict, "strict", false, "also fail on a warning: a lock that is behind, or an unused waiver")
-	only := flags.StringSlice("contract", nil, "check only the contract with this `name` (repeatable)")
+	flags.StringSliceVar(&options.Only, "contract", nil, "check only the contract with this `name` (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if flags.Changed("against") && options.Against == "" {
 			return usagef("--against needs a revision")
 		}
-		config, contracts, err := a.listedContracts(pathArgument(args), *only)
+		config, contracts, err := a.listedContracts(pathArgument(args), options.Only)
 		if err != nil {
 			return err
 		}
@@ -61,7 +60,7 @@ export command. A missing baseline is an error.`,
 	return command
 }
 
-// listedContracts returns the contracts of the project that governs path: those named, or else all.
+// listedContracts returns the contracts of the project that governs path. Those that only names must be among them.
 func (a *app) listedContracts(path string, only []string) (*project.Config, []check.Contract, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, nil, err
@@ -81,9 +80,7 @@ func (a *app) listedContracts(path string, only []string) (*project.Config, []ch
 	}
 	var contracts []check.Contract
 	for _, item := range config.Contracts {
-		if len(only) == 0 || slices.Contains(only, item.Name) {
-			contracts = append(contracts, contractFrom(item.Name, item.Value))
-		}
+		contracts = append(contracts, contractFrom(item.Name, item.Value))
 	}
 	return config, contracts, nil
 }

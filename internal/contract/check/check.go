@@ -36,10 +36,11 @@ type Output struct{ Language, Out string }
 
 // Options adjust a run.
 type Options struct {
-	Dir     string // the project's folder
-	Against string // a git revision to compare with, instead of the lock
-	Update  bool   // write what has drifted, and record what passes in the lock
-	Strict  bool   // warnings fail too
+	Dir     string   // the project's folder
+	Only    []string // the names of the contracts to check; nil for all
+	Against string   // a git revision to compare with, instead of the lock
+	Update  bool     // write what has drifted, and record what passes in the lock
+	Strict  bool     // warnings fail too
 	Stderr  io.Writer
 }
 
@@ -55,10 +56,20 @@ func Run(ctx context.Context, contracts []Contract, options Options) (Report, er
 	if options.Against != "" {
 		against = findBase(ctx, options.Dir, options.Against)
 	}
+	var names []string
+	for _, contract := range contracts {
+		names = append(names, contract.Name)
+	}
 	var errs []error
 	for _, contract := range contracts {
-		c := &checker{Contract: contract, run: options, lock: lock, against: against}
-		c.result = Result{Name: contract.Name, Schema: syntax.DisplayPath(c.path(c.Schema)), Changes: []diff.Change{}, Problems: []Problem{}, Written: []string{}}
+		if len(options.Only) > 0 && !slices.Contains(options.Only, contract.Name) {
+			continue
+		}
+		c := &checker{Contract: contract, run: options, lock: lock, against: against, neighbours: names}
+		c.result = Result{
+			Name: contract.Name, Schema: syntax.DisplayPath(c.path(c.Schema)),
+			Changes: []diff.Change{}, Problems: []Problem{}, Written: []string{},
+		}
 		if err := c.check(ctx); err != nil {
 			errs = append(errs, fmt.Errorf("contract %s: %w", contract.Name, err))
 			c.result.Error = err.Error()
@@ -78,13 +89,14 @@ func Run(ctx context.Context, contracts []Contract, options Options) (Report, er
 
 type checker struct {
 	Contract
-	run     Options
-	lock    *lock
-	against base
-	result  Result
-	failed  bool
-	wanted  []gen.File // what Update would write
-	warned  []gen.Warning
+	run        Options
+	lock       *lock
+	against    base
+	neighbours []string // the names of all the project's contracts
+	result     Result
+	failed     bool
+	wanted     []gen.File // what Update would write
+	warned     []gen.Warning
 }
 
 func (c *checker) path(relative string) string {
@@ -144,19 +156,20 @@ func (c *checker) gate(ctx context.Context, current *schema.Document) error {
 		c.result.baselineFiles = append(c.result.baselineFiles, file.Span.Path())
 	}
 
-	at := problemAt(current.VersionAt.Span)
+	at := current.VersionAt.Span
 	switch {
 	case from.Allows(*current.Version, changes.Bump):
 		if *current.Version != from && c.run.Against == "" && !c.run.Update {
-			c.problem(at.is(LockBehind, diag.Warning,
+			c.problem(newProblem(LockBehind, diag.Warning, at,
 				"the lock still holds %s, so further changes can hide behind %s; record it with --update", from, current.Version))
 		}
 		return nil
 	case changes.Bump == version.None:
-		c.problem(at.is(VersionTooLow, diag.Error,
+		c.problem(newProblem(VersionTooLow, diag.Error, at,
 			"version %s is lower than the baseline's; the least version that passes is %s", current.Version, from))
 	default:
-		c.problem(at.is(VersionTooLow, diag.Error, "version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
+		c.problem(newProblem(VersionTooLow, diag.Error, at,
+			"version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
 			current.Version, from, changes.Bump, changes.LeastVersion))
 	}
 	// Against the wrong commit, the changes may be someone else's.
@@ -202,7 +215,10 @@ func (c *checker) generate(ctx context.Context, current *schema.Document) error 
 		versions = append(versions, older)
 	}
 	for _, output := range c.Outputs {
-		request := gen.Request{Name: c.Name, Language: output.Language, Out: c.path(output.Out), Settings: c.Generation, Versions: versions}
+		request := gen.Request{
+			Name: c.Name, Language: output.Language, Out: c.path(output.Out),
+			Settings: c.Generation, Versions: versions, Neighbours: c.neighbours,
+		}
 		files, err := gen.Plan(request)
 		if err == nil && c.run.Update {
 			err = gen.RefuseStrangers(files)
@@ -226,9 +242,9 @@ func (c *checker) generate(ctx context.Context, current *schema.Document) error 
 func (c *checker) generatedDrift(file gen.File, patch string) {
 	sameContract := len(c.result.Changes) == 0 && c.result.Declared == c.result.Baseline && !c.Generation.ShapeTypes()
 	if !c.run.Update && file.Text != "" && sameContract && file.FromFirstRelease() {
-		note := Problem{File: syntax.DisplayPath(file.Path), Line: 1}
-		note = note.is(GeneratedDrift, diag.Warning, "the file was written by an older plugfest; --update rewrites it and keeps its names")
-		c.result.Problems = append(c.result.Problems, note)
+		const older = "the file was written by an older plugfest; --update rewrites it and keeps its names"
+		at := diag.At(syntax.DisplayPath(file.Path))
+		c.result.Problems = append(c.result.Problems, newProblem(GeneratedDrift, diag.Warning, at, older))
 		return
 	}
 	if c.run.Update && patch != "" {
@@ -253,9 +269,9 @@ func (c *checker) drift(kind ProblemKind, file gen.File, patch, why string) {
 	case c.run.Update:
 		c.wanted = append(c.wanted, file)
 	default:
-		at := problemAt(diag.At(syntax.DisplayPath(file.Path)))
-		at.Diff = patch
-		c.problem(at.is(kind, diag.Error, "the file %s; --update mends it", why))
+		p := newProblem(kind, diag.Error, diag.At(syntax.DisplayPath(file.Path)), "the file %s; --update mends it", why)
+		p.Diff = patch
+		c.problem(p)
 	}
 }
 

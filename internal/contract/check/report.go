@@ -62,14 +62,11 @@ type Problem struct {
 	span     diag.Span
 }
 
-func problemAt(at diag.Span) Problem {
-	return Problem{File: at.Path(), Line: at.Position().Line, span: at}
-}
-
-func (p Problem) is(kind ProblemKind, severity diag.Severity, format string, args ...any) Problem {
-	p.Kind, p.Severity, p.Message = kind, severity.String(), fmt.Sprintf(format, args...)
-	p.severity = severity
-	return p
+func newProblem(kind ProblemKind, severity diag.Severity, at diag.Span, format string, args ...any) Problem {
+	return Problem{
+		Kind: kind, Severity: severity.String(), File: at.Path(), Line: at.Position().Line, Message: fmt.Sprintf(format, args...),
+		severity: severity, span: at,
+	}
 }
 
 // WriteText prints each contract's changes, problems and verdict.

@@ -22,9 +22,9 @@ func (c *checker) waive(changes *diff.Report, baseline version.Version) {
 		}
 		switch fitting := changes.Waive(w.Waiver); {
 		case fitting == 0:
-			c.problem(problemAt(w.At).is(WaiverUnused, diag.Warning, "no breaking change since %s is %s %s", baseline, w.Class, w.Path))
+			c.problem(newProblem(WaiverUnused, diag.Warning, w.At, "no breaking change since %s is %s %s", baseline, w.Class, w.Path))
 		case fitting > 1:
-			c.problem(problemAt(w.At).is(WaiverUnused, diag.Warning,
+			c.problem(newProblem(WaiverUnused, diag.Warning, w.At,
 				"%d changes are %s %s, and a waiver is for one: give it that change's message", fitting, w.Class, w.Path))
 		}
 	}

@@ -156,10 +156,27 @@ func (r Request) generatedBefore(extension string) []string {
 		for _, match := range matches {
 			path := filepath.Join(r.Out, match)
 			text, _ := ReadIfPresent(path) // what cannot be read is not ours
-			if name, generated := generatedFrom(text); generated && name+extension == filepath.Base(path) {
+			name, generated := generatedFrom(text)
+			if generated && name+extension == filepath.Base(path) && r.owns(name) {
 				paths = append(paths, path)
 			}
 		}
 	}
 	return paths
+}
+
+// owns reports whether a generated module is this contract's. Where its name fits a neighbour too, the longer name wins.
+func (r Request) owns(module string) bool {
+	own := moduleName(r.Name)
+	closer := func(neighbour string) bool {
+		other := moduleName(neighbour)
+		return len(other) > len(own) && isVersionOf(module, other)
+	}
+	return isVersionOf(module, own) && !slices.ContainsFunc(r.Neighbours, closer)
+}
+
+// isVersionOf reports whether a module has a contract's name, alone or with a version after it, as wire_v0_3 does.
+func isVersionOf(module, contract string) bool {
+	series, versioned := strings.CutPrefix(module, contract+"_v")
+	return module == contract || versioned && strings.Trim(series, "0123456789_") == ""
 }

@@ -61,6 +61,8 @@ type Request struct {
 	Settings
 	// Versions is the contract, then any older versions that must coexist with it.
 	Versions []*schema.Document
+	// Neighbours names the project's contracts. The files of one called wire-v2 are not those of wire's version 2.
+	Neighbours []string
 }
 
 // ReportVersion is the version of [Report]'s JSON form.
@@ -165,13 +167,20 @@ func (r Request) generate(lang language, doc *schema.Document, name, path string
 	return file, nil
 }
 
-// moduleName makes a name that every language can import. Go would leave a file
-// such as wire_test.go out of the build, and json.py would hide Python's own.
+// goSuffixes are the ends of a file's name that make Go leave it out of some builds.
+const goSuffixes = "test aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris " +
+	"wasip1 windows zos 386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mips mipsle mips64 mips64le mips64p32 mips64p32le " +
+	"ppc ppc64 ppc64le riscv riscv64 s390 s390x sparc sparc64 wasm"
+
+// pythonModules are those that the generated Python needs, and that a file of the same name would hide.
+const pythonModules = "abc collections dataclasses enum functools json math pydantic re types typing"
+
+// moduleName makes a name that every language can import.
 func moduleName(name string) string {
 	words := model.Split(name)
-	const goSuffixes = "test aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows 386 amd64 arm arm64 wasm"
-	if last := strings.ToLower(words[len(words)-1]); len(words) > 1 && slices.Contains(strings.Fields(goSuffixes), last) {
+	last := strings.ToLower(words[len(words)-1])
+	if len(words) > 1 && slices.Contains(strings.Fields(goSuffixes), last) {
 		words = append(words, "contract")
 	}
-	return model.Avoid(words.Snake(), "abc collections dataclasses enum functools json math pydantic re types typing", "_contract")
+	return model.Avoid(words.Snake(), pythonModules, "_contract")
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/importer"
 	"go/parser"
 	"go/token"
@@ -63,6 +64,20 @@ func TestDescriptionCannotConstrainAGoBuild(t *testing.T) {
 	source := must(generate(must(load(string(must(os.ReadFile("testdata/shapes.schema.json"))))), "go"))
 	if strings.Contains(source, "//go:") || strings.Contains(source, "// +build") || !strings.Contains(source, "build ignore") {
 		t.Error("the description became a directive, or was lost")
+	}
+}
+
+func TestGoBuildsEveryModuleName(t *testing.T) {
+	doc := must(load(`{type: string}`))
+	for _, name := range []string{"wire", "wire_test", "wire-windows", "wire_zos", "wire_s390x", "wire_riscv64", "wire_mips64le"} {
+		dir := t.TempDir()
+		if err := gen.Save(must(gen.Plan(gen.Request{Name: name, Language: "go", Out: dir, Versions: []*schema.Document{doc}}))); err != nil {
+			t.Fatal(err)
+		}
+		linux := build.Context{GOOS: "linux", GOARCH: "amd64", Compiler: "gc"}
+		if pkg, err := linux.ImportDir(dir, 0); err != nil || len(pkg.GoFiles) != 1 {
+			t.Errorf("%s is left out of the build: %v", name, err)
+		}
 	}
 }
 
