@@ -225,28 +225,7 @@ func count[T any](items []T, counts func(T) bool) int {
 	return n
 }
 
-// conditionsName reports whether a condition on the object, or a variant inside one, names the field.
+// conditionsName reports whether a condition on an object names a field that the object itself does not.
 func conditionsName(s *schema.Schema, field string) bool {
-	seen := map[*schema.Shape]bool{}
-	for queue := []*schema.Schema{s}; len(queue) > 0; queue = queue[1:] {
-		inner := queue[0]
-		if seen[inner.Shape] {
-			continue
-		}
-		if seen[inner.Shape] = true; inner.Field(field) != nil {
-			return true
-		}
-		for _, v := range inner.Variants {
-			queue = append(queue, v.Schema)
-		}
-		for _, c := range inner.Conditions {
-			switch c.Keyword {
-			case "if", "dependentSchemas", "anyOf", "oneOf":
-				if queue = append(queue, c.Schemas...); c.Key == field {
-					return true
-				}
-			}
-		}
-	}
-	return false
+	return s.Conditions != nil && slices.Contains(choice.NamedByConditions(s.Shape), field)
 }

@@ -35,6 +35,7 @@ func TestConditions(t *testing.T) {
 		{`{dependentRequired: {a: [b]}}`, `{"b":1}`, `{"a":1}`, "/b"},
 		{`{allOf: [{anyOf: [{minimum: 5}, {maximum: 1}]}, {oneOf: [{multipleOf: 2}, {multipleOf: 3}]}]}`, `8`, `6`, ""},
 		{`{allOf: [{properties: {a: {}}}], if: {required: [a]}, then: {properties: {b: {}}}, unevaluatedProperties: false}`, `{"a":1,"b":1}`, `{"c":1}`, "/c"},
+		{`{properties: {a: {}}, if: {required: [a]}, then: {properties: {b: {}}}}`, `{"a":1,"b":1}`, `{"":1}`, "/"},
 		{`{type: integer, format: int64}`, `9223372036854775807`, `9223372036854775808`, ""},
 		{`{properties: {a: {}}}`, `{"a":1}`, `{"a":1,"a":2}`, "/a"},
 	} {
