@@ -155,7 +155,7 @@ func (r Request) generate(lang language, doc *schema.Document, name, path string
 	}
 
 	file := File{Path: path, Text: string(source)}
-	for _, w := range contract.Warnings {
+	for _, w := range slices.Concat(doc.Warnings, contract.Warnings) {
 		file.Warnings = append(file.Warnings, Warning{w.Place.Span.Path(), w.Place.Line(), w.Place.Path + ": " + w.Message})
 	}
 	if r.Naming == "" && contract.Outdated != nil {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,7 +35,8 @@ func (l *loader) findVersion(root *syntax.Value, options Options) *syntax.Value 
 	if options.Version == nil {
 		l.doc.VersionAt = Place{declared.Span, "#" + pointer}
 		parsed, err := version.Parse(declared.Scalar())
-		if l.doc.Version = &parsed; err != nil {
+		l.doc.Version = &parsed
+		if err != nil {
 			l.errs.Add(l.doc.VersionAt, "%v", err)
 		}
 	}
@@ -67,20 +69,12 @@ func (l *loader) findGates(shapes []*Shape, options Options) {
 		return
 	}
 	parts := partsOfMessages(shapes, l.doc.Definitions)
-	carrier := func(s *Shape, name string) *Field {
-		if f := s.Field(name); f != nil && f.Types == String && (f.Pinned || f.Enum == nil) && !f.Note(GateKeyword).False() {
-			return f
-		}
-		return nil
-	}
-	used := slices.IndexFunc(names, func(name string) bool {
-		return slices.ContainsFunc(shapes, func(s *Shape) bool { return carrier(s, name) != nil })
-	})
+	name := firstInUse(names, shapes)
 	for _, s := range shapes {
-		marked := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Note(GateKeyword).True() })
-		switch f := carrier(s, names[max(used, 0)]); {
-		case marked >= 0:
-			s.Gate = carrier(s, s.Fields[marked].Name)
+		marked, f := s.markedAsGate(), s.versionField(name)
+		switch {
+		case marked != nil:
+			s.Gate = s.versionField(marked.Name)
 		case l.doc.DescribesAPI && options.VersionField == "":
 			// Such a version is the document's, and a field of that name is most likely something else's.
 		case f != nil && (f.Pinned || options.VersionField != "" || !parts[s]):
@@ -89,14 +83,72 @@ func (l *loader) findGates(shapes []*Shape, options Options) {
 			s.EntryGate = f
 		}
 	}
+	// A tagged union checks the version before the tag, if every variant requires one.
+	ungated := func(v Variant) bool { return v.Gate == nil || !v.Gate.Required }
 	for _, s := range shapes {
-		ungated := func(v Variant) bool { return v.Gate == nil || !v.Gate.Required }
 		if s.Tag != "" && !slices.ContainsFunc(s.Variants, ungated) {
 			s.Gate = s.Variants[0].Gate
 		}
 	}
 }
 
+// firstInUse returns the first of the names under which some object can carry a version, or else the very first.
+func firstInUse(names []string, shapes []*Shape) string {
+	for _, name := range names {
+		if slices.ContainsFunc(shapes, func(s *Shape) bool { return s.versionField(name) != nil }) {
+			return name
+		}
+	}
+	return names[0]
+}
+
+// versionField returns the field with that name if it can carry a version, and otherwise nil.
+func (s *Shape) versionField(name string) *Field {
+	f := s.Field(name)
+	if f == nil || f.Types != String || f.Note(GateKeyword).False() || f.Enum != nil && !f.Pinned {
+		return nil
+	}
+	return f
+}
+
+// markedAsGate returns the field that says with [GateKeyword] that it carries the version, or nil.
+func (s *Shape) markedAsGate() *Field {
+	for i, f := range s.Fields {
+		if f.Note(GateKeyword).True() {
+			return &s.Fields[i]
+		}
+	}
+	return nil
+}
+
+// warnOfMissingGates says where a gate was asked for and there is none, since every version would then pass unnoticed.
+func (l *loader) warnOfMissingGates(shapes []*Shape, options Options) {
+	if options.VersionField == NoField {
+		return
+	}
+	warn := func(place Place, field, why string) {
+		if l.doc.Version == nil {
+			why = "the schema declares no version"
+		}
+		warning := Warning{place, fmt.Sprintf("the version field %q is not checked, because %s", field, why)}
+		if !slices.Contains(l.doc.Warnings, warning) {
+			l.doc.Warnings = append(l.doc.Warnings, warning)
+		}
+	}
+	found := false
+	for _, s := range shapes {
+		found = found || s.Gate != nil && s.Gate.Name == options.VersionField
+		if marked := s.markedAsGate(); marked != nil && s.Gate == nil {
+			warn(marked.Place, marked.Name, "it is not a string, or lists its values")
+		}
+	}
+	if options.VersionField != "" && !found {
+		warn(l.doc.VersionAt, options.VersionField, "no message has such a string field")
+	}
+}
+
+// pinVersions marks the constants that only repeat the contract's version, and drops the defaults that do.
+// Those change with every release, and are no change to the contract.
 func (l *loader) pinVersions(shapes []*Shape, names []string) {
 	isOwn := func(v *syntax.Value) bool { return v.Str() == l.doc.Version.String() || v.Equal(l.versionValue) }
 	for _, s := range shapes {

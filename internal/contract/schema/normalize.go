@@ -76,6 +76,7 @@ func normalize(l *loader, options Options) error {
 		shape.tag()
 	}
 	l.findGates(shapes, options)
+	l.warnOfMissingGates(shapes, options)
 	return nil
 }
 

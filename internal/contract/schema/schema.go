@@ -33,6 +33,13 @@ type Document struct {
 	Files map[string]*syntax.Value
 	// DescribesAPI means that the root is an OpenAPI document or one of its kin, and no schema.
 	DescribesAPI bool
+	Warnings     []Warning
+}
+
+// Warning is something about a schema that makes its generated code less useful than it looks.
+type Warning struct {
+	Place   Place
+	Message string
 }
 
 // Definition is an entry point: a named schema, or the root.

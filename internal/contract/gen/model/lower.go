@@ -136,7 +136,7 @@ func (l *lowerer) finish() {
 	c.Rules = l.rules.sorted()
 	c.Unmatched = append(c.Unmatched, l.overrides.unmatched()...)
 	slices.Sort(c.Outdated)
-	slices.SortStableFunc(c.Warnings, func(a, b Warning) int { return a.Place.Span.Start - b.Place.Span.Start })
+	slices.SortStableFunc(c.Warnings, func(a, b schema.Warning) int { return a.Place.Span.Start - b.Place.Span.Start })
 
 	l.refuseEndless()
 	given := newScope(&l.errs)

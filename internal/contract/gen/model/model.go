@@ -19,17 +19,11 @@ type Contract struct {
 	Rules    []Rule     // by name
 	Naming   Naming
 
-	Warnings []Warning
+	Warnings []schema.Warning
 	// Outdated lists the names that only [Positional] naming gives.
 	Outdated []string
 	// Unmatched says which of the settings' roots, names and raw nodes the schema does not have.
 	Unmatched []error
-}
-
-// Warning is something about the schema that makes the generated code less useful than it looks.
-type Warning struct {
-	Place   schema.Place
-	Message string
 }
 
 // DeclKind says what a declaration declares.

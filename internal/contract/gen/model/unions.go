@@ -219,7 +219,7 @@ func (l *lowerer) warnOfTwins(p *pending, alternatives []*alternative) {
 
 // warn adds a warning once, however many types inherit the place.
 func (l *lowerer) warn(place schema.Place, message string) {
-	warning := Warning{place, message}
+	warning := schema.Warning{Place: place, Message: message}
 	if !slices.Contains(l.contract.Warnings, warning) {
 		l.contract.Warnings = append(l.contract.Warnings, warning)
 	}
