@@ -121,13 +121,14 @@ func (c *checker) check(ctx context.Context) error {
 		return err
 	}
 	if current.Version == nil {
-		return fmt.Errorf("%s declares no version: give it a protocolVersion or a version, or set versionPointer or version in the contract's entry", c.result.Schema)
+		const hint = "give it a protocolVersion or a version, or set versionPointer or version in the contract's entry"
+		return fmt.Errorf("%s declares no version: %s", c.result.Schema, hint)
 	}
 	c.result.Declared = current.Version.String()
-	if err := c.gate(ctx, current); err != nil {
+	if err := c.checkVersion(ctx, current); err != nil {
 		return err
 	}
-	// Code and a lock for a change that was refused would only have to be written again.
+	// Nothing is written for a change whose version was refused.
 	update := c.run.Update && !c.failed
 	if err := c.generate(ctx, current); err != nil {
 		return err
@@ -138,8 +139,8 @@ func (c *checker) check(ctx context.Context) error {
 	return nil
 }
 
-// gate holds the declared version against the least one that the change allows.
-func (c *checker) gate(ctx context.Context, current *schema.Document) error {
+// checkVersion holds the declared version against the least one that the change allows.
+func (c *checker) checkVersion(ctx context.Context, current *schema.Document) error {
 	baseline, err := c.baseline(ctx)
 	if err != nil || baseline == nil {
 		return err
@@ -172,7 +173,7 @@ func (c *checker) gate(ctx context.Context, current *schema.Document) error {
 			"version %s is too low: the change from %s earns a %s bump; the least version that passes is %s",
 			current.Version, from, changes.Bump, changes.LeastVersion))
 	}
-	// Against the wrong commit, the changes may be someone else's.
+	// If the baseline may be the wrong commit, the changes may be someone else's, so the verdict is in doubt.
 	return c.against.doubt
 }
 
@@ -181,7 +182,8 @@ func (c *checker) baseline(ctx context.Context) (*schema.Document, error) {
 	if c.run.Against == "" {
 		baseline, err := c.lock.baseline(c.Name, c.Options)
 		if err == nil && baseline == nil && !c.run.Update {
-			err = fmt.Errorf("no baseline in %s: record one with --update, or compare --against a git revision", syntax.DisplayPath(c.lock.path))
+			err = fmt.Errorf("no baseline in %s: record one with --update, or compare --against a git revision",
+				syntax.DisplayPath(c.lock.path))
 		}
 		return baseline, err
 	}
@@ -240,7 +242,7 @@ func (c *checker) generate(ctx context.Context, current *schema.Document) error 
 // generatedDrift reports a generated file that differs. One that an older plugfest wrote for this very
 // contract is only noted, so that upgrading plugfest fails no build.
 func (c *checker) generatedDrift(file gen.File, patch string) {
-	sameContract := len(c.result.Changes) == 0 && c.result.Declared == c.result.Baseline && !c.Generation.ShapeTypes()
+	sameContract := len(c.result.Changes) == 0 && c.result.Declared == c.result.Baseline && !c.Generation.Customised()
 	if !c.run.Update && file.Text != "" && sameContract && file.FromFirstRelease() {
 		const older = "the file was written by an older plugfest; --update rewrites it and keeps its names"
 		at := diag.At(syntax.DisplayPath(file.Path))
@@ -263,6 +265,7 @@ func (c *checker) warnOnce(warning gen.Warning) {
 	}
 }
 
+// drift deals with a file that differs by patch: an update will write it, and any other run fails.
 func (c *checker) drift(kind ProblemKind, file gen.File, patch, why string) {
 	switch {
 	case patch == "":

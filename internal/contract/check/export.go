@@ -37,7 +37,8 @@ func (c *checker) export(ctx context.Context) (schema.Source, error) {
 	case err != nil:
 		return source, fmt.Errorf("the exporter %q failed: %w", strings.Join(c.Export, " "), err)
 	case !modified(path).Equal(stamp) || strings.TrimSpace(fresh) == "":
-		if fresh, err = gen.ReadIfPresent(path); err != nil {
+		fresh, err = gen.ReadIfPresent(path)
+		if err != nil {
 			return source, err
 		}
 	default:
@@ -84,7 +85,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if b.overflowed = b.overflowed || b.data.Len()+len(p) > syntax.MaxFileSize; b.overflowed {
+	if b.data.Len()+len(p) > syntax.MaxFileSize {
+		b.overflowed = true
 		return 0, syntax.ErrTooLarge
 	}
 	return b.data.Write(p)

@@ -46,9 +46,11 @@ func parseLock(source schema.Source) (*lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch format, _ := root.Get("formatVersion").Float(); {
+	format, _ := root.Get("formatVersion").Float()
+	switch {
 	case format > lockFormat:
-		return nil, fmt.Errorf("%s has format %v, and this plugfest reads format %d: upgrade plugfest", root.Span.Path(), format, lockFormat)
+		return nil, fmt.Errorf("%s has format %v, and this plugfest reads format %d: upgrade plugfest",
+			root.Span.Path(), format, lockFormat)
 	case format != lockFormat || !root.Get("contracts").Is(syntax.Object):
 		return nil, fmt.Errorf("%s is not a lock: it needs formatVersion and contracts", root.Span.Path())
 	}

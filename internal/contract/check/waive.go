@@ -20,7 +20,8 @@ func (c *checker) waive(changes *diff.Report, baseline version.Version) {
 		if w.Version.Compare(baseline) <= 0 {
 			continue
 		}
-		switch fitting := changes.Waive(w.Waiver); {
+		fitting := changes.Waive(w.Waiver)
+		switch {
 		case fitting == 0:
 			c.problem(newProblem(WaiverUnused, diag.Warning, w.At, "no breaking change since %s is %s %s", baseline, w.Class, w.Path))
 		case fitting > 1:

@@ -11,8 +11,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/plugfest/plugfest/internal/contract/choice"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -28,12 +28,12 @@ type Options struct {
 // ErrNoSuchType is wrapped by the error for a type that the schema does not define.
 var ErrNoSuchType = errors.New("no such type")
 
-// Decoder checks messages of one type.
+// Decoder checks messages of one type, one at a time.
 type Decoder struct {
 	doc     *schema.Document
 	entry   *schema.Schema
 	options Options
-	plans   sync.Map // of each untagged union's *schema.Shape, its choice.Plan
+	plans   map[*schema.Shape]choice.Plan // of the untagged unions that it has met
 }
 
 // New returns a decoder, or an error if the type uses something that cannot be checked.
@@ -47,7 +47,7 @@ func New(doc *schema.Document, options Options) (*Decoder, error) {
 	}
 	var errs schema.Errors
 	findUnsupported(entry.Schema, map[*schema.Shape]bool{}, &errs)
-	return &Decoder{doc: doc, entry: entry.Schema, options: options}, errs.Err()
+	return &Decoder{doc: doc, entry: entry.Schema, options: options, plans: map[*schema.Shape]choice.Plan{}}, errs.Err()
 }
 
 func noSuchType(doc *schema.Document, name string) error {
@@ -91,8 +91,10 @@ func (d *Decoder) Stream(r io.Reader, report func(Fault)) (Totals, error) {
 	var totals Totals
 	var line []byte
 	input := bufio.NewReaderSize(r, 64<<10)
-	for number, err := 1, error(nil); err == nil; number++ {
-		if line, err = readLine(input, line[:0]); err != nil && !errors.Is(err, io.EOF) {
+	var err error
+	for number := 1; err == nil; number++ {
+		line, err = readLine(input, line[:0])
+		if err != nil && !errors.Is(err, io.EOF) {
 			return totals, err
 		}
 		var faults []Fault
@@ -104,7 +106,8 @@ func (d *Decoder) Stream(r io.Reader, report func(Fault)) (Totals, error) {
 		default:
 			faults = d.Check(string(line))
 		}
-		if totals.Messages++; len(faults) > 0 {
+		totals.Messages++
+		if len(faults) > 0 {
 			totals.Rejected++
 		}
 		for _, fault := range faults {
@@ -143,7 +146,8 @@ func (d *Decoder) Check(message string) []Fault {
 	if d.options.Strict {
 		v.mode = strict
 	}
-	if v.portable(value); len(v.faults) == 0 && v.gate(value, d.entry.EntryGate) {
+	v.portable(value)
+	if len(v.faults) == 0 && v.gate(value, d.entry.EntryGate) {
 		v.value(value, d.entry)
 	}
 	return v.faults

@@ -23,7 +23,8 @@ func must[T any](value T, err error) T {
 }
 
 func decoder(yaml string, options decode.Options) *decode.Decoder {
-	return must(decode.New(must(schema.Load(schema.Source{Name: "s.yaml"}.Replaced(diag.NewFile("s.yaml", yaml)), schema.Options{})), options))
+	source := schema.Source{Name: "s.yaml"}.Replaced(diag.NewFile("s.yaml", yaml))
+	return must(decode.New(must(schema.Load(source, schema.Options{})), options))
 }
 
 func TestConditions(t *testing.T) {
@@ -55,7 +56,9 @@ func TestClowderManifests(t *testing.T) {
 	}
 	for _, path := range fixtures {
 		manifest := must(schema.Parse(diag.NewFile(path, string(must(os.ReadFile(path)))))).Clone().Delete("_meta")
-		if faults := must(decode.New(doc, decode.Options{Strict: true})).Check(manifest.JSON()); (len(faults) == 0) != (filepath.Base(filepath.Dir(path)) == "valid") {
+		faults := must(decode.New(doc, decode.Options{Strict: true})).Check(manifest.JSON())
+		valid := filepath.Base(filepath.Dir(path)) == "valid"
+		if (len(faults) == 0) != valid {
 			t.Errorf("%s: %+v", path, faults)
 		}
 	}
@@ -97,7 +100,8 @@ func TestMemoryIsConstant(t *testing.T) {
 	bad := strings.Repeat(`{"a":"not a number"}`+"\n", lines)
 	stream := io.MultiReader(heapProbe{&before}, strings.NewReader(bad), heapProbe{&after})
 	totals := must(decoder(`{properties: {a: {type: number}}}`, decode.Options{}).WriteJSON(io.Discard, stream))
-	if runtime.KeepAlive(bad); totals.Rejected != lines || after > before+keptPerLine*lines {
+	runtime.KeepAlive(bad)
+	if totals.Rejected != lines || after > before+keptPerLine*lines {
 		t.Errorf("%d faults took the heap from %d to %d bytes", totals.Rejected, before, after)
 	}
 }

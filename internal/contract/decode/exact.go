@@ -13,25 +13,28 @@ import (
 // strictUnion checks a union for a producer. The choice of a variant is the consumer's,
 // but a oneOf counts every variant that fits, even one that would not know all of the fields.
 func (v *validator) strictUnion(value *syntax.Value, s *schema.Schema) {
-	if v.mode == strict && !v.passes(func() { v.union(value, s) }) {
-		return
-	}
-	if v.mode == strict && (!s.Written.OneOf || s.Disjoint()) {
-		return
+	if v.mode == strict {
+		chosen := v.unionPasses(value, s)
+		if !chosen || !s.Written.OneOf || s.Disjoint() {
+			return
+		}
 	}
 	fitting := count(s.Written.Variants, func(variant *schema.Schema) bool { return v.try(value, variant, exact).fits() })
 	switch {
 	case fitting > 1 && s.Written.OneOf:
 		v.fault(Invalid, "more than one variant fits")
-	case fitting == 0 && v.passes(func() { v.union(value, s) }): // which says why, if it can
-		v.fault(Invalid, "no variant fits")
+	case fitting == 0:
+		// The consumer's check says why, if it finds a fault too.
+		if v.unionPasses(value, s) {
+			v.fault(Invalid, "no variant fits")
+		}
 	}
 }
 
-// passes runs a check, and reports whether it found nothing.
-func (v *validator) passes(check func()) bool {
+// unionPasses checks a union as a consumer chooses its variant, and reports whether that found no fault.
+func (v *validator) unionPasses(value *syntax.Value, s *schema.Schema) bool {
 	before := len(v.faults)
-	check()
+	v.union(value, s)
 	return len(v.faults) == before
 }
 

@@ -46,7 +46,7 @@ type Report struct {
 
 // WriteJSON checks a stream and prints a [Report] as it goes.
 func (d *Decoder) WriteJSON(w io.Writer, r io.Reader) (Totals, error) {
-	report := Report{Version: ReportVersion}
+	report := Report{Version: ReportVersion} // reportschema reads the report's version from this literal
 	fmt.Fprintf(w, "{\n  \"version\": %s,\n  \"faults\": [", syntax.QuoteJSON(report.Version))
 	separator, end := "", "]"
 	totals, err := d.Stream(r, func(fault Fault) {

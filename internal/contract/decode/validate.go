@@ -85,11 +85,13 @@ func (v *validator) dropRepeats(object *syntax.Value) {
 	repeats := object.Repeats()
 	last := map[string]*syntax.Value{}
 	for _, m := range repeats {
-		if last[m.Key] = m.Value; v.mode == strict {
+		last[m.Key] = m.Value
+		if v.mode == strict {
 			v.under(m.Key, func() { v.fault(Invalid, "the field appears twice") })
 		}
 	}
-	object.Members = slices.DeleteFunc(object.Members, func(m syntax.Member) bool { return last[m.Key] != nil && last[m.Key] != m.Value })
+	superseded := func(m syntax.Member) bool { return last[m.Key] != nil && last[m.Key] != m.Value }
+	object.Members = slices.DeleteFunc(object.Members, superseded)
 }
 
 // wasRepaired reports whether the parser put U+FFFD for a bad byte or for half of a surrogate pair.
@@ -98,8 +100,10 @@ func wasRepaired(text string, raw diag.Span) bool {
 	return found > 0 && found > strings.Count(raw.Text(), "\ufffd")+strings.Count(strings.ToLower(raw.Text()), `\ufffd`)
 }
 
+// typed reports whether the schema is read as generated types read it, which infer a missing type.
 func (v *validator) typed() bool { return v.mode == tolerant || v.mode == strict }
 
+// value checks a value against a schema. A nil schema allows anything, and all its fields count as kept.
 func (v *validator) value(value *syntax.Value, s *schema.Schema) {
 	if s == nil {
 		value.Walk(func(inner *syntax.Value) { v.kept += len(inner.Members) })
@@ -172,7 +176,10 @@ func (v *validator) scalar(value *syntax.Value, s *schema.Schema) {
 
 func (v *validator) enum(value *syntax.Value, known []*syntax.Value) {
 	equal := func(candidate *syntax.Value) bool {
-		return candidate.Kind == value.Kind && (candidate.Equal(value) || value.Kind != syntax.String && schema.Canonical(candidate) == schema.Canonical(value))
+		if candidate.Kind != value.Kind {
+			return false
+		}
+		return candidate.Equal(value) || value.Kind != syntax.String && schema.Canonical(candidate) == schema.Canonical(value)
 	}
 	if !slices.ContainsFunc(known, equal) {
 		v.want("one of "+diag.Clip(schema.Canonical(syntax.NewArray(known...)), 200), value)
@@ -236,6 +243,7 @@ func (v *validator) object(value *syntax.Value, s *schema.Schema) {
 	}
 }
 
+// otherField checks a field that the object does not name.
 func (v *validator) otherField(m syntax.Member, s *schema.Schema) {
 	matched := false
 	for _, c := range s.Conditions {

@@ -1,4 +1,8 @@
 // Package diff compares two versions of a contract by meaning, and says which bump the change earns.
+//
+// [Compare] first follows the roots, to learn in which direction each type travels (direction.go). It then walks both
+// documents side by side and notes what each difference does to the accepted values (shape.go, object.go, union.go).
+// Last it judges each of those findings by its effect and its direction (judge.go).
 package diff
 
 import (

@@ -11,7 +11,8 @@ func describesMembers(c schema.Condition) bool {
 	return c.Keyword == "patternProperties" || c.Keyword == "prefixItems"
 }
 
-// conditions can turn a change on its head, as `not` does, so a change inside one is not taken apart.
+// conditions compares the conditions of two shapes. One such as `not` can reverse the effect
+// of a change inside it, so it is reported as a whole.
 func (d *differ) conditions(path string, old, next *schema.Schema) {
 	if len(old.Conditions)+len(next.Conditions) == 0 {
 		return

@@ -54,6 +54,7 @@ func (in *inclusion) coversSchema(outer, inner *schema.Schema) bool {
 	}
 }
 
+// covers reports whether outer accepts every value of inner, null aside.
 func (in *inclusion) covers(outer, inner *schema.Shape) bool {
 	if inner.Types == 0 || outer.Unconstrained() || outer.Pinned && inner.Pinned {
 		return true
@@ -82,10 +83,10 @@ func isScalar(s *schema.Schema) bool { return s.Types&(schema.Object|schema.Arra
 // scalarValues returns every value that a shape can have, if it has few and they are scalars.
 func scalarValues(s *schema.Shape) []*syntax.Value {
 	const few = 64
+	if s.Types&(schema.Object|schema.Array) != 0 {
+		return nil
+	}
 	if s.Types != schema.Integer || s.Enum != nil {
-		if s.Types&(schema.Object|schema.Array) != 0 {
-			return nil
-		}
 		return s.Enum
 	}
 	least := slices.IndexFunc(s.Limits, func(l schema.Limit) bool { return l.Keyword == "minimum" })
@@ -155,6 +156,8 @@ const (
 	surely
 )
 
+func (a answer) negated() answer { return surely - a }
+
 // admits says whether a shape accepts a scalar.
 func (in *inclusion) admits(s *schema.Shape, v *syntax.Value) answer {
 	if !s.Types.Admits(v) || s.Enum != nil && !in.enum(s)[schema.Canonical(v)] {
@@ -174,7 +177,7 @@ func (in *inclusion) admits(s *schema.Shape, v *syntax.Value) answer {
 	}
 	for _, c := range s.Conditions {
 		if c.Keyword == "not" {
-			verdict = min(verdict, surely-in.admits(c.Schemas[0].Shape, v))
+			verdict = min(verdict, in.admits(c.Schemas[0].Shape, v).negated())
 		} else {
 			verdict = min(verdict, perhaps)
 		}

@@ -34,20 +34,20 @@ type Options struct {
 
 // Compare lists the changes from old to next. It fails only for a root that neither defines.
 func Compare(old, next *schema.Document, options Options) (Report, error) {
-	c := &context{old: old, next: next, options: options, renamed: map[string]string{}, contests: map[*schema.Shape]bool{}}
+	c := &comparison{old: old, next: next, options: options, renamed: map[string]string{}, contests: map[*schema.Shape]bool{}}
 	c.exact, c.sent = newInclusion(false), newInclusion(true)
 	if err := c.trace(); err != nil {
 		return Report{}, err
 	}
-	d := &differ{context: c, outcome: &outcome{visited: map[pair]direction{}}}
+	d := &differ{comparison: c, outcome: &outcome{visited: map[pair]direction{}}}
 	d.definitions()
 	report := Report{Version: ReportVersion, Changes: d.judge(), old: old.Version, next: next.Version}
 	report.settle()
 	return report, nil
 }
 
-// context is shared by the real comparison and by the trials that it makes.
-type context struct {
+// comparison is what is known of the two documents. The differ that reports shares it with its trials.
+type comparison struct {
 	old, next               *schema.Document
 	options                 Options
 	oldTraffic, nextTraffic *traffic
@@ -57,18 +57,18 @@ type context struct {
 	contests                map[*schema.Shape]bool
 }
 
-func (c *context) hasRoots() bool { return len(c.options.Requests)+len(c.options.Responses) > 0 }
+func (c *comparison) hasRoots() bool { return len(c.options.Requests)+len(c.options.Responses) > 0 }
 
-// outcome collects what one comparison finds.
+// outcome collects what a differ finds. A trial is a differ that reports nothing, and only asks whether two schemas differ.
 type outcome struct {
 	visited  map[pair]direction // nil in a trial
 	findings []*finding
 	differs  bool // some change matters on the wire
 }
 
-// differ stands at one place in the two schemas. It is copied to go on with other surroundings.
+// differ stands at one place in the two schemas. A union copies it, to compare its variants in another direction.
 type differ struct {
-	*context
+	*comparison
 	*outcome
 	direction   direction
 	newVariants []variant // of the union around this place
@@ -116,6 +116,11 @@ func (d *differ) definitions() {
 		d.direction = d.directionOf(def.Name)
 		d.report(DefinitionAdded, def.Name, def.Place, "new definition")
 	}
+	d.keptDefinitions(kept)
+}
+
+// keptDefinitions compares the definitions that both documents have.
+func (d *differ) keptDefinitions(kept []*schema.Definition) {
 	// A change is reported where it is met first. That should be a definition that has a direction,
 	// and not the root schema, which has no name and often only gathers the others.
 	rank := func(def *schema.Definition) int {
@@ -150,7 +155,7 @@ func (d *differ) lostName(class Class, def *schema.Definition, place schema.Plac
 
 // same reports whether two schemas differ in nothing that matters on the wire.
 func (d *differ) same(old, next *schema.Schema) bool {
-	trial := differ{context: d.context, outcome: &outcome{}}
+	trial := differ{comparison: d.comparison, outcome: &outcome{}}
 	trial.schemas("", old, next)
 	return !trial.differs
 }
@@ -175,6 +180,7 @@ func (d *differ) schemas(path string, old, next *schema.Schema) {
 	}
 }
 
+// shapesOnce compares two shapes, unless they have been compared in this direction before. That is what ends recursion.
 func (d *differ) shapesOnce(path string, old, next *schema.Schema) {
 	key := pair{old.Shape, next.Shape}
 	if d.isTrial() {

@@ -25,7 +25,7 @@ func (d direction) String() string {
 	return [...]string{"", "request", "response", "both"}[d&bothWays]
 }
 
-// turned is the direction inside a schema that can turn a change on its head, as `not` does.
+// turned is the direction inside a schema such as `not`, where accepting more can make the whole accept less.
 func (d direction) turned() direction {
 	if d == 0 {
 		return 0
@@ -35,7 +35,7 @@ func (d direction) turned() direction {
 
 // traffic is what the roots of one document lead to.
 type traffic struct {
-	*context
+	*comparison
 	doc        *schema.Document
 	roots      map[string]direction
 	directions map[string]direction // by the name of a definition
@@ -45,28 +45,33 @@ type traffic struct {
 }
 
 // trace follows the roots through both documents.
-func (c *context) trace() error {
+func (c *comparison) trace() error {
 	c.oldTraffic, c.nextTraffic = c.newTraffic(c.old), c.newTraffic(c.next)
-	for i, patterns := range [][]string{c.options.Requests, c.options.Responses} {
-		way := [...]direction{inRequest, inResponse}[i]
-		for _, pattern := range patterns {
-			if c.oldTraffic.start(pattern, way)+c.nextTraffic.start(pattern, way) == 0 {
-				return fmt.Errorf("neither schema defines the %s type %q%s", way, pattern, c.next.Suggest(pattern))
-			}
+	if err := c.traceRoots(c.options.Requests, inRequest); err != nil {
+		return err
+	}
+	return c.traceRoots(c.options.Responses, inResponse)
+}
+
+func (c *comparison) traceRoots(patterns []string, way direction) error {
+	for _, pattern := range patterns {
+		found := c.oldTraffic.start(pattern, way) + c.nextTraffic.start(pattern, way)
+		if found == 0 {
+			return fmt.Errorf("neither schema defines the %s type %q%s", way, pattern, c.next.Suggest(pattern))
 		}
 	}
 	return nil
 }
 
-func (c *context) newTraffic(doc *schema.Document) *traffic {
+func (c *comparison) newTraffic(doc *schema.Document) *traffic {
 	return &traffic{
-		context: c, doc: doc, roots: map[string]direction{}, directions: map[string]direction{},
+		comparison: c, doc: doc, roots: map[string]direction{}, directions: map[string]direction{},
 		shapes: map[*schema.Shape]direction{}, envelopes: map[*schema.Shape]bool{},
 	}
 }
 
 // directionOf returns the ways in which a definition travels. A way that only one version has concerns no older peer.
-func (c *context) directionOf(name string) direction {
+func (c *comparison) directionOf(name string) direction {
 	before, after := c.oldTraffic.directions[name], c.nextTraffic.directions[name]
 	if before&after != 0 {
 		return before & after
@@ -171,7 +176,7 @@ func (t *traffic) markEnvelope(s *schema.Shape, isMessage bool) {
 
 // contested reports whether a producer's value could fit two variants of a oneOf.
 // Then a variant that takes more makes the union take less.
-func (c *context) contested(s *schema.Shape) bool {
+func (c *comparison) contested(s *schema.Shape) bool {
 	if !s.Exclusive {
 		return false
 	}

@@ -15,7 +15,8 @@ func (d *differ) notes(path string, old, next *schema.Schema) {
 	d.noteLists(path, before, after, old, next)
 }
 
-// splitNotes divides the notes of what is no union into its own, and those that the other side, a union, has on a variant.
+// splitNotes is for a schema s that is a union only on the other side. It divides the notes of s into
+// those that the union has on one of its variants, and the rest. For any other s, all the notes are its own.
 func splitNotes(s, other *schema.Schema) (own, ofVariant []schema.Note) {
 	if s.Variants != nil || other.Variants == nil {
 		return s.Notes, nil
@@ -99,7 +100,8 @@ func (d *differ) ownNotes(notes []schema.Note, otherVia []string, doc *schema.Do
 		}
 		key := [2]string{note.Keyword, note.Text}
 		if !seen[key] && !slices.Contains(otherVia, note.From) {
-			kept, seen[key] = append(kept, note), true
+			kept = append(kept, note)
+			seen[key] = true
 		}
 	}
 	return kept
@@ -126,7 +128,7 @@ func onlyGrew(before, after *syntax.Value, old, next *schema.Schema) bool {
 
 func sameNote(a, b schema.Note) bool { return a.Keyword == b.Keyword && a.Text == b.Text }
 
-func (c *context) class(keyword string) Class {
+func (c *comparison) class(keyword string) Class {
 	switch keyword {
 	case "title", "description", "examples", "example", "$comment", "deprecated", "markdownDescription", "externalDocs", schema.NameKeyword:
 		return DocumentationChanged

@@ -66,7 +66,7 @@ func (d *differ) field(path string, old, next schema.Field) {
 }
 
 func (d *differ) newField(path string, parent *schema.Schema, f schema.Field) {
-	covering := covering(parent, f.Name)
+	unnamed := unnamedField(parent, f.Name)
 	var found *finding
 	switch {
 	case f.Required:
@@ -81,18 +81,19 @@ func (d *differ) newField(path string, parent *schema.Schema, f schema.Field) {
 	if found.impact(d.hasRoots()) == version.Breaking {
 		return
 	}
-	if parent.Closed && covering == nil && d.direction&bothWays != inRequest {
-		found.Warning = "the object is closed (additionalProperties: false), so a peer that validates with the old schema refuses this field"
+	if parent.Closed && unnamed == nil && d.direction&bothWays != inRequest {
+		found.Warning = "the object is closed (additionalProperties: false), " +
+			"so a peer that validates with the old schema refuses this field"
 	}
-	if covering != nil && !covering.IsAny() && !d.same(covering, f.Schema) {
-		effect := effectOf(d.sent.coversSchema(f.Schema, covering), d.sent.coversSchema(covering, f.Schema))
+	if unnamed != nil && !unnamed.IsAny() && !d.same(unnamed, f.Schema) {
+		effect := effectOf(d.sent.coversSchema(f.Schema, unnamed), d.sent.coversSchema(unnamed, f.Schema))
 		d.reportAs(effect, TypeChanged, path, f.Place,
-			"an old consumer reads this name as one of its other fields, which are %s", describe(covering))
+			"an old consumer reads this name as one of its other fields, which are %s", describe(unnamed))
 	}
 }
 
-// covering returns what an object says of a field that it does not name, or nil.
-func covering(object *schema.Schema, name string) *schema.Schema {
+// unnamedField returns what an object says of a field that it does not name, or nil.
+func unnamedField(object *schema.Schema, name string) *schema.Schema {
 	for _, c := range object.Conditions {
 		if c.Pattern != nil && c.Pattern.Match(name) {
 			return c.Schemas[0]

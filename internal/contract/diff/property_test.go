@@ -56,7 +56,8 @@ func randomSchema(t *rapid.T, depth int, mayRefer bool) object {
 		fields, required := object{}, []any{}
 		for _, name := range names {
 			if oneOf(t, false, true) {
-				if fields[name] = randomSchema(t, depth-1, true); oneOf(t, false, true) {
+				fields[name] = randomSchema(t, depth-1, true)
+				if oneOf(t, false, true) {
 					required = append(required, name)
 				}
 			}

@@ -13,10 +13,12 @@ import (
 func (d *differ) shapes(path string, old, next *schema.Schema) {
 	d.absorbedNotes(path, old, next)
 	bothEnums := old.Enum != nil && next.Enum != nil && old.Types&next.Types != 0
+	wasUnion, isUnion := old.Variants != nil, next.Variants != nil
+	sameKind := old.Types == next.Types && old.Pinned == next.Pinned && (old.Enum == nil) == (next.Enum == nil)
 	switch {
-	case old.Variants != nil && next.Variants != nil || old.Types == next.Types && (old.Variants != nil || next.Variants != nil):
+	case wasUnion && isUnion, old.Types == next.Types && (wasUnion || isUnion):
 		d.unions(path, old, next)
-	case old.Types != next.Types && !bothEnums || (old.Enum == nil) != (next.Enum == nil) || old.Pinned != next.Pinned && !bothEnums:
+	case !sameKind && !bothEnums:
 		d.retype(path, old, next)
 	default:
 		if !old.Pinned || !next.Pinned {

@@ -16,7 +16,8 @@ func (r Report) WriteText(w io.Writer, palette diag.Palette) {
 		count[change.impact]++
 	}
 	if len(r.Changes) > 0 {
-		fmt.Fprintf(w, "\n%d breaking, %d compatible, %d without effect\n", count[version.Breaking], count[version.Compatible], count[version.Nothing])
+		fmt.Fprintf(w, "\n%d breaking, %d compatible, %d without effect\n",
+			count[version.Breaking], count[version.Compatible], count[version.Nothing])
 	}
 	fmt.Fprint(w, palette.Bold("bump: "+string(r.Bump)))
 	switch {

@@ -6,12 +6,13 @@ import (
 	"github.com/plugfest/plugfest/internal/contract/schema"
 )
 
+// unions pairs the variants of two unions, compares each pair, and reports the variants that are left.
 func (d *differ) unions(path string, old, next *schema.Schema) {
 	inside := *d
 	if d.direction != 0 && (d.contested(old.Shape) || d.contested(next.Shape)) {
 		inside.direction = d.direction.turned()
 	}
-	before, after := variants(old, next)
+	before, after := variantsOfBoth(old, next)
 	p := &pairing{removed: before, added: after}
 	p.by(variant.tags, func(a, _ variant) bool { return a.Tags != nil })
 	p.by(func(v variant) string { return v.refName() + " " + v.markKey() }, func(a, _ variant) bool { return a.Ref != nil })
@@ -106,7 +107,8 @@ func (d *differ) removedVariant(path string, v variant, old, next *schema.Schema
 	}
 	isMessage := len(v.Fields) > 0 && (v.Via != nil || v.marks != nil)
 	if d.coveredBy(v, old, next) && (!isMessage || slices.ContainsFunc(d.rivals(v, next), understands)) {
-		d.reportAs(coveredEffect(v), VariantRemoved, path, v.Place, "%s is no longer a variant, and its values are still allowed", v.label())
+		d.reportAs(coveredEffect(v), VariantRemoved, path, v.Place,
+			"%s is no longer a variant, and its values are still allowed", v.label())
 		return
 	}
 	d.report(VariantRemoved, path, v.Place, "%s is no longer a variant", v.label())
@@ -117,7 +119,8 @@ func (d *differ) addedVariant(path string, v variant, old, next *schema.Schema) 
 	var found *finding
 	switch {
 	case d.coveredBy(v, next, old):
-		found = d.reportAs(coveredEffect(v), VariantAdded, path, v.Place, "%s is now a variant, whose values were allowed already", v.label())
+		found = d.reportAs(coveredEffect(v), VariantAdded, path, v.Place,
+			"%s is now a variant, whose values were allowed already", v.label())
 		reader := d.readerOf(v, old)
 		if reader != "" && d.direction&bothWays != inRequest {
 			found.Warning = "an older peer reads it as " + reader

@@ -18,8 +18,8 @@ type variant struct {
 	within string
 }
 
-// variants returns the variants of both sides. What is not a union is a union of one.
-func variants(old, next *schema.Schema) (before, after []variant) {
+// variantsOfBoth returns the variants of both sides. What is not a union is a union of one.
+func variantsOfBoth(old, next *schema.Schema) (before, after []variant) {
 	before, after = variantsOf(old, next), variantsOf(next, old)
 	objects, uses := 0, map[string]int{}
 	for _, v := range slices.Concat(before, after) {
@@ -46,7 +46,7 @@ func variantsOf(s, other *schema.Schema) []variant {
 		written = []schema.Variant{{Schema: &schema.Schema{Shape: s.Shape, Ref: s.Ref, Via: s.Via, Notes: notes, Place: s.Place}}}
 	}
 	trails := map[*schema.Schema]string{}
-	noteTrails(s.Shape, "", trails)
+	findTrails(s.Shape, "", trails)
 	list := make([]variant, len(written))
 	for i, v := range written {
 		list[i] = variant{Variant: v, within: trails[v.Schema]}
@@ -59,7 +59,8 @@ func variantsOf(s, other *schema.Schema) []variant {
 	return list
 }
 
-func noteTrails(union *schema.Shape, trail string, trails map[*schema.Schema]string) {
+// findTrails records, for each variant at any depth, the names of the inner unions on the way to it.
+func findTrails(union *schema.Shape, trail string, trails map[*schema.Schema]string) {
 	for _, s := range union.Written.Variants {
 		if _, seen := trails[s]; seen {
 			continue
@@ -67,9 +68,9 @@ func noteTrails(union *schema.Shape, trail string, trails map[*schema.Schema]str
 		trails[s] = trail
 		inner := variant{Variant: schema.Variant{Schema: s}}
 		if inner.name() == "" {
-			noteTrails(s.Shape, trail, trails)
+			findTrails(s.Shape, trail, trails)
 		} else {
-			noteTrails(s.Shape, trail+inner.name()+"/", trails)
+			findTrails(s.Shape, trail+inner.name()+"/", trails)
 		}
 	}
 }

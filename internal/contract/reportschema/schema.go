@@ -48,7 +48,10 @@ func schemaOf(t types.Type, depth int) (*syntax.Value, error) {
 		err := addFields(t, properties, required, depth)
 		return typed("object").Set("properties", properties).Set("required", required.OrNil()), err
 	case *types.Basic:
-		for kind, name := range map[types.BasicInfo]string{types.IsString: "string", types.IsBoolean: "boolean", types.IsInteger: "integer", types.IsFloat: "number"} {
+		names := map[types.BasicInfo]string{
+			types.IsString: "string", types.IsBoolean: "boolean", types.IsInteger: "integer", types.IsFloat: "number",
+		}
+		for kind, name := range names {
 			if t.Info()&kind != 0 {
 				return typed(name), nil
 			}

@@ -9,9 +9,9 @@ import (
 // recursiveAnchor is the name under which draft 2019-09's $recursiveAnchor is kept. No $dynamicAnchor can have it.
 const recursiveAnchor = "$recursive"
 
-// What a $dynamicRef points at depends on the way that led to it: the outermost resource
-// with that anchor wins. There are only so many such ways, so the binder makes a copy of each
-// node for each, in which the reference is an ordinary one. No later step then knows of them.
+// binder turns dynamic references into ordinary ones, so that no later step has to know of them.
+// What a $dynamicRef points at depends on the way that led to it: the outermost resource with that anchor wins.
+// There are only so many sets of winners, so the binder copies each node once for each set that reaches it.
 type binder struct {
 	*loader
 	names  []string // of the anchors that some dynamic reference asks for

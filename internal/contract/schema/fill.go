@@ -76,7 +76,8 @@ func (s *Shape) setEnum(lists [][]*syntax.Value) {
 		}
 	}
 	s.Enum = slices.DeleteFunc(distinct(lists[0]), func(v *syntax.Value) bool {
-		return votes[Canonical(v)] < len(lists) || !s.Types.Admits(v) || slices.ContainsFunc(s.Limits, func(l Limit) bool { return !l.Holds(v) })
+		broken := func(l Limit) bool { return !l.Holds(v) }
+		return votes[Canonical(v)] < len(lists) || !s.Types.Admits(v) || slices.ContainsFunc(s.Limits, broken)
 	})
 	s.Limits = slices.DeleteFunc(s.Limits, func(l Limit) bool { return l.Unsupported == nil })
 	s.Types = 0
@@ -120,7 +121,8 @@ func (z *normalizer) fillObject(p pending) {
 		s.Fields = append(s.Fields, Field{Name: name, Required: required[name], Schema: z.field(p, name)})
 	}
 	rest := func(n *node) *node { return cmp.Or(n.extra, n.unevaluated) }
-	if s.Closed = slices.ContainsFunc(p.nodes, func(n *node) bool { return rest(n) != nil && rest(n).types == 0 }); !s.Closed {
+	s.Closed = slices.ContainsFunc(p.nodes, func(n *node) bool { return rest(n) != nil && rest(n).types == 0 })
+	if !s.Closed {
 		s.Extra = z.each(p.nodes, rest)
 	}
 	s.Leftovers = z.leftovers(p.nodes)
@@ -136,7 +138,8 @@ func (z *normalizer) field(p pending, name string) *Schema {
 		}
 		for _, c := range n.conditions {
 			if c.Pattern != nil && c.Pattern.Match(name) {
-				implied, covered = append(implied, c.nodes[0]), true
+				implied = append(implied, c.nodes[0])
+				covered = true
 			}
 		}
 		if !covered && n.extra != nil {
@@ -180,16 +183,17 @@ func (z *normalizer) fillConditions(p pending) {
 			conditions = []nodeCondition{{Condition{Keyword: keyword, Place: n.place}, n.variants}}
 		}
 		for _, c := range conditions {
-			if first := c.nodes; c.Keyword == "propertyNames" && first[0].onlyTypes() && first[0].parts == nil && first[0].types&String != 0 {
-				continue // every name is a string
-			}
 			switch {
+			case c.Keyword == "propertyNames" && c.nodes[0].takesEveryString():
+				continue // every name is a string
 			case c.Keyword == "prefixItems" && hasTuple:
 				continue
 			case c.Keyword == "prefixItems":
-				c.Schemas, hasTuple = z.tuple(p.nodes), true
+				c.Schemas = z.tuple(p.nodes)
+				hasTuple = true
 			case c.Keyword == "unevaluatedItems":
-				c.Schemas, c.Covered = []*Schema{z.alone(c.nodes[0])}, z.coverageBeside(n)
+				c.Schemas = []*Schema{z.alone(c.nodes[0])}
+				c.Covered = z.coverageBeside(n)
 			default:
 				for _, inner := range c.nodes {
 					c.Schemas = append(c.Schemas, z.alone(inner))

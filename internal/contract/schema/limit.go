@@ -121,6 +121,7 @@ func (l Limit) HoldsExactly(v *syntax.Value) bool {
 	}
 }
 
+// measure returns what a bound applies to: a number itself, or the size of anything else.
 func measure(v *syntax.Value) float64 {
 	if v.Kind == syntax.String {
 		return float64(utf8.RuneCountInString(v.Text))
@@ -143,9 +144,11 @@ func distinct(values []*syntax.Value) []*syntax.Value {
 
 // Wide reports whether the shape asks for integers past [MaxSafeInteger].
 func (s *Shape) Wide() bool {
-	return slices.ContainsFunc(s.Limits, func(l Limit) bool {
+	wideLimit := func(l Limit) bool {
 		return l.Keyword == "format" && strings.HasSuffix(l.Text, "int64") || math.Abs(l.Number) > MaxSafeInteger
-	}) || slices.ContainsFunc(s.Enum, func(v *syntax.Value) bool { return v.Kind == syntax.Number && math.Abs(measure(v)) > MaxSafeInteger })
+	}
+	wideValue := func(v *syntax.Value) bool { return v.Kind == syntax.Number && math.Abs(measure(v)) > MaxSafeInteger }
+	return slices.ContainsFunc(s.Limits, wideLimit) || slices.ContainsFunc(s.Enum, wideValue)
 }
 
 // simplify keeps the limits that can refuse a value of the types: the tightest of each kind, in a fixed order.
@@ -169,6 +172,7 @@ func simplify(limits []Limit, types Types) []Limit {
 	return kept
 }
 
+// isIdle reports whether every value of the types keeps the limit, as with minLength 0.
 func (l Limit) isIdle(types Types) bool {
 	return l.Number == 0 && l.Keyword != "minimum" && strings.HasPrefix(l.Keyword, "min") ||
 		l.Keyword == "multipleOf" && l.Number == 1 && types&fraction == 0
@@ -216,7 +220,10 @@ func (l Limit) tighterThan(other Limit) bool {
 	if l.Number == other.Number {
 		return strings.HasPrefix(l.Keyword, "exclusive")
 	}
-	return l.Number > other.Number == strings.HasPrefix(l.Family(), "min")
+	if strings.HasPrefix(l.Family(), "min") {
+		return l.Number > other.Number
+	}
+	return l.Number < other.Number
 }
 
 // onIntegers spells a bound the one way: for integers, "more than 0" is "at least 1".

@@ -3,11 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"net/url"
-	"path"
-	"strconv"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/pattern"
@@ -44,7 +40,7 @@ func Load(source Source, options Options) (*Document, error) {
 	}
 	l.bindDynamic()
 	for _, n := range l.all {
-		l.measure(n, 0)
+		l.height(n, 0)
 	}
 	if err := l.errs.Err(); err != nil {
 		return nil, err
@@ -55,6 +51,7 @@ func Load(source Source, options Options) (*Document, error) {
 	return l.doc, nil
 }
 
+// loader reads the files of a contract into nodes, and follows their references.
 type loader struct {
 	source         Source
 	doc            *Document
@@ -62,10 +59,10 @@ type loader struct {
 	versionValue   *syntax.Value
 	all            []*node
 	roots          map[string]*node        // by file
-	byValue        map[*syntax.Value]*node // the first indexed of all, filled only if a reference needs it
-	indexed        int
-	resources      map[string]*node // by absolute URI, with a fragment for an anchor
-	dynamicAnchors map[string]*node // in the same way
+	byValue        map[*syntax.Value]*node // filled only if a reference needs it
+	indexed        int                     // how many of all the nodes byValue holds
+	resources      map[string]*node        // by absolute URI, with a fragment for an anchor
+	dynamicAnchors map[string]*node        // in the same way
 	definitions    map[string]*node
 	byPointer      map[pointerKey]*node // the definitions, so that a reference need not scan them all
 	references     []reference
@@ -85,13 +82,6 @@ type scope struct {
 }
 
 type pointerKey struct{ file, path string }
-
-type reference struct {
-	from    *node
-	keyword string
-	text    string
-	place   Place
-}
 
 type compiled struct {
 	pattern *pattern.Pattern
@@ -117,7 +107,8 @@ func (l *loader) file(name string, root *syntax.Value) *node {
 	}
 	in.openAPI30 = strings.HasPrefix(root.Get("openapi").Scalar(), "3.0")
 	n := l.parse(root, place, in)
-	l.resources[in.base.String()], l.roots[name] = n, n
+	l.resources[in.base.String()] = n
+	l.roots[name] = n
 	return n
 }
 
@@ -134,109 +125,13 @@ func (l *loader) define(name string, n *node) {
 		}
 		l.definitions[other.name] = other
 	}
-	n.name, l.definitions[name] = name, n
+	n.name = name
+	l.definitions[name] = n
 }
 
-func (l *loader) follow(ref reference) {
-	uri, err := url.Parse(ref.text)
-	if err != nil {
-		l.errs.Add(ref.place, "%q is not a URI reference", ref.text)
-		return
-	}
-	target, err := l.resource(ref.from.scope, uri)
-	if err != nil {
-		l.errs.Add(ref.place, "cannot follow %q: %v", ref.text, err)
-		return
-	}
-	if uri.Fragment != "" && uri.Fragment[0] != '/' {
-		target = l.resources[target.scope.base.String()+"#"+uri.Fragment]
-	} else if known := l.byPointer[pointerKey{target.scope.file, target.place.Path + uri.Fragment}]; known != nil {
-		target = known
-	} else if value := lookup(target.value, uri.Fragment); value == nil {
-		target = nil
-	} else if parsed := l.parsedFrom(value); parsed != nil {
-		target = parsed
-	} else {
-		target = l.parse(value, Place{value.Span, target.place.Path + uri.Fragment}, target.scope)
-	}
-	if target == nil {
-		l.errs.Add(ref.place, "%q points at nothing", ref.text)
-		return
-	}
-	if target.foreignName != "" && target.name == "" {
-		l.adopt(target)
-	}
-	// A reference is dynamic only if what it points at by itself has the anchor.
-	anchor := target.dynamicAnchor()
-	isDynamic := ref.keyword == "$dynamicRef" && anchor != "" && anchor == uri.Fragment
-	if isDynamic || ref.keyword == "$recursiveRef" && anchor == recursiveAnchor {
-		ref.from.dynamic = append(ref.from.dynamic, dynamicLink{len(ref.from.parts), anchor})
-	}
-	ref.from.parts = append(ref.from.parts, target)
-}
-
-// parsedFrom returns the node that was read from a value, or nil.
-func (l *loader) parsedFrom(value *syntax.Value) *node {
-	for ; l.indexed < len(l.all); l.indexed++ {
-		l.byValue[l.all[l.indexed].value] = l.all[l.indexed]
-	}
-	return l.byValue[value]
-}
-
-// adopt makes a definition of another file part of the contract, now that it is used.
-func (l *loader) adopt(n *node) {
-	name := n.foreignName
-	if l.definitions[name] != nil {
-		name = strings.TrimSuffix(n.scope.file, path.Ext(n.scope.file)) + "." + name
-	}
-	l.define(name, n)
-}
-
-// resource returns the schema that a reference names, less its fragment.
-func (l *loader) resource(from *scope, uri *url.URL) (*node, error) {
-	absolute := from.base.ResolveReference(uri)
-	absolute.Fragment, absolute.RawFragment = "", ""
-	if uri.Scheme+uri.Host+uri.Path == "" {
-		absolute = from.base
-	}
-	if n := l.resources[absolute.String()]; n != nil && (absolute == from.base || absolute.Scheme != "contract" || n.identified) {
-		return n, nil
-	}
-	if uri.Scheme != "" || uri.Host != "" || path.IsAbs(uri.Path) {
-		return nil, errors.New("a remote reference is never fetched; copy that schema here and refer to it by a relative path")
-	}
-	name := path.Join(path.Dir(from.file), uri.Path)
-	if root := l.roots[name]; root != nil {
-		return root, nil
-	}
-	root, err := l.source.Open(name)
-	if errors.Is(err, fs.ErrNotExist) && absolute.Scheme != "contract" {
-		return nil, fmt.Errorf("%w, and the remote reference %s is never fetched", err, absolute)
-	}
-	if err != nil {
-		return nil, err
-	}
-	n := l.file(name, root)
-	n.foreignName, _, _ = strings.Cut(path.Base(name), ".")
-	return n, nil
-}
-
-// lookup follows a JSON pointer, and returns nil if it leads nowhere.
-func lookup(v *syntax.Value, pointer string) *syntax.Value {
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-		if i, err := strconv.Atoi(step); err == nil && v.Type() == syntax.Array && 0 <= i && i < len(v.Items) {
-			v = v.Items[i]
-		} else {
-			v = v.Get(step)
-		}
-	}
-	return v
-}
-
-// measure finds how deep the schemas go that apply to one and the same value,
+// height returns how deep the schemas go that apply to one and the same value,
 // and refuses a cycle among them, on which a validator would never end.
-func (l *loader) measure(n *node, depth int) int {
+func (l *loader) height(n *node, depth int) int {
 	const open = -1
 	switch {
 	case n.height == open:
@@ -249,7 +144,7 @@ func (l *loader) measure(n *node, depth int) int {
 	height := 0
 	for _, inner := range n.inPlace() {
 		if depth <= syntax.MaxDepth {
-			height = max(height, l.measure(inner, depth+1))
+			height = max(height, l.height(inner, depth+1))
 		}
 	}
 	if height == syntax.MaxDepth {

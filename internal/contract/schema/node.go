@@ -1,9 +1,7 @@
 package schema
 
 import (
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -18,7 +16,7 @@ type node struct {
 	name        string     // if it is a definition
 	foreignName string     // if it is a definition or the root of another file
 	identified  bool       // it has an $id
-	height      int        // see measure
+	height      int        // see loader.height
 	null        [2]verdict // whether it accepts null in each reading, once that is known
 
 	gatheredInto *Schema // the last one, so that a node reached twice counts once
@@ -66,6 +64,8 @@ func (n *node) onlyTypes() bool {
 		len(n.enums)+len(n.limits)+len(n.conditions)+len(n.required) == 0
 }
 
+func (n *node) takesEveryString() bool { return n.onlyTypes() && n.parts == nil && n.types&String != 0 }
+
 // condition returns the schemas of the node's condition with that keyword, or nil.
 func (n *node) condition(keyword string) []*node {
 	for _, c := range n.conditions {
@@ -100,9 +100,7 @@ func (l *loader) parse(v *syntax.Value, place Place, in *scope) *node {
 		for _, m := range v.Members {
 			k := keyword{l, n, m.Key, m.Value, Place{m.KeySpan, place.Path}}
 			ignored := onlyRef && m.Key != "$ref" && m.Key != "nullable"
-			if !k.structural() && (ignored || !k.scalar() && !k.applicator() && !k.conditional()) {
-				k.note()
-			}
+			k.read(ignored)
 		}
 	case !v.True():
 		l.errs.Add(place, "a schema must be an object or a boolean, not %s", v.Kind)
@@ -126,10 +124,13 @@ func (l *loader) identify(n *node) {
 			return
 		}
 		anchors = append(anchors, uri.Fragment)
-		if uri.Fragment, uri.RawFragment = "", ""; id.Text != "" && id.Text[0] != '#' {
+		uri.Fragment, uri.RawFragment = "", ""
+		if id.Text != "" && id.Text[0] != '#' {
 			own := *n.scope
 			own.base = uri
-			n.scope, n.identified, l.resources[uri.String()] = &own, true, n
+			n.scope = &own
+			n.identified = true
+			l.resources[uri.String()] = n
 		}
 	}
 	if name := n.dynamicAnchor(); name != "" {
@@ -148,99 +149,4 @@ func (n *node) dynamicAnchor() string {
 		return recursiveAnchor
 	}
 	return n.value.Get("$dynamicAnchor").Str()
-}
-
-// keyword is one member of a schema object, being read into its node.
-type keyword struct {
-	*loader
-	node  *node
-	name  string
-	value *syntax.Value
-	at    Place // its own span, but its parent's path: few keywords need theirs
-}
-
-func (k keyword) place() Place { return k.at.child(k.name, k.at.Span) }
-
-func (k keyword) sibling(name string) keyword {
-	return keyword{k.loader, k.node, name, k.node.value.Get(name), Place{k.node.value.KeyAt(name), k.node.place.Path}}
-}
-
-func (k keyword) is(kind syntax.Kind) bool {
-	if k.value.Kind != kind {
-		k.errs.Add(k.place(), "must be %s, not %s", kind, k.value.Kind)
-	}
-	return k.value.Kind == kind
-}
-
-// schema reads the value as a schema. An absent keyword allows everything.
-func (k keyword) schema() *node {
-	if k.value == nil {
-		return k.newNode(k.place(), k.node.scope)
-	}
-	return k.parse(k.value, k.place(), k.node.scope)
-}
-
-func (k keyword) schemas() []*node {
-	if k.is(syntax.Array) && len(k.value.Items) == 0 && k.name != "items" {
-		k.errs.Add(k.place(), "must not be empty")
-	}
-	nodes, place := make([]*node, len(k.value.Items)), k.place()
-	for i, item := range k.value.Items {
-		nodes[i] = k.parse(item, place.child(strconv.Itoa(i), item.Span), k.node.scope)
-	}
-	return nodes
-}
-
-func (k keyword) members() []keyword {
-	if !k.is(syntax.Object) {
-		return nil
-	}
-	place := k.place()
-	k.refuseRepeats(k.value, place)
-	members := make([]keyword, len(k.value.Members))
-	for i, m := range k.value.Members {
-		members[i] = keyword{k.loader, k.node, m.Key, m.Value, Place{m.KeySpan, place.Path}}
-	}
-	return members
-}
-
-func (k keyword) names() []string {
-	names := k.value.Strings()
-	if k.value.Kind != syntax.Array || len(names) != len(k.value.Items) {
-		k.errs.Add(k.place(), "must be a list of strings")
-	}
-	return names
-}
-
-func (k keyword) number() float64 {
-	n, ok := k.value.Float()
-	if k.is(syntax.Number) && (!ok || math.IsInf(n, 0) || math.IsNaN(n)) {
-		k.errs.Add(k.place(), "must be a finite number")
-	}
-	return n
-}
-
-// count reads a whole number, or returns absent if the keyword is.
-func (k keyword) count(absent int) int {
-	if k.value == nil {
-		return absent
-	}
-	n := k.number()
-	if n < 0 || n != math.Trunc(n) {
-		k.errs.Add(k.place(), "must be a whole number of at least 0")
-	}
-	return int(min(n, math.MaxInt32))
-}
-
-func (k keyword) note() {
-	isRoot := k.node.place.Path == "#"
-	restatesVersion := isRoot && slices.Contains(versionNames(), k.name) && k.value.Equal(k.versionValue)
-	// Pydantic's `default: null` only says again that the field is optional.
-	if k.value == k.versionValue || restatesVersion || k.name == "default" && k.value.Kind == syntax.Null {
-		return
-	}
-	if k.name == "title" || k.name == "description" || k.name == NameKeyword {
-		k.is(syntax.String)
-	}
-	k.node.notes = append(k.node.notes, Note{Keyword: k.name, Value: k.value, Text: canonical(k.value, k.versionValue), Place: k.place()})
 }

@@ -7,20 +7,21 @@ import (
 	"slices"
 )
 
-// A shape is built from a set of nodes that must all hold. Its children are
-// again such sets, and there are only so many sets, so recursion ends.
+// normalizer turns nodes, which follow the text, into shapes. It builds each shape from a set of nodes that must all hold.
+// The children of a shape are again such sets, and there are only so many sets, so recursion ends.
 type normalizer struct {
 	*loader
 	shapes  map[string]*Shape // by the ids of their nodes
 	queue   []pending
 	defs    map[*node]*Definition
 	links   []link
-	schemas int
-	onlyOne map[Types]*node
+	schemas int             // how many it has made, to hold them to a limit
+	onlyOne map[Types]*node // for each single type, a node that allows only that
 
 	coverages map[*node]*Coverage
 }
 
+// pending is a shape that has still to be filled from its nodes.
 type pending struct {
 	shape *Shape
 	nodes []*node
@@ -99,12 +100,14 @@ func (z *normalizer) schema(place Place, inherited []*node, sites ...*node) *Sch
 	for _, n := range nodes {
 		key = binary.AppendVarint(key, int64(n.id))
 	}
-	if g.schema.Shape = z.shapes[string(key)]; g.schema.Shape == nil {
+	g.schema.Shape = z.shapes[string(key)]
+	if g.schema.Shape == nil {
 		g.schema.Shape = &Shape{}
 		z.shapes[string(key)] = g.schema.Shape
 		z.queue = append(z.queue, pending{g.schema.Shape, nodes, place})
 	}
-	if z.schemas++; g.via != nil {
+	z.schemas++
+	if g.via != nil {
 		z.links = append(z.links, link{g.schema, g.via})
 	}
 	return g.schema
@@ -118,9 +121,11 @@ type gatherer struct {
 	via    []*node
 }
 
+// gather adds a node and its parts. From is the name of the definition that the node is written in, if it was reached by a reference.
 func (g *gatherer) gather(n *node, from string) {
 	if n.name != "" && from == n.name {
-		g.via, g.schema.Via = append(g.via, n), append(g.schema.Via, n.name)
+		g.via = append(g.via, n)
+		g.schema.Via = append(g.schema.Via, n.name)
 	}
 	g.inherit(n, from)
 	g.schema.saysNull = g.schema.saysNull || n.nullable

@@ -45,7 +45,8 @@ func (e *Errors) Add(place Place, format string, args ...any) {
 func (e *Errors) Err() error {
 	const shown = 50
 	slices.SortFunc(e.faults, func(a, b fault) int {
-		return cmp.Or(cmp.Compare(a.place.Span.Path(), b.place.Span.Path()), a.place.Span.Start-b.place.Span.Start, cmp.Compare(a.message, b.message))
+		x, y := a.place.Span, b.place.Span
+		return cmp.Or(cmp.Compare(x.Path(), y.Path()), x.Start-y.Start, cmp.Compare(a.message, b.message))
 	})
 	e.faults = slices.Compact(e.faults)
 	var errs []error

@@ -2,6 +2,10 @@
 // form. References are followed, allOf is merged, and every spelling of
 // nullable, of an enum and of a union becomes the same thing, so that diff,
 // decode and gen deal in meaning and never in spelling.
+//
+// [Load] works in three steps. It reads each schema object into a node, which follows the text (node.go, keyword.go),
+// and follows references (reference.go). It merges the nodes that apply to one value into a [Shape] (normalize.go, fill.go).
+// Last it simplifies the unions (union.go) and finds the fields that carry the version (gate.go).
 package schema
 
 import (
@@ -58,7 +62,8 @@ func (d *Document) Root() *Definition { return d.Definition(RootName) }
 
 // Definition returns the definition with that name, or nil.
 func (d *Document) Definition(name string) *Definition {
-	i, found := slices.BinarySearchFunc(d.Definitions, name, func(def *Definition, name string) int { return strings.Compare(def.Name, name) })
+	byName := func(def *Definition, name string) int { return strings.Compare(def.Name, name) }
+	i, found := slices.BinarySearchFunc(d.Definitions, name, byName)
 	if !found {
 		return nil
 	}
@@ -238,7 +243,7 @@ type Condition struct {
 	Min     int              // contains
 	Max     int              // contains; negative for no bound
 	Schemas []*Schema        // if has three: if, then, else
-	Covered *Coverage        // for a keyword that takes what is left over: what is not
+	Covered *Coverage        // for unevaluatedProperties and the like: what the other keywords have evaluated
 	Place   Place
 	// Unsupported says why the pattern can be compared but not applied.
 	Unsupported error

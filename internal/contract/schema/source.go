@@ -35,7 +35,7 @@ func Parse(file *diag.File) (*syntax.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return value, nil
+	return value, nil // err has a concrete type, so its nil would not be a nil error
 }
 
 // OnDisk is the schema in a file.
@@ -87,7 +87,7 @@ func Locate(ctx context.Context, dir, spec string) Source {
 	return InGit(ctx, revision, inDir(file))
 }
 
-// LocateOld is Locate, but also takes a bare revision, for what the file next was then.
+// LocateOld is Locate for the older side of a comparison. It also takes a bare revision, which means the file of next at that revision.
 func LocateOld(ctx context.Context, spec, next string) Source {
 	if _, err := os.Lstat(spec); err != nil && !strings.Contains(spec, ":") {
 		if exec.CommandContext(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", spec+"^{commit}").Run() == nil {
@@ -100,12 +100,20 @@ func LocateOld(ctx context.Context, spec, next string) Source {
 	return Locate(ctx, ".", spec)
 }
 
-func gitBlob(ctx context.Context, revision, file string) (string, error) {
-	// The file's folder may be gone by now, and git must start in one that is there.
-	dir, rest := filepath.Dir(file), filepath.Base(file)
-	for _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+// nearestFolder returns the closest folder above a file that exists, and the file's path from there.
+func nearestFolder(file string) (dir, rest string) {
+	dir, rest = filepath.Dir(file), filepath.Base(file)
+	for {
+		_, err := os.Stat(dir)
+		if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+			return dir, rest
+		}
 		dir, rest = filepath.Dir(dir), filepath.Base(dir)+"/"+rest
 	}
+}
+
+func gitBlob(ctx context.Context, revision, file string) (string, error) {
+	dir, rest := nearestFolder(file) // the file's own may be gone by now, and git must start in one that is there
 	git := exec.CommandContext(ctx, "git", "cat-file", "blob", "--end-of-options", revision+":./"+rest)
 	var complaint bytes.Buffer
 	git.Dir, git.Stderr = dir, &complaint
@@ -118,7 +126,8 @@ func gitBlob(ctx context.Context, revision, file string) (string, error) {
 	}
 	data, readErr := io.ReadAll(io.LimitReader(stdout, syntax.MaxFileSize+1))
 	stdout.Close()
-	switch err := cmp.Or(git.Wait(), readErr); {
+	err = cmp.Or(git.Wait(), readErr)
+	switch {
 	case len(data) > syntax.MaxFileSize:
 		return "", syntax.ErrTooLarge
 	case err != nil:

@@ -13,7 +13,8 @@ func (s *Shape) fold() {
 	if s.stage >= folded {
 		return
 	}
-	if s.stage = folded; s.Variants == nil {
+	s.stage = folded
+	if s.Variants == nil {
 		return
 	}
 	var kept []Variant
@@ -31,7 +32,9 @@ func (s *Shape) fold() {
 		if v.Types == 0 {
 			continue
 		}
-		kept, values, s.Types = append(kept, v), append(values, v.Enum...), s.Types|v.Types
+		kept = append(kept, v)
+		values = append(values, v.Enum...)
+		s.Types |= v.Types
 		listsValues = listsValues && v.Enum != nil && v.Types&(Object|Array) == 0 && len(v.Limits)+len(v.Conditions) == 0
 	}
 	switch {
@@ -61,7 +64,8 @@ func (s *Shape) tag() {
 	if s.stage >= tagged {
 		return
 	}
-	if s.stage = tagged; s.Variants == nil {
+	s.stage = tagged
+	if s.Variants == nil {
 		return
 	}
 	s.Written = Written{OneOf: s.Exclusive}
@@ -71,8 +75,10 @@ func (s *Shape) tag() {
 		v.tag()
 		s.Written.Variants = append(s.Written.Variants, v.Schema)
 		inner := []Variant{v}
-		if v.Variants != nil && (v.disjoint || v.Tag == "" && !v.Exclusive && !s.Exclusive) {
-			inner, s.Absorbed = v.Variants, distinctNotes(slices.Concat(s.Absorbed, v.Notes, v.Absorbed))
+		bothTakeAnyFit := v.Tag == "" && !v.Exclusive && !s.Exclusive
+		if v.Variants != nil && (v.disjoint || bothTakeAnyFit) {
+			inner = v.Variants
+			s.Absorbed = distinctNotes(slices.Concat(s.Absorbed, v.Notes, v.Absorbed))
 		}
 		for _, leaf := range inner {
 			first, seen := position[leaf.Shape]
@@ -116,14 +122,15 @@ func (s *Shape) typesDiffer() bool {
 // findTag looks for a field whose listed values differ in every variant. It must be
 // required, unless the schema names it: Pydantic gives a tag a default and so leaves it optional.
 func (s *Shape) findTag() bool {
-	if s.discriminator != nil && s.tryTag(s.discriminator.field, func(_ Variant, f *Field) []string { return listed(f, len(f.Enum) == 1) }) {
+	mayBeOptional := func(_ Variant, f *Field) []string { return listed(f, len(f.Enum) == 1) }
+	mustBeRequired := func(_ Variant, f *Field) []string { return listed(f, false) }
+	if s.discriminator != nil && s.tryTag(s.discriminator.field, mayBeOptional) {
 		return true
 	}
-	return slices.ContainsFunc(s.Variants[0].Fields, func(candidate Field) bool {
-		return s.tryTag(candidate.Name, func(_ Variant, f *Field) []string { return listed(f, false) })
-	})
+	return slices.ContainsFunc(s.Variants[0].Fields, func(candidate Field) bool { return s.tryTag(candidate.Name, mustBeRequired) })
 }
 
+// listed returns the strings that a field allows, or nil if the field cannot serve as a tag.
 func listed(f *Field, mayBeOptional bool) []string {
 	if f.Types != String || f.Nullable || !f.Required && !mayBeOptional {
 		return nil
@@ -152,6 +159,7 @@ func (d *discriminator) mapped(v Variant, f *Field) []string {
 	return tags
 }
 
+// tryTag makes a field the union's tag if every variant has values for it and no two share one.
 func (s *Shape) tryTag(name string, tagsOf func(Variant, *Field) []string) bool {
 	tags, taken := make([][]string, len(s.Variants)), map[string]bool{}
 	for i, v := range s.Variants {
@@ -159,7 +167,8 @@ func (s *Shape) tryTag(name string, tagsOf func(Variant, *Field) []string) bool 
 		if field == nil || v.Implied() != Object {
 			return false
 		}
-		if tags[i] = tagsOf(v, field); tags[i] == nil {
+		tags[i] = tagsOf(v, field)
+		if tags[i] == nil {
 			return false
 		}
 		for _, tag := range tags[i] {

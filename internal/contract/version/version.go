@@ -48,7 +48,7 @@ func onDate(day time.Time) Version {
 
 func parseNumbers(text string) (Version, bool) {
 	end := strings.IndexAny(text+"-", "-+")
-	parts, ok := split(text[:end])
+	parts, ok := threeNumbers(text[:end])
 	if !ok {
 		return Version{}, false
 	}
@@ -58,7 +58,8 @@ func parseNumbers(text string) (Version, bool) {
 	return Version{Major: major, Minor: minor, Patch: patch, suffix: text[end:]}, cmp.Or(err1, err2, err3) == nil
 }
 
-func split(text string) ([]string, bool) {
+// threeNumbers cuts text at its dots, and reports whether that gives three numbers without leading zeros.
+func threeNumbers(text string) ([]string, bool) {
 	parts := strings.SplitN(text, ".", 4)
 	for _, part := range parts {
 		if part == "" || strings.Trim(part, "0123456789") != "" || len(part) > 1 && part[0] == '0' {
@@ -97,7 +98,7 @@ func (v Version) Series() string {
 // Accepts is the gate: it reports whether a reader built for v may decode a message that carries
 // the version wire. A date or a prerelease promises nothing, so only its own reader accepts one.
 func (v Version) Accepts(wire string) bool {
-	_, isRelease := split(wire)
+	_, isRelease := threeNumbers(wire)
 	return isRelease && strings.HasPrefix(wire, v.Series()+".") || wire == v.String()
 }
 

@@ -55,7 +55,7 @@ func Emit(c *model.Contract) ([]byte, error) {
 		e.comment(c.Doc)
 	}
 	e.Line("package %s\n\n%s\n)\n", packageName(c), imports)
-	current, prefix := c.Constants()
+	current, prefix := c.VersionConstants()
 	e.Line("// ProtocolVersion is the version of the contract, or empty if it declares none.")
 	e.Line("const ProtocolVersion = %q\n\nconst compatiblePrefix = %q\n", current, prefix)
 	for _, d := range c.Decls {

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,8 +37,8 @@ func (e *emitter) unionReader(d *model.Decl) {
 
 func (e *emitter) untaggedReader(d *model.Decl) {
 	e.Line("var variantsOf%s = &wireUnion{", d.Name)
-	if d.Hint != "" {
-		e.Line("tag: %+q,", d.Hint)
+	if d.PartialTag != "" {
+		e.Line("tag: %+q,", d.PartialTag)
 	}
 	if d.Exclusive {
 		e.Line("exclusive: true,")
@@ -79,7 +80,7 @@ func (e *emitter) unionWriter(d *model.Decl) {
 // needsReadingBack reports whether a union could refuse a value that is sound as the variant it was written as.
 func needsReadingBack(d *model.Decl) bool {
 	return d.Exclusive || slices.ContainsFunc(d.Variants, func(v *model.Variant) bool {
-		return v.Tags != nil && !fixesTag(v, d.Tag+d.Hint)
+		return v.Tags != nil && !fixesTag(v, cmp.Or(d.Tag, d.PartialTag))
 	})
 }
 

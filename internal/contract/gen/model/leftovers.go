@@ -38,7 +38,7 @@ func (l *lowerer) leftoverItems(c schema.Condition, m mode) rule {
 		}
 		if len(e.branches) == 0 {
 			cases++
-			allowed := append(l.wholeList(e.contains, exact), l.whole(c.Schemas[0], m).String())
+			allowed := append(l.schemaRules(e.contains, exact), l.schemaRule(c.Schemas[0], m).String())
 			return rule{"prefixItems": list(slices.Repeat([]string{"{}"}, e.leading)), "items": rule{"anyOf": list(allowed)}.String()}
 		}
 		branch := e.branches[0]
@@ -48,7 +48,7 @@ func (l *lowerer) leftoverItems(c schema.Condition, m mode) rule {
 		}
 		cases++
 		return rule{
-			"if":   l.whole(branch.If, exact).String(),
+			"if":   l.schemaRule(branch.If, exact).String(),
 			"then": decide(e.with(branch.Then)).String(),
 			"else": decide(e.with(branch.Else)).String(),
 		}

@@ -84,10 +84,11 @@ func (l *lowerer) nameDefinitions(doc *schema.Document) []*schema.Definition {
 	}
 	for _, def := range definitions {
 		d := &Decl{Name: l.definitionName(def), Place: def.Place, Doc: describe(def.Schema), Entry: true, origin: def.Name}
-		// It is we who put other files and nested definitions into one namespace, so their names may have to yield.
+		// Nested definitions and those of other files had namespaces of their own, so a clash is not their author's fault.
 		d.given = def != doc.Root() && !strings.Contains(def.Short, ".") && def.Place.Span.Path() == l.overrides.mainFile
 		l.rename(d, def.Name, def.Short, l.overrides.pointer(def.Place))
-		l.decls[def], l.names[d.Name] = d, true
+		l.decls[def] = d
+		l.names[d.Name] = true
 	}
 	return definitions
 }
@@ -183,7 +184,7 @@ func (s site) into(step string) site {
 
 func (l *lowerer) definitionName(def *schema.Definition) string {
 	if def.Name != schema.RootName || def.Note(schema.NameKeyword) != nil {
-		return words(def.Schema, def.Short).Pascal()
+		return nameWords(def.Schema, def.Short).Pascal()
 	}
 	// A title with a version in it would rename the type at every release.
 	name := "Root"
@@ -196,7 +197,8 @@ func (l *lowerer) definitionName(def *schema.Definition) string {
 	return name
 }
 
-func words(s *schema.Schema, name string) Words {
+// nameWords returns the name that the schema asks for with its keyword, or else the given one.
+func nameWords(s *schema.Schema, name string) Words {
 	return Split(cmp.Or(s.Note(schema.NameKeyword).Str(), name))
 }
 
@@ -220,6 +222,7 @@ func describe(s *schema.Schema) []string {
 	return lines
 }
 
+// definition returns the declaration for a definition, and lowers it the first time.
 func (l *lowerer) definition(def *schema.Definition) *Decl {
 	d := l.decls[def]
 	if l.state[d] != untouched {
@@ -269,7 +272,8 @@ func (l *lowerer) enqueue(d *Decl, s *schema.Schema, at site) {
 	d.Kind = nominalKind(s.Shape)
 	p := &pending{decl: d, schema: s, outer: at.parent}
 	p.site = site{definition: at.definition, trail: at.trail, origin: at.origin, parent: p}
-	l.queue, l.members[d] = append(l.queue, p), p
+	l.queue = append(l.queue, p)
+	l.members[d] = p
 	if len(l.queue) == maxDecls {
 		l.errs.Add(s.Place, "the schema needs more than the limit of %d types", maxDecls)
 	}

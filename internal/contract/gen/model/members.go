@@ -39,7 +39,7 @@ func (l *lowerer) fillObject(p *pending) {
 
 func (l *lowerer) field(p *pending, f schema.Field) Field {
 	keys := append(l.overrides.fieldKeys(f), memberKeys(p.decl, f.Name)...)
-	field := Field{Wire: f.Name, Words: words(f.Schema, f.Name), Place: f.Place, Doc: describe(f.Schema), Required: f.Required}
+	field := Field{Wire: f.Name, Words: nameWords(f.Schema, f.Name), Place: f.Place, Doc: describe(f.Schema), Required: f.Required}
 	if name := l.overrides.name(keys...); name != "" {
 		field.Words = Split(name)
 	}

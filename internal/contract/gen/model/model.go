@@ -53,11 +53,11 @@ type Decl struct {
 
 	Values []EnumValue // Enum
 
-	Variants  []*Variant // Union
-	Tag       string     // Union: the field that picks the variant, or "" to try them
-	Trials    []*Variant // Union with no tag: the variants again, in the order that breaks a tie
-	Hint      string     // Union with no tag: the field that rules out the variants whose Tags it does not match
-	Exclusive bool       // Union with no tag: two equally good variants are a fault
+	Variants   []*Variant // Union
+	Tag        string     // Union: the field that picks the variant, or "" to try them
+	Trials     []*Variant // Union with no tag: the variants again, in the order that breaks a tie
+	PartialTag string     // Union with no tag: a field that only some variants fix, and that rules out those whose Tags differ
+	Exclusive  bool       // Union with no tag: two equally good variants are a fault
 
 	EntryGate string // a required version field that only the decoder and encoder of a whole message check
 	Gate      *Field // Object and Union: the version field, checked before all else
@@ -91,7 +91,7 @@ type EnumValue struct {
 type Variant struct {
 	Name   string // in Pascal case, unique in its union
 	Doc    []string
-	Tags   []string // the values of the union's Tag or Hint that pick it
+	Tags   []string // the values of the union's Tag or PartialTag that pick it
 	Fields []string // in a union with no tag, the fields that it names
 	Type   Type
 }

@@ -14,7 +14,7 @@ type Words []string
 
 // Split cuts a name in any convention into words. The first starts with a letter.
 func Split(name string) Words {
-	words := split(name)
+	words := asciiWords(name)
 	if len(words) == 0 {
 		// Punctuation is all that tells such names apart.
 		return Words{fmt.Sprintf("x%x", name)}
@@ -25,7 +25,8 @@ func Split(name string) Words {
 	return words
 }
 
-func split(name string) Words {
+// asciiWords cuts at punctuation and at changes of case. A character outside ASCII becomes a word for its code point.
+func asciiWords(name string) Words {
 	var ascii strings.Builder
 	for _, r := range name {
 		if r > '~' {
@@ -35,11 +36,13 @@ func split(name string) Words {
 		}
 	}
 	var words Words
-	for run := range strings.FieldsFuncSeq(ascii.String(), func(r rune) bool { return !isUpper(byte(r)) && !isLower(byte(r)) && !isDigit(byte(r)) }) {
+	separates := func(r rune) bool { return !isUpper(byte(r)) && !isLower(byte(r)) && !isDigit(byte(r)) }
+	for run := range strings.FieldsFuncSeq(ascii.String(), separates) {
 		start := 0
 		for i := 1; i < len(run); i++ {
 			if isUpper(run[i]) && (isLower(run[i-1]) || i+1 < len(run) && isLower(run[i+1])) {
-				words, start = append(words, run[start:i]), i
+				words = append(words, run[start:i])
+				start = i
 			}
 		}
 		words = append(words, run[start:])

@@ -68,8 +68,8 @@ func (l *lowerer) beyondType(s *schema.Schema) rule {
 	return allOf(parts...)
 }
 
-// whole returns the rule for all that a schema says.
-func (l *lowerer) whole(s *schema.Schema, m mode) rule {
+// schemaRule returns the rule for all that a schema says.
+func (l *lowerer) schemaRule(s *schema.Schema, m mode) rule {
 	types, nullable := s.Types, s.Nullable
 	if m == tolerant {
 		types, nullable = s.Implied(), s.AllowsNull()
@@ -104,10 +104,10 @@ func typeNames(types schema.Types) string {
 	return list(names)
 }
 
-func (l *lowerer) wholeList(schemas []*schema.Schema, m mode) []string {
+func (l *lowerer) schemaRules(schemas []*schema.Schema, m mode) []string {
 	texts := make([]string, len(schemas))
 	for i, s := range schemas {
-		texts[i] = l.whole(s, m).String()
+		texts[i] = l.schemaRule(s, m).String()
 	}
 	return texts
 }
@@ -162,17 +162,18 @@ func (l *lowerer) unionRule(s *schema.Shape, m mode) rule {
 	var variants []*schema.Schema
 	var texts []string
 	for _, v := range s.Variants {
-		r := l.whole(v.Schema, m)
+		r := l.schemaRule(v.Schema, m)
 		if s.Tag != "" && (!v.Field(s.Tag).Required || v.Field(s.Tag).Enum == nil) {
 			// The union demands more of the tag than the variant does.
 			tags := rule{"enum": schema.Canonical(syntax.NewStrings(v.Tags...))}
 			r = allOf(r, rule{"required": list([]string{syntax.QuoteJSON(s.Tag)}), "properties": rule{s.Tag: tags.String()}.String()})
 		}
-		variants, texts = append(variants, v.Schema), append(texts, r.String())
+		variants = append(variants, v.Schema)
+		texts = append(texts, r.String())
 	}
 	r := rule{"anyOf": sortedList(texts)}
 	if s.Exclusive {
-		r["atMostOneOf"] = sortedList(l.wholeList(variants, exact))
+		r["atMostOneOf"] = sortedList(l.schemaRules(variants, exact))
 	}
 	return r
 }
@@ -186,7 +187,7 @@ func (l *lowerer) objectRule(s *schema.Shape, m mode) rule {
 		if f.Required {
 			required = append(required, syntax.QuoteJSON(f.Name))
 		}
-		field := l.whole(f.Schema, m)
+		field := l.schemaRule(f.Schema, m)
 		isGate := s.Gate != nil && s.Gate.Name == f.Name
 		switch {
 		case isGate && f.Pinned:
@@ -208,7 +209,7 @@ func (l *lowerer) objectRule(s *schema.Shape, m mode) rule {
 // gateRule returns the rule for a version that the gate accepts.
 func (l *lowerer) gateRule() rule {
 	const number = `(?:0|[1-9][0-9]*)`
-	current, prefix := l.contract.Constants()
+	current, prefix := l.contract.VersionConstants()
 	rest := strings.Repeat(number+`\.`, max(2-strings.Count(prefix, "."), 0)) + number
 	source := "^(?:" + regexp.QuoteMeta(current) + "|" + regexp.QuoteMeta(prefix) + rest + ")$"
 	compiled, _ := pattern.Compile(source) // it is sound
@@ -231,7 +232,7 @@ func (l *lowerer) fieldsRule(s *schema.Shape, m mode, properties rule) rule {
 	case s.Closed && m == exact:
 		r["additionalProperties"] = rule{"type": typeNames(0)}.String()
 	case s.Extra != nil && !s.Extra.IsAny():
-		r["additionalProperties"] = l.whole(s.Extra, m).String()
+		r["additionalProperties"] = l.schemaRule(s.Extra, m).String()
 	}
 	if r["additionalProperties"] != "" {
 		// It needs to know every field that is not additional.
@@ -265,7 +266,7 @@ func (l *lowerer) patternFields(s *schema.Shape, m mode) rule {
 		default:
 			p := l.pattern(schema.Limit{Keyword: "pattern", Text: c.Key, Pattern: c.Pattern})
 			p.InRule = true
-			byLabel[p.Label] = append(byLabel[p.Label], l.whole(c.Schemas[0], m))
+			byLabel[p.Label] = append(byLabel[p.Label], l.schemaRule(c.Schemas[0], m))
 		}
 	}
 	patterns := rule{}
@@ -278,10 +279,10 @@ func (l *lowerer) patternFields(s *schema.Shape, m mode) rule {
 func (l *lowerer) itemsRule(s *schema.Shape, m mode) rule {
 	r := rule{}
 	if tuple := tupleOf(s); tuple != nil {
-		r["prefixItems"] = list(l.wholeList(tuple, m))
+		r["prefixItems"] = list(l.schemaRules(tuple, m))
 	}
 	if s.Items != nil && !s.Items.IsAny() {
-		r["items"] = l.whole(s.Items, m).String()
+		r["items"] = l.schemaRule(s.Items, m).String()
 	}
 	return r
 }
@@ -293,7 +294,7 @@ func (l *lowerer) conditionRule(c schema.Condition, m mode) rule {
 	if m == exact {
 		demand = exact
 	}
-	part := func(i int, m mode) string { return l.whole(c.Schemas[i], m).String() }
+	part := func(i int, m mode) string { return l.schemaRule(c.Schemas[i], m).String() }
 	switch c.Keyword {
 	case "not", "propertyNames":
 		return rule{c.Keyword: part(0, exact)}
@@ -303,9 +304,9 @@ func (l *lowerer) conditionRule(c schema.Condition, m mode) rule {
 		present := rule{"type": typeNames(schema.Object), "required": list([]string{syntax.QuoteJSON(c.Key)})}
 		return rule{"if": present.String(), "then": part(0, demand), "else": "{}"}
 	case "anyOf":
-		return rule{"anyOf": sortedList(l.wholeList(c.Schemas, demand))}
+		return rule{"anyOf": sortedList(l.schemaRules(c.Schemas, demand))}
 	case "oneOf":
-		return rule{"anyOf": sortedList(l.wholeList(c.Schemas, demand)), "atMostOneOf": sortedList(l.wholeList(c.Schemas, exact))}
+		return rule{"anyOf": sortedList(l.schemaRules(c.Schemas, demand)), "atMostOneOf": sortedList(l.schemaRules(c.Schemas, exact))}
 	case "contains":
 		r := rule{"contains": part(0, exact), "minContains": strconv.Itoa(c.Min)}
 		if c.Max >= 0 {

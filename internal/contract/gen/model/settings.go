@@ -31,8 +31,8 @@ type Settings struct {
 	Naming  Naming            // Stable if empty
 }
 
-// ShapeTypes reports whether the settings choose roots, names, raw nodes or a naming.
-func (s Settings) ShapeTypes() bool {
+// Customised reports whether the settings choose roots, names, raw nodes or a naming.
+func (s Settings) Customised() bool {
 	return len(s.Roots)+len(s.Names)+len(s.Raw) > 0 || s.Naming != ""
 }
 

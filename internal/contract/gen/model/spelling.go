@@ -159,7 +159,8 @@ func newScope(errs *schema.Errors) scope { return scope{map[string]schema.Place{
 
 func (s scope) claim(name string, place schema.Place) {
 	if owner, taken := s.owners[name]; taken {
-		s.errs.Add(place, "would be named %s, as %s is; give one of them %q, or another name under `names`", name, owner.Path, schema.NameKeyword)
+		s.errs.Add(place, "would be named %s, as %s is; give one of them %q, or another name under `names`",
+			name, owner.Path, schema.NameKeyword)
 	}
 	s.owners[name] = place
 }

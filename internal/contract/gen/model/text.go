@@ -20,9 +20,9 @@ func (c *Contract) Header(prefix string) string {
 	return prefix + Marker + c.Name + ". DO NOT EDIT.\n" + prefix + NamingMarker + string(c.Naming)
 }
 
-// Constants returns the contract's version, and the prefix of the versions that its gate accepts.
+// VersionConstants returns the contract's version, and the prefix of the versions that its gate accepts.
 // Both are empty for a contract with no version.
-func (c *Contract) Constants() (current, prefix string) {
+func (c *Contract) VersionConstants() (current, prefix string) {
 	if c.Version == nil {
 		return "", ""
 	}

@@ -70,7 +70,7 @@ func (l *lowerer) structural(s *schema.Schema, at site) Type {
 
 // ruled returns raw JSON that a rule holds to the whole schema.
 func (l *lowerer) ruled(s *schema.Schema, at site) Type {
-	return Type{Kind: Any, Checks: l.ruleCheck(at, l.whole(s, tolerant))}
+	return Type{Kind: Any, Checks: l.ruleCheck(at, l.schemaRule(s, tolerant))}
 }
 
 // itemsOf returns what every item of an array is, or nil if it is a tuple of several things.
@@ -128,7 +128,8 @@ func (l *lowerer) element(s *schema.Schema, at site) *Type {
 	if s == nil {
 		return &Type{Kind: Any}
 	}
-	if at.lists++; at.lists > syntax.MaxDepth {
+	at.lists++
+	if at.lists > syntax.MaxDepth {
 		l.errs.Add(s.Place, selfHolding)
 		return &Type{Kind: Any}
 	}

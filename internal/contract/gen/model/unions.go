@@ -26,7 +26,7 @@ func (l *lowerer) fillUnion(p *pending) {
 	d, s := p.decl, p.schema
 	// Where every unknown field is kept, variants that overlap would tie too often.
 	d.Exclusive = s.Exclusive && !l.lenient
-	alternatives, hint := l.alternatives(s)
+	alternatives, tagField := l.alternatives(s)
 	if l.contract.Naming == Positional {
 		l.numberVariants(d, alternatives)
 	} else {
@@ -50,7 +50,7 @@ func (l *lowerer) fillUnion(p *pending) {
 		d.Tag = s.Tag
 		return
 	}
-	d.Hint, d.Gate = hint, nil
+	d.PartialTag, d.Gate = tagField, nil
 	for _, a := range alternatives {
 		d.Trials = append(d.Trials, a.lowered)
 	}
@@ -108,7 +108,8 @@ func mergeStrings(alternatives []*alternative, exclusive bool) []*alternative {
 	var merged, others []*alternative
 	for _, a := range alternatives {
 		if nominalKind(a.Shape) == Enum && a.Ref == nil && a.Note(schema.NameKeyword) == nil && len(a.Limits) == 0 {
-			merged, values = append(merged, a), append(values, a.Enum...)
+			merged = append(merged, a)
+			values = append(values, a.Enum...)
 		} else {
 			others = append(others, a)
 		}

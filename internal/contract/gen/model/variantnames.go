@@ -18,7 +18,7 @@ const maxKeysInName = 3
 func (l *lowerer) declaredName(a *alternative) string {
 	switch {
 	case a.Note(schema.NameKeyword) != nil:
-		return words(a.Schema, "").Pascal()
+		return nameWords(a.Schema, "").Pascal()
 	case l.decls[a.Ref] != nil:
 		return l.decls[a.Ref].Name
 	case a.Tags != nil:

@@ -13,7 +13,7 @@ func (e *emitter) class(d *model.Decl) {
 		e.docstring("    ", d.Doc)
 		e.Line("")
 	}
-	e.Line("    _wire: ClassVar[_Wire] = _Wire(%s)", wireRules(d))
+	e.Line("    _wire: ClassVar[_Wire] = _Wire(%s)", wireArguments(d))
 	for _, f := range d.Fields {
 		name := f.Name
 		typ, initial := e.holder(f)
@@ -28,13 +28,14 @@ func (e *emitter) class(d *model.Decl) {
 		e.docstring("    ", f.Doc)
 	}
 	if d.Extra != nil {
-		e.Line("    additional_properties: dict[str, %s] = Field(default_factory=lambda: {}, validation_alias=_REST)", e.annotation(*d.Extra))
+		e.Line("    additional_properties: dict[str, %s] = Field(default_factory=lambda: {}, validation_alias=_REST)",
+			e.annotation(*d.Extra))
 		e.docstring("    ", []string{"The fields that the contract does not name."})
 	}
 }
 
-// wireRules lists what the wire demands beyond the annotations, which serve producers.
-func wireRules(d *model.Decl) string {
+// wireArguments lists what the wire demands beyond the annotations, which serve producers.
+func wireArguments(d *model.Decl) string {
 	var rules, filled, notNull []string
 	if d.Gate != nil {
 		rules = append(rules, "gate="+quote(d.Gate.Wire))
@@ -134,8 +135,8 @@ func (e *emitter) trials(d *model.Decl) string {
 	}
 	e.inLambda = false
 	w.Line("        ],")
-	if d.Hint != "" {
-		w.Line("        tag=%s,", quote(d.Hint))
+	if d.PartialTag != "" {
+		w.Line("        tag=%s,", quote(d.PartialTag))
 	}
 	if d.Exclusive {
 		w.Line("        exclusive=True,")

@@ -17,15 +17,17 @@ var runtime string
 var rulesRuntime string
 
 const (
-	reservedTypes = "AfterValidator Annotated Any BaseModel BeforeValidator Callable ClassVar ConfigDict Exception False Field GetCoreSchemaHandler IO " +
-		"Iterator Sequence JsonValue Literal None Optional OverflowError RecursionError StrictBool StrictFloat StrictStr True TypeAdapter TypeAlias TypeAliasType TypeVar " +
-		"Union ValidationError ValidationInfo ValidatorFunctionWrapHandler ValueError VersionError WireError WrapValidator"
+	reservedTypes = "AfterValidator Annotated Any BaseModel BeforeValidator Callable ClassVar ConfigDict Exception False Field " +
+		"GetCoreSchemaHandler IO Iterator Sequence JsonValue Literal None Optional OverflowError RecursionError " +
+		"StrictBool StrictFloat StrictStr True TypeAdapter TypeAlias TypeAliasType TypeVar Union ValidationError " +
+		"ValidationInfo ValidatorFunctionWrapHandler ValueError VersionError WireError WrapValidator"
 	// Keywords, the built-in types that annotations name, and what BaseModel defines.
-	reservedFields = "and as assert async await break class continue def del elif else except finally for from global if import in is lambda " +
-		"nonlocal not or pass raise return self try while with yield additional_properties dict list str " +
-		"construct copy from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs validate " +
-		"model_computed_fields model_config model_construct model_copy model_dump model_dump_json model_extra model_fields model_fields_set " +
-		"model_json_schema model_parametrized_name model_post_init model_rebuild model_validate model_validate_json model_validate_strings"
+	reservedFields = "and as assert async await break class continue def del elif else except finally for from global if import " +
+		"in is lambda nonlocal not or pass raise return self try while with yield additional_properties dict list " +
+		"str construct copy from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs " +
+		"validate model_computed_fields model_config model_construct model_copy model_dump model_dump_json " +
+		"model_extra model_fields model_fields_set model_json_schema model_parametrized_name model_post_init " +
+		"model_rebuild model_validate model_validate_json model_validate_strings"
 )
 
 func spelling() model.Spelling {
@@ -57,7 +59,7 @@ func Emit(c *model.Contract) ([]byte, error) {
 	e := &emitter{started: map[*model.Decl]bool{}, defined: map[*model.Decl]bool{}}
 	e.Line("%s", c.Header("# "))
 	e.docstring("", c.Doc)
-	current, prefix := c.Constants()
+	current, prefix := c.VersionConstants()
 	e.WriteString(strings.NewReplacer("{{version}}", current, "{{prefix}}", prefix).Replace(runtime))
 	for _, p := range c.Patterns {
 		e.Line("\n\n%s = _matching(%s, %s)", patternName(p), quote(p.Label), patternSource(p))

@@ -48,7 +48,8 @@ func state(inst syntax.Inst) string {
 			ranges = []rune{ranges[0], ranges[0]}
 		}
 		pairs := slices.Collect(slices.Chunk(ranges, 2))
-		return fmt.Sprintf("Take(&[%s], %d)", model.Join(pairs, ", ", func(r []rune) string { return fmt.Sprintf("(%d, %d)", r[0], r[1]) }), inst.Out)
+		bounds := func(pair []rune) string { return fmt.Sprintf("(%d, %d)", pair[0], pair[1]) }
+		return fmt.Sprintf("Take(&[%s], %d)", model.Join(pairs, ", ", bounds), inst.Out)
 	}
 }
 

@@ -168,7 +168,7 @@ func (e *emitter) union(d *model.Decl) {
 	e.Line("}\n")
 	e.openReader()
 	if d.Tag == "" {
-		e.Line("    wire::choose(value, %s, %t, &[", quote(d.Hint), d.Exclusive)
+		e.Line("    wire::choose(value, %s, %t, &[", quote(d.PartialTag), d.Exclusive)
 		for _, v := range d.Trials {
 			_, read := e.use(v.Type, true)
 			e.Line("        wire::Variant {")

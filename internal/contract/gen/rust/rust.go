@@ -17,9 +17,11 @@ var runtime string
 var rulesRuntime string
 
 const (
-	reservedTypes = "BTreeMap Box Deserialize Deserializer Err None Ok Option Result Self Serialize SerializeMap Serializer Some String Vec WireError WireFault"
-	keywords      = "abstract as async await become box break const continue do dyn else enum extern false final fn for gen if impl in let loop " +
-		"macro match mod move mut override priv pub ref return static struct trait true try type typeof unsafe unsized use virtual where while yield"
+	reservedTypes = "BTreeMap Box Deserialize Deserializer Err None Ok Option Result Self Serialize SerializeMap Serializer " +
+		"Some String Vec WireError WireFault"
+	keywords = "abstract as async await become box break const continue do dyn else enum extern false final fn for gen if " +
+		"impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type " +
+		"typeof unsafe unsized use virtual where while yield"
 	reservedFields = "additional_properties crate self super" // none of them can be a raw identifier
 )
 
@@ -50,9 +52,10 @@ func Emit(c *model.Contract) ([]byte, error) {
 	e.Line("%s\n", c.Header("// "))
 	e.comment("//! ", c.Doc)
 	e.Line("#![allow(dead_code, unused_imports, clippy::large_enum_variant, clippy::upper_case_acronyms)]\n")
-	e.Line("use serde::ser::SerializeMap;\nuse serde::{Deserialize, Deserializer, Serialize, Serializer};\nuse std::collections::BTreeMap;\n")
+	e.Line("use serde::ser::SerializeMap;\nuse serde::{Deserialize, Deserializer, Serialize, Serializer};")
+	e.Line("use std::collections::BTreeMap;\n")
 	e.Line("pub use self::wire::{read_ndjson, WireError, WireFault};\n")
-	current, prefix := c.Constants()
+	current, prefix := c.VersionConstants()
 	e.Line("/// The version of the contract, or empty if it declares none.")
 	e.Line("pub const PROTOCOL_VERSION: &str = %q;\n\nconst COMPATIBLE_PREFIX: &str = %q;\n", current, prefix)
 	for _, d := range c.Decls {

@@ -9,7 +9,8 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// Each method here reads one family of keywords, and reports whether k is of that family.
+// The methods structural, scalar, limit, applicator and conditional each read one family of keywords,
+// and report whether k is of that family.
 
 func (k keyword) structural() bool {
 	switch k.name {
@@ -30,9 +31,9 @@ func (k keyword) scalar() bool {
 	case "type":
 		k.types()
 	case "nullable":
-		n.nullable = k.is(syntax.Bool) && k.value.True()
+		n.nullable = k.expect(syntax.Bool) && k.value.True()
 	case "enum":
-		if k.is(syntax.Array) {
+		if k.expect(syntax.Array) {
 			n.enums = append(n.enums, k.value.Items)
 		}
 	case "const":
@@ -82,15 +83,15 @@ func (k keyword) limit() bool {
 			k.errs.Add(k.place(), "must be more than 0")
 		}
 	case "uniqueItems":
-		if !k.is(syntax.Bool) || k.value.False() {
+		if !k.expect(syntax.Bool) || k.value.False() {
 			return true
 		}
 	case "pattern":
-		k.is(syntax.String)
+		k.expect(syntax.String)
 		limit.Text = k.value.Str()
 		limit.Pattern, limit.Unsupported = k.compile(limit.Text, k.place())
 	case "format":
-		k.is(syntax.String)
+		k.expect(syntax.String)
 		limit.Text = k.value.Str()
 		if source := pattern.ForFormat(limit.Text); source != "" {
 			limit.Pattern, limit.Unsupported = k.compile(source, k.place())
@@ -114,7 +115,7 @@ func (k keyword) applicator() bool {
 	n := k.node
 	switch k.name {
 	case "$ref", "$dynamicRef", "$recursiveRef":
-		if k.is(syntax.String) {
+		if k.expect(syntax.String) {
 			k.references = append(k.references, reference{n, k.name, k.value.Text, k.place()})
 		}
 	case "allOf":
