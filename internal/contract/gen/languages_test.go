@@ -128,6 +128,8 @@ func (b bench) run(input string, command ...string) string {
 	if err != nil {
 		b.Fatalf("%s: %v\n%s%s", command, err, out[max(0, len(out)-2000):], &complaint)
 	}
+	used := process.ProcessState.UserTime() + process.ProcessState.SystemTime()
+	b.Logf("%.1f s of CPU: %.80s", used.Seconds(), filepath.Base(command[0])+" "+strings.Join(command[1:], " "))
 	return string(out)
 }
 
@@ -176,8 +178,10 @@ func buildGo(b bench) []string {
 	rows := b.table("\"%[1]s %[2]s\": {%[1]s.ReadNDJSON[reflect.Value], new(*%[1]s.VersionError), %[1]s.Decode%[2]s, %[1]s.Encode%[2]s},\n")
 	b.write("table.go", "package main\nimport \"reflect\"\n"+imports+"var table = map[string]codec{\n"+rows+"}\n")
 	goTool := testenv.Tool(b, "go")
-	b.run("", goTool, "vet", "-trimpath", "./...")
-	return []string{goTool, "run", "-trimpath", "."}
+	// Optimising would take half of the time. Both commands get the same flags, so that they share what is compiled.
+	const unoptimised = "-gcflags=driver/...=-N -l -dwarf=false"
+	b.run("", goTool, "vet", "-trimpath", unoptimised, "./...")
+	return []string{goTool, "run", "-trimpath", unoptimised, "."}
 }
 
 func buildTypeScript(b bench) []string {
@@ -192,10 +196,13 @@ func buildTypeScript(b bench) []string {
 
 func buildRust(b bench) []string {
 	crates, cargo := testenv.Installed(b, "PLUGFEST_TEST_CRATES"), testenv.Tool(b, "cargo")
-	modules := model.Join(b.generate("main.rs"), "", func(name string) string { return "mod " + name + ";\n" })
+	modules := model.Join(b.generate("main.rs"), "", func(name string) string { return "contract!(" + name + ");\n" })
 	b.write("table.rs", modules+"fn verdict(key: &str, stream: &[u8]) -> String { match key {\n"+
 		b.table("\"%[1]s %[2]s\" => run!(%[1]s, decode_%[3]s, encode_%[3]s, stream),\n")+"_ => unreachable!() } }\n")
-	b.write(".cargo/config.toml", fmt.Sprintf("[source.crates-io]\nreplace-with = 'debian'\n[source.debian]\ndirectory = %q\n[build]\ntarget-dir = %q\n", crates, b.cache("cargo")))
+	b.write(".cargo/config.toml", fmt.Sprintf(`source.crates-io.replace-with = "debian"
+source.debian.directory = %q
+`, crates))
+	target := b.cache("cargo")
 	b.write("Cargo.toml", `package = { name = "driver", version = "0.0.0", edition = "2021" }
 lib = { name = "shapes_alone", path = "shapes.rs" }
 bin = [{ name = "driver", path = "main.rs" }]
@@ -203,10 +210,12 @@ dependencies = { serde = "1", serde_json = "1" }
 profile.dev = { debug = false, incremental = false }
 `)
 	// A description must not turn into a documentation test.
-	if out := b.run("", cargo, "test", "--offline", "--doc"); !strings.Contains(out, "running 0 tests") {
+	if out := b.run("", cargo, "test", "--offline", "--target-dir", target, "--doc"); !strings.Contains(out, "running 0 tests") {
 		b.Errorf("a description became a test:\n%s", out)
 	}
-	return []string{cargo, "run", "--offline", "--quiet"}
+	// The code that unwinds after a panic would take a quarter of the time.
+	b.run("", cargo, "rustc", "--offline", "--target-dir", target, "--bin", "driver", "--", "-Cpanic=abort")
+	return []string{filepath.Join(target, "debug", "driver")}
 }
 
 func buildPython(b bench) []string {

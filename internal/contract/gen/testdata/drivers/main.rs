@@ -1,13 +1,31 @@
 //! Reads lines of "CONTRACT TYPE HEX", and prints what the generated code makes of each stream.
 #![deny(warnings)]
 
+/// Declares a contract's module, and a function that judges a stream with any one of its types.
+/// The type is hidden in `round_trip`, so that the generic reader is compiled once for a contract and not for each type.
+macro_rules! contract {
+    ($module:ident) => {
+        mod $module;
+
+        fn $module(stream: &[u8], round_trip: fn(&str) -> Result<String, $module::WireError>) -> String {
+            match $module::read_ndjson(stream, round_trip).collect::<Result<Vec<_>, _>>() {
+                Ok(lines) => format!("accept\t{}", lines.join("\t")),
+                Err(error) if matches!(error.fault, $module::WireFault::Version { .. }) => format!("version {:?}", error.to_string()),
+                Err(error) => format!("reject {:?}", error.to_string()),
+            }
+        }
+    };
+}
+
 macro_rules! run {
     ($module:ident, $decode:ident, $encode:ident, $stream:expr) => {
-        match $module::read_ndjson($stream, $module::$decode).collect::<Result<Vec<_>, _>>() {
-            Ok(messages) => messages.iter().fold("accept".to_owned(), |all, message| all + "\t" + &$module::$encode(message).unwrap()),
-            Err(error) if matches!(error.fault, $module::WireFault::Version { .. }) => format!("version {:?}", error.to_string()),
-            Err(error) => format!("reject {:?}", error.to_string()),
-        }
+        $module($stream, |line| match $module::$decode(line) {
+            Ok(message) => match $module::$encode(&message) {
+                Ok(line) => Ok(line),
+                Err(error) => panic!("the encoder refuses what was decoded: {}", error),
+            },
+            Err(error) => Err(error),
+        })
     };
 }
 
