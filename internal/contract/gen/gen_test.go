@@ -71,7 +71,8 @@ func TestGoBuildsEveryModuleName(t *testing.T) {
 	doc := must(load(`{type: string}`))
 	for _, name := range []string{"wire", "wire_test", "wire-windows", "wire_zos", "wire_s390x", "wire_riscv64", "wire_mips64le"} {
 		dir := t.TempDir()
-		if err := gen.Save(must(gen.Plan(gen.Request{Name: name, Language: "go", Out: dir, Versions: []*schema.Document{doc}}))); err != nil {
+		request := gen.Request{Name: name, Language: "go", Out: dir, Versions: []*schema.Document{doc}}
+		if err := gen.Save(must(gen.Plan(request))); err != nil {
 			t.Fatal(err)
 		}
 		linux := build.Context{GOOS: "linux", GOARCH: "amd64", Compiler: "gc"}

@@ -112,5 +112,6 @@ func (k keyword) note() {
 	if k.name == "title" || k.name == "description" || k.name == NameKeyword {
 		k.expect(syntax.String)
 	}
-	k.node.notes = append(k.node.notes, Note{Keyword: k.name, Value: k.value, Text: canonical(k.value, k.versionValue), Place: k.place()})
+	note := Note{Keyword: k.name, Value: k.value, Text: canonical(k.value, k.versionValue), Place: k.place()}
+	k.node.notes = append(k.node.notes, note)
 }

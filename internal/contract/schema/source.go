@@ -87,7 +87,8 @@ func Locate(ctx context.Context, dir, spec string) Source {
 	return InGit(ctx, revision, inDir(file))
 }
 
-// LocateOld is Locate for the older side of a comparison. It also takes a bare revision, which means the file of next at that revision.
+// LocateOld is Locate for the older side of a comparison.
+// It also takes a bare revision, which means the file of next at that revision.
 func LocateOld(ctx context.Context, spec, next string) Source {
 	if _, err := os.Lstat(spec); err != nil && !strings.Contains(spec, ":") {
 		if exec.CommandContext(ctx, "git", "rev-parse", "--quiet", "--verify", "--end-of-options", spec+"^{commit}").Run() == nil {
