@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -122,20 +124,19 @@ func (a *Account) Folder(variable, fallback string) string {
 	return dir
 }
 
-// ReadSettings reads a client's JSON file, which may have lines of comment.
+// ReadSettings reads a client's JSON file, which may have comments and trailing commas.
 // It returns nil for one that is missing or broken.
 func ReadSettings(path string) *syntax.Value {
 	file, err := syntax.ReadFile(path)
 	if err != nil {
 		return nil
 	}
-	var text strings.Builder
-	for line := range strings.Lines(file.Text) {
-		if !strings.HasPrefix(strings.TrimSpace(line), "//") {
-			text.WriteString(line)
-		}
+	text := strings.TrimPrefix(file.Text, diag.BOM) + "\n" // hujson wants a line break after a last comment
+	standard, err := hujson.Standardize([]byte(text))
+	if err != nil {
+		return nil
 	}
-	root, _ := syntax.ParseJSON(diag.NewFile(file.Path, text.String()))
+	root, _ := syntax.ParseJSON(diag.NewFile(file.Path, string(standard)))
 	return root
 }
 

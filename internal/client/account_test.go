@@ -1,9 +1,29 @@
 package client
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 )
+
+func TestSettingsAreReadAsPeopleSaveThem(t *testing.T) {
+	const address = "https://gateway.test/v1"
+	for text, want := range map[string]string{
+		"// Ours.\n" + `{"url": "` + address + `"}`:               address,
+		`{"url": "` + address + `",}`:                             address,
+		`{/* Ours. */ "url": "` + address + `"} // The end.`:      address,
+		"\uFEFF{\r\n" + `"url": "` + address + "\" // Ours.\r\n}": address,
+		`{"url": "` + address + `"`:                               "",
+	} {
+		path := filepath.Join(t.TempDir(), "settings.jsonc")
+		if err := writeFile(path, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		if got := ReadSettings(path).Get("url").Str(); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
 
 func TestAccountPassesLittleAndHidesSecrets(t *testing.T) {
 	for name, value := range map[string]string{
