@@ -8,7 +8,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/diag"
+	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/scenario"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
@@ -25,6 +28,19 @@ func TestSchemaIsCurrent(t *testing.T) {
 	}
 	if stored, _ := os.ReadFile(schemaFile); string(stored) != scenario.Schema() {
 		t.Error("the schema has drifted from the types; run go test ./internal/scenario -update")
+	}
+}
+
+func TestACommandsNameEndsAtAnyWhiteSpace(t *testing.T) {
+	plug := &plugin.Plugin{Name: "kit", Prompts: []*plugin.Prompt{{Component: plugin.Component{Kind: plugin.Command, Name: "hello"}}}}
+	subject := &scenario.Subject{Plugin: plug, Source: plug}
+	for prompt, arguments := range map[project.Text]string{
+		"/hello": "", "/hello\n": "", "/kit:hello big world": "big world", "/hello\nbig world": "big world",
+	} {
+		want := client.Slash{Plugin: "kit", Name: "hello", Arguments: arguments}
+		if got := subject.Slash(&scenario.Scenario{Prompt: prompt}); got == nil || *got != want {
+			t.Errorf("%q is typed as %+v", prompt, got)
+		}
 	}
 }
 

@@ -25,7 +25,8 @@ func CheckNames(s *Scenario, source *plugin.Plugin) []*diag.Finding {
 	var findings []*diag.Finding
 	for step := range s.AllSteps() {
 		action := step.Action()
-		if action.Name == "" && action.Kind != client.SkillAction || find(source, action.Kind, action.Name) != nil {
+		needsName := step.Skill != nil || step.MCP != nil // an agent without one is the client's own
+		if action.Name == "" && !needsName || find(source, action.Kind, action.Name) != nil {
 			continue
 		}
 		var names []string
@@ -157,11 +158,15 @@ func (s *Subject) limit(action client.Action) string {
 // Slash returns the plugin's command or skill that a scenario's prompt invokes, or nil.
 func (s *Subject) Slash(scenario *Scenario) *client.Slash {
 	rest, isSlash := strings.CutPrefix(scenario.TypedPrompt(), "/")
-	name, arguments, _ := strings.Cut(rest, " ")
-	if c := s.counterpart(client.SkillAction, name); isSlash && c != nil {
-		return &client.Slash{Plugin: s.Plugin.Name, Name: c.Name, Arguments: arguments, IsSkill: c.Kind == plugin.Skill}
+	name, arguments := rest, ""
+	if end := strings.IndexAny(rest, " \t\n"); end >= 0 { // a prompt that is written as a YAML block ends in a line break
+		name, arguments = rest[:end], rest[end+1:]
 	}
-	return nil
+	c := s.counterpart(client.SkillAction, name)
+	if !isSlash || c == nil {
+		return nil
+	}
+	return &client.Slash{Plugin: s.Plugin.Name, Name: c.Name, Arguments: arguments, IsSkill: c.Kind == plugin.Skill}
 }
 
 // isWatched reports whether one of the author's hooks names the tool of an action.
