@@ -53,7 +53,8 @@ func Evaluator(t target.Target) (client.Evaluator, error) {
 			return evaluator, nil
 		}
 	}
-	return nil, fmt.Errorf("eval refuses %s: plugfest cannot run a client of it, and so has no reliable sign that a skill was loaded", t.Info().Name)
+	const reason = "plugfest cannot run a client of it, and so has no reliable sign that a skill was loaded"
+	return nil, fmt.Errorf("eval refuses %s: %s", t.Info().Name, reason)
 }
 
 // A Plan is every case for every client, with the samples so far.
@@ -71,12 +72,13 @@ type lane struct {
 	name   string
 	driver client.Evaluator
 	stage  *stage
-	state  *state
+	state  *state // nil if the samples cannot be saved
 
 	// These are set by Connect.
 	program, version string
 	account          *client.Account
 
+	// The meter sets these, under its lock.
 	model string
 	cost  float64
 }
@@ -137,23 +139,28 @@ func newLane(suite *Suite, t target.Target, opts *Options) (*lane, error) {
 		return nil, err
 	}
 	l := &lane{name: t.Info().Name, driver: driver, stage: staged, model: opts.Model}
-	// Any of the clients' variables may choose the model.
-	chosen := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	l.state, err = openState(suite.root, l.name, staged.digest(append(modelVariables(), opts.Model)...))
+	if err != nil && opts.Resume {
+		return nil, fmt.Errorf("cannot resume: %w", err)
+	}
+	if err != nil {
+		opts.warnUnsaved(err)
+	}
+	return l, nil
+}
+
+// modelVariables returns, in order, the variables by which the user may have chosen a client's model.
+func modelVariables() []string {
+	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return !strings.HasSuffix(name, "_MODEL")
 	})
-	slices.Sort(chosen)
-	path, err := statePath(suite.root, l.name)
-	if err == nil {
-		l.state, err = openState(path, l.stage.digest(append(chosen, opts.Model)...))
-	}
-	if err != nil && opts.Resume {
-		return nil, fmt.Errorf("cannot resume: %w", err)
-	} else if err != nil {
-		l.state = nil
-		opts.Warn("this run cannot be saved for --resume: " + err.Error())
-	}
-	return l, nil
+	slices.Sort(variables)
+	return variables
+}
+
+func (o *Options) warnUnsaved(err error) {
+	o.Warn("this run cannot be saved for --resume: " + err.Error())
 }
 
 func (p *Plan) newJob(l *lane, c *testCase, repeats map[string]int) *job {

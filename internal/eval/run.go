@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/plugfest/plugfest/internal/client"
@@ -23,44 +21,6 @@ const (
 	// maxErrorLength is how much of a client's complaint a report carries.
 	maxErrorLength = 400
 )
-
-// A meter counts what is spent, and refuses to start a run past a cap.
-type meter struct {
-	maxRuns int
-	maxCost float64
-
-	mu      sync.Mutex
-	runs    int
-	cost    float64
-	stopped string // why no more runs start
-}
-
-func (m *meter) start() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	switch {
-	case m.stopped != "":
-	case m.maxRuns > 0 && m.runs >= m.maxRuns:
-		m.stopped = "the cap of " + diag.Plural(m.maxRuns, "run") + " was reached"
-	case m.maxCost > 0 && m.cost >= m.maxCost:
-		m.stopped = "the cap of " + dollars(m.maxCost) + " was reached"
-	default:
-		m.runs++
-	}
-	return m.stopped == ""
-}
-
-func (m *meter) spend(l *lane, transcript client.Transcript) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.cost, l.cost, l.model = m.cost+transcript.Cost, l.cost+transcript.Cost, cmp.Or(transcript.Model, l.model)
-}
-
-func (m *meter) stop(reason string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.stopped = cmp.Or(m.stopped, reason)
-}
 
 // Connect finds each client and its key, so that none is found missing after money is spent.
 func (p *Plan) Connect(ctx context.Context) error {
@@ -87,7 +47,7 @@ func (p *Plan) Connect(ctx context.Context) error {
 // Run takes samples until each verdict is settled, a cap is reached or ctx
 // ends. Each sample is saved as it arrives.
 func (p *Plan) Run(ctx context.Context) error {
-	cache := os.Getenv("XDG_CACHE_HOME")
+	cache := os.Getenv("XDG_CACHE_HOME") // the runs share it, so that a client unpacks itself only once
 	if !filepath.IsAbs(cache) {
 		box, err := sandbox.New(sandbox.Options{})
 		if err != nil {
@@ -108,14 +68,16 @@ func (p *Plan) Run(ctx context.Context) error {
 				break
 			}
 			j := p.jobs[i]
-			j.running, running = j.running+1, running+1
+			j.running++
+			running++
 			go func() { results <- result{j, p.sample(ctx, j, cache)} }()
 		}
 		if running == 0 {
 			break
 		}
 		r := <-results
-		r.job.running, running = r.job.running-1, running-1
+		r.job.running--
+		running--
 		if r.err == nil || ctx.Err() == nil { // a run that was cut short says nothing
 			p.record(r.job, r.sample)
 		}
@@ -132,7 +94,7 @@ func (p *Plan) record(j *job, s sample) {
 		state.Samples[j.key] = slices.DeleteFunc(slices.Clone(j.samples), func(s sample) bool { return s.err != nil })
 		if err := state.save(); err != nil {
 			j.lane.state = nil
-			p.opts.Warn("this run cannot be saved for --resume: " + err.Error())
+			p.opts.warnUnsaved(err)
 		}
 	}
 	finished := func(j *job) bool { return j.running == 0 && p.wanted(j) == 0 }
@@ -144,7 +106,8 @@ func (p *Plan) record(j *job, s sample) {
 
 // sample gets one answer, trying again after an error that may pass. The meter has counted the first try.
 func (p *Plan) sample(ctx context.Context, j *job, cache string) sample {
-	for retries, pause := p.opts.Retries, firstBackoff; ; retries, pause = retries-1, min(2*pause, maxBackoff) {
+	pause := firstBackoff
+	for retries := p.opts.Retries; ; retries-- {
 		loads, err := p.try(ctx, j, cache)
 		if err == nil {
 			return sample{Loads: loads}
@@ -155,9 +118,13 @@ func (p *Plan) sample(ctx context.Context, j *job, cache string) sample {
 			p.meter.stop(fmt.Sprintf("%s: %v", j.lane.name, failed.err))
 			return failed
 		}
-		if retries == 0 || !sleep(ctx, pause) || !p.meter.start() {
+		if retries == 0 || !p.meter.mayStart() {
 			return failed
 		}
+		if !sleep(ctx, pause) || !p.meter.start() {
+			return failed
+		}
+		pause = min(2*pause, maxBackoff)
 	}
 }
 

@@ -110,7 +110,7 @@ func TestCompareWithVersion1(t *testing.T) {
 }
 
 func TestStateVersions(t *testing.T) {
-	saved, err := openState("testdata/state-v1.json", "d1")
+	saved, err := readState("testdata/state-v1.json", "d1")
 	want := []sample{{Loads: []load{{"alpha", 1, false}, {"doctor", 2, true}}}, {Loads: []load{}}}
 	if err != nil || !reflect.DeepEqual(saved.Samples["k-1"], want) {
 		t.Errorf("got %+v, %v", saved, err)
@@ -119,7 +119,7 @@ func TestStateVersions(t *testing.T) {
 	if err := os.WriteFile(newer, []byte(`{"version": 2, "samples": []}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := openState(newer, "d1"); err == nil || !strings.Contains(err.Error(), "has format 2") {
+	if _, err := readState(newer, "d1"); err == nil || !strings.Contains(err.Error(), "has format 2") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -26,29 +26,34 @@ type state struct {
 	path string
 }
 
-// statePath returns where the state of one folder and client is kept, outside the user's repository.
-func statePath(root, targetName string) (string, error) {
+// openState returns the state of one folder and client, which is kept outside the user's repository.
+func openState(root, targetName, digest string) (*state, error) {
 	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
 	sum := sha256.Sum256([]byte(root))
-	return filepath.Join(cache, "plugfest", "eval", fmt.Sprintf("%x-%s.json", sum[:8], targetName)), err
+	return readState(filepath.Join(cache, "plugfest", "eval", fmt.Sprintf("%x-%s.json", sum[:8], targetName)), digest)
 }
 
-// openState returns the saved samples if they are for this digest, and otherwise none.
-func openState(path, digest string) (*state, error) {
+// readState returns the saved samples if they are for this digest, and otherwise none.
+func readState(path, digest string) (*state, error) {
 	fresh := &state{Version: stateVersion, Digest: digest, Samples: map[string][]sample{}, path: path}
 	file, err := syntax.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fresh, nil
 	}
 	if err != nil {
-		return fresh, err
+		return nil, err
 	}
 	saved := &state{path: path}
-	switch err := json.Unmarshal([]byte(file.Text), saved); {
+	err = json.Unmarshal([]byte(file.Text), saved)
+	switch {
 	case saved.Version > stateVersion:
-		return fresh, fmt.Errorf("%s has format %d, and this release reads up to %d: use a newer one, or delete the file", path, saved.Version, stateVersion)
+		const advice = "use a newer one, or delete the file"
+		return nil, fmt.Errorf("%s has format %d, and this release reads up to %d: %s", path, saved.Version, stateVersion, advice)
 	case err != nil:
-		return fresh, fmt.Errorf("%s is damaged: %w", path, err)
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	case saved.Digest != digest || saved.Samples == nil:
 		return fresh, nil
 	}
