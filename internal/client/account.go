@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,17 +28,21 @@ type Account struct {
 	secrets []string
 }
 
-// networkVariables are those of proxies and certificate authorities, which every client gets.
-func networkVariables() []string {
-	return []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR"}
+// passed returns the patterns of all the variables that a client is given: its own, and those of proxies and certificate authorities.
+func (i EvalInfo) passed() []string {
+	return slices.Concat(i.Keys, i.Variables, []string{
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+		"NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR",
+	})
 }
 
 // NewAccount picks from this process's environment what a client needs.
 func NewAccount(name string, info EvalInfo, login bool) (*Account, error) {
 	a := &Account{Login: login}
-	wanted := slices.Concat(info.Keys, info.Variables, networkVariables())
+	wanted := info.passed()
 	if !login {
-		if a.env = a.take(wanted); !slices.ContainsFunc(info.Keys, a.On) {
+		a.env = a.take(wanted)
+		if !slices.ContainsFunc(info.Keys, a.On) {
 			keys := strings.Join(info.Keys, " or ")
 			return a, fmt.Errorf("%s needs a key: set %s, or pass --login to use the account that it is signed in to", name, keys)
 		}
@@ -88,7 +91,7 @@ func anchored(name, value string) string {
 
 // Admit returns the members of an object of variables, from the user's settings, that say how to reach a model.
 func (a *Account) Admit(variables *syntax.Value, info EvalInfo, clouds ...Cloud) *syntax.Value {
-	wanted := slices.Concat(info.Keys, info.Variables, networkVariables())
+	wanted := info.passed()
 	for _, cloud := range clouds {
 		wanted = append(wanted, cloud.variables...)
 	}
@@ -147,18 +150,6 @@ func (a *Account) ReadLogin(path string) *syntax.Value {
 	return root
 }
 
-// Hide has Redact hide the tokens in some values of the user's settings.
-func (a *Account) Hide(values ...*syntax.Value) {
-	const shortestToken = 12
-	for _, value := range values {
-		value.Walk(func(v *syntax.Value) {
-			if len(v.Str()) >= shortestToken {
-				a.hide(v.Text)
-			}
-		})
-	}
-}
-
 // LinkLogin lets a trial use a file of the user's sign-in, if there is one. It
 // is linked and not copied, so that a token which the client renews stays valid for the user.
 func (t *Trial) LinkLogin(from, homeName string) error {
@@ -171,45 +162,4 @@ func (t *Trial) LinkLogin(from, homeName string) error {
 		return err
 	}
 	return os.Symlink(from, to)
-}
-
-func (a *Account) hideVariable(name, value string) {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-	}
-	switch {
-	case has("HEADERS"):
-		for header := range strings.Lines(value) {
-			if words := strings.Fields(strings.Replace(header, ":", " ", 1)); len(words) > 0 {
-				a.hide(words[len(words)-1])
-			}
-		}
-	case has("KEY", "TOKEN", "SECRET", "PASSWORD") && !has("TOKENS"):
-		a.hide(value)
-	}
-	if address, err := url.Parse(value); err == nil && address.Host != "" {
-		password, _ := address.User.Password()
-		a.hide(cmp.Or(password, address.User.Username()))
-		a.hide(address.RawQuery)
-	}
-}
-
-func (a *Account) hide(secret string) {
-	const shortest = 4 // less is a placeholder, and hiding it would garble every message
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if secret = strings.TrimSpace(secret); len(secret) >= shortest && !slices.Contains(a.secrets, secret) {
-		a.secrets = append(a.secrets, secret)
-		slices.SortFunc(a.secrets, func(x, y string) int { return len(y) - len(x) }) // one may hold another
-	}
-}
-
-// Redact takes the account's secrets, and whatever looks like one, out of a client's words.
-func (a *Account) Redact(text string) string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, secret := range a.secrets {
-		text = strings.NewReplacer(secret, "[hidden]", url.QueryEscape(secret), "[hidden]").Replace(text)
-	}
-	return diag.MaskSecrets(text)
 }

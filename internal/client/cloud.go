@@ -111,16 +111,3 @@ func (t *Trial) Reach(cloud Cloud) {
 		_ = t.LinkLogin(inUserHome(folder), folder)
 	}
 }
-
-// hideCredentials has Redact hide the secrets in a cloud's file, which is JSON or has lines of NAME = VALUE.
-func (a *Account) hideCredentials(file string) {
-	for _, field := range ReadSettings(file).Fields() {
-		a.hideVariable(strings.ToUpper(field.Key), field.Value.Str())
-	}
-	text, _ := os.ReadFile(file) // what cannot be read cannot be shown either
-	for line := range strings.Lines(string(text)) {
-		if name, value, ok := strings.Cut(line, "="); ok {
-			a.hideVariable(strings.ToUpper(name), strings.TrimSpace(value))
-		}
-	}
-}

@@ -11,9 +11,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-const byteOrderMark = "\uFEFF"
+	"github.com/plugfest/plugfest/internal/diag"
+)
 
 // Code says where a client finds what it would start unasked: hooks, MCP servers, language servers and the like.
 // Names are in lower case, and count at any depth.
@@ -72,7 +72,7 @@ func (c Code) isKey(key string) bool {
 // disarmManifest keeps every other byte, faults included, so that the client
 // judges the manifest that the author wrote.
 func (c Code) disarmManifest(data []byte) []byte {
-	body := bytes.TrimPrefix(data, []byte(byteOrderMark))
+	body := bytes.TrimPrefix(data, []byte(diag.BOM))
 	if json.Valid(body) {
 		return append(bytes.Clone(data[:len(data)-len(body)]), c.withoutCode(body, 0)...)
 	}

@@ -76,7 +76,8 @@ func (s *Session) InstallFrom(ctx context.Context, market Marketplace, with Inst
 		return err
 	}
 	for _, name := range market.Plugins {
-		switch out, err := s.Exec(ctx, append(slices.Clip(with.Install), name+"@"+market.Name)...); {
+		out, err := s.Exec(ctx, append(slices.Clip(with.Install), name+"@"+market.Name)...)
+		switch {
 		case err != nil:
 			return err
 		case out.ExitCode != 0:
@@ -97,7 +98,8 @@ func (s *Session) AddMarketplace(ctx context.Context, market *Marketplace, with 
 	if err != nil {
 		return err
 	}
-	if market.Added = out.ExitCode == 0; !market.Added {
+	market.Added = out.ExitCode == 0
+	if !market.Added {
 		s.Refused("", with.reason(out))
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
@@ -108,7 +109,30 @@ func (e entry) isLocal() bool {
 		return !strings.Contains(path, "://")
 	}
 	var object struct{ Source, URL string }
-	return json.Unmarshal(e.Source, &object) == nil && (object.Source == "local" || object.URL == "." || strings.HasPrefix(object.URL, "./"))
+	if json.Unmarshal(e.Source, &object) != nil {
+		return false
+	}
+	return object.Source == "local" || object.URL == "." || strings.HasPrefix(object.URL, "./")
+}
+
+// PluginsIn returns the wanted plugins one level below a staged folder, or else that folder itself.
+// It is for a client without marketplaces. A plugin is a folder that has one of the manifests.
+func PluginsIn(dir string, source Source, manifests ...string) []string {
+	isPlugin := func(dir string) bool {
+		_, file := readManifest(dir, manifests)
+		return file != ""
+	}
+	var wanted []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if sub := filepath.Join(dir, entry.Name()); isPlugin(sub) && source.Wants(PluginName(sub, manifests...)) {
+			wanted = append(wanted, sub)
+		}
+	}
+	if isPlugin(dir) || len(wanted) == 0 {
+		return []string{dir}
+	}
+	return wanted
 }
 
 // PluginName returns the name in the first of a folder's manifests, or else the folder's own.
@@ -129,7 +153,7 @@ func readManifest(dir string, names []string) (found manifest, file string) {
 		}
 		if info.Size() <= maxManifest {
 			data, _ := os.ReadFile(path)
-			_ = json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &found)
+			_ = json.Unmarshal(bytes.TrimPrefix(data, []byte(diag.BOM)), &found)
 		}
 		return found, name
 	}

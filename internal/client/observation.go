@@ -14,7 +14,6 @@ import (
 // An Observation is what one turn showed of the installed plugins. What the
 // client itself ships is left out.
 type Observation struct {
-	Version  string
 	Plugins  []Plugin
 	Items    []Item
 	Servers  []Server

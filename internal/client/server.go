@@ -41,7 +41,8 @@ func (s *Session) InstallThrough(ctx context.Context, server InstallServer, mark
 		}
 		for i, market := range markets {
 			if install, err := server.Add(ctx, conn, market); err == nil {
-				left[i].Added, left[i].Plugins = true, s.installEach(install, market.Plugins)
+				left[i].Added = true
+				left[i].Plugins = s.installEach(install, market.Plugins)
 			}
 		}
 		return nil

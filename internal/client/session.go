@@ -64,7 +64,7 @@ type Session struct {
 	model   atomic.Pointer[stubmodel.Server]
 
 	installed    Observation // the plugins and problems that every turn starts from
-	repositories int
+	repositories int         // the last number that was given to a staged folder or a URL
 	runs         atomic.Int32
 	turns        int
 }
@@ -84,19 +84,27 @@ func Open(ctx context.Context, driver Driver, program string, opts Options) (*Se
 	if err != nil {
 		return nil, errors.Join(err, box.Close())
 	}
-	if err = s.WriteHome(".gitconfig", []byte(gitSettings)); err == nil {
-		s.env, err = driver.Configure(s)
-	}
-	if err == nil {
-		s.Version, err = s.readVersion(ctx)
-	}
-	if err == nil && opts.Pin != "" {
-		err = CheckPin(driver.Info().Name, opts.Pin, s.Version)
-	}
-	if err != nil {
+	if err := s.prepare(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// prepare writes the settings of git and of the client, and checks the client's version.
+func (s *Session) prepare(ctx context.Context) (err error) {
+	if err := s.WriteHome(".gitconfig", []byte(gitSettings)); err != nil {
+		return err
+	}
+	if s.env, err = s.driver.Configure(s); err != nil {
+		return err
+	}
+	if s.Version, err = s.readVersion(ctx); err != nil {
+		return err
+	}
+	if s.Options.Pin == "" {
+		return nil
+	}
+	return CheckPin(s.driver.Info().Name, s.Options.Pin, s.Version)
 }
 
 // Close removes the session's home and all that was installed.
@@ -127,8 +135,11 @@ func (s *Session) Run(ctx context.Context, turn Turn) (*Observation, error) {
 	return s.run(ctx, turn, s.driver.Observe)
 }
 
-func (s *Session) run(ctx context.Context, turn Turn, work func(context.Context, *Session, Turn, *Observation) error) (*Observation, error) {
-	seen := &Observation{Version: s.Version, Plugins: slices.Clone(s.installed.Plugins), Problems: slices.Clone(s.installed.Problems)}
+// A turnRunner is a driver's Observe or Play.
+type turnRunner func(context.Context, *Session, Turn, *Observation) error
+
+func (s *Session) run(ctx context.Context, turn Turn, work turnRunner) (*Observation, error) {
+	seen := &Observation{Plugins: slices.Clone(s.installed.Plugins), Problems: slices.Clone(s.installed.Problems)}
 	if err := errors.Join(os.RemoveAll(s.Logs), os.Mkdir(s.Logs, 0o700)); err != nil {
 		return seen, err
 	}
@@ -225,10 +236,9 @@ func (s *Session) ConverseWith(ctx context.Context, turn Turn, seen *Observation
 func Explain(out sandbox.Result) string {
 	const longest = 400
 	text := cmp.Or(strings.TrimSpace(string(out.Stderr)), strings.TrimSpace(string(out.Stdout)), "no output")
-	if words := []rune(strings.Join(strings.Fields(text), " ")); len(words) > longest {
-		text = "…" + string(words[len(words)-longest:])
-	} else {
-		text = string(words)
+	text = strings.Join(strings.Fields(text), " ")
+	if runes := []rune(text); len(runes) > longest {
+		text = "…" + string(runes[len(runes)-longest:])
 	}
 	return fmt.Sprintf("%s (exit %d)", text, out.ExitCode)
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"iter"
@@ -82,3 +83,19 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 
 // EachLine returns a writer that calls a function for each whole line, as it comes.
 func EachLine(onLine func(string)) io.Writer { return &lineWriter{onLine: onLine} }
+
+type lineWriter struct {
+	onLine  func(string)
+	pending []byte
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		w.pending = append(w.pending, piece...)
+		if piece[len(piece)-1] == '\n' {
+			w.onLine(string(w.pending))
+			w.pending = w.pending[:0]
+		}
+	}
+	return len(p), nil
+}

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
@@ -97,7 +96,7 @@ func (t *Trial) Exec(ctx context.Context, args, env []string, onLine func(string
 		command.Args = append(slices.Clip(args), "--model="+t.Model)
 	}
 	if onLine != nil {
-		command.Watch = &lineWriter{onLine: onLine}
+		command.Watch = EachLine(onLine)
 	}
 	out, err := t.Box.Run(ctx, command)
 	if errors.Is(err, ErrEnough) {
@@ -111,19 +110,4 @@ func (t *Trial) Unfinished(out sandbox.Result) error {
 	// Secrets go first, since Explain may cut one in half. Events explain nothing.
 	out.Stdout, out.Stderr = nil, []byte(t.Account.Redact(string(out.Stderr)))
 	return ModelFailure("the client ended without a result: " + Explain(out))
-}
-
-type lineWriter struct {
-	onLine  func(string)
-	pending []byte
-}
-
-func (w *lineWriter) Write(p []byte) (int, error) {
-	for piece := range bytes.Lines(p) {
-		if w.pending = append(w.pending, piece...); piece[len(piece)-1] == '\n' {
-			w.onLine(string(w.pending))
-			w.pending = w.pending[:0]
-		}
-	}
-	return len(p), nil
 }

@@ -84,7 +84,8 @@ func (r *Report) Compare(earlier *Report) {
 			continue
 		}
 		was := namesakes[0]
-		if old[key(now)] = namesakes[1:]; !judged(was) || !judged(now) {
+		old[key(now)] = namesakes[1:]
+		if !judged(was) || !judged(now) {
 			continue
 		}
 		r.compared++

@@ -108,7 +108,8 @@ type Skip struct {
 // Report describes the samples so far.
 func (p *Plan) Report(dryRun bool) *Report {
 	r := &Report{
-		Version: reportVersion, DryRun: dryRun, Stopped: p.meter.stopped, Threshold: p.opts.Threshold, ChainThreshold: p.opts.ChainThreshold,
+		Version: reportVersion, DryRun: dryRun, Stopped: p.meter.stopped,
+		Threshold: p.opts.Threshold, ChainThreshold: p.opts.ChainThreshold,
 		Summary: Summary{PlannedRuns: p.planned, StartedRuns: p.meter.runs},
 		Clients: []Client{}, Cases: []Case{}, Skipped: p.skipped, Changes: []Change{}, compared: -1,
 	}

@@ -35,9 +35,10 @@ func (c *testCase) hit(loads []load) bool {
 				next = l.Turn
 			}
 		}
-		if turn = next; turn == 0 {
+		if next == 0 {
 			return false
 		}
+		turn = next
 	}
 	return true
 }

@@ -68,6 +68,7 @@ func newStage(suite *Suite, t target.Target, driver client.Evaluator) (*stage, e
 	return s, nil
 }
 
+// add translates the offered skills of one plugin, and reads the result back to learn what the client calls each.
 func (s *stage) add(d *delivery, offered []*skill, driver client.Evaluator) {
 	t, info := d.To, d.To.Info()
 	var prompts []*plugin.Prompt
@@ -101,7 +102,9 @@ func (s *stage) add(d *delivery, offered []*skill, driver client.Evaluator) {
 			s.unusable[one.label] = cmp.Or(built.Prompts[i].Reason, info.Title+" does not tell the model of it")
 		default:
 			built.Loose = d.Loose
-			s.skills = append(s.skills, stagedSkill{one, *evalfile.SkillOf(built, built.Prompts[i]), dir + strings.TrimPrefix(rel, from), d.Loose})
+			s.skills = append(s.skills, stagedSkill{
+				skill: one, as: *evalfile.SkillOf(built, built.Prompts[i]), file: dir + strings.TrimPrefix(rel, from), loose: d.Loose,
+			})
 		}
 	}
 }

@@ -137,11 +137,17 @@ func (s *Suite) addUnit(unit *discover.Unit, overriding map[string]bool) {
 	}
 }
 
+// addSkill skips a skill that has the name of an earlier one in its plugin.
 func (s *Suite) addSkill(b *bundle, one *skill) {
 	i := slices.IndexFunc(s.skills, func(other *skill) bool { return other.Plugin == one.Plugin && other.Name() == one.Name() })
 	if i < 0 {
-		b.skills, s.skills = append(b.skills, one), append(s.skills, one)
-	} else if first := s.skills[i].prompt.File; first != one.prompt.File && one.prompt.File.LinkBelow(nil) == nil {
+		b.skills = append(b.skills, one)
+		s.skills = append(s.skills, one)
+		return
+	}
+	// The same file, read for another client or reached through a link, is not worth a mention.
+	first, file := s.skills[i].prompt.File, one.prompt.File
+	if file != first && file.LinkBelow(nil) == nil {
 		s.Skipped = append(s.Skipped, one.skip("it has the name of "+first.Display()))
 	}
 }
@@ -152,8 +158,9 @@ func (s *Suite) label() {
 		count[one.Name()]++
 	}
 	for _, one := range s.skills {
-		if one.label = one.Name(); count[one.label] > 1 && one.Plugin != "" {
-			one.label = one.Plugin + ":" + one.label
+		one.label = one.Name()
+		if count[one.Name()] > 1 {
+			one.label = qualified(one.Plugin, one.Name())
 		}
 	}
 }
@@ -218,7 +225,8 @@ func (s *Suite) addCases(one *skill, nodes []*tree.Node, known []*evalfile.Skill
 		file := evalfile.Read(node, one.Skill)
 		file.CheckLinks(func() []*evalfile.Skill { return known }, false)
 		s.Findings = append(s.Findings, file.Findings...)
-		if reason = "its eval file is broken"; file.Format == evalfile.Graded {
+		reason = "its eval file is broken"
+		if file.Format == evalfile.Graded {
 			reason = "its eval file is skill-creator's, which grades the work and not the choice of skill"
 		}
 		for _, c := range file.Cases {

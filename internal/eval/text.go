@@ -27,7 +27,8 @@ func (r *Report) WriteText(w io.Writer, palette diag.Palette) {
 		return
 	}
 	r.writeChanges(w, palette)
-	fmt.Fprintf(w, "First moves: %s. Hand-offs: %s. %s started.\n", r.Summary.FirstMoves, r.Summary.HandOffs, diag.Plural(r.Summary.StartedRuns, "run"))
+	started := diag.Plural(r.Summary.StartedRuns, "run")
+	fmt.Fprintf(w, "First moves: %s. Hand-offs: %s. %s started.\n", r.Summary.FirstMoves, r.Summary.HandOffs, started)
 }
 
 func (r *Report) writeGroup(w io.Writer, palette diag.Palette, targetName string, chains bool) {
@@ -78,7 +79,8 @@ func (r *Report) writeChanges(w io.Writer, palette diag.Palette) {
 	if r.compared < 0 {
 		return
 	}
-	fmt.Fprintf(w, "Compared with the earlier report: %s in %s with a verdict in both\n", diag.Plural(len(r.Changes), "change"), diag.Plural(r.compared, "case"))
+	fmt.Fprintf(w, "Compared with the earlier report: %s in %s with a verdict in both\n",
+		diag.Plural(len(r.Changes), "change"), diag.Plural(r.compared, "case"))
 	var rows [][]string
 	for _, c := range r.Changes {
 		word, certainty := palette.Good("improvement"), "too few runs to tell"
@@ -104,11 +106,13 @@ func (r *Report) writeChanges(w io.Writer, palette diag.Palette) {
 func (r *Report) WriteJUnit(w io.Writer) error {
 	var tests []diag.TestCase
 	for _, c := range r.Cases {
-		test := diag.TestCase{Suite: c.Target + " first moves", Name: qualified(c.Plugin, c.Skill) + " (" + string(c.Kind) + "): " + c.Prompt}
+		name := fmt.Sprintf("%s (%s): %s", qualified(c.Plugin, c.Skill), c.Kind, c.Prompt)
+		test := diag.TestCase{Suite: c.Target + " first moves", Name: name}
 		if c.Kind == evalfile.Chain {
 			test.Suite = c.Target + " hand-offs"
 		}
-		detail := strings.Join(append([]string{fmt.Sprintf("%s in %s", diag.Plural(c.Hits, "hit"), diag.Plural(c.Runs, "run"))}, c.notes()...), "; ")
+		score := diag.Plural(c.Hits, "hit") + " in " + diag.Plural(c.Runs, "run")
+		detail := strings.Join(append([]string{score}, c.notes()...), "; ")
 		switch c.Status {
 		case Failed:
 			test.Failure = detail

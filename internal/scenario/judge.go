@@ -81,11 +81,13 @@ func (j *judge) steps(steps []*Step, prefix string, inAgent bool) {
 func (j *judge) step(step *Step, outcome Outcome, inAgent bool) []string {
 	expect := step.Expect
 	wantsBlocked := expect.wantsBlocked()
+	stated := len(expect.Raw.Fields())
+	wantsOnlyBlocked := wantsBlocked && stated == 1
 	switch {
 	// An agent's tools and a manual-only skill are withheld on purpose. Anything else is a slip or a failed server.
 	case outcome.Fate == client.Unoffered && !inAgent && (!wantsBlocked || step.Skill == nil):
 		return []string{"the client does not offer it to the model: " + quote(outcome.Result)}
-	case outcome.Fate == client.NotMade && len(expect.Raw.Fields()) > 0 && (!wantsBlocked || len(expect.Raw.Fields()) > 1):
+	case outcome.Fate == client.NotMade && stated > 0 && !wantsOnlyBlocked:
 		return []string{"expected the model to get this far, but " + describe(outcome)}
 	}
 	var failures []string
@@ -151,7 +153,8 @@ func (j *judge) effects(expect Expectation, outcome Outcome) []string {
 	}
 	for _, text := range expect.NotTold {
 		if strings.Contains(outcome.Told, string(text)) {
-			fail("expected the model not to be told %s, but it was told %s", quote(string(text)), quote(lineWith(outcome.Told, string(text))))
+			line := lineWith(outcome.Told, string(text))
+			fail("expected the model not to be told %s, but it was told %s", quote(string(text)), quote(line))
 		}
 	}
 	for _, file := range expect.Files {

@@ -74,7 +74,8 @@ func (suite Suite) withManySkills(t *testing.T) {
 
 func (suite Suite) withCode(t *testing.T, dir string) {
 	trace := filepath.Join(t.TempDir(), "trace")
-	seen := Observe(t, suite.Driver, dir, client.Options{RunCode: true, Env: []string{"DEMO_TRACE=" + trace}}, client.Turn{Actions: []client.Action{
+	opts := client.Options{RunCode: true, Env: []string{"DEMO_TRACE=" + trace}}
+	seen := Observe(t, suite.Driver, dir, opts, client.Turn{Actions: []client.Action{
 		client.Shell("echo allowed | tr a-z A-Z"),
 		client.Shell("echo forbidden | tr a-z A-Z"),
 		client.CallTool("demo", "my-echo", "echo", `{"text":"ping"}`),

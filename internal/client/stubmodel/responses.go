@@ -57,7 +57,8 @@ func readResponses(r *Request) error {
 func writeResponses(w http.ResponseWriter, r Request, id string, reply Reply) {
 	var items []object
 	if reply.Text != "" {
-		items = append(items, object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": reply.Text}}})
+		text := object{"type": "output_text", "text": reply.Text}
+		items = append(items, object{"type": "message", "role": "assistant", "content": []object{text}})
 	}
 	for _, call := range reply.Calls {
 		item := object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": string(call.Arguments)}

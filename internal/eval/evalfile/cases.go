@@ -19,7 +19,8 @@ func (f *File) readCase(item *syntax.Value) {
 	c := Case{Prompt: f.prompt(item, "prompt"), At: item.At()}
 	switch expect, chain := item.Get("expect"), item.Get("chain"); {
 	case expect != nil && chain != nil:
-		f.report(RuleCase, item.KeyAt("chain"), "the case has both expect and chain").Help("keep expect for a first move, or chain for a hand-off")
+		f.report(RuleCase, item.KeyAt("chain"), "the case has both expect and chain").
+			Help("keep expect for a first move, or chain for a hand-off")
 	case chain != nil:
 		c.Kind, c.Links = Chain, chain.Items
 		f.checkChain(chain)
@@ -108,13 +109,14 @@ func (f *File) checkChain(chain *syntax.Value) {
 			name = f.Skill.Name()
 		}
 		if seen[name] {
-			f.report(RuleChain, link.At(), "the chain repeats %s", quoted(link.Text)).Help("a second load of a skill cannot be told from the first")
+			f.report(RuleChain, link.At(), "the chain repeats %s", quoted(link.Text)).
+				Help("a second load of a skill cannot be told from the first")
 		}
 		seen[name] = true
 	}
 	if last := chain.Items[len(chain.Items)-1]; !f.Skill.Is(last.Text) {
-		f.report(RuleChain, last.At(), "the chain ends in %s, but this file measures whether %s is reached", quoted(last.Text), quoted(f.Skill.Name())).
-			Help("a chain belongs in the file of its last skill")
+		f.report(RuleChain, last.At(), "the chain ends in %s, but this file measures whether %s is reached",
+			quoted(last.Text), quoted(f.Skill.Name())).Help("a chain belongs in the file of its last skill")
 	}
 }
 
@@ -125,7 +127,7 @@ func (f *File) CheckLinks(all func() []*Skill, alone bool) {
 	for _, c := range f.Cases {
 		for _, link := range c.Links {
 			switch skill := f.Skill.Resolve(link.Text, all()); {
-			case skill == nil && alone && f.Skill.Plugin != "" && strings.Contains(strings.TrimPrefix(link.Text, f.Skill.Plugin+":"), ":"):
+			case skill == nil && alone && f.Skill.isInOtherPlugin(link.Text):
 			case skill == nil:
 				finding := f.report(RuleChain, link.At(), "the chain names %s, but there is no such skill", quoted(link.Text))
 				var names []string

@@ -142,7 +142,8 @@ func (f *File) checkCoverage(root *syntax.Value) {
 		}
 	}
 	if len(distinct)+mayBePositive < minPositives {
-		finding := f.report(RuleCoverage, opening(root), "the file has %s, and needs %d", diag.Plural(len(distinct), "distinct positive prompt"), minPositives).
+		has := diag.Plural(len(distinct), "distinct positive prompt")
+		finding := f.report(RuleCoverage, opening(root), "the file has %s, and needs %d", has, minPositives).
 			Help("add other ways in which a user would ask for %s; chains do not count", quoted(f.Skill.Name()))
 		if positives > len(distinct) {
 			finding.Help("prompts that differ only in letter case or white space count as one")

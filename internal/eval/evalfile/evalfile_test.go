@@ -19,7 +19,8 @@ func FuzzRead(f *testing.F) {
 		node := tree.Files{"evals.json": tree.Generated("evals.json", text, false, diag.Span{})}.Tree("", "").Child("evals.json")
 		file := Read(node, skill)
 		root, err := node.Blob.JSON()
-		if dropped := err != nil || file.Format != Graded && (len(file.Cases) == 0 || len(file.Cases) < len(root.Items)); dropped && diag.Count(file.Findings).Errors == 0 {
+		dropped := err != nil || file.Format != Graded && (len(file.Cases) == 0 || len(file.Cases) < len(root.Items))
+		if dropped && diag.Count(file.Findings).Errors == 0 {
 			t.Error("a case was dropped in silence")
 		}
 		file.CheckLinks(func() []*Skill { return []*Skill{skill} }, false)

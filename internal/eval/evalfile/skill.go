@@ -44,6 +44,11 @@ func (s *Skill) Is(spelling string) bool {
 	return slices.Contains(s.Names, spelling) || qualified && s.Plugin != "" && slices.Contains(s.Names, name)
 }
 
+// isInOtherPlugin reports whether a spelling names another plugin than the one that this skill is in.
+func (s *Skill) isInOtherPlugin(spelling string) bool {
+	return s.Plugin != "" && strings.Contains(strings.TrimPrefix(spelling, s.Plugin+":"), ":")
+}
+
 // Resolve returns the skill that a spelling in s's eval file means, or nil.
 // A neighbour in the same plugin wins over a namesake in another.
 func (s *Skill) Resolve(spelling string, all []*Skill) *Skill {

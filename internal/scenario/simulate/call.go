@@ -86,6 +86,7 @@ func (t *turn) take(ctx context.Context, s *speaker, step *scenario.Step) error 
 	return err
 }
 
+// act makes the calls that a step takes in this client. It may have to read a file first, or follow a write with an edit.
 func (t *turn) act(ctx context.Context, s *speaker, step *scenario.Step, outcome *scenario.Outcome) error {
 	c, withheld, err := t.callFor(ctx, step)
 	if err != nil {
@@ -100,7 +101,8 @@ func (t *turn) act(ctx context.Context, s *speaker, step *scenario.Step, outcome
 	}
 	action := t.subject.Action(step, t.box.Work)
 	_, existed := action.Current()
-	if isChange := action.Kind == client.WriteAction || action.Kind == client.EditAction; isChange && existed && t.protocol.Files.ReadsFirst {
+	isChange := action.Kind == client.WriteAction || action.Kind == client.EditAction
+	if isChange && existed && t.protocol.Files.ReadsFirst {
 		if err := t.use(ctx, s, t.readCall(t.pathOf(action), action.Path), outcome); err != nil {
 			return err
 		}
@@ -151,7 +153,8 @@ func (t *turn) use(ctx context.Context, s *speaker, c *call, outcome *scenario.O
 			return err
 		}
 		s.ended = s.ended || asked.has(protocol.EndTurn)
-		outcome.Result, told = ended.forModel(), append(told, asked.texts(protocol.Context)...)
+		outcome.Result = ended.forModel()
+		told = append(told, asked.texts(protocol.Context)...)
 		if asked.has(protocol.Replace) {
 			outcome.Result = strings.Join(asked.texts(protocol.Replace), "\n")
 		}

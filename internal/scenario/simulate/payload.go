@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -100,10 +101,7 @@ func (t *turn) toolOf(c *call, set *protocol.Toolset) (protocol.Tool, bool) {
 		if set.MCP == nil {
 			return tool, false
 		}
-		format := set.MCP.Format
-		if set.MCP.Own != "" {
-			format = set.MCP.Own
-		}
+		format := cmp.Or(set.MCP.Own, set.MCP.Format)
 		fit := set.MCP.Respell
 		parts := strings.NewReplacer(
 			"{plugin}", fit(t.subject.Plugin.Name), "{server}", fit(c.tool.Server), "{tool}", fit(string(c.tool.Name)),

@@ -3,6 +3,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,11 +38,8 @@ func Open(p *protocol.Protocol, opts client.Options, subject *scenario.Subject) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Stage{subject: subject, protocol: p, box: box, timeout: opts.Timeout}
+	s := &Stage{subject: subject, protocol: p, box: box, timeout: cmp.Or(opts.Timeout, client.DefaultTimeout)}
 	s.root, s.data = filepath.Join(box.Home, "plugin"), filepath.Join(box.Home, "data")
-	if s.timeout == 0 {
-		s.timeout = client.DefaultTimeout
-	}
 	return s, nil
 }
 

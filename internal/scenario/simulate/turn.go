@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -57,7 +58,7 @@ func (t *turn) play(ctx context.Context, played *scenario.Scenario) error {
 	prompt := played.TypedPrompt()
 	main := &speaker{facts: facts{
 		protocol.Session: text(sessionID), protocol.Folder: text(t.box.Work), protocol.TranscriptPath: text(t.transcriptPath()),
-		protocol.Model: text(t.modelName()), protocol.Prompt: text(prompt),
+		protocol.Model: text(cmp.Or(t.subject.Model, "stub")), protocol.Prompt: text(prompt),
 	}}
 	if err := t.note(t.lines().Prompt, facts{protocol.Message: text(prompt)}); err != nil {
 		return err
@@ -83,13 +84,6 @@ func (t *turn) play(ctx context.Context, played *scenario.Scenario) error {
 	}
 	_, err = t.fire(ctx, main.with(plugin.SessionEnd, facts{protocol.EndReason: text("other")}))
 	return err
-}
-
-func (t *turn) modelName() string {
-	if t.subject.Model == "" {
-		return "stub"
-	}
-	return t.subject.Model
 }
 
 // tellOfPlugin gives the model the listing, and the rules that always apply.
