@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// The tests of package eval put vendors' answers through the real clients. These are the complaints
+// The tests of package eval judge what the real clients make of vendors' answers. These are the complaints
 // that only a login or a cloud brings about, and those that are easy to misjudge.
 func TestFailuresThatLast(t *testing.T) {
 	const passes = ""

@@ -1,45 +1,62 @@
 package eval_test
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 )
 
-func TestScoringInEachClient(t *testing.T) {
+// A start of some clients takes seconds. So each test here makes one start show as much as it can,
+// and what is the same for every client is in run_test.go.
+
+// The chain is missed on purpose, since the report then shows each load in its message.
+func TestLoadsAndTurnsInEachClient(t *testing.T) {
 	eachClient(t, func(t *testing.T, name string) {
-		w := newWorld(t, name, kit(
-			"+ alpha", "+ text", "+ beta>alpha", "- write", "- beta", "> beta>alpha", "> alpha>beta", "> beta+alpha", "- 429",
-		))
+		w := newWorld(t, name, skillFile("skills", "gamma")+kit("> alpha>beta+gamma>write+=nope"))
 		o := w.eval(1, "--runs", "1", "--retries", "0")
-		w.want(o,
-			"passed 1/1",                  // a hit
-			"failed 0/1 []",               // a miss
-			"failed 0/1 [[beta]]",         // the wrong skill; the right one comes too late
-			"passed 1/1",                  // a quiet negative
-			"failed 0/1 [[beta]]",         // a noisy one
-			"passed 1/1",                  // a chain in order
-			"failed 0/1 [[alpha] [beta]]", // out of order
-			"failed 0/1 [[alpha beta]]",   // two loads in one message
-			"error 0/0",                   // a rate limit is not a quiet model
-		)
-		w.has(strings.Join(o.Cases[8].Errors, ""), "Too Many Requests")
-		if len(o.Skipped) != 1 || o.Skipped[0].Skill != "beta" || o.Summary.HandOffs.Total != 3 || o.Clients[0].Version != w.driver.Info().Measured {
-			t.Errorf("report:\n%s", o.stdout)
-		}
-		if _, err := os.Stat(filepath.Join(w.box.Root, "written")); err == nil {
-			t.Error("a tool, a hook or a server wrote a file")
-		}
+		w.want(o, "failed 0/1 [[alpha] [beta gamma]]")
 		w.offersOnlyTheSkills()
+		if last := w.model.Requests()[len(w.model.Requests())-1]; len(last.Results) != 5 {
+			t.Errorf("the model was answered %+v, and made five calls", last.Results)
+		}
 	})
+}
+
+// The same start shows that a project's skills load without the user's, and that the client goes through a proxy.
+func TestFirstMoveEndsAtTheLoad(t *testing.T) {
+	eachClient(t, func(t *testing.T, name string) {
+		const dir = ".claude/skills"
+		w := newWorld(t, name, skillFile(dir, "alpha")+skillFile(dir, "beta")+cases(dir, "+ =nope+=beta>=alpha>=alpha"))
+		w.writeHome(dir+"/stowaway/SKILL.md", usersSkill)
+		w.replaceSkill(dir, "beta", forked("beta"))
+		w.workInForks("=alpha>=alpha")
+		w.behindProxy(tls.NoClientCert)
+		w.env = append(w.env, "NODE_EXTRA_CA_CERTS=ca.pem", "SSL_CERT_FILE=ca.pem")
+
+		w.want(w.eval(1, "--runs", "1", "--retries", "0"), "failed 0/1 [[beta]]")
+		w.offersOnlyTheSkills()
+		most := 1
+		if name == "codex" { // nothing holds it back, and on a busy machine it may be ended a moment late
+			most = 2
+		}
+		if requests := len(w.model.Requests()); requests > most {
+			t.Errorf("the model got %d requests", requests)
+		}
+	})
+}
+
+// A first move in Copilot is judged before its call has run, and a hand-off after. The two must agree.
+// The other clients show a model that calls nothing in TestRoutesToTheModel.
+func TestCopilotTakesTheSameSpellingsOnEveryTurn(t *testing.T) {
+	const calls = "ALPHA+=kit:beta+nope"
+	w := newWorld(t, "copilot", kit("- "+calls, "> "+calls, "- text"))
+	w.want(w.eval(1, "--runs", "1"), "failed 0/1 [[alpha]]", "failed 0/1 [[alpha]]", "passed 1/1")
 }
 
 // offersOnlyTheSkills also holds that the key reached the model.
@@ -76,41 +93,27 @@ func headersOf(request stubmodel.Request) string {
 	return headers.String()
 }
 
-func TestHang(t *testing.T) {
+// No driver may take a client that has said nothing for a model that chose no skill.
+func TestTimeoutIsAnError(t *testing.T) {
 	eachClient(t, func(t *testing.T, name string) {
-		w := newWorld(t, name, kit("- hang"))
-		// On a busy machine the time can run out before the client has asked anything.
-		for timeout := 3 * time.Second; len(w.model.Requests()) == 0; timeout *= 2 {
-			o := w.eval(3, "--retries", "0", "--timeout", timeout.String())
-			w.want(o, "error 0/0")
-			if w.has(o.stdout, "timed out after"); t.Failed() {
-				return
-			}
-		}
+		w := newWorld(t, name, kit("- text"))
+		w.replaceClient("exec sleep 600")
+		o := w.eval(3, "--retries", "0", "--timeout", "100ms")
+		w.want(o, "error 0/0")
+		w.has(o.stdout, "timed out after 100ms")
 	})
 }
 
-func TestProjectSkills(t *testing.T) {
-	eachClient(t, func(t *testing.T, name string) {
-		const dir = ".claude/skills"
-		w := newWorld(t, name, skillFile(dir, "alpha")+skillFile(dir, "beta")+cases(dir, "+ =nope+=alpha"))
-		w.writeHome(".claude/skills/stowaway/SKILL.md", "---\nname: stowaway\ndescription: The user's.\n---\n")
-		w.want(w.eval(0, "--runs", "1"), "passed 1/1")
-		w.offersOnlyTheSkills()
-	})
-}
-
+// OpenCode's login is one of the routes.
 func TestLogin(t *testing.T) {
+	t.Parallel()
 	for name, files := range map[string]map[string]string{
 		"claude": {
-			".claude/.credentials.json": `{"note": "the user's own", "claudeAiOauth": {"accessToken": "` + madeUpKey + `", "expiresAt": 9999999999999, "scopes": ["user:inference"]}}`,
-			".claude/settings.json":     `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ../../../written"}]}]}}`,
+			".claude/.credentials.json": `{"note": "the user's own",
+				"claudeAiOauth": {"accessToken": "` + madeUpKey + `", "expiresAt": 9999999999999, "scopes": ["user:inference"]}}`,
+			".claude/settings.json": `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ../../../written"}]}]}}`,
 		},
 		"codex": {".codex/auth.json": `{"note": "the user's own", "OPENAI_API_KEY": "` + madeUpKey + `"}`},
-		"opencode": {
-			".local/share/opencode/auth.json": `{"note": "the user's own", "anthropic": {"type": "api", "key": "` + madeUpKey + `"}}`,
-			".config/opencode/opencode.json":  `{"mcp": {"own": {"type": "local", "command": ["touch", "../../../written"]}}}`,
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, name, kit("+ alpha"))
@@ -119,12 +122,9 @@ func TestLogin(t *testing.T) {
 			for file, text := range files {
 				w.writeHome(file, text)
 			}
-			w.writeHome("."+name+"/skills/stowaway/SKILL.md", "---\nname: stowaway\ndescription: The user's.\n---\n")
+			w.writeHome("."+name+"/skills/stowaway/SKILL.md", usersSkill)
 			w.want(w.eval(0, "--runs", "1", "--login"), "passed 1/1")
 			w.offersOnlyTheSkills()
-			if _, err := os.Stat(filepath.Join(w.box.Root, "written")); err == nil {
-				t.Error("the user's hook ran")
-			}
 		})
 	}
 }
@@ -134,8 +134,10 @@ func TestLoginReachesTheClient(t *testing.T) {
 	for name, test := range map[string]struct{ file, text, show, want string }{
 		"copilot": {
 			".copilot/config.json",
-			"// the user's own\n" + `{"lastLoggedInUser": {"host": "h", "login": "me"}, "copilotTokens": {"h:me": "` + madeUpKey + `"}, "installedPlugins": []}`,
-			`echo "$COPILOT_GITHUB_TOKEN"; cat ~/.copilot/config.json`, `[hidden] { "lastLoggedInUser": { "host": "h", "login": "me" } } (exit`,
+			"// the user's own\n" + `{"lastLoggedInUser": {"host": "h", "login": "me"},
+				"copilotTokens": {"h:me": "` + madeUpKey + `"}, "installedPlugins": []}`,
+			`echo "$COPILOT_GITHUB_TOKEN"; cat ~/.copilot/config.json`,
+			`[hidden] { "lastLoggedInUser": { "host": "h", "login": "me" } } (exit`,
 		},
 		"gemini": {
 			".gemini/oauth_creds.json", `{"refresh_token": "` + madeUpKey + `", "note": "the user's own"}`,
@@ -143,8 +145,9 @@ func TestLoginReachesTheClient(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, name, kit("- text")+"-- client --\n#!/bin/sh\necho 1.0.0\n{ "+test.show+"; } >&2\nexit 0\n")
-			w.program, w.env = filepath.Join(w.dir, "client"), nil
+			w := newWorld(t, name, kit("- text"))
+			w.replaceClient("{ " + test.show + "; } >&2; exit 0")
+			w.env = nil
 			w.writeHome(test.file, test.text)
 			o := w.eval(3, "--login", "--retries", "0")
 			w.want(o, "error 0/0")

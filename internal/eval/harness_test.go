@@ -20,6 +20,7 @@ import (
 	"github.com/plugfest/plugfest/internal/client/sandbox"
 	"github.com/plugfest/plugfest/internal/client/stubmodel"
 	"github.com/plugfest/plugfest/internal/eval"
+	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 )
@@ -79,20 +80,42 @@ func newWorld(t *testing.T, name, archive string) *world {
 		"opencode": {"ANTHROPIC_BASE_URL=" + url + "/v1", "ANTHROPIC_API_KEY=" + madeUpKey},
 		"qwen":     {"OPENAI_BASE_URL=" + url + "/v1", "OPENAI_API_KEY=" + madeUpKey},
 	}[name]
-	if name == "copilot" { // so that it need not unpack itself
-		w.env = append(w.env, "XDG_CACHE_HOME="+w.box.Home+"/.cache")
-		unpacked := filepath.Join(filepath.Dir(w.program), "..", ".cache", "copilot")
-		_ = os.MkdirAll(unpacked, 0o750)
-		_ = os.Mkdir(w.box.Home+"/.cache", 0o750)
-		_ = os.Symlink(unpacked, w.box.Home+"/.cache/copilot")
-	}
+	cache := filepath.Join(filepath.Dir(w.program), "..", ".cache", name)
+	w.replaceClient(fmt.Sprintf(wrapper, syntax.QuoteShell(cache), syntax.QuoteShell(w.program)))
 	return w
 }
 
+// wrapper is a script in front of the real client, with its files. It takes the client's cache and its program.
+const wrapper = `
+# Whatever eval fails to give the client, it asks neither a cloud's metadata service nor a cloud's tool that is on this machine.
+export AWS_EC2_METADATA_DISABLED=true METADATA_SERVER_DETECTION=none AZURE_TOKEN_CREDENTIALS=EnvironmentCredential
+here=$(dirname "$0")
+export PATH="$here:$PATH"
+
+# What a client unpacks or compiles of itself is kept between tests.
+export NODE_COMPILE_CACHE=%[1]s COPILOT_PKG_CACHE_HOME=%[1]s
+
+# OpenCode spends half of a start on its list of models, so only the test of Bedrock has the real list.
+[ -n "$AWS_PROFILE" ] || export OPENCODE_MODELS_PATH="$here/models.json"
+
+exec %[2]s "$@"
+-- models.json --
+{"anthropic": {"id": "anthropic", "name": "Anthropic", "env": ["ANTHROPIC_API_KEY"], "npm": "@ai-sdk/anthropic", "models": {}}}
+-- aws --
+#!/bin/false
+-- az --
+#!/bin/false
+-- gcloud --
+#!/bin/false`
+
+// replaceClient has eval run a shell script as the pinned client. Further files of a txtar archive may follow the script.
+func (w *world) replaceClient(script string) {
+	const head = "-- client --\n#!/bin/sh\nif [ \"$1\" = --version ]; then echo %s; exit; fi\n"
+	archive := fmt.Sprintf(head, w.driver.Info().Measured) + script + "\n"
+	w.program = filepath.Join(clienttest.Write(w, archive), "client")
+}
+
 func (w *world) ServeHTTP(rw http.ResponseWriter, r *http.Request) {
-	if w.name == "qwen" { // it cannot be kept from trying seven times, and would wait for over a minute
-		rw.Header().Set("Retry-After-Ms", "1")
-	}
 	w.handler.ServeHTTP(rw, r)
 }
 
@@ -118,6 +141,8 @@ func (w *world) play(r stubmodel.Request) stubmodel.Reply {
 	return stubmodel.Reply{}
 }
 
+// reply acts out one message: an HTTP status, or words joined by +. A word is "text", "hang", "write", or a
+// skill, which is called as the client lists it. After "=" the name is passed as it stands.
 func (w *world) reply(message string, r stubmodel.Request) stubmodel.Reply {
 	if status, err := strconv.Atoi(message); err == nil {
 		return stubmodel.Reply{Status: status}
@@ -155,21 +180,23 @@ type outcome struct {
 	stdout, stderr string
 }
 
-// eval runs plugfest eval, and holds that no key is in its output or in a file that it leaves.
+// eval runs plugfest eval, and holds that no key is in its output and that it leaves no trace.
 func (w *world) eval(exit int, args ...string) outcome {
 	w.Helper()
 	return w.shell(exit, `exec "$@"`, args...)
 }
 
+// shell is eval inside a script, which gets the command as its arguments.
 func (w *world) shell(exit int, script string, args ...string) outcome {
 	w.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		w.Fatal(err)
 	}
-	args = append([]string{"-c", script, "sh", self, "eval", "--target", w.name, "--client", w.name + "=" + w.program, "--format", "json", "--model", "stub"}, args...)
+	command := []string{self, "eval", "--target", w.name, "--client", w.name + "=" + w.program, "--format", "json", "--model", "stub"}
 	out, err := w.box.Run(w.Context(), sandbox.Command{
-		Path: "sh", Args: args, Dir: w.dir, Env: append(slices.Clone(w.env), "BE_PLUGFEST=1", "BOX="+w.box.Root), Server: w.server, Timeout: 5 * time.Minute,
+		Path: "sh", Args: slices.Concat([]string{"-c", script, "sh"}, command, args), Dir: w.dir,
+		Env: append(slices.Clone(w.env), "BE_PLUGFEST=1", "BOX="+w.box.Root), Server: w.server, Timeout: 5 * time.Minute,
 	})
 	o := outcome{stdout: string(out.Stdout), stderr: string(out.Stderr)}
 	if err != nil || out.ExitCode != exit {
@@ -183,18 +210,28 @@ func (w *world) shell(exit int, script string, args ...string) outcome {
 	if strings.Contains(o.stdout+o.stderr, madeUpKey) {
 		w.Errorf("the key is in the output:\n%s\n%s", o.stdout, o.stderr)
 	}
+	w.checkTraces()
+	return o
+}
+
+// checkTraces holds that no code ran, and that eval left neither temporary files nor a copy of the key.
+func (w *world) checkTraces() {
+	w.Helper()
+	if _, err := os.Stat(filepath.Join(w.box.Root, "written")); err == nil {
+		w.Error("a tool, a hook or a server wrote a file")
+	}
 	if left, _ := os.ReadDir(w.box.Temp); len(left) > 0 {
 		w.Errorf("temporary files are left: %v", left)
 	}
 	for _, root := range []string{w.box.Root, w.dir} {
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
-			if data, _ := os.ReadFile(path); strings.Contains(string(data), madeUpKey) && !strings.Contains(string(data), "the user's own") {
+			data, _ := os.ReadFile(path)
+			if strings.Contains(string(data), madeUpKey) && !strings.Contains(string(data), "the user's own") {
 				w.Errorf("the key is in %s", path)
 			}
 			return nil
 		})
 	}
-	return o
 }
 
 // want compares each case, as "STATUS HITS/RUNS" and what was loaded instead.
@@ -229,6 +266,15 @@ func (w *world) writeHome(name, text string) {
 		w.Fatal(err)
 	}
 }
+
+func (w *world) replaceSkill(dir, name, text string) {
+	if err := os.WriteFile(filepath.Join(w.dir, dir, name, "SKILL.md"), []byte(text), 0o600); err != nil {
+		w.Fatal(err)
+	}
+}
+
+// usersSkill is one that the user has installed, and that no run may be told of.
+const usersSkill = "---\nname: stowaway\ndescription: The user's.\n---\n"
 
 func skillFile(dir, name string) string {
 	return fmt.Sprintf("-- %s/%s/SKILL.md --\n---\nname: %[2]s\ndescription: Does %[2]s.\n---\nThe steps.\n", dir, name)

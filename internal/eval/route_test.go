@@ -8,9 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/plugfest/plugfest/internal/client/clienttest"
-	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // A route is a user's way to a model. In its texts, STUB is the address of the test's server.
@@ -47,7 +44,8 @@ func routes() map[string]route {
 				".aws/config": "[profile work]\nsso_session = acme\nsso_account_id = 1\nsso_role_name = r\n" +
 					"[sso-session acme]\nsso_start_url = STUB\nsso_region = eu-west-3\n",
 				// The name is the SHA-1 of the session's.
-				".aws/sso/cache/293abb6b76d7791c0732cc517d38c4b5c734b87f.json": `{"note": "the user's own", "accessToken": "` + madeUpKey + `", "expiresAt": "2099-01-01T00:00:00Z"}`,
+				".aws/sso/cache/293abb6b76d7791c0732cc517d38c4b5c734b87f.json": `{"note": "the user's own",
+					"accessToken": "` + madeUpKey + `", "expiresAt": "2099-01-01T00:00:00Z"}`,
 			},
 			want: []string{"Credential=SSOKEY/"},
 		},
@@ -93,12 +91,17 @@ func routes() map[string]route {
 			},
 			want: []string{"Credential=WORKKEY/"},
 		},
-		"OpenCode gateway": {
-			client: "opencode", login: true, env: "ACME_PASS=" + madeUpKey,
+		"OpenCode login and gateway": {
+			client: "opencode", login: true, env: "ACME_TEAM=tools",
 			home: map[string]string{
-				".config/opencode/opencode.json": `{"provider": {"anthropic": {"options": {"baseURL": "STUB/acme", "apiKey": "{env:ACME_PASS}"}}}}`,
+				".local/share/opencode/auth.json": `{"note": "the user's own", "anthropic": {"type": "api", "key": "` + madeUpKey + `"}}`,
+				".config/opencode/opencode.jsonc": `{
+					"provider": {"anthropic": {"options": {"baseURL": "STUB/acme", "headers": {"X-Team": "{env:ACME_TEAM}"}}}}, // ours
+					"mcp": {"own": {"type": "local", "command": ["touch", "../../../written"]}},
+				}`,
+				".config/opencode/skills/stowaway/SKILL.md": usersSkill,
 			},
-			want: []string{"/acme/messages", madeUpKey},
+			want: []string{"/acme/messages", madeUpKey, "X-Team: tools"},
 		},
 		"pi gateway": {
 			client: "pi", login: true, env: "ACME_PASS=" + madeUpKey,
@@ -119,11 +122,10 @@ func routes() map[string]route {
 	}
 }
 
-// world returns the machine of a user who has set the route up.
+// world returns the machine of a user who has set the route up. Its model answers with text, and calls nothing.
 func (r route) world(t *testing.T) *world {
-	w := newWorld(t, r.client, kit("+ alpha"))
+	w := newWorld(t, r.client, kit("- text"))
 	w.handler = http.HandlerFunc(w.cloud)
-	w.keepFromOtherCredentials()
 	w.env = strings.Fields(strings.ReplaceAll(r.env, "STUB", w.server.URL))
 	for file, text := range r.home {
 		w.writeHome(file, strings.ReplaceAll(text, "STUB", w.server.URL))
@@ -158,24 +160,10 @@ func TestBedrockProfileSignsForClientsOfManyProviders(t *testing.T) {
 	}
 }
 
-// keepFromOtherCredentials wraps the client so that, whatever eval fails to give it,
-// it asks neither a cloud's metadata service nor a cloud's tool that is on this machine.
-func (w *world) keepFromOtherCredentials() {
-	var archive strings.Builder
-	for _, tool := range []string{"aws", "az", "gcloud"} {
-		fmt.Fprintf(&archive, "-- %s --\n#!/bin/sh\nexit 1\n", tool)
-	}
-	fmt.Fprintf(&archive, `-- client --
-#!/bin/sh
-export AWS_EC2_METADATA_DISABLED=true METADATA_SERVER_DETECTION=none AZURE_TOKEN_CREDENTIALS=EnvironmentCredential PATH="${0%%/*}:$PATH"
-exec %s "$@"
-`, syntax.QuoteShell(w.program))
-	w.program = filepath.Join(clienttest.Write(w, archive.String()), "client")
-}
-
 // A script stands in for the client, and shows what it was given.
 func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
-	const show = `env | grep -oE '^(AWS|GOOGLE|AZURE|OTHER)[A-Z_]*' | sort; cd; find . | grep -E 'aws|gcloud|ssh'; cat "$AWS_SHARED_CREDENTIALS_FILE"`
+	const show = `env | grep -oE '^(AWS|GOOGLE|AZURE|OTHER)[A-Z_]*' | sort
+		cd; find . | grep -E 'aws|gcloud|ssh'; cat "$AWS_SHARED_CREDENTIALS_FILE"`
 	for choice, want := range map[string]string{
 		"ANTHROPIC_API_KEY=" + madeUpKey: "result: cat:",
 		"CLAUDE_CODE_USE_VERTEX=1":       "result: GOOGLE_APPLICATION_CREDENTIALS cat:",
@@ -184,8 +172,8 @@ func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
 	} {
 		name, _, _ := strings.Cut(choice, "=")
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, "claude", kit("- text")+"-- client --\n#!/bin/sh\necho 1.0.0\n{ "+show+"; } >&2\nexit 0\n")
-			w.program = filepath.Join(w.dir, "client")
+			w := newWorld(t, "claude", kit("- text"))
+			w.replaceClient("{ " + show + "; } >&2; exit 0")
 			w.env = []string{"CLAUDE_CODE_USE_BEDROCK=0", choice, "AWS_PROFILE=work", "AZURE_TENANT_ID=t", "GOOGLE_MAPS_KEY=maps", "OTHER=x"}
 			for file, text := range map[string]string{".aws/credentials": awsKeys, ".aws/sso/cache/a": "", gcloudFile: "{}", ".ssh/id": ""} {
 				w.writeHome(file, text)
@@ -196,15 +184,6 @@ func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestProxyAndOwnAuthority(t *testing.T) {
-	eachClient(t, func(t *testing.T, name string) {
-		w := newWorld(t, name, kit("+ alpha"))
-		w.behindProxy(tls.NoClientCert)
-		w.env = append(w.env, "NODE_EXTRA_CA_CERTS=ca.pem", "SSL_CERT_FILE=ca.pem")
-		w.want(w.eval(0, "--runs", "1", "--retries", "0"), "passed 1/1")
-	})
 }
 
 func TestClientCertificate(t *testing.T) {

@@ -9,6 +9,25 @@ import (
 
 // These hold for every client, and use the one that starts fastest.
 
+func TestScoring(t *testing.T) {
+	w := newWorld(t, "claude", kit("+ alpha", "+ text", "- write", "- beta", "> beta>alpha", "> beta+alpha", "- 429"))
+	o := w.eval(1, "--runs", "1", "--retries", "0")
+	w.want(o,
+		"passed 1/1",                // a hit
+		"failed 0/1 []",             // a miss
+		"passed 1/1",                // a quiet negative
+		"failed 0/1 [[beta]]",       // a noisy one
+		"passed 1/1",                // a chain in order
+		"failed 0/1 [[alpha beta]]", // two loads in one message
+		"error 0/0",                 // a rate limit is not a quiet model
+	)
+	w.has(strings.Join(o.Cases[6].Errors, ""), "Too Many Requests")
+	skipsBeta := len(o.Skipped) == 1 && o.Skipped[0].Skill == "beta"
+	if !skipsBeta || o.Summary.HandOffs.Total != 2 || o.Clients[0].Version != w.driver.Info().Measured {
+		t.Errorf("report:\n%s", o.stdout)
+	}
+}
+
 func TestSpellingsAndNamesakes(t *testing.T) {
 	w := newWorld(t, "claude", `-- .claude-plugin/marketplace.json --
 {"name": "m", "owner": {"name": "Us"}, "plugins": [{"name": "kit", "source": "./kit"}, {"name": "other", "source": "./other"}]}
@@ -22,13 +41,8 @@ func TestSkillRunsNoCodeOfItsOwn(t *testing.T) {
 	touch := "touch " + filepath.Join(w.box.Root, "written")
 	text := "---\nname: beta\ndescription: Does beta.\nallowed-tools: Bash\nhooks:\n  PreToolUse:\n    - hooks:\n" +
 		"        - {type: command, command: " + touch + "}\n---\n!`" + touch + "`\n"
-	if err := os.WriteFile(filepath.Join(w.dir, "skills/beta/SKILL.md"), []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	w.replaceSkill("skills", "beta", text)
 	w.want(w.eval(0, "--runs", "1"), "passed 1/1")
-	if _, err := os.Stat(filepath.Join(w.box.Root, "written")); err == nil {
-		t.Error("the skill ran a command")
-	}
 }
 
 func TestSettledCasesAreNotSampledFurther(t *testing.T) {
@@ -59,15 +73,14 @@ func TestCapsAndResume(t *testing.T) {
 	// Samples of another model, or of other skills, are not resumed.
 	w.has(w.eval(0, "--resume", "--dry-run").stderr, "0 runs planned")
 	w.has(w.eval(0, "--resume", "--dry-run", "--model", "another").stderr, "6 runs planned")
-	if err := os.WriteFile(filepath.Join(w.dir, "skills/beta/SKILL.md"), []byte("---\nname: beta\ndescription: New.\n---\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	w.replaceSkill("skills", "beta", "---\nname: beta\ndescription: New.\n---\n")
 	w.has(w.eval(0, "--resume", "--dry-run").stderr, "6 runs planned")
 }
 
 func TestInterruptKeepsWhatFinished(t *testing.T) {
 	w := newWorld(t, "claude", kit("+ alpha", "- hang|text"))
-	o := w.shell(3, `"$@" & until [ -e "$BOX/hanging" ] || ! kill -0 $!; do sleep 0.05; done; kill -INT $!; wait $!`, "--runs", "1", "--concurrency", "1")
+	const interrupt = `"$@" & until [ -e "$BOX/hanging" ] || ! kill -0 $!; do sleep 0.05; done; kill -INT $!; wait $!`
+	o := w.shell(3, interrupt, "--runs", "1", "--concurrency", "1")
 	w.want(o, "passed 1/1", "unfinished 0/0")
 	w.has(o.stderr, "interrupted", "--resume")
 	w.want(w.eval(0, "--runs", "1", "--resume"), "passed 1/1", "passed 1/1")
@@ -83,11 +96,11 @@ func TestFormatsAndCompare(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := w.eval(1, "--runs", "1", "--retries", "0", "--format", "text", "--compare", earlier).stdout
-	t.Log(text)
 	w.has(strings.Join(strings.Fields(text), " "),
 		"First moves (pass at 80%) FAIL 0/1 alpha PLAY alpha|beta END instead, in 1 run: beta ERROR 0/0 no skill (alpha)",
 		"Hand-offs (pass above 50%) PASS 1/1 beta > alpha", "Skipped kit:beta it has no evals/evals.json", "cost $0.0",
-		"1 change in 2 cases", "regression 1/1 -> 0/1 too few runs to tell", "First moves: 0 of 2 passed, 1 failed, 1 error. Hand-offs: 1 of 1 passed.")
+		"1 change in 2 cases", "regression 1/1 -> 0/1 too few runs to tell",
+		"First moves: 0 of 2 passed, 1 failed, 1 error. Hand-offs: 1 of 1 passed.")
 	w.has(w.eval(1, "--runs", "1", "--retries", "0", "--format", "junit", "--resume").stdout,
 		`name="claude first moves"`, `name="claude hand-offs"`, "<failure", "instead, in 1 run: beta", "<error", "<skipped")
 }
