@@ -15,6 +15,7 @@ import (
 // gitSettings spare git the work that only pays in a repository that is kept. They change no file that is checked out.
 const gitSettings = `[core]
 	compression = 0
+	fsync = none
 [pack]
 	window = 0
 [maintenance]

@@ -134,7 +134,8 @@ func (j *judge) untracedHook(row Component, plug *plugin.Plugin, hook *plugin.Ho
 	case shared:
 		return row.unverified("the client does not say which of the event's hooks ran")
 	}
-	if row.Fired = true; runs[0].Failed {
+	row.Fired = true
+	if runs[0].Failed {
 		return row.dropped("it failed: "+j.seen.Relative(runs[0].Output), "")
 	}
 	return row.loaded()

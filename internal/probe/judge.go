@@ -31,7 +31,8 @@ func (j *judge) components(plug *plugin.Plugin, unread []*plugin.Component) []Co
 	items := j.match(plug)
 	for _, prompt := range plug.Prompts {
 		if !j.options.RunCode && rejectedForCode(plug) {
-			rows = append(rows, predict(plug, &prompt.Component).unverified("a hook or server is predicted to stop the plugin from loading, and was taken out; --run leaves it in"))
+			const why = "a hook or server is predicted to stop the plugin from loading, and was taken out; --run leaves it in"
+			rows = append(rows, predict(plug, &prompt.Component).unverified(why))
 			continue
 		}
 		rows = append(rows, j.prompt(plug, prompt, items[prompt]))
@@ -177,10 +178,14 @@ func (j *judge) complaint(plug *plugin.Plugin, file string) string {
 
 // refusal returns why the client would not install or load a plugin as a whole, if it said.
 func (j *judge) refusal(plug *plugin.Plugin) string {
-	loaded := slices.ContainsFunc(j.seen.Items, func(item client.Item) bool { return isNamed(plug, item.Plugin) })
+	if slices.ContainsFunc(j.seen.Items, func(item client.Item) bool { return isNamed(plug, item.Plugin) }) {
+		return "" // some of it did load
+	}
 	for _, problem := range j.seen.Problems {
 		named := isNamed(plug, problem.Plugin)
-		if !loaded && (problem.Channel == "install" && (named || problem.Plugin == "") || named && problem.Channel == "listing" && problem.File == "") {
+		notInstalled := problem.Channel == "install" && (named || problem.Plugin == "")
+		notLoaded := problem.Channel == "listing" && named && problem.File == ""
+		if notInstalled || notLoaded {
 			return problem.Message
 		}
 	}

@@ -42,9 +42,11 @@ func Official(ctx context.Context, opts Options) ([]*diag.Finding, []Client, err
 		}
 		j := &job{target: t}
 		found, err := j.validate(ctx, opts, validator, dirs)
-		if j.err = err; err != nil && (opts.Targets != nil || !errors.Is(err, client.ErrNotInstalled)) {
+		if err != nil && (opts.Targets != nil || !errors.Is(err, client.ErrNotInstalled)) {
 			return nil, nil, err
-		} else if err != nil {
+		}
+		if err != nil {
+			j.err = err
 			skipped = append(skipped, err)
 		}
 		findings, outcomes = append(findings, found...), append(outcomes, j.outcome())

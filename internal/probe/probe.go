@@ -196,7 +196,8 @@ func (j *job) run(ctx context.Context, opts Options) error {
 	if err := j.runRounds(ctx, opts, driver, rounds(driver.Info(), plugins)); err != nil {
 		return err
 	}
-	if j.rows = append(j.rows, loose...); opts.Progress != nil {
+	j.rows = append(j.rows, loose...)
+	if opts.Progress != nil {
 		opts.Progress(driver.Info().Name, "done")
 	}
 	return nil

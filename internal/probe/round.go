@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/hooktrace"
@@ -24,18 +25,18 @@ const harmlessCommand = "echo plugfest"
 // neither; and such a client may also cut a long listing short.
 func rounds(info client.Info, plugins []*plugin.Plugin) [][]*plugin.Plugin {
 	const maxNames = 400
-	type round struct {
+	type set struct {
 		plugins []*plugin.Plugin
 		taken   map[name]bool
 	}
-	var all []*round
+	var all []*set
 	for _, plug := range plugins {
 		names := namesOf(info, plug)
-		i := slices.IndexFunc(all, func(r *round) bool {
+		i := slices.IndexFunc(all, func(r *set) bool {
 			return len(r.taken)+len(names) <= maxNames && !slices.ContainsFunc(names, func(n name) bool { return r.taken[n] })
 		})
 		if i < 0 {
-			i, all = len(all), append(all, &round{taken: map[name]bool{}})
+			i, all = len(all), append(all, &set{taken: map[name]bool{}})
 		}
 		all[i].plugins = append(all[i].plugins, plug)
 		for _, n := range names {
@@ -72,32 +73,54 @@ func namesOf(info client.Info, plug *plugin.Plugin) []name {
 	return names
 }
 
-// runRounds gives each set of plugins a fresh session. A round is installed during the turn of the one before.
-func (j *job) runRounds(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin) error {
-	var turn sync.WaitGroup
-	var turnErr error
-	for i, set := range sets {
-		r, err := j.installRound(ctx, opts, driver, sets, i)
-		turn.Wait()
-		if err != nil {
-			return cmp.Or(turnErr, err)
-		}
-		if turnErr != nil {
-			return errors.Join(turnErr, r.session.Close())
-		}
-		turn.Go(func() { turnErr = errors.Join(j.judgeRound(ctx, r, set), r.session.Close()) })
-	}
-	turn.Wait()
-	return turnErr
-}
-
-// An installedRound is a session that is ready for its turn.
-type installedRound struct {
+// A round is a fresh session with some of the plugins, and what its turn showed.
+type round struct {
+	plugins []*plugin.Plugin
 	session *client.Session
 	tracer  *hooktrace.Tracer
+
+	rows     []Component
+	problems []Problem
+	err      error
 }
 
-func (j *job) installRound(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin, i int) (*installedRound, error) {
+// runRounds installs one set of plugins after another. The turn of each starts as soon as it is installed.
+func (j *job) runRounds(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin) error {
+	const mostTurns = 2 // at a time, since every client is probed at once
+	slots := make(chan struct{}, mostTurns)
+	var turns sync.WaitGroup
+	var installed []*round
+	var installErr error
+	var turnFailed atomic.Bool
+	for i := range sets {
+		slots <- struct{}{}
+		if turnFailed.Load() {
+			break
+		}
+		var r *round
+		if r, installErr = j.installRound(ctx, opts, driver, sets, i); installErr != nil {
+			break
+		}
+		installed = append(installed, r)
+		turns.Go(func() {
+			r.err = errors.Join(j.judgeRound(ctx, r), r.session.Close())
+			if r.err != nil {
+				turnFailed.Store(true)
+			}
+			<-slots
+		})
+	}
+	turns.Wait()
+	for _, r := range installed {
+		if r.err != nil {
+			return r.err
+		}
+		j.rows, j.problems = append(j.rows, r.rows...), append(j.problems, r.problems...)
+	}
+	return installErr
+}
+
+func (j *job) installRound(ctx context.Context, opts Options, driver client.Driver, sets [][]*plugin.Plugin, i int) (*round, error) {
 	if opts.Session.Keep != "" {
 		opts.Session.Keep = filepath.Join(opts.Session.Keep, driver.Info().Name, fmt.Sprint("round-", i+1))
 	}
@@ -116,12 +139,12 @@ func (j *job) installRound(ctx context.Context, opts Options, driver client.Driv
 	if err = errors.Join(err, s.Unpublish()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	return &installedRound{s, tracer}, nil
+	return &round{plugins: sets[i], session: s, tracer: tracer}, nil
 }
 
 // judgeRound runs a turn, and judges the plugins by it.
-func (j *job) judgeRound(ctx context.Context, r *installedRound, plugins []*plugin.Plugin) error {
-	s := r.session
+func (j *job) judgeRound(ctx context.Context, r *round) error {
+	s, plugins := r.session, r.plugins
 	var turn client.Turn
 	if s.Options.RunCode {
 		turn.Actions = []client.Action{client.Shell(harmlessCommand)}
@@ -135,18 +158,21 @@ func (j *job) judgeRound(ctx context.Context, r *installedRound, plugins []*plug
 	}
 	// The box has a new name in each run, and is gone by the time anyone reads of it.
 	stable := strings.NewReplacer(s.Box.Root, "/sandbox").Replace
-	verdicts := &judge{seen: seen, options: s.Options, tracer: r.tracer, round: plugins, told: seen.Offer().Text(), claimed: map[int]bool{}}
-	verdicts.target = j.target
+	verdicts := &judge{
+		target: j.target, options: s.Options, tracer: r.tracer, round: plugins,
+		seen: seen, told: seen.Offer().Text(), claimed: map[int]bool{},
+	}
 	verdicts.hearCriticism()
 	for _, plug := range plugins {
 		for _, row := range verdicts.components(plug, j.unread(plug)) {
 			row.Reason = stable(row.Reason)
-			j.rows = append(j.rows, row)
+			r.rows = append(r.rows, row)
 		}
 	}
-	j.rows = append(j.rows, verdicts.surprises()...)
+	r.rows = append(r.rows, verdicts.surprises()...)
 	for _, p := range seen.Problems {
-		j.problems = append(j.problems, Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: stable(p.Message)})
+		problem := Problem{Target: j.target.Info().Name, Plugin: p.Plugin, Channel: p.Channel, Message: stable(p.Message)}
+		r.problems = append(r.problems, problem)
 	}
 	return nil
 }
