@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -181,7 +182,11 @@ func (l *lowerer) limits(s *schema.Shape, types schema.Types) []Check {
 			checks = append(checks, Check{Keyword: "pattern", Pattern: l.pattern(limit)})
 		case limit.Keyword == "format": // an annotation
 		case types&schema.Number != schema.Number && limit.Keyword != "multipleOf" && math.Abs(limit.Number) >= 1<<63:
-			// Nothing of the type is that large.
+			// Nothing of the type is that large, so either every value keeps to the limit or none does.
+			isLowerBound := strings.Contains(strings.ToLower(limit.Keyword), "min")
+			if isLowerBound == (limit.Number > 0) {
+				l.errs.Add(limit.Place, "no value that generated code can hold meets this bound"+orRaw)
+			}
 		default:
 			checks = append(checks, Check{Keyword: limit.Keyword, Number: limit.Text})
 		}
