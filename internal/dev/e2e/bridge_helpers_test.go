@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,11 +36,6 @@ func onEvent(client, event, matcher, script string, extra ...string) hookPlugin 
 		group = `{"matcher": ` + quote(matcher) + `, ` + handler + `}`
 	}
 	return hookPlugin{client, quote(event) + ": [" + group + "]", map[string]string{"hooks/run.sh": script}}
-}
-
-func quote(text string) string {
-	quoted, _ := json.Marshal(text)
-	return string(quoted)
 }
 
 // A builtHooks is a hookPlugin as built for a target, with a project in which to fire its hooks.
@@ -96,16 +90,6 @@ func (p hookPlugin) buildFor(tb testing.TB, name string) *builtHooks {
 		b.events = file.Members[len(file.Members)-1].Value
 	}
 	return b
-}
-
-func put(tb testing.TB, path, text string) {
-	tb.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		tb.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		tb.Fatal(err)
-	}
 }
 
 // commands returns the commands that the target would start at an event, for a payload.
@@ -173,17 +157,6 @@ func (b *builtHooks) seen() string {
 	return strings.ReplaceAll(string(text), b.project, "@P")
 }
 
-// withoutNode leaves only the usual shell tools on PATH.
-func (b *builtHooks) withoutNode() {
-	b.path = filepath.Join(b.spare, "bin")
-	put(b.tb, filepath.Join(b.path, "empty"), "")
-	for _, tool := range []string{"sh", "bash", "cat", "grep", "mkdir", "sed", "tr"} {
-		if err := os.Symlink(testenv.Tool(b.tb, tool), filepath.Join(b.path, tool)); err != nil {
-			b.tb.Fatal(err)
-		}
-	}
-}
-
 // payload returns a payload with the session's fields under every client's names, and some more members.
 func payload(members string) string {
 	return `{"session_id":"s","conversation_id":"s","conversationId":"s","cwd":"@P","workspacePaths":["@P"],` + members + `}`
@@ -195,14 +168,4 @@ func toolCall(name, input string, more ...string) string {
 
 func patchText(lines ...string) string {
 	return quote("*** Begin Patch\n" + strings.Join(lines, "\n") + "\n*** End Patch\n")
-}
-
-func wantAll(t *testing.T, what, got string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		text, absent := strings.CutPrefix(want, "!")
-		if strings.Contains(got, text) == absent {
-			t.Errorf("%s: want %s in\n%.2000s", what, want, got)
-		}
-	}
 }

@@ -10,7 +10,6 @@ import (
 )
 
 // These tests run built hooks on payloads that the real clients were seen to send.
-// In a list of wanted texts, one that starts with ! must be absent.
 
 const (
 	record   = `cat >>"$HOME/seen"; `
@@ -347,7 +346,7 @@ func TestHooksWithoutNode(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			b := onEvent("claude", "PreToolUse", "Bash", script).buildFor(t, name)
-			b.withoutNode()
+			b.path = pathWithOnly(t)
 			run := func(command string) string {
 				return b.fire("PreToolUse", `{"session_id":"s","tool_name":"Bash","tool_input":{"command":"`+command+`"}}`)
 			}

@@ -7,12 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plugfest/plugfest/internal/client"
+	"github.com/plugfest/plugfest/internal/client/clienttest"
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 )
-
-func example(t *testing.T) string {
-	return filepath.Join(testenv.ModuleRoot(t), "examples", "release-notes")
-}
 
 func TestExampleGuard(t *testing.T) {
 	t.Parallel()
@@ -30,6 +28,16 @@ func TestExampleGuard(t *testing.T) {
 		guard.Stdin = strings.NewReader(`{"tool_input":{"command":` + string(quoted) + `}}`)
 		if out, _ := guard.CombinedOutput(); guard.ProcessState.ExitCode() != want {
 			t.Errorf("%s: exit %d, want %d\n%s", command, guard.ProcessState.ExitCode(), want, out)
+		}
+	}
+}
+
+func TestExamplePassesClaudesStrictValidator(t *testing.T) {
+	t.Parallel()
+	s, built := clienttest.Open(t, driverOf("claude"), client.Options{}), filepath.Join(build(t, example(t)), "claude")
+	for _, dir := range []string{example(t), built, filepath.Join(built, "plugins", "release-notes")} {
+		if out, err := s.Exec(t.Context(), "plugin", "validate", "--strict", dir); err != nil || out.ExitCode != 0 {
+			t.Errorf("%s: %v\n%s%s", dir, err, out.Stdout, out.Stderr)
 		}
 	}
 }

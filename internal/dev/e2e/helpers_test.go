@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/cli"
 	"github.com/plugfest/plugfest/internal/client"
 	"github.com/plugfest/plugfest/internal/client/clienttest"
+	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/probe"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -57,7 +58,14 @@ func build(t *testing.T, source string) string {
 }
 
 func inEveryClient(t *testing.T, test func(t *testing.T, name string)) {
+	inClientsThat(t, func(string) bool { return true }, test)
+}
+
+func inClientsThat(t *testing.T, qualify func(name string) bool, test func(t *testing.T, name string)) {
 	for _, name := range all.DrivableNames() {
+		if !qualify(name) {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, name)
@@ -72,4 +80,51 @@ func read(t *testing.T, path ...string) string {
 		t.Fatal(err)
 	}
 	return string(data)
+}
+
+func unpack(t *testing.T, name string) string {
+	t.Helper()
+	return clienttest.Write(t, read(t, "testdata", name+".txtar"))
+}
+
+func example(t *testing.T) string {
+	return filepath.Join(testenv.ModuleRoot(t), "examples", "release-notes")
+}
+
+func put(tb testing.TB, path, text string) {
+	tb.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		tb.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+// wantAll fails unless a text has each wanted one. One that starts with ! must be absent.
+func wantAll(t *testing.T, what, got string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		text, absent := strings.CutPrefix(want, "!")
+		if strings.Contains(got, text) == absent {
+			t.Errorf("%s: want %s in\n%.2000s", what, want, got)
+		}
+	}
+}
+
+// pathWithOnly returns a PATH that has a shell and some of the machine's other tools, and so no Node.js.
+func pathWithOnly(tb testing.TB, tools ...string) string {
+	tb.Helper()
+	bin := tb.TempDir()
+	for _, tool := range append(tools, "sh", "bash", "cat", "grep", "mkdir", "sed", "tr") {
+		if err := os.Symlink(testenv.Tool(tb, tool), filepath.Join(bin, tool)); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return bin
 }

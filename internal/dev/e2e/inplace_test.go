@@ -19,7 +19,7 @@ func TestInPlaceServesEveryClientFromOneURL(t *testing.T) {
 	t.Parallel()
 	dir := unpack(t, "inplace")
 	plugfest(t, 0, "build", dir, "--layout", "in-place")
-	inEverySharingClient(t, func(t *testing.T, name string) {
+	inClientsThat(t, shareTheSource, func(t *testing.T, name string) {
 		s := clienttest.Open(t, driverOf(name), client.Options{RunCode: true})
 		installAsTold(t, s, dir, name)
 		seen, err := s.Run(t.Context(), client.Turn{Actions: []client.Action{client.Shell("echo forbidden-word")}})
@@ -62,7 +62,7 @@ func TestARealPluginInstallsInPlaceFromOneURL(t *testing.T) {
 		t.Fatalf("the plugin has no skills: %v", err)
 	}
 	plugfest(t, 0, "build", dir, "--layout", "in-place")
-	inEverySharingClient(t, func(t *testing.T, name string) {
+	inClientsThat(t, shareTheSource, func(t *testing.T, name string) {
 		s := clienttest.Open(t, driverOf(name), client.Options{})
 		installAsTold(t, s, dir, name)
 		seen, err := s.Run(t.Context(), client.Turn{})
@@ -78,11 +78,8 @@ func TestARealPluginInstallsInPlaceFromOneURL(t *testing.T) {
 	})
 }
 
-// inEverySharingClient leaves out the clients that the in-place layout gives an output folder.
-func inEverySharingClient(t *testing.T, test func(t *testing.T, name string)) {
-	inEveryClient(t, func(t *testing.T, name string) {
-		if _, shares := all.Named(name).(target.Sharer); shares {
-			test(t, name)
-		}
-	})
+// shareTheSource is false of the clients that the in-place layout gives an output folder.
+func shareTheSource(name string) bool {
+	_, ok := all.Named(name).(target.Sharer)
+	return ok
 }

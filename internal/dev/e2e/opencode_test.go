@@ -66,17 +66,11 @@ func TestOpenCodeModuleKeepsLimitsAndSurvivesBadPlugins(t *testing.T) {
 			"agents": {"a": null, "odd": {"file": "package.json", "description": [], "steps": "x", "permission": {"bash": 3, "(": "allow"}}},
 			"commands": [3], "mcpServers": {"a": null, "b": {"command": 3, "args": 3}}, "hooks": {"PreToolUse": [null, {"matcher": "("}]}}`)
 	})
-	bin := t.TempDir()
-	for _, tool := range []string{"sh", "bash", "git", "cat", "grep", "rg"} {
-		if err := os.Symlink(testenv.Tool(t, tool), filepath.Join(bin, tool)); err != nil {
-			t.Fatal(err)
-		}
-	}
 	bundled, _ := filepath.Glob(filepath.Join(s.Box.Home, "clones", "*", "kit", "notes.txt"))
 	shell := func(command string) stubmodel.Call { return stubmodel.NewCall("bash", "command", command) }
 	seen, err := s.Run(t.Context(), client.Turn{
 		Slash: &client.Slash{Plugin: "kit", Name: "review", Arguments: "one two"},
-		Args:  []string{"--no-auto"}, Env: []string{"PATH=" + bin},
+		Args:  []string{"--no-auto"}, Env: []string{"PATH=" + pathWithOnly(t, "git", "rg")},
 		Script: inTurn([]stubmodel.Call{
 			stubmodel.NewCall("write", "filePath", "locked.txt", "content", "x"),
 			stubmodel.NewCall("skill", "name", "manual"),

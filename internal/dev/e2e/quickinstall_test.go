@@ -24,12 +24,9 @@ import (
 var installCases = flag.String("install-cases", `^manifest-(bom|dep-missing)$`,
 	"a `pattern` for the cases that are installed both ways; each costs a start of each client")
 
-func inEveryQuickClient(t *testing.T, test func(t *testing.T, name string)) {
-	inEveryClient(t, func(t *testing.T, name string) {
-		if _, ok := driverOf(name).(client.QuickInstaller); ok {
-			test(t, name)
-		}
-	})
+func installQuickly(name string) bool {
+	_, ok := driverOf(name).(client.QuickInstaller)
+	return ok
 }
 
 func TestQuickInstallAgreesWithLiteral(t *testing.T) {
@@ -48,7 +45,7 @@ func TestQuickInstallAgreesWithLiteral(t *testing.T) {
 	fillPlugins(t, dir)
 	addCases(t, dir)
 	listPlugins(t, dir)
-	inEveryQuickClient(t, func(t *testing.T, name string) {
+	inClientsThat(t, installQuickly, func(t *testing.T, name string) {
 		literal := compareInstalls(t, name, dir)
 		for _, want := range []string{"a-plain-skill", "Is $Id: ", "run.sh -rwx", "manifest-bom"} {
 			if !slices.ContainsFunc(literal.facts, func(fact string) bool { return strings.Contains(fact, want) }) {
@@ -84,7 +81,7 @@ func TestQuickInstallAssumesNothingOfAnotherVersion(t *testing.T) {
 	listPlugins(t, source)
 	dist := build(t, source)
 	program := filepath.Join(clienttest.Write(t, "-- client --\n#!/bin/sh\necho 999.0.0\n"), "client")
-	inEveryQuickClient(t, func(t *testing.T, name string) {
+	inClientsThat(t, installQuickly, func(t *testing.T, name string) {
 		commands := func(literal bool) (lines []string) {
 			kept := t.TempDir()
 			s, err := client.Open(t.Context(), driverOf(name), program, client.Options{NoIsolation: true, Keep: kept})
@@ -118,7 +115,7 @@ func TestProbeOfManyPluginsStartsEachClientAFewTimes(t *testing.T) {
 	t.Parallel()
 	const plugins, mostStarts = 6, 5
 	files := map[client.Kind]string{client.Skill: "skills/%s/SKILL.md", client.Command: "commands/%s.md", client.Agent: "agents/%s.md"}
-	inEveryQuickClient(t, func(t *testing.T, name string) {
+	inClientsThat(t, installQuickly, func(t *testing.T, name string) {
 		info, dir, kept := driverOf(name).Info(), t.TempDir(), t.TempDir()
 		for i := range plugins {
 			for kind, file := range files {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,11 +11,6 @@ import (
 	"github.com/plugfest/plugfest/internal/dev/testenv"
 	"github.com/plugfest/plugfest/internal/scenario/suite"
 )
-
-func unpack(t *testing.T, name string) string {
-	t.Helper()
-	return clienttest.Write(t, read(t, "testdata", name+".txtar"))
-}
 
 func runTest(t *testing.T, want int, path string, flags ...string) []suite.Case {
 	t.Helper()
@@ -167,12 +161,6 @@ scenarios:
 		}
 		flags = append(flags, "--client="+name+"="+native[0])
 	}
-	bin := t.TempDir()
-	for _, tool := range []string{"sh", "bash", "git", "cat", "grep", "mkdir", "sed", "tr"} {
-		if err := os.Symlink(testenv.Tool(t, tool), filepath.Join(bin, tool)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Setenv("PATH", bin)
+	t.Setenv("PATH", pathWithOnly(t, "git"))
 	playAndSimulate(t, 0, dir, nil, flags...)
 }
