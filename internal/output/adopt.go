@@ -29,7 +29,8 @@ func Adopt(ctx context.Context, dir, target string, sums map[string]string) (rej
 	if len(refusals) > 0 {
 		return nil, fmt.Errorf("%s: %s", refusals[0].File, refusals[0].Message)
 	}
-	w, look := newChangeSet(r), &looker{root: r}
+	w := newChangeSet(r)
+	look := looker{root: r}
 	next := w.next[target]
 	for _, path := range slices.Sorted(maps.Keys(sums)) {
 		if unsafeReason(path, Fold(path)) != "" {

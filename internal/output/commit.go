@@ -122,12 +122,14 @@ func (w *changeSet) stageRecord(name string, rec *record, d disk) error {
 	return d.create(w.staged(name), &File{Data: data})
 }
 
+// stage writes some neighbouring files to the staging folder, each under the number of its unit.
 func (w *changeSet) stage(batch []write, d disk) error {
-	made := ""
+	made := "" // the folder that was made last, with all above it
 	for _, f := range batch {
 		path := strconv.Itoa(f.slot) + f.Path[len(f.unit):]
 		dir := parent(path)
-		for made = commonDir(made, dir); made != dir; {
+		made = commonDir(made, dir)
+		for made != dir {
 			made = childToward(made, dir)
 			if err := d.makeDir(w.staged(made)); err != nil {
 				return w.failed(f.Path, err)
@@ -145,12 +147,14 @@ func (w *changeSet) stage(batch []write, d disk) error {
 
 // failed names the file that the user knows in place of its staged copy.
 func (w *changeSet) failed(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && within(filepath.ToSlash(pathErr.Path), filepath.ToSlash(w.abs(stagingDir))) {
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	if ok && within(filepath.ToSlash(pathErr.Path), filepath.ToSlash(w.abs(stagingDir))) {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("write %s: %w", w.shown(path), err)
 }
 
+// publish notes in the records what is about to happen, moves the files, and then finishes the records.
 func (w *changeSet) publish(d disk) error {
 	for _, target := range w.targets {
 		if w.journals(target) {
@@ -180,14 +184,24 @@ func (w *changeSet) deleteStale(d disk) error {
 			return err
 		}
 	}
-	for _, dir := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(w.vacated)))) {
-		for ; dir != ""; dir = parent(dir) {
-			// Not empty is ErrExist.
-			if err := d.removeDir(w.abs(dir)); errors.Is(err, fs.ErrExist) {
-				break
-			} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
+	slices.Sort(w.vacated)
+	for _, dir := range slices.Backward(slices.Compact(w.vacated)) {
+		if err := w.removeEmptyFolders(dir, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeEmptyFolders removes dir and the folders above it, up to the first that still holds something.
+func (w *changeSet) removeEmptyFolders(dir string, d disk) error {
+	for ; dir != ""; dir = parent(dir) {
+		err := d.removeDir(w.abs(dir))
+		if errors.Is(err, fs.ErrExist) { // it is not empty
+			return nil
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
 	return nil
@@ -196,12 +210,13 @@ func (w *changeSet) deleteStale(d disk) error {
 func (w *changeSet) moveIn(d disk) error {
 	for i, f := range w.writes {
 		if f.slot != i {
-			continue
+			continue // it moved with the first file of its unit
 		}
 		from, to := w.staged(strconv.Itoa(f.slot)), w.abs(f.unit)
 		err := d.rename(from, to)
 		if errors.Is(err, fs.ErrNotExist) { // its folder held only stale files, and went with them
-			if err = os.MkdirAll(filepath.Dir(to), dirMode); err == nil {
+			err = os.MkdirAll(filepath.Dir(to), dirMode)
+			if err == nil {
 				err = d.rename(from, to)
 			}
 		}

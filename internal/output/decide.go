@@ -37,13 +37,23 @@ type write struct {
 }
 
 func newChangeSet(r *root) *changeSet {
-	w := &changeSet{root: r, deletes: map[string]bool{}, reported: map[string]bool{}, during: map[string]*record{}, next: map[string]*record{}}
+	w := &changeSet{
+		root:     r,
+		deletes:  map[string]bool{},
+		reported: map[string]bool{},
+		during:   map[string]*record{},
+		next:     map[string]*record{},
+	}
 	for _, target := range r.targets {
-		w.next[target] = newRecord(target, len(r.files)/len(r.targets))
-		w.during[target] = newRecord(target, 0)
-		w.next[target].InPlace = r.isInPlace(target)
-		w.during[target].InPlace = w.next[target].InPlace
-		w.during[target].Unfinished, w.during[target].Incoming = true, map[string]string{}
+		next := newRecord(target, len(r.files)/len(r.targets))
+		next.InPlace = r.isInPlace(target)
+		w.next[target] = next
+
+		during := newRecord(target, 0)
+		during.InPlace = next.InPlace
+		during.Unfinished = true
+		during.Incoming = map[string]string{}
+		w.during[target] = during
 	}
 	return w
 }
@@ -64,7 +74,8 @@ func (r *root) decide(m mode, force bool) (*changeSet, error) {
 
 // plannedAt returns the file that the run wants at a path, or nil.
 func (r *root) plannedAt(path string) *planned {
-	if i, ok := slices.BinarySearchFunc(r.files, path, func(f *planned, path string) int { return cmp.Compare(f.Path, path) }); ok {
+	byPath := func(f *planned, path string) int { return cmp.Compare(f.Path, path) }
+	if i, ok := slices.BinarySearchFunc(r.files, path, byPath); ok {
 		return r.files[i]
 	}
 	return nil
@@ -135,7 +146,8 @@ func (w *changeSet) decideRecorded(rec *record, path string, found finding, real
 	switch {
 	case found.gapKind == other:
 		if !w.force {
-			w.keepFile(Stranger, rec.Target, found.gap, "this link replaces a built folder and is not followed; remove it, or use --force to forget what was built there")
+			w.keepFile(Stranger, rec.Target, found.gap,
+				"this link replaces a built folder and is not followed; remove it, or use --force to forget what was built there")
 			w.carry(rec, path, found)
 		}
 	case found.kind == absent || found.kind == folder:
@@ -145,14 +157,16 @@ func (w *changeSet) decideRecorded(rec *record, path string, found finding, real
 		w.carry(rec, path, found)
 	case w.owner(path, false) != nil || w.deletes[path]: // another target's record answers for it
 	case rec.wrote(path, found) != "" || w.force:
-		w.deletes[path], w.vacated = true, append(w.vacated, realDir)
+		w.deletes[path] = true
+		w.vacated = append(w.vacated, realDir)
 		w.during[rec.Target].Files[path] = recordedSum(rec, path, found)
 		w.changes = append(w.changes, Change{rec.Target, w.name, path, Delete})
 	case rec.Files[path] == unknownSum:
 		w.keepFile(Stranger, rec.Target, path, unaccountedMessage)
 		w.carry(rec, path, found)
 	default:
-		w.keepFile(Edited, rec.Target, path, "this built file was edited by hand, so it is kept; remove it, or use --force to delete it")
+		w.keepFile(Edited, rec.Target, path,
+			"this built file was edited by hand, so it is kept; remove it, or use --force to delete it")
 		w.carry(rec, path, found)
 	}
 }
@@ -177,13 +191,16 @@ func (w *changeSet) keepFile(kind ProblemKind, target, path, message string) {
 func (w *changeSet) decidePlanned(f *planned) error {
 	rec := w.owner(f.Path, true)
 	if rival := w.owner(f.Path, false); rival != nil && rec == nil && !w.force {
-		w.refusals = append(w.refusals, problemf(Clash, f.target, w.shown(f.Path), "%s was built into this folder and has this path too; give %s its own folder, or first run clean --target %[1]s", rival.Target, f.target))
+		const message = "%s was built into this folder and has this path too; " +
+			"give %s its own folder, or first run clean --target %[1]s"
+		w.refusals = append(w.refusals, problemf(Clash, f.target, w.shown(f.Path), message, rival.Target, f.target))
 		return nil
 	}
 	renamed := w.renamedInCase(f)
 	if f.current() && !renamed {
 		w.next[f.target].Files[f.Path] = f.digest.sum
-		if w.unchanged++; rec != nil && rec.Target != f.target {
+		w.unchanged++
+		if rec != nil && rec.Target != f.target {
 			w.journal(f, rec)
 		}
 		return nil
@@ -244,9 +261,11 @@ func (w *changeSet) renamedInCase(f *planned) bool {
 	return staleErr == nil && foundErr == nil && os.SameFile(stale, found)
 }
 
+// wayOut ends the message about something that only Force replaces.
+const wayOut = "; move it away, or use --force to replace it"
+
 // makeWay reports whether f may be written, and clears or reports what is in its way.
 func (w *changeSet) makeWay(f *planned, rec *record, renamed bool) (bool, error) {
-	const wayOut = "; move it away, or use --force to replace it"
 	found := f.found
 	switch {
 	case found.gapKind != absent:
@@ -260,11 +279,13 @@ func (w *changeSet) makeWay(f *planned, rec *record, renamed bool) (bool, error)
 		}
 		w.deletes[found.gap] = true
 	case found.kind == folder:
-		return w.clearFolder(f, wayOut)
-	case found.kind == absent, renamed, w.force, f.sameContent(), found.lfSum == f.digest.sum:
-	case rec != nil && rec.wrote(f.Path, found) != "":
+		return w.clearFolder(f)
+	case found.kind == absent, renamed, w.force:
+	case f.sameContent(), found.lfSum == f.digest.sum: // only its mode or its line endings differ
+	case rec != nil && rec.wrote(f.Path, found) != "": // an earlier run wrote it
 	case rec != nil:
-		w.keepFile(Edited, f.target, f.Path, "this built file was edited by hand, so it is kept; make the change in the source, then use --force to replace it")
+		w.keepFile(Edited, f.target, f.Path,
+			"this built file was edited by hand, so it is kept; make the change in the source, then use --force to replace it")
 		return false, nil
 	default:
 		w.keepFile(Stranger, f.target, f.Path, "plugfest did not write this file, so it is kept"+wayOut)
@@ -274,20 +295,26 @@ func (w *changeSet) makeWay(f *planned, rec *record, renamed bool) (bool, error)
 }
 
 // clearFolder makes way for a file where a folder stands.
-func (w *changeSet) clearFolder(f *planned, wayOut string) (bool, error) {
+func (w *changeSet) clearFolder(f *planned) (bool, error) {
 	var strangers, repository bool
 	err := filepath.WalkDir(w.abs(f.Path), func(file string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			repository = repository || strings.EqualFold(entry.Name(), ".git")
-			strangers = strangers || !entry.IsDir() && !w.deletes[filepath.ToSlash(file[len(w.dir)+1:])]
+		if err != nil {
+			return err
 		}
-		return err
+		if strings.EqualFold(entry.Name(), ".git") {
+			repository = true
+		}
+		if !entry.IsDir() && !w.deletes[w.rel(file)] {
+			strangers = true
+		}
+		return nil
 	})
 	switch {
 	case err != nil:
 		return false, err
 	case repository:
-		w.keepFile(Stranger, f.target, f.Path, "a file is to be built here, but this folder holds a git repository, so it is kept; move it away")
+		w.keepFile(Stranger, f.target, f.Path,
+			"a file is to be built here, but this folder holds a git repository, so it is kept; move it away")
 	case strangers && !w.force:
 		w.keepFile(Stranger, f.target, f.Path, "a file is to be built here, but this folder holds other files, so it is kept"+wayOut)
 	default:

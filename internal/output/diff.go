@@ -51,7 +51,8 @@ func Diff(ctx context.Context, plans []Plan, opts DiffOptions) ([]Difference, []
 		return nil, nil, err
 	}
 	defer unlock()
-	if problems, err = surveyAll(ctx, roots, writeAndDelete, false); err != nil || len(problems) > 0 {
+	problems, err = surveyAll(ctx, roots, writeAndDelete, false)
+	if err != nil || len(problems) > 0 {
 		return nil, problems, err
 	}
 	found := make([][]Difference, len(roots))
@@ -148,7 +149,8 @@ func (r *root) extraFiles(target string) (paths []string, err error) {
 		if !nested || top[0] == '.' || firstUser[top] != "" {
 			continue
 		}
-		if firstUser[top] = f.target; f.target != target || f.found.gap == top {
+		firstUser[top] = f.target
+		if f.target != target || f.found.gap == top {
 			continue
 		}
 		extra, err := r.unplannedIn(top)

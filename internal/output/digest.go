@@ -18,6 +18,7 @@ type digest struct {
 	source fs.FileInfo
 }
 
+// digestAll gives each planned file its digest. Files that share a slice of data, or a file to stream, share one.
 func digestAll(ctx context.Context, roots []*root) error {
 	type identity struct {
 		first  *byte
@@ -34,9 +35,11 @@ func digestAll(ctx context.Context, roots []*root) error {
 			} else if id.length > 0 {
 				id.first = &f.Data[0]
 			}
-			if f.digest = seen[id]; f.digest == nil {
+			f.digest = seen[id]
+			if f.digest == nil {
 				f.digest = &digest{of: f.File}
-				seen[id], digests = f.digest, append(digests, f.digest)
+				seen[id] = f.digest
+				digests = append(digests, f.digest)
 			}
 		}
 	}
@@ -49,9 +52,11 @@ func (d *digest) compute() (err error) {
 		d.sum = hex.EncodeToString(sum[:])
 		return nil
 	}
-	if d.source, err = statRegular(d.of.From); err == nil {
-		d.sum, err = hashFile(d.of.From)
+	d.source, err = statRegular(d.of.From)
+	if err != nil {
+		return err
 	}
+	d.sum, err = hashFile(d.of.From)
 	return err
 }
 
@@ -86,8 +91,11 @@ func (d *digest) checkUnchanged() error {
 		return nil
 	}
 	now, err := os.Stat(d.of.From)
-	if err == nil && (!os.SameFile(now, d.source) || now.Size() != d.source.Size() || !now.ModTime().Equal(d.source.ModTime())) {
+	if err != nil {
+		return err
+	}
+	if !os.SameFile(now, d.source) || now.Size() != d.source.Size() || !now.ModTime().Equal(d.source.ModTime()) {
 		return fmt.Errorf("%s changed during the build; build again", d.of.From)
 	}
-	return err
+	return nil
 }

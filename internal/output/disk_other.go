@@ -11,7 +11,8 @@ import (
 
 // inspect is Lstat, with absence as a finding. A junction counts as a link.
 func inspect(file string) (finding, error) {
-	switch info, err := os.Lstat(file); {
+	info, err := os.Lstat(file)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return finding{}, nil
 	case err != nil:

@@ -24,7 +24,8 @@ func retry[T any](call func() (T, error)) (T, error) {
 func inspect(file string) (finding, error) {
 	var stat syscall.Stat_t
 	_, err := retry(func() (int, error) { return 0, syscall.Lstat(file, &stat) })
-	switch format := stat.Mode & syscall.S_IFMT; {
+	format := stat.Mode & syscall.S_IFMT
+	switch {
 	case errors.Is(err, syscall.ENOENT):
 		return finding{}, nil
 	case err != nil:

@@ -92,7 +92,8 @@ func TestEveryFailedStepIsMendedByTheNextRun(t *testing.T) {
 				d := &faultyDisk{failAt: step, dead: c.dead}
 				_, err := run(t.Context(), version(2, dir), Options{}, writeAndDelete, d)
 				if d.steps.Load() < step {
-					if check(t, err); step < 30 {
+					check(t, err)
+					if step < 30 {
 						t.Fatalf("only %d steps", step)
 					}
 					return
@@ -116,7 +117,8 @@ func checkStopped(t *testing.T, dir string, clean map[int]map[string]string) {
 	}
 	for n := 1; n <= 2; n++ {
 		differences, problems, err := Diff(t.Context(), version(n, dir), DiffOptions{})
-		if check(t, err); len(problems) > 0 {
+		check(t, err)
+		if len(problems) > 0 {
 			t.Fatal(problems)
 		}
 		if len(differences) == 0 {

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/plugfest/plugfest/internal/parallel"
 )
 
 // Fold gives the same key to two paths that macOS or Windows would take for one.
@@ -25,7 +26,8 @@ func foldDir(dir string) string { return Fold(filepath.ToSlash(dir)) }
 
 // unsafeReason says why a plan or a record may not name a path, or returns "".
 func unsafeReason(path, folded string) string {
-	switch _, err := filepath.Localize(path); {
+	_, err := filepath.Localize(path)
+	switch {
 	case !utf8.ValidString(path):
 		return "is not valid UTF-8"
 	case err != nil || path == ".":
@@ -64,10 +66,11 @@ func resolveSources(sources []string) ([]string, error) {
 		}
 		path := filepath.Join(dir, filepath.Base(source))
 		resolved = append(resolved, foldDir(path))
-		if _, err := os.Readlink(path); err == nil {
-			if path, err = Resolve(path); err == nil {
-				resolved = append(resolved, foldDir(path))
-			}
+		if _, err := os.Readlink(path); err != nil {
+			continue
+		}
+		if destination, err := Resolve(path); err == nil {
+			resolved = append(resolved, foldDir(destination))
 		}
 	}
 	return resolved, nil
@@ -113,18 +116,15 @@ func checkPaths(roots []*root) []Problem {
 	for _, r := range byDepth {
 		i := slices.IndexFunc(nests, func(nest []*root) bool { return within(foldDir(r.dir), foldDir(nest[0].dir)) })
 		if i < 0 {
-			i, nests = len(nests), append(nests, nil)
+			nests = append(nests, []*root{r})
+		} else {
+			nests[i] = append(nests[i], r)
 		}
-		nests[i] = append(nests[i], r)
 	}
-	problems := make([][]Problem, len(nests))
-	_ = each(context.Background(), len(nests), func(i int) error {
-		problems[i] = checkNest(nests[i])
-		return nil
-	})
-	return slices.Concat(problems...)
+	return slices.Concat(parallel.Map(nests, checkNest)...)
 }
 
+// checkNest is checkPaths for a root and those that lie in it.
 func checkNest(nest []*root) (problems []Problem) {
 	taken := make(claims, 2*len(nest[0].files))
 	for _, r := range nest {
@@ -138,9 +138,12 @@ func checkNest(nest []*root) (problems []Problem) {
 			if reason := unsafeReason(f.Path, folded); reason != "" {
 				problems = append(problems, problemf(Unsafe, f.target, r.name, "%q %s", f.Path, reason))
 			} else if r.sources.reaches(folded) {
-				problems = append(problems, problemf(Source, f.target, r.shown(f.Path), "this path is part of the source, which is never overwritten; choose another output folder"))
+				const message = "this path is part of the source, which is never overwritten; choose another output folder"
+				problems = append(problems, problemf(Source, f.target, r.shown(f.Path), message))
 			} else if other := taken.claim(prefix+folded, f); other != nil {
-				problems = append(problems, problemf(Clash, f.target, r.shown(f.Path), "%s writes %s and %s writes %s, which cannot both exist where case is ignored; give them separate paths", other.target, other.Path, f.target, f.Path))
+				const message = "%s writes %s and %s writes %s, which cannot both exist where case is ignored; give them separate paths"
+				clash := problemf(Clash, f.target, r.shown(f.Path), message, other.target, other.Path, f.target, f.Path)
+				problems = append(problems, clash)
 			}
 		}
 	}

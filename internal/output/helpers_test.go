@@ -50,13 +50,17 @@ func snapshot(t testing.TB, root string) map[string]string {
 			return err
 		}
 		path := filepath.ToSlash(file[len(root)+1:])
-		if files[path] = "/"; info.Mode().IsRegular() {
+		switch {
+		case info.IsDir():
+			files[path] = "/"
+		case info.Mode().IsRegular():
 			data, err := os.ReadFile(file)
-			if files[path] = string(data); info.Mode()&0o100 != 0 {
+			files[path] = string(data)
+			if info.Mode()&0o100 != 0 {
 				files[path] += "*"
 			}
 			return err
-		} else if !info.IsDir() {
+		default:
 			files[path] = "link"
 		}
 		return nil
@@ -72,7 +76,8 @@ func wantFiles(t *testing.T, root string, want ...string) {
 			got = append(got, path+"="+content)
 		}
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("files are %q, want %q", got, want)
 	}
 }
@@ -86,7 +91,8 @@ func wantSame(t *testing.T, got, want map[string]string) {
 
 func wantProblems(t *testing.T, result *Result, refused bool, kinds ...ProblemKind) {
 	t.Helper()
-	if result.Refused != refused || !slices.EqualFunc(result.Problems, kinds, func(p Problem, k ProblemKind) bool { return p.Kind == k }) {
+	hasKind := func(p Problem, kind ProblemKind) bool { return p.Kind == kind }
+	if result.Refused != refused || !slices.EqualFunc(result.Problems, kinds, hasKind) {
 		t.Fatalf("refused = %v with %+v, want %v with kinds %v", result.Refused, result.Problems, refused, kinds)
 	}
 }

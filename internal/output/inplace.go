@@ -1,7 +1,5 @@
 package output
 
-import "path/filepath"
-
 // An InPlaceFile is a file that a record of the in-place layout names.
 type InPlaceFile struct {
 	Target string
@@ -14,8 +12,7 @@ type InPlaceFile struct {
 // RecordedInPlace returns what earlier runs wrote among the source in dir.
 // It passes over what it cannot read, which the next run will report.
 func RecordedInPlace(dir string) []InPlaceFile {
-	r := &root{dir: filepath.Clean(dir), targets: []string{""}}
-	_, _ = r.readRecords(false)
+	r := recordedRoot(dir)
 	var files []InPlaceFile
 	for target, rec := range r.records {
 		if !rec.InPlace {

@@ -70,13 +70,16 @@ func tryLock(dir string, create bool) (lock *flock.Flock, done bool, err error) 
 	}
 	if runtime.GOOS == "windows" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		// Windows and some network file systems lock only files.
-		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("plugfest-%x.lock", sha256.Sum256([]byte(foldDir(dir))))))
-		if done, err = lock.TryLock(); err != nil {
+		name := fmt.Sprintf("plugfest-%x.lock", sha256.Sum256([]byte(foldDir(dir))))
+		lock = flock.New(filepath.Join(os.TempDir(), name))
+		done, err = lock.TryLock()
+		if err != nil {
 			return nil, false, fmt.Errorf("lock %s: %w", dir, err)
 		}
 	}
 	// The run that we waited for may have removed the folder.
-	if after, err := os.Stat(dir); !done || err != nil || !os.SameFile(before, after) {
+	after, err := os.Stat(dir)
+	if !done || err != nil || !os.SameFile(before, after) {
 		return nil, false, lock.Close()
 	}
 	return lock, true, nil

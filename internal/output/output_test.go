@@ -22,7 +22,8 @@ func TestUnchangedOutputIsNotTouched(t *testing.T) {
 	wantFiles(t, root, "a/b=1", "asset=streamed", "empty=", "run.sh=2*")
 	d := &faultyDisk{}
 	result, err := run(t.Context(), []Plan{p}, Options{}, writeAndDelete, d)
-	if check(t, err); result.Unchanged != 4 || d.steps.Load() != 0 {
+	check(t, err)
+	if result.Unchanged != 4 || d.steps.Load() != 0 {
 		t.Errorf("%d unchanged, after %d write steps", result.Unchanged, d.steps.Load())
 	}
 }
@@ -175,7 +176,8 @@ func TestAdopt(t *testing.T) {
 	put(t, root, "theirs", "1")
 	put(t, root, "edited", "1")
 	rejected, err := Adopt(t.Context(), root, "t", map[string]string{"theirs": "", "edited": strings.Repeat("0", 64), "../x": ""})
-	if check(t, err); !slices.Equal(rejected, []string{"../x"}) {
+	check(t, err)
+	if !slices.Equal(rejected, []string{"../x"}) {
 		t.Errorf("rejected %q", rejected)
 	}
 	wantProblems(t, apply(t, Options{}, plan("t", root, "ours=2")), false, Edited)
@@ -210,14 +212,16 @@ func TestDiffGivesAPatchThatGitApplies(t *testing.T) {
 		if !withRecord {
 			check(t, os.RemoveAll(filepath.Join(root, RecordDir)))
 		}
-		differences, _, err := Diff(t.Context(), []Plan{plan("t", root, "p/edit=a\nc", "p/new.sh=n\n", "p/run.sh=x\n", "ignored=2")}, DiffOptions{
+		next := plan("t", root, "p/edit=a\nc", "p/new.sh=n\n", "p/run.sh=x\n", "ignored=2")
+		differences, _, err := Diff(t.Context(), []Plan{next}, DiffOptions{
 			Ignored: func(_, path string) bool { return path == "ignored" },
 			Label:   func(file string) string { return file[len(root)+1:] },
 		})
 		check(t, err)
 		var patch, drifts string
 		for _, d := range differences {
-			patch, drifts = patch+d.Patch, drifts+string(d.Drift)+" "
+			patch += d.Patch
+			drifts += string(d.Drift) + " "
 		}
 		if drifts != "modified missing mode stale " {
 			t.Errorf("drifts: %s", drifts)
@@ -238,7 +242,8 @@ func TestPackIsReproducible(t *testing.T) {
 	for range 2 {
 		root = t.TempDir()
 		slices.Reverse(files)
-		_, err := Pack(t.Context(), Plan{Target: "pack", Root: root}, []Archive{{Name: "x.tar.gz", Files: files}, {Name: "x.zip", Files: files}}, Options{})
+		archives := []Archive{{Name: "x.tar.gz", Files: files}, {Name: "x.zip", Files: files}}
+		_, err := Pack(t.Context(), Plan{Target: "pack", Root: root}, archives, Options{})
 		check(t, err)
 		packed = append(packed, snapshot(t, root))
 	}

@@ -42,16 +42,18 @@ func Pack(ctx context.Context, dest Plan, archives []Archive, opts Options) (*Re
 	}
 	defer os.RemoveAll(scratch)
 	dest.Files = make([]File, len(archives))
-	if err := each(ctx, len(archives), func(i int) error {
+	err = each(ctx, len(archives), func(i int) error {
 		file := filepath.Join(scratch, strconv.Itoa(i))
 		err := archives[i].save(file)
 		dest.Files[i] = File{Path: archives[i].Name, From: file, Size: archives[i].Size}
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	var sums []byte
-	for _, a := range slices.SortedFunc(slices.Values(archives), func(a, b Archive) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := func(a, b Archive) int { return cmp.Compare(a.Name, b.Name) }
+	for _, a := range slices.SortedFunc(slices.Values(archives), byName) {
 		sums = fmt.Appendf(sums, "%s  %s\n", a.SHA256, a.Name)
 	}
 	dest.Files = append(dest.Files, File{Path: ChecksumFile, Data: sums})
@@ -110,7 +112,9 @@ func writeTarGz(w io.Writer, files []File) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		header := &tar.Header{Typeflag: tar.TypeReg, Name: f.Path, Size: f.size(), Mode: int64(f.archiveMode()), ModTime: archiveTime()}
+		header := &tar.Header{
+			Typeflag: tar.TypeReg, Name: f.Path, Size: f.size(), Mode: int64(f.archiveMode()), ModTime: archiveTime(),
+		}
 		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}

@@ -33,13 +33,16 @@ func quoteLabel(label string) string {
 func (f *planned) patch(file, label string) (string, error) {
 	oldLabel, newLabel := quoteLabel("a/"+label), quoteLabel("b/"+label)
 	header := fmt.Sprintf("diff --git %s %s\n", oldLabel, newLabel)
-	switch drift := f.drift(); {
+	drift := f.drift()
+	switch {
 	case f.found.kind == folder || f.found.kind == other:
 		return header + fmt.Sprintf("%s is not a regular file\n", oldLabel), nil
 	case drift == Missing:
-		header, oldLabel = header+"new file mode "+gitMode(f.Executable)+"\n", "/dev/null"
+		header += "new file mode " + gitMode(f.Executable) + "\n"
+		oldLabel = "/dev/null"
 	case drift == Stale:
-		header, newLabel = header+"deleted file mode "+gitMode(f.found.executable)+"\n", "/dev/null"
+		header += "deleted file mode " + gitMode(f.found.executable) + "\n"
+		newLabel = "/dev/null"
 	case !f.sameMode():
 		header += "old mode " + gitMode(f.found.executable) + "\nnew mode " + gitMode(f.Executable) + "\n"
 		if drift == ModeOnly {
@@ -55,8 +58,11 @@ func (f *planned) patch(file, label string) (string, error) {
 		return "", err
 	}
 	after, afterIsText, err := f.text()
+	if err != nil {
+		return "", err
+	}
 	if !beforeIsText || !afterIsText {
-		return header + fmt.Sprintf("Binary files %s and %s differ\n", oldLabel, newLabel), err
+		return header + fmt.Sprintf("Binary files %s and %s differ\n", oldLabel, newLabel), nil
 	}
 	if before != after && strings.ReplaceAll(before, "\r\n", "\n") == strings.ReplaceAll(after, "\r\n", "\n") {
 		header = "Only the line endings of " + quoteLabel(label) + " differ.\n" + header

@@ -92,7 +92,8 @@ func readRecord(file, target string) (*record, error) {
 	}
 	rec := &record{}
 	// A newer format may not decode, but its version comes first and is kept.
-	switch err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), rec); {
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), rec)
+	switch {
 	case rec.Version > recordVersion:
 		return unread, fmt.Errorf("%w (it has format %d, and this one reads %d)", errNewerRecord, rec.Version, recordVersion)
 	case err != nil && bytes.Contains(data, []byte("<<<<<<< ")):
@@ -100,6 +101,11 @@ func readRecord(file, target string) (*record, error) {
 	case err != nil || rec.Version != recordVersion || rec.Target != target:
 		return salvage(data, target), fmt.Errorf("it is not a record of target %s", target)
 	}
+	return rec, rec.dropUnsafe()
+}
+
+// dropUnsafe takes out the paths that no record may name, and reports the first of them.
+func (rec *record) dropUnsafe() error {
 	var unsafe []string
 	for _, files := range []map[string]string{rec.Files, rec.Incoming} {
 		for path := range files {
@@ -109,10 +115,11 @@ func readRecord(file, target string) (*record, error) {
 			}
 		}
 	}
-	if rec.damaged = len(unsafe) > 0; rec.damaged {
-		return rec, errors.New(slices.Min(unsafe))
+	if unsafe == nil {
+		return nil
 	}
-	return rec, nil
+	rec.damaged = true
+	return errors.New(slices.Min(unsafe))
 }
 
 // readRecords loads every record in the root, and reports on those of the run's targets.
@@ -123,7 +130,8 @@ func (r *root) readRecords(force bool) ([]Problem, error) {
 		return nil, err
 	}
 	if found.kind != folder {
-		return []Problem{problemf(Unsafe, r.targets[0], r.shown(RecordDir), "the build's records go here, so it must be a real folder; remove it")}, nil
+		const message = "the build's records go here, so it must be a real folder; remove it"
+		return []Problem{problemf(Unsafe, r.targets[0], r.shown(RecordDir), message)}, nil
 	}
 	entries, err := os.ReadDir(r.abs(RecordDir))
 	if err != nil {
@@ -131,7 +139,9 @@ func (r *root) readRecords(force bool) ([]Problem, error) {
 	}
 	var refusals []Problem
 	for _, entry := range entries {
-		r.hasStaging = r.hasStaging || RecordDir+"/"+entry.Name() == stagingDir
+		if RecordDir+"/"+entry.Name() == stagingDir {
+			r.hasStaging = true
+		}
 		target, ok := strings.CutSuffix(entry.Name(), ".json")
 		if !ok {
 			continue
@@ -141,12 +151,18 @@ func (r *root) readRecords(force bool) ([]Problem, error) {
 		if err == nil || ours || len(rec.Files) > 0 {
 			r.records[target] = rec
 		}
-		if _, isIO := errors.AsType[*fs.PathError](err); ours && isIO {
+		if err == nil || !ours {
+			continue
+		}
+		if _, isIO := errors.AsType[*fs.PathError](err); isIO {
 			return nil, err
-		} else if ours && errors.Is(err, errNewerRecord) {
-			refusals = append(refusals, problemf(BadRecord, target, r.shown(RecordPath(target)), "%v", err))
-		} else if ours && err != nil && !force {
-			refusals = append(refusals, problemf(BadRecord, target, r.shown(RecordPath(target)), "the record cannot be trusted: %v; restore it, or use --force to write a new one", err))
+		}
+		file := r.shown(RecordPath(target))
+		if errors.Is(err, errNewerRecord) {
+			refusals = append(refusals, problemf(BadRecord, target, file, "%v", err))
+		} else if !force {
+			const message = "the record cannot be trusted: %v; restore it, or use --force to write a new one"
+			refusals = append(refusals, problemf(BadRecord, target, file, message, err))
 		}
 	}
 	return refusals, nil
@@ -159,13 +175,18 @@ func (rec *record) paths() []string {
 	return slices.Compact(paths)
 }
 
+// recordedRoot returns a root with the records that can be read in dir, for a caller that runs nothing there.
+func recordedRoot(dir string) *root {
+	r := &root{dir: filepath.Clean(dir), targets: []string{""}} // no record is that target's, so none stops the reading
+	_, _ = r.readRecords(false)
+	return r
+}
+
 // Recorded returns, by target, the paths that earlier runs wrote under dir.
 // It passes over what it cannot read, which the next run will report.
 func Recorded(dir string) map[string][]string {
-	r := &root{dir: filepath.Clean(dir), targets: []string{""}}
-	_, _ = r.readRecords(false)
 	paths := map[string][]string{}
-	for target, rec := range r.records {
+	for target, rec := range recordedRoot(dir).records {
 		paths[target] = rec.paths()
 	}
 	return paths

@@ -39,6 +39,9 @@ func (r *root) abs(path string) string {
 	return r.dir + string(filepath.Separator) + filepath.FromSlash(path)
 }
 
+// rel undoes abs.
+func (r *root) rel(file string) string { return filepath.ToSlash(file[len(r.dir)+1:]) }
+
 func (r *root) shown(path string) string { return filepath.Join(r.name, filepath.FromSlash(path)) }
 
 // prepare groups plans by folder and makes the checks that need no lock.
@@ -53,7 +56,8 @@ func prepare(plans []Plan, sources []string) ([]*root, []Problem, error) {
 			return nil, nil, err
 		}
 		if link != "" {
-			refusals = append(refusals, problemf(Unsafe, p.Target, link, "the output folder is a link, which is not followed; remove it, or name its destination with --out-dir"))
+			const message = "the output folder is a link, which is not followed; remove it, or name its destination with --out-dir"
+			refusals = append(refusals, problemf(Unsafe, p.Target, link, message))
 			continue
 		}
 		if inGitFolder(foldDir(dir)) {
@@ -62,7 +66,8 @@ func prepare(plans []Plan, sources []string) ([]*root, []Problem, error) {
 		}
 		i := slices.IndexFunc(roots, func(r *root) bool { return r.dir == dir })
 		if i < 0 {
-			i, roots = len(roots), append(roots, &root{name: p.Root, dir: dir, base: base, checkout: p.Checkout, inPlace: map[string]bool{}})
+			i = len(roots)
+			roots = append(roots, &root{name: p.Root, dir: dir, base: base, checkout: p.Checkout, inPlace: map[string]bool{}})
 		}
 		roots[i].add(p)
 	}
@@ -94,7 +99,8 @@ func (r *root) add(p Plan) {
 
 // locate resolves a plan's folders, or names the link between Base and Root.
 func locate(p Plan) (dir, base, link string, err error) {
-	if dir, err = Resolve(p.Root); err != nil || p.Base == "" {
+	dir, err = Resolve(p.Root)
+	if err != nil || p.Base == "" {
 		return dir, dir, "", err
 	}
 	below, err := filepath.Rel(p.Base, p.Root)
@@ -122,7 +128,8 @@ func Resolve(path string) (string, error) {
 		if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
 			return filepath.Join(resolved, rest), err
 		}
-		path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest)
+		rest = filepath.Join(filepath.Base(path), rest)
+		path = filepath.Dir(path)
 	}
 }
 
@@ -133,8 +140,10 @@ func (r *root) removeIfEmpty(d disk) {
 		return
 	}
 	_ = d.removeDir(r.abs(RecordDir))
-	for dir := r.dir; len(dir) > len(r.base) && d.removeDir(dir) == nil; {
-		dir = filepath.Dir(dir)
+	for dir := r.dir; len(dir) > len(r.base); dir = filepath.Dir(dir) {
+		if d.removeDir(dir) != nil {
+			return
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -58,14 +59,16 @@ func run(ctx context.Context, plans []Plan, opts Options, m mode, d disk) (*Resu
 			}
 		}()
 	}
-	if refusals, err = surveyAll(ctx, roots, m, opts.Force); err != nil {
+	refusals, err = surveyAll(ctx, roots, m, opts.Force)
+	if err != nil {
 		return nil, err
 	}
 	work := make([]*changeSet, len(roots))
-	if err := each(ctx, len(roots), func(i int) (err error) {
+	err = each(ctx, len(roots), func(i int) (err error) {
 		work[i], err = roots[i].decide(m, opts.Force)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	result := &Result{}
@@ -108,19 +111,15 @@ func each(ctx context.Context, n int, do func(i int) error) error {
 	for worker := range errs {
 		wg.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if errs[worker] = errors.Join(ctx.Err(), do(i)); errs[worker] != nil {
-					next.Store(int64(n))
+				errs[worker] = errors.Join(ctx.Err(), do(i))
+				if errs[worker] != nil {
+					next.Store(int64(n)) // so that no worker takes another
 				}
 			}
 		})
 	}
 	wg.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(errs...)
 }
 
 // batchSize is how many neighbouring files one worker takes at a time. They
@@ -132,11 +131,14 @@ const batchSize = 128
 func eachBatch[T any](ctx context.Context, lists [][]T, do func(list int, batch []T) error) error {
 	type batch struct{ list, start int }
 	var batches []batch
-	for start, more := 0, true; more; start += batchSize {
-		more = false
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list))
+	}
+	for start := 0; start < longest; start += batchSize {
 		for i, list := range lists {
 			if start < len(list) {
-				batches, more = append(batches, batch{i, start}), true
+				batches = append(batches, batch{i, start})
 			}
 		}
 	}

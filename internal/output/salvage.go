@@ -20,8 +20,10 @@ const unknownSum = "unknown"
 // parse. After a merge conflict those are all that either side wrote.
 func salvage(data []byte, target string) *record {
 	rec := newRecord(target, 0)
-	rec.damaged, rec.Incoming = true, map[string]string{}
-	rec.partial = !bytes.Contains(data, []byte("\n<<<<<<< ")) || !bytes.HasSuffix(bytes.TrimSpace(data), []byte("}"))
+	rec.damaged = true
+	rec.Incoming = map[string]string{}
+	isWholeConflict := bytes.Contains(data, []byte("\n<<<<<<< ")) && bytes.HasSuffix(bytes.TrimSpace(data), []byte("}"))
+	rec.partial = !isWholeConflict
 	rec.InPlace = bytes.Contains(data, []byte(`"inPlace": true`))
 	entry := regexp.MustCompile(`("(?:[^"\\\n]|\\.)+"):\s*"([0-9a-f]{64}|` + unknownSum + `)"`)
 	for _, match := range entry.FindAllSubmatch(data, -1) {
@@ -51,7 +53,9 @@ func (w *changeSet) keepUnaccounted(rec *record) error {
 			return err
 		}
 		for _, path := range paths {
-			if w.owner(path, true) == nil && w.owner(path, false) == nil && unsafeReason(path, Fold(path)) == "" && !w.sources.reaches(Fold(path)) {
+			isRecorded := w.owner(path, true) != nil || w.owner(path, false) != nil
+			folded := Fold(path)
+			if !isRecorded && unsafeReason(path, folded) == "" && !w.sources.reaches(folded) {
 				w.keepFile(Stranger, rec.Target, path, unaccountedMessage)
 				w.next[rec.Target].Files[path] = unknownSum
 			}
@@ -60,7 +64,8 @@ func (w *changeSet) keepUnaccounted(rec *record) error {
 	return nil
 }
 
-const unaccountedMessage = "a damaged record may have named this file, which is not built now; move it away, or run again with --force to delete it"
+const unaccountedMessage = "a damaged record may have named this file, which is not built now; " +
+	"move it away, or run again with --force to delete it"
 
 // builtFolders returns the top folders where a target's files are likely to lie.
 // In a root that is not the build's alone, those are only the ones known to be built.
@@ -93,7 +98,7 @@ func (r *root) builtFolders(rec *record) ([]string, error) {
 // unplannedIn returns the files in a top folder of the root that no plan has.
 func (r *root) unplannedIn(folder string) (paths []string, err error) {
 	err = filepath.WalkDir(r.abs(folder), func(file string, entry fs.DirEntry, err error) error {
-		path := filepath.ToSlash(file[len(r.dir)+1:])
+		path := r.rel(file)
 		if err == nil && !entry.IsDir() && path != folder && r.plannedAt(path) == nil {
 			paths = append(paths, path)
 		}

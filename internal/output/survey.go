@@ -56,16 +56,22 @@ func surveyAll(ctx context.Context, roots []*root, m mode, force bool) ([]Proble
 	for i, r := range roots {
 		lists[i] = r.files
 	}
-	return slices.Concat(refusals...), eachBatch(ctx, lists, func(i int, batch []*planned) (err error) {
-		look := looker{root: roots[i]}
-		for _, f := range batch {
-			if f.found, err = look.at(f.Path, f); err != nil {
-				return err
-			}
-			roots[i].seeAsGit(f)
+	err = eachBatch(ctx, lists, func(i int, batch []*planned) error { return roots[i].survey(batch) })
+	return slices.Concat(refusals...), err
+}
+
+// survey notes what lies at the paths of some neighbouring files.
+func (r *root) survey(batch []*planned) error {
+	look := looker{root: r}
+	for _, f := range batch {
+		found, err := look.at(f.Path, f)
+		if err != nil {
+			return err
 		}
-		return nil
-	})
+		f.found = found
+		r.seeAsGit(f)
+	}
+	return nil
 }
 
 // looker inspects paths without following a link at any level. Given sorted
@@ -113,7 +119,8 @@ func (l *looker) enter(dir string) error {
 		return nil
 	}
 	l.gap, l.gapKind = "", absent
-	for l.dir = commonDir(l.dir, dir); l.dir != dir; {
+	l.dir = commonDir(l.dir, dir)
+	for l.dir != dir {
 		next := childToward(l.dir, dir)
 		found, err := inspect(l.root.abs(next))
 		if err != nil || found.kind != folder {

@@ -58,7 +58,8 @@ func Holding(file *diag.File, executable bool, origin diag.Span) *Blob {
 	return b
 }
 
-// GeneratedJSON is Generated for a JSON value. A huge value is not parsed back from its text, since each target would hold a copy.
+// GeneratedJSON is Generated for a JSON value.
+// A huge value is not parsed back from its text, since each target would hold a copy.
 func GeneratedJSON(display string, value *syntax.Value, origin diag.Span) *Blob {
 	b := Generated(display, value.JSON(), false, origin)
 	if value.IsHuge() {
@@ -77,7 +78,8 @@ func (b *Blob) Read() (*diag.File, error) {
 		if b.converted {
 			text = strings.ReplaceAll(text, "\r\n", "\n")
 		}
-		if b.readErr = withoutPath(err); err == nil {
+		b.readErr = withoutPath(err)
+		if err == nil {
 			b.file = diag.NewFile(b.Display, text)
 		}
 	})
@@ -97,7 +99,8 @@ func (b *Blob) Text() string {
 func (b *Blob) Stat() (size int64, executable bool, err error) {
 	b.statOnce.Do(func() {
 		info, err := os.Stat(b.Disk)
-		if b.statErr = withoutPath(err); err == nil {
+		b.statErr = withoutPath(err)
+		if err == nil {
 			b.size, b.executable = info.Size(), info.Mode()&0o100 != 0
 		}
 	})
@@ -142,7 +145,7 @@ func (b *Blob) JSON() (*syntax.Value, *syntax.Error) {
 func Unreadable(err error) string { return "cannot be read: " + err.Error() }
 
 func withoutPath(err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
 	return err

@@ -89,8 +89,10 @@ func openDisk(dir string, d *disk) (*Node, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	d.added, d.folderLinks = d.overlay.newFiles(), map[string]bool{}
-	d.root, d.origin = resolved, &origin{syntax.DisplayPath(dir), d}
+	d.added = d.overlay.newFiles()
+	d.folderLinks = map[string]bool{}
+	d.root = resolved
+	d.origin = &origin{syntax.DisplayPath(dir), d}
 	d.workFolder, _ = os.Getwd() // without it, paths are merely longer
 	d.judge = sync.OnceValue(d.rootJudge)
 	root := &Node{Name: filepath.Base(absolute), origin: d.origin}
@@ -217,7 +219,8 @@ func (d *disk) newBlob(n *Node, path string, j judge, kind gitKind) *Blob {
 // relative returns the slash path from dir to path, unless path lies outside dir.
 func relative(dir, path string) (rel string, outside bool) {
 	rel, err := filepath.Rel(dir, path)
-	if rel = filepath.ToSlash(rel); err != nil || Escapes(rel) {
+	rel = filepath.ToSlash(rel)
+	if err != nil || Escapes(rel) {
 		return "", true
 	}
 	if rel == "." {
@@ -233,7 +236,8 @@ func join(dir, name string) string {
 	return dir + "/" + name
 }
 
-// joinWithin is join for a name that ends a longer path. That mostly has the folder too, and then nothing is allocated.
+// joinWithin is join(dir, name), given a longer path that ends in name.
+// That path mostly ends in the whole result too, which is then cut from it without allocating.
 func joinWithin(longer, dir, name string) string {
 	before := longer[:len(longer)-len(name)]
 	if above, found := strings.CutSuffix(before, "/"); found && dir != "" && strings.HasSuffix(above, dir) {

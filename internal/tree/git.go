@@ -75,8 +75,10 @@ func git(dir string, args ...string) (string, error) {
 // redirectsGit picks the variables that git sets for its hooks. They describe
 // the hook's repository, which need not be the one that we ask about.
 func redirectsGit(variable string) bool {
-	switch name, _, _ := strings.Cut(variable, "="); name {
-	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_LITERAL_PATHSPECS":
+	name, _, _ := strings.Cut(variable, "=")
+	switch name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+		"GIT_PREFIX", "GIT_LITERAL_PATHSPECS":
 		return true
 	}
 	return false

@@ -42,9 +42,7 @@ func (d *disk) rootJudge() judge {
 	repo := newRepository(d.root)
 	listing := repo.listing()
 	if listing.err != nil {
-		guess := patternsDownTo(top, d.root)
-		guess.failure = d.noteFailure(d.root, listing.err)
-		return guess
+		return d.judgeWithoutGit(top, d.root, listing.err)
 	}
 	if len(listing.kinds) == 0 && top != d.root && repo.excludes("") {
 		return judge{}
@@ -146,9 +144,7 @@ func (d *disk) enter(j judge, path string, entries []dirEntry) judge {
 		return j
 	}
 	if err := inner.listing().err; err != nil {
-		guess := patternsDownTo(path, path)
-		guess.failure = d.noteFailure(path, err)
-		return guess
+		return d.judgeWithoutGit(path, path, err)
 	}
 	return judge{repo: inner}
 }
@@ -190,13 +186,15 @@ func (j judge) lacking() error {
 	return nil
 }
 
-func (d *disk) noteFailure(dir string, err error) *GitFailure {
+// judgeWithoutGit notes that git failed in dir, and returns a judge that goes by the ignore files from top down.
+func (d *disk) judgeWithoutGit(top, dir string, err error) judge {
 	rel, _ := relative(d.root, dir)
-	failure := &GitFailure{d.origin.displayOf(rel), err}
+	j := patternsDownTo(top, dir)
+	j.failure = &GitFailure{d.origin.displayOf(rel), err}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.failures = append(d.failures, failure)
-	return failure
+	d.failures = append(d.failures, j.failure)
+	return j
 }
 
 // GitFailures returns where git has failed so far in the node's tree.

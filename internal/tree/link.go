@@ -57,7 +57,8 @@ func (r *repository) followTextLink(link string) (text, path string, err error) 
 		if hops == 0 {
 			text = file.Text
 		}
-		if hops++; hops > maxLinkHops {
+		hops++
+		if hops > maxLinkHops {
 			return text, "", ErrLinkLoop
 		}
 		if strings.HasPrefix(file.Text, "/") {
@@ -71,8 +72,11 @@ func (r *repository) followTextLink(link string) (text, path string, err error) 
 	return text, path, err
 }
 
+// A follower is followLink or followTextLink.
+type follower func(link string) (text, path string, err error)
+
 // resolve makes n a link, and returns the real path and the type of what it leads to.
-func (d *disk) resolve(n *Node, link string, at *place, follow func(string) (string, string, error)) (string, fs.FileMode, error) {
+func (d *disk) resolve(n *Node, link string, at *place, follow follower) (string, fs.FileMode, error) {
 	text, path, err := follow(link)
 	n.Link = &Link{Text: text}
 	var info fs.FileInfo

@@ -143,7 +143,8 @@ func (n *Node) Child(name string) *Node {
 }
 
 func find(nodes []*Node, name string) *Node {
-	if i, ok := slices.BinarySearchFunc(nodes, name, func(n *Node, name string) int { return strings.Compare(n.Name, name) }); ok {
+	byName := func(n *Node, name string) int { return strings.Compare(n.Name, name) }
+	if i, ok := slices.BinarySearchFunc(nodes, name, byName); ok {
 		return nodes[i]
 	}
 	return nil
@@ -173,7 +174,8 @@ func (n *Node) FindFold(rel string) *Node {
 func (n *Node) follow(rel string, step func(dir *Node, name string) *Node) *Node {
 	for rel != "" && n != nil {
 		var name string
-		switch name, rel, _ = strings.Cut(rel, "/"); name {
+		name, rel, _ = strings.Cut(rel, "/")
+		switch name {
 		case "", ".":
 		case "..":
 			n = n.Parent

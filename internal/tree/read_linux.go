@@ -16,7 +16,8 @@ import (
 )
 
 // Reading is most of a run, and package os spends twice the system calls on a small file: it offers each one to the poller.
-// The calls are raw, since the scheduler would otherwise pass the processor to another thread in many of them, with no work for it.
+// The calls are raw, since in many of them the scheduler would otherwise pass the processor to another thread
+// that has no work for it.
 
 func open(path string, flags int) (int, error) {
 	name, err := syscall.BytePtrFromString(path)

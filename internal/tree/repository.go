@@ -95,7 +95,8 @@ func (l *listing) add(line string) {
 }
 
 func kindOfMode(stage string) gitKind {
-	switch mode, _, _ := strings.Cut(stage, " "); mode {
+	mode, _, _ := strings.Cut(stage, " ")
+	switch mode {
 	case "100755":
 		return trackedProgram
 	case "120000":
@@ -111,7 +112,8 @@ func parentOf(rel string) string { return rel[:max(strings.LastIndexByte(rel, '/
 // kindOf returns what git takes a path on disk for.
 func (r *repository) kindOf(rel string) gitKind {
 	l := r.listing()
-	if kind := l.kinds[rel]; kind != unlisted || runtime.GOOS == "linux" && !r.foldsCase(rel) {
+	kind := l.kinds[rel]
+	if kind != unlisted || runtime.GOOS == "linux" && !r.foldsCase(rel) {
 		return kind
 	}
 	// On macOS and Windows git may know the same file in another case or Unicode form.
@@ -122,7 +124,8 @@ func (r *repository) kindOf(rel string) gitKind {
 	return unlisted
 }
 
-// foldsCase spares the usual Linux file system an index of folded paths.
+// foldsCase reports whether the file system seems to disregard case at a path. Few on Linux do,
+// and asking spares the others an index of folded paths.
 func (r *repository) foldsCase(rel string) bool {
 	return exists(r.abs(strings.ToUpper(rel))) && exists(r.abs(strings.ToLower(rel)))
 }

@@ -44,11 +44,14 @@ func TestWhatGitIgnoresIsHidden(t *testing.T) {
 		"p/a.log": "", "p/keep.log": "", "p/dist/forced.js": "", "p/dist/other.js": "", "dist/out/a.log": "",
 	})
 	for _, args := range [][]string{{"init", "-q"}, {"add", "--force", "p/dist/forced.js"}} {
-		if out, err := exec.CommandContext(t.Context(), testenv.Tool(t, "git"), append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+		git := exec.CommandContext(t.Context(), testenv.Tool(t, "git"), args...)
+		git.Dir = dir
+		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 	}
-	if got, want := visible(t, filepath.Join(dir, "p")), []string{".gitignore", "dist/forced.js", "keep.log"}; !slices.Equal(got, want) {
+	want := []string{".gitignore", "dist/forced.js", "keep.log"}
+	if got := visible(t, filepath.Join(dir, "p")); !slices.Equal(got, want) {
 		t.Errorf("below the repository's top: got %q, want %q", got, want)
 	}
 	if got, want := visible(t, filepath.Join(dir, "dist")), []string{"out/a.log"}; !slices.Equal(got, want) {
@@ -59,7 +62,10 @@ func TestWhatGitIgnoresIsHidden(t *testing.T) {
 func TestLinks(t *testing.T) {
 	dir := t.TempDir()
 	create(t, dir, map[string]string{"root/a/file": "text", "root/b/file": "", "secret": "", "shared.md": ""})
-	for link, to := range map[string]string{"a/b": "../b", "b/a": "../a", "same": "a/file", "gone": "nothing", "secret": "../secret", "shared.md": "../shared.md"} {
+	links := map[string]string{
+		"a/b": "../b", "b/a": "../a", "same": "a/file", "gone": "nothing", "secret": "../secret", "shared.md": "../shared.md",
+	}
+	for link, to := range links {
 		if err := os.Symlink(to, filepath.Join(dir, "root", link)); err != nil {
 			t.Skip("this system makes no symbolic links:", err)
 		}
@@ -68,12 +74,16 @@ func TestLinks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for rel, want := range map[string]error{"a/b/file": nil, "a/b/a": ErrLinkLoop, "gone": ErrLinkDangling, "secret": ErrLinkOutside, "shared.md": nil} {
+	faults := map[string]error{
+		"a/b/file": nil, "a/b/a": ErrLinkLoop, "gone": ErrLinkDangling, "secret": ErrLinkOutside, "shared.md": nil,
+	}
+	for rel, want := range faults {
 		if got := root.Find(rel).Fault; !errors.Is(got, want) {
 			t.Errorf("%s: got %v, want %v", rel, got, want)
 		}
 	}
-	if same := root.Find("same"); same.Blob.Text() != "text" || same.Link.Path != "a/file" || !root.Find("shared.md").Link.Outside {
+	same := root.Find("same")
+	if same.Blob.Text() != "text" || same.Link.Path != "a/file" || !root.Find("shared.md").Link.Outside {
 		t.Errorf("got %+v", same.Link)
 	}
 }
