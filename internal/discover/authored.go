@@ -2,7 +2,6 @@ package discover
 
 import (
 	"path"
-	"slices"
 
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -20,8 +19,8 @@ func SearchAuthored(root *tree.Node, asked []target.Target) *Scan {
 	return (&Scan{Root: root, asked: asked, authored: true}).run()
 }
 
-// marketplaceFile is the function of that name, with the preference of an authored scan.
-func (s *Scan) marketplaceFile(dir *tree.Node, paths []string) *tree.Node {
+// findMarketplace is marketplaceFile, except that an authored scan prefers a SourceMarketplace.
+func (s *Scan) findMarketplace(dir *tree.Node, paths []string) *tree.Node {
 	for i, rel := range paths {
 		source := dir.Find(path.Join(path.Dir(rel), SourceMarketplace))
 		if s.authored && source != nil {
@@ -36,25 +35,35 @@ func (s *Scan) marketplaceFile(dir *tree.Node, paths []string) *tree.Node {
 
 // leadsIntoOutput reports whether all of a marketplace's local plugins were built below it.
 func leadsIntoOutput(marketplace *plugin.Marketplace) bool {
-	local := slices.DeleteFunc(slices.Clone(marketplace.Entries), func(entry *plugin.Entry) bool { return entry.Remote != nil })
-	isSource := func(entry *plugin.Entry) bool { return !inOutput(entry.Dir, marketplace.Root) }
-	return len(local) > 0 && !slices.ContainsFunc(local, isSource)
-}
-
-// inOutput reports whether a folder is, or lies in, an output folder below top.
-func inOutput(dir, top *tree.Node) bool {
-	for ; dir != nil && dir != top; dir = dir.Parent {
-		if dir.FindIgnored(output.RecordDir) != nil && holdsOutput(dir) {
-			return true
+	// Finding an output folder reads its records, so the last one is tried first.
+	var built *tree.Node
+	for _, entry := range marketplace.Entries {
+		if entry.Remote != nil || built != nil && entry.Dir != nil && built.Holds(entry.Dir.Path) {
+			continue
+		}
+		built = outputAround(entry.Dir, marketplace.Root)
+		if built == nil {
+			return false
 		}
 	}
-	return false
+	return built != nil
+}
+
+// outputAround returns the output folder below top that is or holds dir, or nil.
+func outputAround(dir, top *tree.Node) *tree.Node {
+	for ; dir != nil && dir != top; dir = dir.Parent {
+		if dir.FindIgnored(output.RecordDir) != nil && holdsOutput(dir) {
+			return dir
+		}
+	}
+	return nil
 }
 
 // holdsFixtures reports whether a folder is one for tests, and not a plugin or skill that happens to have such a name.
 func holdsFixtures(dir *tree.Node) bool {
 	switch dir.Name {
-	case "test", "tests", "__tests__", "testdata", "test-data", "fixture", "fixtures", "__fixtures__", "test-fixtures", "test_fixtures":
+	case "test", "tests", "__tests__", "testdata", "test-data",
+		"fixture", "fixtures", "__fixtures__", "test-fixtures", "test_fixtures":
 		return len(owners(dir)) == 0 && dir.FindFold(read.SkillFile) == nil
 	}
 	return false

@@ -21,7 +21,10 @@ func owners(dir *tree.Node) []target.Target {
 func marketplaceFile(dir *tree.Node, paths []string) *tree.Node {
 	for _, rel := range paths {
 		file := dir.Find(rel)
-		if file != nil && (file.Parent != dir || file.IsFile() && strings.Contains(file.Blob.Text(), `"plugins"`)) {
+		if file == nil {
+			continue
+		}
+		if file.Parent != dir || file.IsFile() && strings.Contains(file.Blob.Text(), `"plugins"`) {
 			return file
 		}
 	}
@@ -74,8 +77,12 @@ func projectTargets(dir *tree.Node) []target.Target {
 	})
 }
 
+// isAnothersOwn reports whether a folder of loose skills is the first choice of some target.
 func isAnothersOwn(rel string) bool {
-	return slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return len(t.Info().Loose) > 0 && t.Info().Loose[0] == rel })
+	return slices.ContainsFunc(all.Targets(), func(t target.Target) bool {
+		loose := t.Info().Loose
+		return len(loose) > 0 && loose[0] == rel
+	})
 }
 
 // hasSkill reports whether a folder is a skill, or has one at most depth levels below.
@@ -83,37 +90,61 @@ func hasSkill(dir *tree.Node, depth int) bool {
 	if dir.FindFold(read.SkillFile) != nil {
 		return true
 	}
-	return depth > 0 && slices.ContainsFunc(dir.Children(), func(child *tree.Node) bool { return child.IsDir() && hasSkill(child, depth-1) })
+	return depth > 0 && slices.ContainsFunc(dir.Children(), func(child *tree.Node) bool {
+		return child.IsDir() && hasSkill(child, depth-1)
+	})
 }
+
+// skillDepth is how many levels of folders are searched for a skill.
+const skillDepth = 3
 
 // unpackaged returns the unit of a folder that has components and no manifest, or nil.
 func unpackaged(dir *tree.Node, isRoot bool) *Unit {
-	hasPrompts := func(folder string) bool {
-		return slices.ContainsFunc(dir.Child(folder).Children(), func(n *tree.Node) bool {
-			return n.IsFile() && strings.HasSuffix(n.Name, ".md") && strings.HasPrefix(n.Blob.Text(), "---")
-		})
-	}
-	switch hasSkills := hasSkill(dir.FindFold("skills"), 3); {
-	case (hasSkills || isRoot) && (hasPrompts("agents") || hasPrompts("commands") || dir.Find("hooks/hooks.json") != nil || hasSkills && dir.Child(".mcp.json") != nil):
+	hasSkills := hasSkill(dir.FindFold("skills"), skillDepth)
+	switch {
+	case (hasSkills || isRoot) && hasPromptsOrHooks(dir), hasSkills && dir.Child(".mcp.json") != nil:
 		// Only the first target, the usual source, loads these without a manifest.
 		return &Unit{Shape: Bare, Dir: dir, Targets: all.Targets()[:1]}
 	case hasSkills:
 		return &Unit{Shape: Bare, Dir: dir, Targets: all.Targets()}
-	case hasSkill(dir, 0), isRoot && dir.Name == "skills" && hasSkill(dir, 3), isRoot && isFolderOfSkills(dir):
+	case hasSkill(dir, 0), isRoot && isFolderOfSkills(dir):
 		return &Unit{Shape: Skills, Dir: dir, Targets: all.Targets()}
 	}
 	return nil
 }
 
-func isFolderOfSkills(dir *tree.Node) bool {
-	return hasSkill(dir, 1) && !slices.ContainsFunc(dir.Children(), func(child *tree.Node) bool {
-		return child.IsDir() && (len(owners(child)) > 0 || !hasSkill(child, 0) && hasSkill(child, 3))
-	})
+// hasPromptsOrHooks reports whether a folder has agents, commands or hooks in their usual places.
+func hasPromptsOrHooks(dir *tree.Node) bool {
+	isPrompt := func(n *tree.Node) bool {
+		return n.IsFile() && strings.HasSuffix(n.Name, ".md") && strings.HasPrefix(n.Blob.Text(), "---")
+	}
+	return slices.ContainsFunc(dir.Child("agents").Children(), isPrompt) ||
+		slices.ContainsFunc(dir.Child("commands").Children(), isPrompt) ||
+		dir.Find("hooks/hooks.json") != nil
 }
+
+// isFolderOfSkills reports whether a folder is named for its skills, or has them as its own folders with no plugin among them.
+func isFolderOfSkills(dir *tree.Node) bool {
+	if dir.Name == "skills" && hasSkill(dir, skillDepth) {
+		return true
+	}
+	mayBePlugin := func(child *tree.Node) bool {
+		return child.IsDir() && (len(owners(child)) > 0 || !hasSkill(child, 0) && hasSkill(child, skillDepth))
+	}
+	return hasSkill(dir, 1) && !slices.ContainsFunc(dir.Children(), mayBePlugin)
+}
+
+// ComponentFolders are the folders at a plugin's top that usually hold its components.
+var ComponentFolders = []string{"skills", "agents", "commands", "rules", "hooks"}
 
 // isComponentFolder reports whether a name is that of a folder which a plugin's readers cover.
 func isComponentFolder(name string) bool {
-	return slices.Contains([]string{"skills", "agents", "commands", "rules", "hooks"}, name) || strings.HasPrefix(name, ".") && strings.HasSuffix(name, "plugin")
+	return slices.Contains(ComponentFolders, name) || isManifestFolder(name)
+}
+
+// isManifestFolder reports whether a name is like .claude-plugin.
+func isManifestFolder(name string) bool {
+	return strings.HasPrefix(name, ".") && strings.HasSuffix(name, "plugin")
 }
 
 // Reshapes reports whether an edit to a file can change what a scan finds.

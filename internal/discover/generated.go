@@ -24,7 +24,7 @@ func Generated(name string, except []string) tree.Overlay {
 				hidden[filepath.Join(dir, filepath.FromSlash(file.Path))] = nil
 			}
 		}
-		if isRepository(dir) || dir == filepath.Dir(dir) {
+		if IsRepository(dir) || dir == filepath.Dir(dir) {
 			break
 		}
 	}
@@ -86,11 +86,6 @@ func searchWithout(hidden tree.Overlay, name string, overlay tree.Overlay, asked
 		return place, nil, err
 	}
 	return place, SearchAuthored(place.Root, asked), nil
-}
-
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
 }
 
 // IsGenerated reports whether a recorded file is the build's. A record can

@@ -42,16 +42,21 @@ func Locate(name string, overlay tree.Overlay) (Place, error) {
 			}
 			break
 		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if IsRepository(dir) {
 			break
 		}
-		dir, rel = filepath.Join(dir, ".."), path.Join(root.Name, rel)
-		// A folder above that cannot be opened is nobody's home.
-		if root, _ = tree.OpenWith(dir, overlay); root.Find(rel) == nil {
+		dir = filepath.Join(dir, "..")
+		rel = path.Join(root.Name, rel)
+		root, _ = tree.OpenWith(dir, overlay) // a folder that cannot be opened gives nil, in which nothing is found
+		focus := root.Find(rel)
+		if focus == nil {
 			break
 		}
-		if first, _, _ := strings.Cut(rel, "/"); !info.IsDir() && first != "skills" && isComponentFolder(first) && nearest.Root.Child(read.SkillFile) == nil {
-			nearest = Place{root, root.Find(rel)} // agents/a.md, in a plugin without a manifest
+		// A file such as agents/a.md may be part of a plugin that has no manifest.
+		first, _, _ := strings.Cut(rel, "/")
+		inComponentFolder := !info.IsDir() && first != "skills" && isComponentFolder(first)
+		if inComponentFolder && nearest.Root.Child(read.SkillFile) == nil {
+			nearest = Place{root, focus}
 		}
 	}
 	return nearest, nil
@@ -59,17 +64,21 @@ func Locate(name string, overlay tree.Overlay) (Place, error) {
 
 // isHome reports whether dir is the plugin, marketplace or project of which rel is a part.
 func isHome(dir *tree.Node, rel string, isDir bool) bool {
-	first, _, _ := strings.Cut(rel, "/")
-	if dir.Name != "" && dir.Name[0] == '.' && isComponentFolder(dir.Name) || dir.Name == "plugin" && dir.Child("skills") == nil {
+	if isManifestFolder(dir.Name) || dir.Name == "plugin" && dir.Child("skills") == nil {
 		return false // a manifest's own folder, such as .claude-plugin or .github/plugin
 	}
-	if strings.HasPrefix(first, ".") && len(projectTargets(dir)) > 0 {
+	first, _, isNested := strings.Cut(rel, "/")
+	isHidden := strings.HasPrefix(first, ".")
+	switch {
+	case isHidden && len(projectTargets(dir)) > 0:
+		return true
+	case rel != "" && isDir && !isComponentFolder(first):
+		return false
+	case len(owners(dir)) > 0:
 		return true
 	}
-	if rel != "" && isDir && !isComponentFolder(first) {
-		return false
-	}
-	return len(owners(dir)) > 0 || (rel == "" || strings.HasPrefix(first, ".") || !strings.Contains(rel, "/")) && len(cataloguers(dir, marketplaceFile)) > 0
+	// Of a marketplace, only what lies at its top or in a hidden folder is a part. The rest is its plugins'.
+	return (isHidden || !isNested) && len(cataloguers(dir, marketplaceFile)) > 0
 }
 
 // Covers reports whether a path in a report is in the focus.
@@ -83,7 +92,10 @@ func (p Place) Covers(display string) bool {
 
 // Touches reports whether a unit has anything in the focus.
 func (p Place) Touches(unit *Unit) bool {
-	return p.Focus == nil || unit.Dir.Holds(p.Focus.Path) || p.Focus.Holds(unit.Dir.Path) || len(unit.Entries) > 0 && unit.Entries[0].Marketplace.File == p.Focus
+	if p.Focus == nil || unit.Dir.Holds(p.Focus.Path) || p.Focus.Holds(unit.Dir.Path) {
+		return true
+	}
+	return len(unit.Entries) > 0 && unit.Entries[0].Marketplace.File == p.Focus
 }
 
 // HomeOf returns the folder of the plugin, skill or project that a file is part of, or "". It scans nothing.

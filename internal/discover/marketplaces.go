@@ -21,7 +21,7 @@ type marketplaceReading struct {
 
 // readMarketplaces reads a folder's marketplace files, as the targets that they were written for and then as those asked for.
 func (s *Scan) readMarketplaces(root *tree.Node) []marketplaceReading {
-	own := cataloguers(root, s.marketplaceFile)
+	own := cataloguers(root, s.findMarketplace)
 	if len(own) == 0 {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (s *Scan) readMarketplaces(root *tree.Node) []marketplaceReading {
 		reading := marketplaceReading{reader: c, isOwn: slices.Contains(own, c)}
 		pass := target.NewPass(c)
 		reads, _ := c.MarketplaceFiles()
-		if file := s.marketplaceFile(root, reads); file != nil {
+		if file := s.findMarketplace(root, reads); file != nil {
 			reading.marketplace = c.ReadMarketplace(pass, root, file)
 		} else {
 			pass.Report(rule.MarketplaceMissing, root.At(), "there is no marketplace file that %s reads", c.Info().Title).
@@ -81,7 +81,8 @@ func (s *Scan) addEntries(c target.Cataloguer, marketplace *plugin.Marketplace, 
 		} else {
 			unit = s.addPlugin(entry.Dir)
 		}
-		if unit.Entries = append(unit.Entries, entry); own || unit.Targets == nil {
+		unit.Entries = append(unit.Entries, entry)
+		if own || unit.Targets == nil {
 			unit.addTarget(c)
 		}
 	}

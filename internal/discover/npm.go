@@ -10,7 +10,8 @@ import (
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-// sharesManifest reports whether a target's manifest is a package.json, which authors add to a folder that is for other clients too.
+// sharesManifest reports whether a target's manifest is a package.json,
+// which authors add to a folder that is for other clients too.
 func sharesManifest(t target.Target) bool {
 	_, shares := t.(target.Disowner)
 	return shares
@@ -40,8 +41,13 @@ func readsBetter(t target.Target, dir *tree.Node) bool {
 	}
 	isMissed := func(usual *plugin.Component) bool {
 		// A build keeps the file of a prompt that it has moved, if other text refers to it.
-		return !slices.ContainsFunc(found, func(c *plugin.Component) bool { return c.Name == usual.Name || c.At.Path() == usual.At.Path() })
+		return !slices.ContainsFunc(found, func(c *plugin.Component) bool {
+			return c.Name == usual.Name || c.At.Path() == usual.At.Path()
+		})
 	}
-	prompts := slices.Concat(locate.Sketch(plugin.Agent, dir.Child("agents")), locate.Sketch(plugin.Command, dir.Child("commands")))
+	prompts := slices.Concat(
+		locate.Sketch(plugin.Agent, dir.Child("agents")),
+		locate.Sketch(plugin.Command, dir.Child("commands")),
+	)
 	return dir.First("hooks/hooks.json", ".mcp.json") == nil && !slices.ContainsFunc(prompts, isMissed)
 }

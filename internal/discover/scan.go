@@ -54,7 +54,8 @@ func Search(root *tree.Node, asked []target.Target) *Scan {
 func (s *Scan) run() *Scan {
 	s.plugins = map[*tree.Node][]*Unit{}
 	s.search()
-	// Built output repeats its source's findings, and fixtures are broken on purpose. They count only where there is nothing else.
+	// Built output repeats its source's findings, and fixtures are broken on purpose.
+	// So they count only where there is nothing else.
 	if len(s.Units) == 0 && s.passedOver {
 		return (&Scan{Root: s.Root, asked: s.asked, authored: s.authored, everything: true}).run()
 	}
@@ -75,35 +76,52 @@ func (s *Scan) run() *Scan {
 
 // A survey is what can be learnt of a folder in parallel.
 type survey struct {
+	isOutput  bool // a build wrote it
+	isInPlace bool // a build wrote some files in it, among the source
+
 	owners       []target.Target
 	marketplaces []marketplaceReading
 	project      []target.Target
 }
 
+// search visits the tree one level at a time.
 func (s *Scan) search() {
 	level := []stop{{dir: s.Root}}
 	for len(level) > 0 {
-		surveys := parallel.Map(level, func(at stop) survey {
-			return survey{owners(at.dir), s.readMarketplaces(at.dir), projectTargets(at.dir)}
-		})
 		var next []stop
-		for i, at := range level {
-			switch records := at.dir.Child(output.RecordDir); {
-			case records == nil:
-			case !holdsOutput(at.dir):
+		for i, found := range parallel.Map(level, s.survey) {
+			at := level[i]
+			switch {
+			case found.isInPlace:
 				s.inPlace = append(s.inPlace, at.dir)
-			default:
-				if at.dir != s.Root && !s.everything {
-					s.passedOver = true
-					continue
-				}
-				at.built = recordedTargets(records)
+			case found.isOutput && s.skipsOutputAt(at.dir):
+				s.passedOver = true
+				continue
+			case found.isOutput:
+				at.built = recordedTargets(at.dir.Child(output.RecordDir))
 			}
-			next = append(next, s.visit(at, surveys[i])...)
+			next = append(next, s.visit(at, found)...)
 		}
 		level = next
 	}
 }
+
+func (s *Scan) survey(at stop) survey {
+	var found survey
+	if at.dir.Child(output.RecordDir) != nil {
+		found.isOutput = holdsOutput(at.dir)
+		found.isInPlace = !found.isOutput
+	}
+	if found.isOutput && s.skipsOutputAt(at.dir) {
+		return found
+	}
+	found.owners = owners(at.dir)
+	found.marketplaces = s.readMarketplaces(at.dir)
+	found.project = projectTargets(at.dir)
+	return found
+}
+
+func (s *Scan) skipsOutputAt(dir *tree.Node) bool { return dir != s.Root && !s.everything }
 
 func recordedTargets(records *tree.Node) []string {
 	var names []string
@@ -136,22 +154,32 @@ func (s *Scan) visit(at stop, found survey) []stop {
 		bare = unpackaged(dir, isRoot)
 	}
 	if bare != nil {
-		if s.Units, isPlugin = append(s.Units, bare), true; bare.Shape == Skills {
+		s.Units = append(s.Units, bare)
+		if bare.Shape == Skills {
 			return nil
 		}
+		isPlugin = true
 	}
 	if isPlugin && !isRoot && len(found.marketplaces) == 0 {
 		return nil
 	}
 	s.Folders = append(s.Folders, dir)
+	return s.stopsBelow(at, isPlugin)
+}
+
+// stopsBelow returns the folders in a folder that may hold more units.
+func (s *Scan) stopsBelow(at stop, isPlugin bool) []stop {
 	var next []stop
-	for _, child := range dir.Children() {
+	packaged := at.packaged || len(s.plugins[at.dir]) > 0
+	for _, child := range at.dir.Children() {
 		switch {
-		case child.Name == "node_modules", child.Name[0] == '.', child.Link != nil && s.plugins[child] == nil, isPlugin && isComponentFolder(child.Name):
+		case child.Name == "node_modules", child.Name[0] == '.':
+		case child.Link != nil && s.plugins[child] == nil: // only a marketplace's entry leads through a link
+		case isPlugin && isComponentFolder(child.Name): // the plugin's readers cover it
 		case child.IsDir() && !s.everything && s.plugins[child] == nil && holdsFixtures(child):
 			s.passedOver = true
 		case child.IsDir():
-			next = append(next, stop{child, at.packaged || len(s.plugins[dir]) > 0, at.built})
+			next = append(next, stop{child, packaged, at.built})
 		case errors.Is(child.Fault, tree.ErrTooDeep):
 			s.Findings = append(s.Findings, diag.New(rule.UnreadableFile, child.At(), "%s", tree.Unreadable(child.Fault)))
 		}
@@ -161,9 +189,13 @@ func (s *Scan) visit(at stop, found survey) []stop {
 
 // addOwners notes the targets that have a manifest in a folder, and reports whether the folder is a plugin.
 func (s *Scan) addOwners(at stop, owners []target.Target) bool {
-	if recorded := slices.DeleteFunc(slices.Clone(owners), func(t target.Target) bool { return !slices.Contains(at.built, t.Info().Name) }); at.built != nil &&
-		at.dir != s.Root && (len(recorded) > 0 || s.plugins[at.dir] != nil) {
-		owners = recorded
+	if at.built != nil && at.dir != s.Root {
+		// A built plugin is for the targets that it was built for, though others may read its manifest too.
+		notBuilt := func(t target.Target) bool { return !slices.Contains(at.built, t.Info().Name) }
+		recorded := slices.DeleteFunc(slices.Clone(owners), notBuilt)
+		if len(recorded) > 0 || s.plugins[at.dir] != nil {
+			owners = recorded
+		}
 	}
 	if s.plugins[at.dir] == nil && len(owners) > 0 {
 		s.addPlugin(at.dir)
@@ -178,6 +210,7 @@ func (s *Scan) addOwners(at stop, owners []target.Target) bool {
 
 func (s *Scan) addPlugin(dir *tree.Node) *Unit {
 	unit := &Unit{Shape: Plugin, Dir: dir}
-	s.Units, s.plugins[dir] = append(s.Units, unit), append(s.plugins[dir], unit)
+	s.Units = append(s.Units, unit)
+	s.plugins[dir] = append(s.plugins[dir], unit)
 	return unit
 }

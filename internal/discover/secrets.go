@@ -34,9 +34,11 @@ func Secrets(plug *plugin.Plugin) (secrets []Secret) {
 
 // Finding reports that a target's plugin holds the secret. It never repeats the value.
 func (s Secret) Finding(target string, holder *plugin.Plugin) *diag.Finding {
-	f := diag.New(rule.LiteralSecret, s.Span, "the server %s has what looks like a credential in its %s", read.Quoted(s.Server), s.Field).
-		For(target, "everyone who installs the plugin gets it").Help("revoke it, and read it from the environment, as ${NAME}")
-	if portable.IsPackage(holder.Dir) { // §7.2.1 and §9.2 forbid it
+	const message = "the server %s has what looks like a credential in its %s"
+	f := diag.New(rule.LiteralSecret, s.Span, message, read.Quoted(s.Server), s.Field).
+		For(target, "everyone who installs the plugin gets it").
+		Help("revoke it, and read it from the environment, as ${NAME}")
+	if portable.IsPackage(holder.Dir) { // Agent Plugins forbids it, in §7.2.1 and §9.2
 		f.As(diag.Error)
 	}
 	return f
@@ -44,7 +46,8 @@ func (s Secret) Finding(target string, holder *plugin.Plugin) *diag.Finding {
 
 func isSecret(value readserver.Value) bool {
 	lower := strings.ToLower(value.Text)
-	for _, placeholder := range [...]string{"$", "<", "your", "xxx", "example", "changeme", "replace", "placeholder", "...", "todo"} {
+	placeholders := [...]string{"$", "<", "your", "xxx", "example", "changeme", "replace", "placeholder", "...", "todo"}
+	for _, placeholder := range placeholders {
 		if strings.Contains(lower, placeholder) && (placeholder != "example" || value.Field != "url") {
 			return false
 		}

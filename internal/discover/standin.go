@@ -33,7 +33,8 @@ func FileFor(display string) string {
 	return ""
 }
 
-// FileOf returns a folder's manifest, marketplace or SKILL.md, or else its first file. It returns nil if there is no file in or below it.
+// FileOf returns a folder's manifest, marketplace or SKILL.md, or else its first file.
+// It returns nil if there is no file in or below it.
 func FileOf(dir *tree.Node) *tree.Node {
 	var paths []string
 	for _, t := range all.Targets() {

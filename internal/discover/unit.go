@@ -93,7 +93,9 @@ func (u *Unit) Read(t target.Target) (*plugin.Plugin, *read.Pass) {
 }
 
 func (u *Unit) addTarget(t target.Target) {
-	u.Targets = slices.DeleteFunc(all.Targets(), func(other target.Target) bool { return other != t && !slices.Contains(u.Targets, other) })
+	u.Targets = slices.DeleteFunc(all.Targets(), func(other target.Target) bool {
+		return other != t && !slices.Contains(u.Targets, other)
+	})
 }
 
 // UnitAt returns the unit that a folder is, for a caller who knows it to be a plugin.
