@@ -1,13 +1,13 @@
 package build
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -39,16 +39,11 @@ func (a *asides) isAside(dir *tree.Node) bool {
 	leadsThere := func(aside string) bool {
 		return aside == path || dir.Link != nil && dir.Link.Outside && strings.HasPrefix(aside, path+string(filepath.Separator))
 	}
-	return slices.ContainsFunc(a.folders, leadsThere) || hasRecords(dir) && isCheckout(path)
+	// Output that is built into a repository of its own is published from there.
+	return slices.ContainsFunc(a.folders, leadsThere) || hasRecords(dir) && discover.IsRepository(path)
 }
 
 func hasRecords(dir *tree.Node) bool { return dir.FindIgnored(output.RecordDir) != nil }
-
-// isCheckout reports whether a folder is a repository of its own. Output that is built into one is published from there.
-func isCheckout(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
-}
 
 // isBuilt reports whether a record in a folder between top and n names n, or a file in it.
 // The folder of an --out-dir may hold source files too, so only its records tell.

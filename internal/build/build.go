@@ -2,15 +2,14 @@
 package build
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/output"
+	"github.com/plugfest/plugfest/internal/parallel"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/project/known"
-	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -71,7 +70,7 @@ func Plan(opts Options) (*Result, error) {
 	if faults == nil {
 		faults = l.check(root)
 	}
-	result := &Result{layout: l, Findings: faults, misconfigured: diag.Count(faults).Errors > 0}
+	result := &Result{layout: l, Findings: faults, misconfigured: hasErrors(faults)}
 	if result.misconfigured {
 		result.Findings = diag.Merge(faults)
 		return result, nil
@@ -81,28 +80,19 @@ func Plan(opts Options) (*Result, error) {
 		return nil, err
 	}
 	result.source = load(root, l)
-	result.translate(result.source)
+	result.translate()
 	result.Findings = append(result.Findings, discover.GitFindings(root)...)
 	result.settle()
 	return result, nil
 }
 
-func (r *Result) translate(source *source) {
-	config, destinations := r.layout.config, r.layout.chosen
+func (r *Result) translate() {
+	source, config := r.source, r.layout.config
 	r.judge.weigh(source.findings, func(*diag.Finding) bool { return source.unusable })
 	r.Findings = append(r.Findings, source.findings...)
 	if !source.unusable {
-		rows := source.translateAll(destinations, r.judge, r.layout.opts.KeepTranslations)
-		r.rows = rows
-		for i, to := range destinations {
-			var column []*pair
-			for _, row := range rows {
-				if row[i] != nil {
-					column = append(column, row[i])
-				}
-			}
-			r.add(source, to, column)
-		}
+		r.rows = source.translateAll(r.layout.chosen, r.judge, r.layout.opts.KeepTranslations)
+		r.addReleases()
 	}
 	for _, f := range source.plugins {
 		if slices.ContainsFunc(f.variants, func(p *sourcePlugin) bool { return !p.failed }) {
@@ -120,37 +110,26 @@ func (r *Result) translate(source *source) {
 	r.Sources = source.protected(r.layout)
 }
 
-// add gathers one target's pairs, and its marketplace, into a plan.
-func (r *Result) add(source *source, to destination, pairs []*pair) {
-	plan := to.plan(to.name)
-	folders := map[string]*pair{}
-	var built []*pair
-	for _, p := range pairs {
-		if other := folders[output.Fold(p.folder)]; other != nil && !p.inPlace {
-			p.fail(diag.New(rule.DuplicateName, p.source.At(), "the plugin would be built into %s, as would %s", p.folder, other.source.Dir.Display()).
-				See(other.source.At(), "the other plugin").Help("rename one of them"))
+// addReleases makes each target's plans out of its pairs.
+func (r *Result) addReleases() {
+	byTarget := map[string][]*pair{}
+	for _, row := range r.rows {
+		for _, p := range row {
+			if p != nil {
+				byTarget[p.target] = append(byTarget[p.target], p)
+			}
 		}
-		folders[output.Fold(p.folder)] = p
-		if !p.failed && !p.leftOut {
-			built, plan.Files = append(built, p), append(plan.Files, p.files...)
+	}
+	assemblies := parallel.Map(r.layout.chosen, func(to destination) *assembly {
+		return r.source.assemble(r.layout, to, byTarget[to.name])
+	})
+	for _, a := range assemblies {
+		r.Findings = append(r.Findings, a.findings...)
+		if a.plans != nil {
+			r.releases = append(r.releases, a.release)
+			r.Plans = append(r.Plans, a.plans...)
+			r.Tallies = append(r.Tallies, tally(a.to.name, a.plugins)...)
+			r.Targets++
 		}
-		r.Findings = append(r.Findings, p.findings...)
-		r.checkVersion(p, p.staleVersion)
 	}
-	if len(built) == 0 && len(pairs) > 0 {
-		return
-	}
-	if to.Info().SharedNames {
-		r.Findings = append(r.Findings, clashes(built)...)
-	}
-	to.kept = keptPlugins(to, pairs)
-	plan.Keep = slices.Collect(maps.Values(to.kept))
-	r.addCatalogues(source, to, &plan, built)
-	if !r.addRepositoryFiles(source, to, &plan) {
-		return
-	}
-	r.dropHidingIgnoreFiles(&plan, built)
-	r.releases[len(r.releases)-1].files = plan.Files
-	r.Plans, r.Tallies, r.Targets = append(r.Plans, plan), append(r.Tallies, tally(plan.Target, built)...), r.Targets+1
-	r.addTop(source, to, built)
 }

@@ -23,8 +23,10 @@ func (r *Result) Built() []Built {
 	var all []Built
 	for _, release := range r.releases {
 		for _, p := range release.plugins {
-			built := Built{Target: release.to.Target, Name: p.source.wantedName(), Source: p.source.Plugin}
-			built.Root, built.Folder = release.to.root, p.folder
+			built := Built{
+				Target: release.to.Target, Name: p.source.wantedName(), Source: p.source.Plugin,
+				Root: release.to.root, Folder: p.folder,
+			}
 			for _, placement := range p.source.recipe.Source {
 				built.SourceDirs = append(built.SourceDirs, r.layout.config.Path(placement.From))
 			}

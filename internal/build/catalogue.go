@@ -7,7 +7,6 @@ import (
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
-	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
@@ -30,60 +29,77 @@ func (to destination) cataloguers() (clients []target.Cataloguer) {
 	return clients
 }
 
-// addCatalogues adds a target's marketplace files to its plan, for the plugins that were built and the remote ones.
-func (r *Result) addCatalogues(s *source, to destination, plan *output.Plan, built []*pair) {
-	c := s.newCatalogue(r.layout.config, to, to.Target, built)
-	rel := release{name: write.Slug(c.Name), version: c.Version, to: to, plugins: built}
-	clients := to.cataloguers()
+// addCatalogues adds the marketplace files, for the plugins that were built and the remote ones.
+func (a *assembly) addCatalogues() {
+	c := a.newCatalogue(a.to.Target)
+	a.name, a.version = write.Slug(c.Name), c.Version
+	clients := a.to.cataloguers()
 	for _, client := range clients {
-		files, written := r.catalogue(s, to, client, to.place, built)
+		files, written := a.catalogue(client, a.to.place)
 		name := written.Files[0].Fields.Get("name").Str()
-		if to.inPlace {
-			files, name = r.keepAuthorsMarketplace(s, client, files, written)
+		if a.to.inPlace {
+			files, name = a.keepAuthorsMarketplace(client, files, written)
 		}
-		plan.Files, r.Findings = append(plan.Files, files...), append(r.Findings, written.Findings...)
-		rel.marketplaces = append(rel.marketplaces, name)
+		a.files = append(a.files, files...)
+		a.marketplaces = append(a.marketplaces, name)
+		a.report(written.Findings...)
 	}
 	for _, item := range c.Items {
 		if item.Remote != nil && clients == nil {
 			c.Unlisted(item)
 		}
 	}
-	r.Findings, r.releases = append(r.Findings, c.Findings...), append(r.releases, rel)
+	a.report(c.Findings...)
 }
 
-// catalogue writes a client's marketplace files for a folder, and reads them back.
-func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, at place, built []*pair) ([]output.File, *write.Catalogue) {
-	c := s.newCatalogue(r.layout.config, to, client, built)
-	written := tree.Files{}
+// catalogue writes a client's marketplace files for a folder, which is the target's own or the project's top.
+func (a *assembly) catalogue(client target.Cataloguer, at place) ([]output.File, *write.Catalogue) {
+	c := a.newCatalogue(client)
 	for i, item := range c.Items {
-		if item.Remote == nil && at != to.place {
-			c.Items[i].Path = path.Join(to.inProject, item.Path)
+		if item.Remote == nil && at != a.to.place {
+			c.Items[i].Path = path.Join(a.to.inProject, item.Path)
 		}
 	}
 	client.WriteMarketplace(c)
 	var files []output.File
+	written := tree.Files{}
 	for i, file := range c.Files {
-		c.Files[i].Fields = configured(file.Fields, r.layout.config, to, c, built)
-		if name := r.layout.opts.WorkingCopy; name != "" {
-			c.Files[i].Fields = c.Files[i].Fields.Clone().SetString("name", name)
+		fields := a.configured(file.Fields, c)
+		if name := a.layout.opts.WorkingCopy; name != "" {
+			fields = fields.Clone().SetString("name", name)
 		}
-		written[file.Path] = tree.GeneratedJSON(file.Path, c.Files[i].Fields, c.At)
-		// A mirror, or a package's file at the top, gives way to the target that was built for that client.
-		borrowed, atTop := client != to.Target, at != to.place
-		if file.Mirror && (borrowed || atTop || to.inPlace) || (file.Mirror || atTop) && r.layout.wantedByAnother(to, at, file.Path) {
+		c.Files[i].Fields = fields
+		blob := tree.GeneratedJSON(file.Path, fields, c.At)
+		written[file.Path] = blob
+		if a.givesWay(file, client, at) {
 			continue
 		}
-		blob := written[file.Path]
-		if fields := withKeptEntries(c.Files[i].Fields, filepath.Join(at.root, file.Path), to.kept); fields != c.Files[i].Fields {
-			blob = tree.GeneratedJSON(file.Path, fields, c.At)
+		if withKept := withKeptEntries(fields, filepath.Join(at.root, file.Path), a.to.kept); withKept != fields {
+			blob = tree.GeneratedJSON(file.Path, withKept, c.At)
 		}
 		files = append(files, outputFile(file.Path, blob))
 	}
+	a.readCatalogueBack(client, c, written)
+	return files, c
+}
+
+// givesWay reports whether a marketplace file is left out. A mirror, or a package's
+// file at the top, gives way to the target that was built for that client.
+func (a *assembly) givesWay(file write.CatalogueFile, client target.Cataloguer, at place) bool {
+	borrowed, atTop := client != a.to.Target, at != a.to.place
+	if file.Mirror && (borrowed || atTop || a.to.inPlace) {
+		return true
+	}
+	return (file.Mirror || atTop) && a.layout.wantedByAnother(a.to, at, file.Path)
+}
+
+// readCatalogueBack reads the written files as the client would, and adds to c what it would refuse.
+func (a *assembly) readCatalogueBack(client target.Cataloguer, c *write.Catalogue, written tree.Files) {
+	// The reader only needs each plugin's folder to be there.
 	for _, item := range c.Items {
 		written[path.Join(item.Path, "placeholder")] = written[c.Files[0].Path]
 	}
-	root, pass := written.Tree("", "."), target.NewPass(to)
+	root, pass := written.Tree("", "."), target.NewPass(a.to)
 	client.ReadMarketplace(pass, root, root.Find(c.Files[0].Path))
 	for _, f := range pass.Findings {
 		if f.Severity == diag.Error || f.Rule == rule.CatalogueDemand {
@@ -91,16 +107,16 @@ func (r *Result) catalogue(s *source, to destination, client target.Cataloguer, 
 			c.Findings = append(c.Findings, f)
 		}
 	}
-	return files, c
 }
 
 // configured returns a marketplace with the configuration merged into it and its entries.
-func configured(fields *syntax.Value, config *project.Config, to destination, c *write.Catalogue, built []*pair) *syntax.Value {
+func (a *assembly) configured(fields *syntax.Value, c *write.Catalogue) *syntax.Value {
+	config, settings := a.layout.config, a.to.settings
 	if config.Raw == nil {
 		return fields
 	}
 	pairs := map[string]*pair{}
-	for _, p := range built {
+	for _, p := range a.plugins {
 		pairs[p.name] = p
 	}
 	entries := syntax.NewArray()
@@ -112,12 +128,12 @@ func configured(fields *syntax.Value, config *project.Config, to destination, c 
 		entries.Append(entry)
 	}
 	fields = fields.Clone().Set("plugins", entries)
-	if c.Own != nil { // which a writer takes as it is
-		stamp := syntax.NewObject().SetString("name", config.Name).SetString("version", cmp.Or(to.settings.Version, config.Version))
+	if c.Own != nil { // a writer takes the author's own file as it is, so its name and version are set here
+		stamp := syntax.NewObject().SetString("name", config.Name).SetString("version", cmp.Or(settings.Version, config.Version))
 		fields = restamp(fields, stamp).Set("metadata", restamp(fields.Get("metadata"), stamp.Pick("version")).OrNil())
 	}
-	client, _ := to.settings.Clients.Get(c.Target)
-	return syntax.Merge(syntax.Merge(fields, to.settings.Manifest), client.Manifest)
+	client, _ := settings.Clients.Get(c.Target)
+	return syntax.Merge(syntax.Merge(fields, settings.Manifest), client.Manifest)
 }
 
 // restamp returns a copy of fields in which the keys that it has take the stamp's values.
@@ -132,48 +148,63 @@ func restamp(fields, stamp *syntax.Value) *syntax.Value {
 }
 
 // newCatalogue describes the source's marketplace to a client, or makes one up around its plugins.
-func (s *source) newCatalogue(config *project.Config, to destination, client target.Target, built []*pair) *write.Catalogue {
+func (a *assembly) newCatalogue(client target.Target) *write.Catalogue {
+	s, config, settings := a.source, a.layout.config, a.to.settings
 	c := &write.Catalogue{Pass: *target.NewPass(client), Name: s.root.Name, At: s.root.At()}
-	items := map[string]write.Item{}
+	items := map[string]write.Item{} // by each name that the source has for the plugin
 	var author *syntax.Value
-	for _, p := range built {
+	for _, p := range a.plugins {
 		item := write.Item{Name: p.name, Path: p.folder, Meta: p.meta, Entry: p.source.Entry, At: p.source.At()}
-		c.Items, author, items[p.source.wantedName()] = append(c.Items, item), cmp.Or(author, item.Meta.Get("author")), item
+		c.Items = append(c.Items, item)
+		author = cmp.Or(author, item.Meta.Get("author"))
+		items[p.source.wantedName()] = item
 		for _, entry := range p.source.unit.Entries {
 			items[entry.Name] = item
 		}
 	}
 	if s.marketplaces != nil {
 		s.describe(c, client, items)
-	} else if len(s.plugins) == 1 && len(built) == 1 {
+	} else if len(s.plugins) == 1 && len(a.plugins) == 1 {
 		only := c.Items[0]
-		c.Name, c.At, c.Description = only.Name, read.Opening(built[0].source.Manifest).Or(only.At), only.Meta.Get("description").Str()
+		c.Name = only.Name
+		c.At = read.Opening(a.plugins[0].source.Manifest).Or(only.At)
+		c.Description = only.Meta.Get("description").Str()
 	}
 	meta := config.Metadata.Raw
-	c.Name, c.Version = cmp.Or(config.Name, c.Name), cmp.Or(to.settings.Version, config.Version, c.Version)
-	c.At = to.settings.Raw.At().Or(config.Raw.Get("name").At()).Or(c.At)
+	c.Name = cmp.Or(config.Name, c.Name)
+	c.Version = cmp.Or(settings.Version, config.Version, c.Version)
+	c.At = settings.Raw.At().Or(config.Raw.Get("name").At()).Or(c.At)
 	c.Owner = cmp.Or(meta.Get("owner"), c.Owner, meta.Get("author"), author, syntax.NewObject().SetString("name", c.Name))
 	c.Description = cmp.Or(config.Metadata.Description, c.Description, "The plugins of "+c.Name)
 	return c
 }
 
+// describe fills a catalogue from the source's marketplace, with the entries in its order.
 func (s *source) describe(c *write.Catalogue, t target.Target, built map[string]write.Item) {
 	marketplace := s.marketplaces[0]
 	fields := syntax.Merge(marketplace.Fields.Get("metadata"), marketplace.Fields)
-	c.Name, c.At, c.Items = marketplace.Name, fields.Get("name").At(), nil
-	c.Description, c.Version, c.Owner = fields.Get("description").Str(), fields.Get("version").Str(), write.Person(fields.Get("owner"))
+	c.Name = marketplace.Name
+	c.At = fields.Get("name").At()
+	c.Description = fields.Get("description").Str()
+	c.Version = fields.Get("version").Str()
+	c.Owner = write.Person(fields.Get("owner"))
 	for _, other := range s.marketplaces {
 		if other.Target == c.Target && other.Rejected == "" {
 			c.Own = other
 		}
 	}
+	c.Items = nil
 	for _, entry := range marketplace.Entries {
-		if item, ok := built[entry.Name]; ok && entry.Remote == nil && entry.Rejected == "" {
-			c.Items = append(c.Items, item)
-		} else if entry.Remote != nil && entry.Rejected == "" {
+		item, isBuilt := built[entry.Name]
+		switch {
+		case entry.Rejected != "":
+		case entry.Remote != nil:
 			c.Items = append(c.Items, write.Item{
-				Name: t.Info().PluginName(entry.Name), Remote: entry.Remote, Meta: write.Metadata(entry.Fields), Entry: entry, At: read.Opening(entry.Fields.Get("source")),
+				Name: t.Info().PluginName(entry.Name), Remote: entry.Remote, Meta: write.Metadata(entry.Fields),
+				Entry: entry, At: read.Opening(entry.Fields.Get("source")),
 			})
+		case isBuilt:
+			c.Items = append(c.Items, item)
 		}
 	}
 }

@@ -44,12 +44,13 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 	if first == nil || first == second {
 		return second, nil
 	}
-	if a, err := first.Read(); err == nil && a.Text == second.Text() && first.Executable() == second.Executable() {
+	text, err := first.Read()
+	if err == nil && text.Text == second.Text() && first.Executable() == second.Executable() {
 		return first, nil
 	}
 	clash := func(at, other diag.Span, what string) (*tree.Blob, *diag.Finding) {
-		return first, diag.New(project.RuleInvalid, at, "two sources of one plugin have %s: this one, and %s", what, first.Display).
-			See(other, "the other source").Help("rename or exclude one, or move the one that should win to overrides")
+		f := diag.New(project.RuleInvalid, at, "two sources of one plugin have %s: this one, and %s", what, first.Display)
+		return first, f.See(other, "the other source").Help("rename or exclude one, or move the one that should win to overrides")
 	}
 	listsServers := holderKind(rel) == plugin.MCP
 	_, hooksFile := usualPlaces(plugin.HookKind)
@@ -72,21 +73,30 @@ func combined(rel string, first, second *tree.Blob) (*tree.Blob, *diag.Finding) 
 			return clash(m.KeySpan, servers(a).KeyAt(m.Key), "the server "+m.Key)
 		}
 	}
-	merged := syntax.Merge(a, syntax.Merge(b, a)).Clone()
+	merged := syntax.Merge(a, syntax.Merge(b, a)).Clone() // a's values win, and its keys come first
 	if listsServers {
 		merged = merged.Pick("$schema").Set("mcpServers", syntax.Merge(servers(a), servers(b)).Clone().Delete("$schema"))
 	}
+	joinLists(merged, a, b)
+	return rewritten(first, merged), nil
+}
+
+// joinLists gives merged the hooks and the paths of both a and b, where merging has kept only those of a.
+func joinLists(merged, a, b *syntax.Value) {
 	for _, event := range a.Get("hooks").Fields() {
-		if more := b.Get("hooks").Get(event.Key); event.Value.Is(syntax.Array) && more.Is(syntax.Array) {
-			merged.Set("hooks", merged.Get("hooks").Clone().Set(event.Key, syntax.NewArray(slices.Concat(event.Value.Items, more.Items)...)))
+		more := b.Get("hooks").Get(event.Key)
+		if event.Value.Is(syntax.Array) && more.Is(syntax.Array) {
+			both := syntax.NewArray(slices.Concat(event.Value.Items, more.Items)...)
+			merged.Set("hooks", merged.Get("hooks").Clone().Set(event.Key, both))
 		}
 	}
 	for _, key := range [...]string{"skills", "agents", "commands"} {
-		if paths := slices.Concat(a.Get(key).Strings(), b.Get(key).Strings()); a.Has(key) && b.Has(key) && paths != nil {
-			merged.Set(key, syntax.NewStrings(slices.Compact(slices.Sorted(slices.Values(paths)))...))
+		paths := slices.Concat(a.Get(key).Strings(), b.Get(key).Strings())
+		if a.Has(key) && b.Has(key) && paths != nil {
+			slices.Sort(paths)
+			merged.Set(key, syntax.NewStrings(slices.Compact(paths)...))
 		}
 	}
-	return rewritten(first, merged), nil
 }
 
 func rewritten(blob *tree.Blob, value *syntax.Value) *tree.Blob {
@@ -95,7 +105,8 @@ func rewritten(blob *tree.Blob, value *syntax.Value) *tree.Blob {
 
 // unshippedKeys returns the keys by which a manifest would lead to a kind that is left out.
 func unshippedKeys(s project.Selection) (unshipped []string) {
-	for _, kind := range [...]plugin.Kind{plugin.Skill, plugin.Agent, plugin.Command, plugin.Rule, plugin.HookKind, plugin.MCP, plugin.LSP} {
+	kinds := [...]plugin.Kind{plugin.Skill, plugin.Agent, plugin.Command, plugin.Rule, plugin.HookKind, plugin.MCP, plugin.LSP}
+	for _, kind := range kinds {
 		if key, rel := usualPlaces(kind); !s.ShipsKind(rel) {
 			unshipped = append(unshipped, key)
 		}

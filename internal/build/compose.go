@@ -51,7 +51,8 @@ func (c *composer) compose(r project.Recipe, found shipment, target string) comp
 	}
 	combine := func(rel string, blob *tree.Blob) {
 		merged, clash := combined(rel, files[rel], blob)
-		if files[rel] = merged; clash != nil {
+		files[rel] = merged
+		if clash != nil {
 			findings = append(findings, clash)
 		}
 	}
@@ -76,7 +77,8 @@ func (c *composer) compose(r project.Recipe, found shipment, target string) comp
 	_, serversFile := usualPlaces(plugin.MCP)
 	if r.MCPServers != nil && !r.Excludes(serversFile) {
 		at := r.MCPServers.Span
-		combine(serversFile, tree.Generated(at.Path(), syntax.NewObject().Set("mcpServers", r.MCPServers).JSON(), false, at))
+		text := syntax.NewObject().Set("mcpServers", r.MCPServers).JSON()
+		combine(serversFile, tree.Generated(at.Path(), text, false, at))
 	}
 	c.noteUsed(partials)
 	t := c.newTailor(target, partials)

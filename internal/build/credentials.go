@@ -47,7 +47,8 @@ func credentialKind(file string, blob *tree.Blob) string {
 	dir, name := path.Split(strings.ToLower(file))
 	name = withoutBackupEnding(name)
 	switch name {
-	case ".netrc", "_netrc", ".pypirc", ".git-credentials", ".pgpass", ".htpasswd", ".vault-token", ".dockercfg", ".credentials.json":
+	case ".netrc", "_netrc", ".pypirc", ".git-credentials", ".pgpass", ".htpasswd", ".vault-token", ".dockercfg",
+		".credentials.json":
 		return loginFile
 	case ".npmrc", ".yarnrc", ".yarnrc.yml":
 		if holdsSecret(smallText(blob)) {
@@ -60,8 +61,9 @@ func credentialKind(file string, blob *tree.Blob) string {
 	}
 	folder := path.Base(dir)
 	switch folder + "/" + name {
-	case ".aws/credentials", ".docker/config.json", ".kube/config", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials",
-		"gh/hosts.yml", "gcloud/application_default_credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json":
+	case ".aws/credentials", ".docker/config.json", ".kube/config", ".cargo/credentials", ".cargo/credentials.toml",
+		".gem/credentials", "gh/hosts.yml", "gcloud/application_default_credentials.json",
+		".codex/auth.json", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json":
 		return loginFile
 	}
 	switch {
@@ -93,7 +95,7 @@ func isEnvironmentFile(name string) bool {
 		return false
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_", r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return word == "example" || word == "sample" || word == "template" })
+	return !slices.Contains(words, "example") && !slices.Contains(words, "sample") && !slices.Contains(words, "template")
 }
 
 var keyBlock = sync.OnceValue(func() *regexp.Regexp {

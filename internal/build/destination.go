@@ -9,6 +9,7 @@ import (
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -17,6 +18,7 @@ import (
 // A place is an output folder.
 type place struct {
 	base, root string // as in output.Plan
+	display    string // root, as reports show it
 	// inProject is the slash path from the project to root. It starts with ".." if root is outside.
 	inProject string
 }
@@ -27,7 +29,7 @@ func (p place) plan(name string) output.Plan {
 
 // hasRecord reports whether a target was built here.
 func (p place) hasRecord(name string) bool {
-	_, err := os.Lstat(filepath.Join(p.root, output.RecordDir, name+".json"))
+	_, err := os.Lstat(filepath.Join(p.root, output.RecordPath(name)))
 	return err == nil
 }
 
@@ -70,7 +72,8 @@ type layout struct {
 }
 
 func newLayout(opts Options, config *project.Config) *layout {
-	l := &layout{config: config, opts: opts, top: place{opts.Path, opts.Path, "."}, recorded: output.Recorded(opts.Path)}
+	l := &layout{config: config, opts: opts, recorded: output.Recorded(opts.Path)}
+	l.top = place{base: opts.Path, root: opts.Path, display: syntax.DisplayPath(opts.Path), inProject: "."}
 	l.resolved, _ = output.Resolve(opts.Path) // opening the tree reports any error
 	l.builtInPlace = output.RecordedInPlace(opts.Path)
 	l.name = cmp.Or(opts.Layout, config.Layout)
@@ -79,33 +82,41 @@ func newLayout(opts Options, config *project.Config) *layout {
 	}
 	l.findNewcomers()
 	for _, t := range all.Targets() {
-		to := destination{Target: t, name: t.Info().Name, settings: config.Target(t.Info().Name)}
-		to.place = l.configuredPlace(to.name)
-		_, canShare := t.(target.Sharer)
-		wantsInPlace := l.name == project.LayoutInPlace && to.settings.OutDir == ""
-		if wantsInPlace && canShare {
-			to.place, to.inPlace = l.top, true
-		}
-		isHeldBack := slices.Contains(l.heldBack, to.name)
-		listed := config.Builds(to.name) && !isHeldBack
-		if listed {
-			l.configured = append(l.configured, to)
-		}
-		if opts.OutDir != "" {
-			to.inPlace, wantsInPlace = false, false
-			to.place = l.flaggedPlace(to.name)
-		}
-		isWanted := slices.Contains(opts.Targets, t) || opts.Targets == nil && (listed || opts.AlsoBuilt && to.hasRecord(to.name))
-		switch {
-		case !isWanted:
-		case opts.AlsoBuilt && isHeldBack && l.spared.Has(to.name):
-		case wantsInPlace && !canShare:
-			l.homeless = append(l.homeless, to.name)
-		default:
-			l.chosen = append(l.chosen, to)
-		}
+		l.addTarget(t)
 	}
 	return l
+}
+
+// addTarget finds a target's folder, and lists it among those configured, chosen or homeless.
+func (l *layout) addTarget(t target.Target) {
+	name, opts := t.Info().Name, l.opts
+	to := destination{Target: t, name: name, settings: l.config.Target(name), place: l.configuredPlace(name)}
+	_, canShare := t.(target.Sharer)
+	wantsInPlace := l.name == project.LayoutInPlace && to.settings.OutDir == ""
+	if wantsInPlace && canShare {
+		to.place, to.inPlace = l.top, true
+	}
+	isHeldBack := slices.Contains(l.heldBack, name)
+	listed := l.config.Builds(name) && !isHeldBack
+	if listed {
+		l.configured = append(l.configured, to)
+	}
+	if opts.OutDir != "" {
+		to.inPlace, wantsInPlace = false, false
+		to.place = l.flaggedPlace(name)
+	}
+	isWanted := slices.Contains(opts.Targets, t)
+	if opts.Targets == nil {
+		isWanted = listed || opts.AlsoBuilt && to.hasRecord(name)
+	}
+	switch {
+	case !isWanted:
+	case opts.AlsoBuilt && isHeldBack && l.spared.Has(name):
+	case wantsInPlace && !canShare:
+		l.homeless = append(l.homeless, name)
+	default:
+		l.chosen = append(l.chosen, to)
+	}
 }
 
 // configuredPlace returns the folder that the configuration gives a whole copy for a target.
@@ -135,7 +146,8 @@ func (l *layout) chosenNames() (names []string) {
 // a stranger's, so the links inside it are not trusted.
 func (l *layout) below(outDir, name string) place {
 	base := l.opts.Path
-	if outDir = cmp.Or(outDir, "dist"); !filepath.IsLocal(outDir) {
+	outDir = cmp.Or(outDir, "dist")
+	if !filepath.IsLocal(outDir) {
 		base = l.config.Path(outDir)
 	}
 	return l.at(base, filepath.Join(l.config.Path(outDir), name))
@@ -147,16 +159,21 @@ func (l *layout) at(base, root string) place {
 	if err != nil {
 		rel = ".."
 	}
-	return place{base, root, filepath.ToSlash(rel)}
+	return place{base: base, root: root, display: syntax.DisplayPath(root), inProject: filepath.ToSlash(rel)}
+}
+
+// usualPlace returns the folder of a name in the output folder, whatever a target's own outDir says.
+func (l *layout) usualPlace(name string) place {
+	if l.opts.OutDir != "" {
+		return l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name))
+	}
+	return l.below(l.config.OutDir, name)
 }
 
 // archives returns where pack writes by default.
 func (l *layout) archives() output.Plan {
 	const name = "archives"
-	if l.opts.OutDir != "" {
-		return l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name)).plan(name)
-	}
-	return l.below(l.config.OutDir, name).plan(name)
+	return l.usualPlace(name).plan(name)
 }
 
 // servesFromTop reports whether a target's marketplace file also goes at the project's top.

@@ -95,7 +95,7 @@ func (l *layout) outputs() []string {
 // mayHoldSource reports whether only --out-dir makes a folder of the project an output folder.
 func (l *layout) mayHoldSource(to destination) bool {
 	configured := slices.ContainsFunc(l.configured, func(other destination) bool { return other.inProject == to.inProject })
-	return l.opts.OutDir != "" && !configured && !tree.Escapes(to.inProject) && !isCheckout(to.root)
+	return l.opts.OutDir != "" && !configured && !tree.Escapes(to.inProject) && !discover.IsRepository(to.root)
 }
 
 // leftovers returns an empty plan for each record of a target that the configuration no longer builds there.
@@ -105,10 +105,7 @@ func (l *layout) leftovers() (plans []output.Plan) {
 	}
 	places := map[string]place{}
 	for _, name := range all.Names() {
-		at := l.below(l.config.OutDir, name)
-		if l.opts.OutDir != "" {
-			at = l.at(l.opts.OutDir, filepath.Join(l.opts.OutDir, name))
-		}
+		at := l.usualPlace(name)
 		places[at.inProject] = at
 	}
 	for _, to := range l.chosen {
@@ -119,7 +116,9 @@ func (l *layout) leftovers() (plans []output.Plan) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(places)) {
 		for _, name := range all.Names() {
-			built := slices.ContainsFunc(l.chosen, func(to destination) bool { return to.name == name && (to.inProject == key || key == ".") })
+			built := slices.ContainsFunc(l.chosen, func(to destination) bool {
+				return to.name == name && (to.inProject == key || key == ".")
+			})
 			if !built && places[key].hasRecord(name) {
 				plans = append(plans, places[key].plan(name))
 			}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -67,15 +68,19 @@ func (f *family) draft(c *composer, to destination, settings project.Settings) *
 	withoutOverrides := settings.Recipe
 	withoutOverrides.Overrides = nil
 	return &Draft{
-		Plugin: variant.Plugin, To: to.Target,
-		Underlying: f.variant(c, withoutOverrides, to.name).Files, Faults: compositionFaults(variant.findings),
-		name: variant.wantedName(), targetSettings: to.settings, settings: settings,
+		Plugin:         variant.Plugin,
+		To:             to.Target,
+		Underlying:     f.variant(c, withoutOverrides, to.name).Files,
+		Faults:         compositionFaults(variant.findings),
+		name:           variant.wantedName(),
+		targetSettings: to.settings,
+		settings:       settings,
 	}
 }
 
 func compositionFaults(findings []*diag.Finding) []*diag.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f *diag.Finding) bool {
-		return f.Severity < diag.Error || !slices.Contains([]*diag.Rule{project.RuleInvalid, project.RulePartial, project.RuleMarker}, f.Rule)
+		return f.Severity < diag.Error || !isConfigFault(f)
 	})
 }
 
@@ -89,12 +94,11 @@ type Excerpt struct {
 // Excerpt translates some of a draft's prompts, which need the given files. The result holds
 // no code for the client to start, so the manifest's patches and the update check are left out too.
 func (d *Draft) Excerpt(prompts []*plugin.Prompt, files tree.Files) Excerpt {
-	name := d.name
-	if name == "" {
-		name = "skills"
+	part := &plugin.Plugin{Target: d.Target, Name: cmp.Or(d.name, "skills"), Dir: d.Dir, Prompts: prompts}
+	source := &sourcePlugin{
+		Source: write.NewSource(part, files, all.Named(d.Target).Info().Variables),
+		unit:   &discover.Unit{Shape: discover.Bare, Dir: d.Dir},
 	}
-	part := &plugin.Plugin{Target: d.Target, Name: name, Dir: d.Dir, Prompts: prompts}
-	source := &sourcePlugin{Source: write.NewSource(part, files, all.Named(d.Target).Info().Variables), unit: &discover.Unit{Shape: discover.Bare, Dir: d.Dir}}
 	to := destination{Target: d.To, name: d.To.Info().Name, settings: project.Target{Format: d.targetSettings.Format}}
 	settings := project.Settings{Enabled: true, Path: ".", Defaults: d.settings.Defaults, Stamp: d.settings.Stamp}
 	peers := &write.Peers{}

@@ -90,6 +90,8 @@ func (j *judge) knows(f *diag.Finding) bool {
 	return j.recording || j.baseline != nil && j.baseline.KnownToBuild(f)
 }
 
+func hasErrors(findings []*diag.Finding) bool { return diag.Count(findings).Errors > 0 }
+
 func isConfigFault(f *diag.Finding) bool {
 	return f.Rule == project.RuleInvalid || f.Rule == project.RulePartial || f.Rule == project.RuleMarker
 }

@@ -1,6 +1,7 @@
 package build
 
-// Built files are mostly published through git. This file sees to it that git takes all of them, and leaves scripts as they are.
+// Built files are mostly published through git. This file sees to it that git takes all of them,
+// and leaves scripts as they are.
 
 import (
 	"path"
@@ -77,32 +78,29 @@ func attributePattern(rel string) string {
 }
 
 // dropHidingIgnoreFiles leaves out each .gitignore that would hide a built file from the repository that publishes it.
-func (r *Result) dropHidingIgnoreFiles(plan *output.Plan, built []*pair) {
-	hiding := hidingIgnoreFiles(plan)
+func (a *assembly) dropHidingIgnoreFiles() {
+	hiding := hidingIgnoreFiles(a.files, a.to.name)
 	if len(hiding) == 0 {
 		return
 	}
 	hides := func(f output.File) bool { return hiding[f.Path] != "" }
-	plan.Files = slices.DeleteFunc(plan.Files, hides)
-	for _, p := range built {
+	a.files = slices.DeleteFunc(a.files, hides)
+	for _, p := range a.plugins {
 		for _, f := range p.files {
 			blob := p.source.Files[strings.TrimPrefix(f.Path, p.prefix())]
 			if !hides(f) || blob == nil {
 				continue
 			}
-			finding := ignoreFileDropped(diag.At(blob.Display), strings.TrimPrefix(hiding[f.Path], p.prefix()), plan.Target)
+			finding := ignoreFileDropped(diag.At(blob.Display), strings.TrimPrefix(hiding[f.Path], p.prefix()), a.to.name)
 			if f.Path == p.prefix()+ignoreFile {
 				finding.As(diag.Note) // it is there for the source's repository, and no user misses it
 			}
-			r.Findings = append(r.Findings, finding)
+			a.report(finding)
 		}
-	}
-	if hidden := hiding[ignoreFile]; hidden != "" && r.layout.config.Target(plan.Target).RepositoryFiles != nil {
-		at := r.layout.config.Target(plan.Target).Raw.KeyAt("repositoryFiles")
-		r.Findings = append(r.Findings, ignoreFileDropped(at, hidden, plan.Target))
-	}
-	for _, p := range built {
 		p.files = slices.DeleteFunc(p.files, hides)
+	}
+	if hidden := hiding[ignoreFile]; hidden != "" && a.to.settings.RepositoryFiles != nil {
+		a.report(ignoreFileDropped(a.to.settings.Raw.KeyAt("repositoryFiles"), hidden, a.to.name))
 	}
 }
 
@@ -111,12 +109,12 @@ func ignoreFileDropped(at diag.Span, hidden, target string) *diag.Finding {
 		For(target, "the .gitignore is left out").Help("to ship it, add a line with ! that lets that file through")
 }
 
-// hidingIgnoreFiles maps each such .gitignore of a plan to the first file that it hides.
-func hidingIgnoreFiles(plan *output.Plan) map[string]string {
+// hidingIgnoreFiles maps each such .gitignore among a target's files to the first file that it hides.
+func hidingIgnoreFiles(files []output.File, target string) map[string]string {
 	// The repository may be on a system that disregards case, so each is tried both ways.
 	type patterns struct{ exact, folded *ignore.Stack }
 	byFolder := map[string]patterns{}
-	for _, f := range plan.Files {
+	for _, f := range files {
 		if dir, name := path.Split(f.Path); name == ignoreFile {
 			var none *ignore.Stack
 			byFolder[dir] = patterns{none.Push("", f.Data), none.Push("", []byte(strings.ToLower(string(f.Data))))}
@@ -126,12 +124,16 @@ func hidingIgnoreFiles(plan *output.Plan) map[string]string {
 	if len(byFolder) == 0 {
 		return hiding
 	}
-	for _, f := range append(slices.Clip(plan.Files), output.File{Path: output.RecordPath(plan.Target)}) {
+	for _, f := range append(slices.Clip(files), output.File{Path: output.RecordPath(target)}) {
 		for dir := f.Path; dir != ""; {
 			dir, _ = path.Split(strings.TrimSuffix(dir, "/"))
 			p, found := byFolder[dir]
+			if !found {
+				continue
+			}
 			rel, file := f.Path[len(dir):], dir+ignoreFile
-			if found && (hiding[file] == "" || f.Path < hiding[file]) && (matches(p.exact, rel) || matches(p.folded, strings.ToLower(rel))) {
+			isFirst := hiding[file] == "" || f.Path < hiding[file]
+			if isFirst && (matches(p.exact, rel) || matches(p.folded, strings.ToLower(rel))) {
 				hiding[file] = f.Path
 			}
 		}
@@ -174,10 +176,13 @@ func (l *layout) withCheckouts(plans []output.Plan) []output.Plan {
 
 // checkCommit reports what a commit of the output, which has just been written, would get wrong.
 func (r *Result) checkCommit() {
+	var faults []*diag.Finding
 	for i, view := range r.layout.gitViews(r.Plans) {
-		r.Findings = append(r.Findings, gate.Grade(commitFaults(r.Plans[i], view), r.layout.config)...)
+		if view != nil {
+			faults = append(faults, commitFaults(r.Plans[i], view)...)
+		}
 	}
-	r.Findings = diag.Merge(r.Findings)
+	r.addFindings(gate.Grade(faults, r.layout.config))
 }
 
 func commitFaults(plan output.Plan, git *tree.GitFolder) (findings []*diag.Finding) {
@@ -187,16 +192,17 @@ func commitFaults(plan output.Plan, git *tree.GitFolder) (findings []*diag.Findi
 		case !git.Lists(f.Path):
 			ignored = append(ignored, f.Path)
 		case f.Executable && !git.Executable(f.Path, tree.HasModes):
-			file := shown(plan.Root, f.Path)
-			findings = append(findings, diag.New(rule.GitCheckout, diag.At(file), "git would commit this program without its executable bit, since core.fileMode is off").
-				For(plan.Target, "").Help("run git add --chmod=+x on it"))
+			const message = "git would commit this program without its executable bit, since core.fileMode is off"
+			finding := diag.New(rule.GitCheckout, diag.At(shown(plan.Root, f.Path)), message)
+			findings = append(findings, finding.For(plan.Target, "").Help("run git add --chmod=+x on it"))
 		}
 	}
 	// Output that git ignores whole is not published from this repository.
 	if len(ignored) > 0 && len(ignored) < len(plan.Files) {
 		at := diag.At(shown(plan.Root, slices.Min(ignored)))
-		findings = append(findings, diag.New(rule.IgnoredByGit, at, "git ignores %s of this output, such as this one", diag.Plural(len(ignored), "file")).As(diag.Warning).
-			For(plan.Target, "an install from this repository is incomplete").Help("git check-ignore -v names the pattern; change it, or use git add --force"))
+		f := diag.New(rule.IgnoredByGit, at, "git ignores %s of this output, such as this one", diag.Plural(len(ignored), "file"))
+		f.As(diag.Warning).For(plan.Target, "an install from this repository is incomplete")
+		findings = append(findings, f.Help("git check-ignore -v names the pattern; change it, or use git add --force"))
 	}
 	return findings
 }

@@ -25,7 +25,8 @@ func (to destination) places() *target.InPlace { return to.Target.(target.Sharer
 // prepareInPlace tells a writer what it must know when its output is to share the source's folder.
 func prepareInPlace(o *write.Output, to destination) {
 	places := to.places()
-	o.Display = path.Join("<"+to.name+">", o.Name) // the ordinary output is never written, and must not be taken for the source
+	// The ordinary output is never written, and must not be taken for the source.
+	o.Display = path.Join("<"+to.name+">", o.Name)
 	o.InPlace, o.HookFolder = true, places.HookFolder()
 	if !portable.IsPackage(o.Source.Dir) {
 		o.Format = places.Format
@@ -43,14 +44,16 @@ func (p *pair) awaitFitting(o *write.Output, to destination, j *judge) {
 	loaded := readBack(o, to.Target)
 	weighOutput(o, j, loaded)
 	p.translation = &inplace.Translation{Output: o, Client: to.Target.(target.Sharer), Loaded: loaded}
-	p.findings, p.failed = o.Findings, diag.Count(o.Findings).Errors > 0
+	p.findings = o.Findings
+	p.failed = hasErrors(o.Findings)
 }
 
 // sharedFolder returns the folder on disk that a plugin's translations are to share, or nil if it has none.
 func (s *source) sharedFolder(f *family, variant *sourcePlugin) *inplace.Folder {
 	unit := variant.unit
 	folder := &inplace.Folder{Host: variant.reader, Entry: unit.Entry, Bare: unit.Shape != discover.Plugin}
-	switch sources := variant.recipe.Source; {
+	sources := variant.recipe.Source
+	switch {
 	case sources == nil:
 		folder.Dir = f.found.unit.Dir
 	case len(sources) == 1 && sources[0].To == "":
@@ -81,10 +84,9 @@ func (s *source) fitInPlace(f *family, row []*pair) {
 		case p.failed:
 		case s.sharesFolder(folder.Dir) && p.target != folder.Host.Info().Name:
 			p.leftOut = true
-			p.findings = []*diag.Finding{
-				diag.New(rule.ComponentDropped, p.source.Entry.Fields.At(), "in place, plugins that share a folder cannot each have a manifest").
-					For(p.target, "the plugin is not built").Help(inplace.Remedy),
-			}
+			const message = "in place, plugins that share a folder cannot each have a manifest"
+			shared := diag.New(rule.ComponentDropped, p.source.Entry.Fields.At(), message)
+			p.findings = []*diag.Finding{shared.For(p.target, "the plugin is not built").Help(inplace.Remedy)}
 		default:
 			if byDir[folder.Dir] == nil {
 				folders = append(folders, folder)
@@ -118,13 +120,13 @@ func fitPairs(folder *inplace.Folder, pairs []*pair) {
 	}
 }
 
-// keepAuthorsMarketplace takes a client's marketplace file out of a plan if the author wrote one, and shows the entries that it lacks.
-// It returns the name that users install from.
-func (r *Result) keepAuthorsMarketplace(
-	s *source, client target.Cataloguer, files []output.File, c *write.Catalogue,
+// keepAuthorsMarketplace leaves out a client's marketplace files if the author wrote one, and shows the entries that it lacks.
+// It returns the files that are left, and the name that users install from.
+func (a *assembly) keepAuthorsMarketplace(
+	client target.Cataloguer, files []output.File, c *write.Catalogue,
 ) ([]output.File, string) {
 	built := c.Files[0].Fields
-	authors := s.root.First(ownMarketplaces(client)...)
+	authors := a.source.root.First(ownMarketplaces(client)...)
 	switch {
 	case authors == nil && c.Own != nil:
 		// The author has handed the file over. Its entries lead to the source already, and may declare components.
@@ -133,7 +135,7 @@ func (r *Result) keepAuthorsMarketplace(
 		return files, built.Get("name").Str()
 	}
 	c.Findings = nil // they are about a file that is not written
-	own := client.ReadMarketplace(target.NewPass(client), s.root, authors)
+	own := client.ReadMarketplace(target.NewPass(client), a.source.root, authors)
 	lacking := syntax.NewArray()
 	for _, entry := range built.Get("plugins").List() {
 		if own.Entry(entry.Get("name").Str()) == nil {
@@ -143,7 +145,7 @@ func (r *Result) keepAuthorsMarketplace(
 	if len(lacking.Items) > 0 {
 		finding := diag.New(rule.OutputConflict, authors.At(), "this marketplace file is yours, so it is kept, but it needs a change")
 		finding.As(diag.Warning).For(c.Target, "until then "+diag.Plural(len(lacking.Items), "plugin")+" cannot be installed")
-		r.Findings = append(r.Findings, finding.Help("add these to its plugins: %s", inplace.OneLine(lacking)))
+		a.report(finding.Help("add these to its plugins: %s", inplace.OneLine(lacking)))
 	}
 	return nil, own.Name
 }
@@ -167,14 +169,15 @@ func (s *source) protectedInPlace(l *layout) []string {
 
 // checkInPlace reports the targets and settings that the layout has no room for.
 func (l *layout) checkInPlace() (findings []*diag.Finding) {
-	at := l.config.Raw.Get("layout").At().Or(diag.At(syntax.DisplayPath(l.opts.Path)))
+	at := l.config.Raw.Get("layout").At().Or(diag.At(l.top.display))
 	for _, name := range l.homeless {
 		f := diag.New(rule.LayoutChosen, at, "a target has no in-place layout")
 		_, isNamed := l.config.Targets.Get(name)
 		if isNamed || l.opts.Targets != nil && !l.spared.Has(name) {
 			f.As(diag.Warning)
 		}
-		findings = append(findings, f.For(name, "it is not built").Help("give it an outDir in %s, or use layout: repository", project.FileName))
+		f.For(name, "it is not built").Help("give it an outDir in %s, or use layout: repository", project.FileName)
+		findings = append(findings, f)
 	}
 	for _, to := range l.chosen {
 		for _, key := range [...]string{"format", "pluginRoot", "repositoryFiles"} {

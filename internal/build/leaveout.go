@@ -18,7 +18,7 @@ func (p *sourcePlugin) weigh(j *judge) {
 	p.weighed = true
 	p.findings = diag.Merge(p.findings) // which moves each to the file that the author wrote
 	lowered := j.weigh(p.findings, func(f *diag.Finding) bool { return f.Message == p.Rejected })
-	p.failed = diag.Count(p.findings).Errors > 0
+	p.failed = hasErrors(p.findings)
 	if p.failed || len(lowered) == 0 {
 		return
 	}

@@ -38,7 +38,8 @@ func (r *Result) Apply(ctx context.Context, opts output.Options, keepGoing bool)
 // Prune deletes the built files that are not in the plans. After an error, when
 // that cannot be told, it deletes nothing and returns nil.
 func (r *Result) Prune(ctx context.Context, opts output.Options) (*output.Result, error) {
-	if r.keepErrors(); r.Failed() {
+	r.keepErrors()
+	if r.Failed() {
 		return nil, nil
 	}
 	return r.write(ctx, output.Prune, slices.Concat(r.Plans, r.layout.leftovers()), opts)
@@ -53,7 +54,8 @@ func (r *Result) Clean(ctx context.Context, opts output.Options) (*output.Result
 	l := r.layout
 	plans := l.leftovers()
 	for _, to := range l.chosen {
-		if plans = append(plans, to.plan(to.name)); l.opts.OutDir == "" {
+		plans = append(plans, to.plan(to.name))
+		if l.opts.OutDir == "" {
 			plans = append(plans, l.top.plan(to.name))
 		}
 	}
@@ -67,7 +69,8 @@ func (r *Result) Clean(ctx context.Context, opts output.Options) (*output.Result
 // Diff compares the output with the plans, and lists what is left of targets that are built elsewhere now.
 // After an error it compares nothing.
 func (r *Result) Diff(ctx context.Context, waiting func(root string)) ([]output.Difference, error) {
-	if r.keepErrors(); r.Failed() {
+	r.keepErrors()
+	if r.Failed() {
 		return nil, nil
 	}
 	plans := slices.Concat(r.layout.withCheckouts(r.Plans), r.layout.leftovers())
@@ -89,7 +92,9 @@ func (r *Result) Remedies(differences []output.Difference) (remedies []string) {
 	var unlisted []string
 	leftover := false
 	for _, d := range differences {
-		planned := slices.ContainsFunc(r.Plans, func(plan output.Plan) bool { return plan.Target == d.Target && plan.Root == d.Root })
+		planned := slices.ContainsFunc(r.Plans, func(plan output.Plan) bool {
+			return plan.Target == d.Target && plan.Root == d.Root
+		})
 		switch {
 		case !planned:
 			leftover = true

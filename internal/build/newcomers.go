@@ -30,7 +30,9 @@ func (l *layout) findNewcomers() {
 		}
 	}
 	l.spared = known.Spared(l.config, named)
-	builtBefore := slices.ContainsFunc(all.Targets(), func(t target.Target) bool { return !t.Info().Newcomer && l.wasBuilt(t.Info().Name) })
+	builtBefore := slices.ContainsFunc(all.Targets(), func(t target.Target) bool {
+		return !t.Info().Newcomer && l.wasBuilt(t.Info().Name)
+	})
 	for _, t := range all.Targets() {
 		name := t.Info().Name
 		_, isListed := l.config.Targets.Get(name)
@@ -46,7 +48,8 @@ func (l *layout) wasBuilt(name string) bool {
 		l.opts.OutDir != "" && l.flaggedPlace(name).holdsOutput(name)
 }
 
-// holdsOutput reports whether a target was built here. Its record may not have been committed, so files in a folder of its name count too.
+// holdsOutput reports whether a target was built here.
+// Its record may not have been committed, so files in a folder of its name count too.
 func (p place) holdsOutput(name string) bool {
 	if p.hasRecord(name) {
 		return true

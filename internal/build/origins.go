@@ -47,7 +47,8 @@ func FindOrigins(config *project.Config) (*Origins, error) {
 	for _, f := range s.plugins {
 		origin := Origin{Name: f.name}
 		if f.found != nil {
-			origin.Entries, origin.Parts = f.found.unit.Entries, []Part{{Node: f.found.unit.Dir}}
+			origin.Entries = f.found.unit.Entries
+			origin.Parts = []Part{{Node: f.found.unit.Dir}}
 		}
 		for _, item := range config.AllPlugins() {
 			if item.Name == f.name {

@@ -29,7 +29,7 @@ func (p *sourcePlugin) setOverridesAside(root *tree.Node) {
 		}
 	}
 	p.findings = rest
-	p.failed = diag.Count(rest).Errors > 0
+	p.failed = hasErrors(rest)
 }
 
 // overrideFindings returns the findings about overriding files that hold for a target which gets those files:
@@ -41,7 +41,9 @@ func (p *sourcePlugin) overrideFindings(t target.Target) []*diag.Finding {
 	_, own := p.unit.Read(t)
 	var findings []*diag.Finding
 	for _, f := range p.inOverrides {
-		same := slices.IndexFunc(own.Findings, func(theirs *diag.Finding) bool { return theirs.Rule == f.Rule && theirs.Span == f.Span })
+		same := slices.IndexFunc(own.Findings, func(theirs *diag.Finding) bool {
+			return theirs.Rule == f.Rule && theirs.Span == f.Span
+		})
 		switch {
 		case same >= 0:
 			findings = append(findings, forBuild([]*diag.Finding{own.Findings[same]})...)

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
-	"github.com/plugfest/plugfest/internal/tree"
 )
 
 // A pair is one plugin, built for one target.
@@ -44,7 +42,8 @@ type pair struct {
 }
 
 func (p *pair) fail(f *diag.Finding) {
-	p.findings, p.failed = append(p.findings, f.As(diag.Error).For(p.target, "")), true
+	p.findings = append(p.findings, f.As(diag.Error).For(p.target, ""))
+	p.failed = true
 }
 
 // prefix is what the paths of the plugin's files start with.
@@ -61,25 +60,36 @@ var clientFiles = sync.OnceValue(func() []string {
 	var paths []string
 	for _, t := range all.Targets() {
 		paths = append(paths, t.Info().Manifests...)
-		paths = append(paths, slices.DeleteFunc(slices.Clone(ownMarketplaces(t)), func(rel string) bool { return !strings.Contains(rel, "/") })...)
+		for _, rel := range ownMarketplaces(t) {
+			if strings.Contains(rel, "/") { // a file at the top could be anything
+				paths = append(paths, rel)
+			}
+		}
 	}
 	return paths
 })
 
+// clients is all.Clients, which every writer reads and none changes.
+var clients = sync.OnceValue(all.Clients)
+
+// translate writes a plugin for one target, and reads the result back.
 func translate(source *sourcePlugin, to destination, j *judge, settings project.Settings, peers *write.Peers) *pair {
 	info, wanted := to.Info(), source.wantedName()
 	p := &pair{source: source, target: info.Name, name: info.PluginName(wanted), settings: settings, inPlace: to.inPlace}
 	p.folder = folderOf(p.name, to, settings)
 	p.findings = source.overrideFindings(to.Target)
 	j.weigh(p.findings, func(f *diag.Finding) bool { return f.Message == source.Rejected })
-	p.failed = source.failed || diag.Count(p.findings).Errors > 0
+	p.failed = source.failed || hasErrors(p.findings)
 	if p.failed {
 		return p
 	}
 	o := newOutput(source, to, settings)
-	o.Peers, o.Findings = peers, append(p.findings, o.Findings...)
+	o.Peers = peers
+	o.Findings = append(p.findings, o.Findings...)
 	if p.name != wanted {
-		o.Report(rule.Renamed, source.Manifest.Get("name").At().Or(source.At()), "the plugin's name %s is not allowed", read.Quoted(wanted)).So("it is named " + read.Quoted(p.name))
+		at := source.Manifest.Get("name").At().Or(source.At())
+		o.Report(rule.Renamed, at, "the plugin's name %s is not allowed", read.Quoted(wanted)).
+			So("it is named " + read.Quoted(p.name))
 	}
 	addUpdateCheck(o, j.config, settings.UpdateCheck, to)
 	to.Write(o)
@@ -99,7 +109,10 @@ func translate(source *sourcePlugin, to destination, j *judge, settings project.
 
 // take makes a finished output the pair's.
 func (p *pair) take(o *write.Output) {
-	p.outcomes, p.findings, p.failed = o.Outcomes, o.Findings, diag.Count(o.Findings).Errors > 0
+	p.outcomes = o.Outcomes
+	p.findings = o.Findings
+	p.failed = hasErrors(o.Findings)
+	p.files = make([]output.File, 0, len(o.Files))
 	for rel, blob := range o.Files {
 		p.files = append(p.files, outputFile(p.prefix()+rel, blob))
 	}
@@ -116,8 +129,8 @@ func newOutput(source *sourcePlugin, to destination, settings project.Settings) 
 	info := to.Info()
 	name := info.PluginName(source.wantedName())
 	o := &write.Output{
-		Pass: read.Pass{Target: info.Name}, Source: source.Source, Clients: all.Clients(),
-		Name: name, Display: path.Join(syntax.DisplayPath(to.root), folderOf(name, to, settings)),
+		Pass: read.Pass{Target: info.Name}, Source: source.Source, Clients: clients(),
+		Name: name, Display: path.Join(to.display, folderOf(name, to, settings)),
 	}
 	o.Options = write.Options{Format: to.settings.Format, Defaults: settings.Defaults, Stamp: settings.Stamp, Patch: settings.Manifest}
 	o.NoBridge = settings.NoBridge
@@ -147,97 +160,9 @@ func readOwn(o *write.Output, source *sourcePlugin, t target.Target) {
 		o.Own = source.Plugin
 	case t.Owns(source.Dir):
 		own, pass := source.unit.Read(t)
-		if o.Own = own; own.Manifest == nil && len(pass.Findings) > 0 {
+		o.Own = own
+		if own.Manifest == nil && len(pass.Findings) > 0 {
 			o.Findings = append(o.Findings, pass.Findings[0]) // the manifest cannot be read
 		}
 	}
-}
-
-// readBack reads the output as its client would, and reports at the source whatever would not load.
-func readBack(o *write.Output, t target.Target) *plugin.Plugin {
-	pass := target.NewPass(t)
-	plug := t.Read(pass, read.Site{Dir: o.Files.Tree(o.Name, o.Display)})
-	loaded, expected := loadedFiles(plug), map[string]bool{}
-	for _, outcome := range o.Outcomes {
-		if blob := o.Files[outcome.Path]; blob != nil {
-			expected[blob.Display] = true
-		}
-	}
-	before := diag.Count(o.Findings).Errors
-	for _, f := range pass.Findings {
-		// A server's missing program is reported of the source, as a warning.
-		if f.Severity < diag.Error || f.Rule == rule.ServerFileMissing || foreseen(o, plug, f) {
-			continue
-		}
-		if !expected[f.Span.Path()] && slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.At.Path() == f.Span.Path() }) {
-			f.As(diag.Warning) // a plain file of the source, which only this client takes for a component
-		}
-		o.Findings = append(o.Findings, atSource(o, f))
-	}
-	o.Findings = append(o.Findings, builtSecrets(o, plug)...)
-	if diag.Count(o.Findings).Errors > before {
-		return plug
-	}
-	for _, outcome := range o.Outcomes {
-		switch c := outcome.Component; {
-		case outcome.Path == "" || loaded[outcome.Path]:
-		case c.Target == o.Target && c.Status == plugin.Dropped:
-			outcome.Fate = write.Dropped // as in the source, whose reading has said why
-		default:
-			o.Report(rule.OutputNotLoaded, c.At, "the %s was built as %s, which would not load", c.Kind, outcome.Path)
-		}
-	}
-	return plug
-}
-
-// foreseen reports whether a finding drops a server of which the writer has already said so.
-func foreseen(o *write.Output, readBack *plugin.Plugin, f *diag.Finding) bool {
-	return slices.ContainsFunc(readBack.Servers, func(s *plugin.Server) bool {
-		return s.Reason == f.Message && slices.ContainsFunc(o.Outcomes, func(out *write.Outcome) bool { return out.SkippedByClient && out.Component.Name == s.Name })
-	})
-}
-
-// atSource moves a finding about a generated file to the source that the file stands for.
-func atSource(o *write.Output, f *diag.Finding) *diag.Finding {
-	rel, generated := strings.CutPrefix(f.Span.Path(), o.Display)
-	if !generated {
-		return f
-	}
-	f.Span, f.Fix, f.Related = o.Source.At(), nil, nil
-	if blob := o.Files[strings.TrimPrefix(rel, "/")]; blob != nil {
-		f.Span = blob.Origin.Or(f.Span)
-		f.Message += ", in the built " + strings.TrimPrefix(rel, "/")
-	}
-	return f
-}
-
-// clashes reports the prompts that two plugins of a target would install under one name.
-func clashes(built []*pair) []*diag.Finding {
-	var findings []*diag.Finding
-	type owner struct {
-		*pair
-		at diag.Span
-	}
-	first := map[string]owner{}
-	for _, p := range built {
-		for _, outcome := range p.outcomes {
-			c := outcome.Component
-			isSharedCommand := tree.Within("commands", outcome.Path) && all.Named(p.target).Info().SharedCommands
-			if !tree.Within("skills", outcome.Path) && !tree.Within("agents", outcome.Path) && !isSharedCommand {
-				continue
-			}
-			if other, taken := first[outcome.Path]; !taken {
-				first[outcome.Path] = owner{p, c.At}
-			} else if other.pair != p {
-				effect := "only one of the two loads"
-				if tree.Within("agents", outcome.Path) {
-					effect = cmp.Or(all.Named(p.target).Info().NamesakeAgents, effect)
-				}
-				f := diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name))
-				f.For(p.target, "with both plugins installed, "+effect).See(other.at, "the other %s", c.Kind)
-				findings = append(findings, f.Help("rename one of them"))
-			}
-		}
-	}
-	return findings
 }

@@ -25,8 +25,10 @@ func newPeer(source *sourcePlugin, to destination, settings project.Settings) *w
 		to.Write(o)
 		return o.Shipped(to.Read(target.NewPass(to), read.Site{Dir: o.Files.Tree(o.Name, o.Display)}))
 	}
-	index := reference.NewIndex(source.Plugin, all.Named(source.Target).Info().Text, source.wantedName())
-	return &write.Peer{Index: index, Shipped: sync.OnceValue(ship)}
+	if source.index == nil {
+		source.index = reference.NewIndex(source.Plugin, all.Named(source.Target).Info().Text, source.wantedName())
+	}
+	return &write.Peer{Index: source.index, Shipped: sync.OnceValue(ship)}
 }
 
 // translateAll returns a row for each family, with its pair for each destination, or nil where that does not get it.

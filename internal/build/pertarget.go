@@ -43,7 +43,8 @@ func (c *composer) newTailor(target string, overriding tree.Files) *tailor {
 	}
 	files := maps.Clone(c.partialFiles)
 	for rel := range overriding {
-		maps.DeleteFunc(files, func(own string, _ *tree.Blob) bool { return project.PartialName(own) == project.PartialName(rel) })
+		name := project.PartialName(rel)
+		maps.DeleteFunc(files, func(own string, _ *tree.Blob) bool { return project.PartialName(own) == name })
 	}
 	maps.Copy(files, overriding)
 	t.partials = &project.Partials{}
@@ -115,7 +116,8 @@ func (c *composer) fitAll(t *tailor, files tree.Files) {
 	}
 }
 
-// overriddenPartial returns the path in the partials folder of an overriding file that would ship at rel, or "" if it is no partial.
+// overriddenPartial returns the path in the partials folder of an overriding file that would ship at rel,
+// or "" if it is no partial.
 // The overrides hold that folder under its path in the project, or under its name alone.
 func (c *composer) overriddenPartial(rel string, plugin tree.Files) string {
 	if c.partialFiles == nil {

@@ -4,20 +4,20 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-var componentFolders = [...]string{"skills", "agents", "commands", "rules", "hooks"}
-
 func inComponentFolder(path string) bool {
-	return slices.ContainsFunc(componentFolders[:], func(folder string) bool { return tree.Within(folder, path) })
+	return slices.ContainsFunc(discover.ComponentFolders, func(folder string) bool { return tree.Within(folder, path) })
 }
 
 // placements returns everything that the configuration takes files from: the sources, and the rest.
 func placements(config *project.Config) (sources, others project.Files) {
 	for _, p := range config.AllPlugins() {
-		sources, others = append(sources, p.Value.Source...), append(others, p.Value.Overrides...)
+		sources = append(sources, p.Value.Source...)
+		others = append(others, p.Value.Overrides...)
 	}
 	for _, t := range config.Targets.Named {
 		others = append(others, t.Value.RepositoryFiles...)
@@ -40,15 +40,19 @@ func (s *source) protected(l *layout) []string {
 			paths = append(paths, n.Path)
 		}
 	}
-	atTop := s.unusable
+	atTop := s.unusable // some of the source may lie directly in the project's folder
 	sources, others := placements(l.config)
 	for _, p := range slices.Concat(sources, others) {
-		if atTop = atTop || p.From == ""; p.From != "" {
+		if p.From == "" {
+			atTop = true
+		} else {
 			whole(s.root.FindIgnored(p.From))
 		}
 	}
 	for _, dir := range s.folders {
-		if atTop = atTop || dir == s.root; dir != s.root {
+		if dir == s.root {
+			atTop = true
+		} else {
 			whole(dir)
 		}
 	}
@@ -56,7 +60,7 @@ func (s *source) protected(l *layout) []string {
 		whole(file)
 	}
 	if atTop {
-		for _, name := range componentFolders {
+		for _, name := range discover.ComponentFolders {
 			whole(s.root.Child(name))
 		}
 	}

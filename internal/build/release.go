@@ -2,17 +2,13 @@ package build
 
 import (
 	"cmp"
-	"context"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
-	"github.com/plugfest/plugfest/internal/project"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/syntax"
-	"github.com/plugfest/plugfest/internal/target"
+	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -21,213 +17,103 @@ type release struct {
 	name, version string
 	to            destination
 	marketplaces  []string // the name in each of to.cataloguers()
-	plugins       []*pair
+	plugins       []*pair  // those that were built
 	files         []output.File
 }
 
-// PackOptions say how to pack.
-type PackOptions struct {
-	Ending    string // "tar.gz" or "zip"
-	PerPlugin bool
-	To        string // "" for the usual folder
+// An assembly is a release being put together. It changes nothing that another target's reads, so all run at once.
+type assembly struct {
+	release
+	layout *layout
+	source *source
+
+	plans    []output.Plan // nil if the target cannot be built
+	findings []*diag.Finding
 }
 
-// A PackReport is the JSON form of a pack.
-type PackReport struct {
-	Version     string            `json:"version"`
-	Diagnostics []diag.Diagnostic `json:"diagnostics"`
-	Archives    []Packed          `json:"archives"`
-}
-
-// Packed is one archive.
-type Packed struct {
-	Target string `json:"target"`
-	File   string `json:"file"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
-}
-
-// Pack writes the plans as archives. After an error it writes none.
-func (r *Result) Pack(ctx context.Context, how PackOptions, opts output.Options) (PackReport, error) {
-	shipping := slices.DeleteFunc(slices.Clone(r.Findings), func(f *diag.Finding) bool { return !isShippingWarning(f) })
-	r.keepErrors()
-	r.Findings = diag.Merge(append(r.Findings, shipping...))
-	report, dest := PackReport{Version: reportVersion, Archives: []Packed{}}, r.layout.archives()
-	if how.To != "" {
-		dest.Root, dest.Base = how.To, how.To
+// assemble gathers one target's pairs, and its marketplace, into plans.
+func (s *source) assemble(l *layout, to destination, pairs []*pair) *assembly {
+	a := &assembly{release: release{to: to}, layout: l, source: s}
+	a.addPlugins(pairs)
+	if len(a.plugins) == 0 && len(pairs) > 0 {
+		return a
 	}
-	var archives []output.Archive
-	var targets []string
-	for _, rel := range r.releases {
-		for _, archive := range rel.archives(how) {
-			archives, targets = append(archives, archive), append(targets, rel.to.name)
+	if to.Info().SharedNames {
+		a.reportClashes()
+	}
+	a.to.kept = keptPlugins(to, pairs)
+	a.addCatalogues()
+	if !a.addRepositoryFiles() {
+		return a
+	}
+	a.dropHidingIgnoreFiles()
+
+	plan := to.plan(to.name)
+	plan.Files = a.files
+	plan.Keep = slices.Collect(maps.Values(a.to.kept))
+	a.plans = append(a.plans, plan)
+	a.addTop()
+	return a
+}
+
+func (a *assembly) report(findings ...*diag.Finding) { a.findings = append(a.findings, findings...) }
+
+// addPlugins takes in every pair's findings, and the files of those that were built.
+func (a *assembly) addPlugins(pairs []*pair) {
+	folders := map[string]*pair{}
+	files := 0
+	for _, p := range pairs {
+		folder := output.Fold(p.folder)
+		if other := folders[folder]; other != nil && !p.inPlace {
+			const message = "the plugin would be built into %s, as would %s"
+			f := diag.New(rule.DuplicateName, p.source.At(), message, p.folder, other.source.Dir.Display())
+			p.fail(f.See(other.source.At(), "the other plugin").Help("rename one of them"))
 		}
-	}
-	if !r.Failed() {
-		pack := func(ctx context.Context, _ []output.Plan, opts output.Options) (*output.Result, error) {
-			return output.Pack(ctx, dest, archives, opts)
+		folders[folder] = p
+		if !p.failed && !p.leftOut {
+			a.plugins = append(a.plugins, p)
+			files += len(p.files)
 		}
-		if _, err := r.write(ctx, pack, nil, opts); err != nil {
-			return report, err
-		}
+		a.report(p.findings...)
+		a.checkVersion(p, p.staleVersion)
 	}
-	for i := 0; i < len(archives) && !r.Failed(); i++ {
-		report.Archives = append(report.Archives, Packed{targets[i], shown(dest.Root, archives[i].Name), archives[i].Size, archives[i].SHA256})
+	const marketplaceFiles = 2 // room for them spares a copy of the whole list
+	a.files = make([]output.File, 0, files+marketplaceFiles)
+	for _, p := range a.plugins {
+		a.files = append(a.files, p.files...)
 	}
-	report.Diagnostics = diag.Diagnostics(r.Findings)
-	return report, nil
 }
 
-// isShippingWarning picks what must be said again of an archive: that it holds a secret, or not the files that were meant.
-func isShippingWarning(f *diag.Finding) bool {
-	rules := []*diag.Rule{rule.LiteralSecret, rule.CredentialFile, rule.GitCheckout, rule.IgnoredByGit, project.RuleInvalid}
-	return f.Severity == diag.Warning && slices.Contains(rules, f.Rule)
-}
-
-func (rel release) archives(how PackOptions) (archives []output.Archive) {
-	name := func(stem, version string) string {
-		// A version is any text, and must not choose the folder.
-		words := strings.FieldsFunc(version, func(r rune) bool {
-			return !strings.ContainsRune(".+", r) && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-		})
-		return strings.Join(slices.Concat([]string{stem}, words, []string{rel.to.name}), "-") + "." + how.Ending
+// reportClashes reports the prompts that two plugins would install under one name.
+func (a *assembly) reportClashes() {
+	type owner struct {
+		*pair
+		at diag.Span
 	}
-	if !how.PerPlugin {
-		version := rel.version
-		if len(rel.plugins) == 1 {
-			version = cmp.Or(version, rel.plugins[0].meta.Get("version").Str())
-		}
-		return []output.Archive{{Name: name(rel.name, version), Files: rel.files}}
-	}
-	for _, p := range rel.plugins {
-		files := slices.Clone(p.files)
-		for i := range files {
-			files[i].Path = strings.TrimPrefix(files[i].Path, p.prefix())
-		}
-		archives = append(archives, output.Archive{Name: name(p.name, p.meta.Get("version").Str()), Files: files})
-	}
-	return archives
-}
-
-// An InstallReport is the JSON form of install-info.
-type InstallReport struct {
-	Version     string            `json:"version"`
-	Diagnostics []diag.Diagnostic `json:"diagnostics"`
-	Targets     []Install         `json:"targets"`
-}
-
-// Install says how a user installs one target's output.
-type Install struct {
-	Target string `json:"target"`
-	// Client is the target itself, or one of the clients that a package is listed for.
-	Client string `json:"client"`
-	// Commands are lines for a POSIX shell.
-	Commands []string `json:"commands"`
-	URL      string   `json:"url"`
-	Notes    []string `json:"notes"`
-	Evidence Evidence `json:"evidence"`
-}
-
-// Evidence is why the way to install is believed.
-type Evidence struct {
-	URL        string `json:"url"`
-	VerifiedAt string `json:"verifiedAt"`
-	// Measured is the version of the client that the commands were run with; "" if they follow the docs only.
-	Measured string `json:"measured"`
-}
-
-// Installs says how each target is installed. repository, if given, replaces the configuration's.
-// plugins, if given, are the only ones to install.
-func (r *Result) Installs(repository string, plugins []string) InstallReport {
-	r.keepErrors()
-	report := InstallReport{reportVersion, diag.Diagnostics(r.Findings), []Install{}}
-	for _, rel := range r.releases {
-		if len(plugins) > 0 {
-			rel.plugins = slices.DeleteFunc(slices.Clone(rel.plugins), func(p *pair) bool {
-				return !slices.Contains(plugins, p.name) && !slices.Contains(plugins, p.source.wantedName())
-			})
-			if len(rel.plugins) == 0 {
+	info := a.to.Info()
+	first := map[string]owner{}
+	for _, p := range a.plugins {
+		for _, outcome := range p.outcomes {
+			isAgent := tree.Within("agents", outcome.Path)
+			isSharedCommand := info.SharedCommands && tree.Within("commands", outcome.Path)
+			if !tree.Within("skills", outcome.Path) && !isAgent && !isSharedCommand {
 				continue
 			}
-		}
-		where, note := r.locate(rel, repository)
-		clients := rel.to.cataloguers()
-		if ownMarketplaces(rel.to.Target) == nil {
-			report.Targets = append(report.Targets, install(rel.to.name, rel.to.Target, where, note))
-		}
-		for i, client := range clients {
-			where.Marketplace = rel.marketplaces[i]
-			report.Targets = append(report.Targets, install(rel.to.name, client, where, note))
-		}
-	}
-	return report
-}
-
-// PluginNames returns each name that a built plugin has, in the source or in a target.
-func (r *Result) PluginNames() []string {
-	var names []string
-	for _, rel := range r.releases {
-		for _, p := range rel.plugins {
-			names = append(names, p.source.wantedName(), p.name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// locate says where users reach a release, and what the author must still do for that.
-func (r *Result) locate(rel release, repository string) (where target.Release, note string) {
-	config, to, prefix := r.layout.config, rel.to, ""
-	repository = cmp.Or(repository, config.Repository(to.name))
-	for _, p := range rel.plugins {
-		repository = cmp.Or(repository, p.meta.Get("repository").Str())
-	}
-	folder := syntax.DisplayPath(to.root)
-	switch {
-	case repository == "":
-		if where.Address = folder; !tree.Escapes(folder) && folder != "." {
-			where.Address = "./" + folder
-		}
-		note = "This installs from the built folder. For others, set metadata.repository in " + project.FileName + "."
-	case r.layout.servesFromTop(to):
-		prefix = to.inProject
-	case to.inProject != "." && to.settings.Repository == "":
-		note = "This needs " + folder + " at the top of that repository. To serve every client from this one, set layout: repository in " + project.FileName + "."
-	}
-	if repository != "" {
-		where.Address, where.Remote = gitAddress(repository), true
-	}
-	for _, p := range rel.plugins {
-		where.Plugins = append(where.Plugins, target.Released{Name: p.name, Path: path.Join(prefix, p.folder)})
-	}
-	return where, note
-}
-
-func install(name string, client target.Target, where target.Release, note string) Install {
-	how, info := client.Install(where), client.Info()
-	result := Install{Target: name, Client: info.Name, Commands: []string{}, URL: how.URL, Notes: []string{}}
-	// The facts are built in, and a test sees to it that they parse and that one is about this.
-	facts, _ := target.Facts([]target.Target{client})
-	for _, f := range facts {
-		if slices.Contains(f.Dialect, "install") {
-			result.Evidence = Evidence{f.URL, f.Date, f.Measured}
-		}
-	}
-	for _, command := range how.Commands {
-		words := make([]string, len(command))
-		for i, word := range command {
-			words[i] = syntax.QuoteShell(word)
-			if rest, isFullPath := strings.CutPrefix(word, target.WorkingFolder); isFullPath {
-				words[i] = target.WorkingFolder + syntax.QuoteShell(rest)
+			c := outcome.Component
+			other, taken := first[outcome.Path]
+			if !taken {
+				first[outcome.Path] = owner{p, c.At}
 			}
+			if !taken || other.pair == p {
+				continue
+			}
+			effect := "only one of the two loads"
+			if isAgent {
+				effect = cmp.Or(info.NamesakeAgents, effect)
+			}
+			f := diag.New(rule.DuplicateName, c.At, "the plugin %s also has the %s %s", other.name, c.Kind, read.Quoted(c.Name))
+			f.For(p.target, "with both plugins installed, "+effect).See(other.at, "the other %s", c.Kind)
+			a.report(f.Help("rename one of them"))
 		}
-		result.Commands = append(result.Commands, strings.Join(words, " "))
 	}
-	if how.Note != "" {
-		result.Notes = append(result.Notes, how.Note)
-	}
-	if note != "" && (how.Commands != nil || how.URL != "") {
-		result.Notes = append(result.Notes, note)
-	}
-	return result
 }

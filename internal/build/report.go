@@ -37,7 +37,10 @@ func tally(targetName string, built []*pair) []Tally {
 	var tallies []Tally
 	for _, kind := range plugin.Kinds() {
 		if n, ok := counts[kind]; ok {
-			tallies = append(tallies, Tally{targetName, string(kind), n[write.Kept], n[write.Translated], n[write.Degraded], n[write.Dropped]})
+			tallies = append(tallies, Tally{
+				Target: targetName, Kind: string(kind),
+				Kept: n[write.Kept], Translated: n[write.Translated], Degraded: n[write.Degraded], Dropped: n[write.Dropped],
+			})
 		}
 	}
 	return tallies
@@ -69,8 +72,13 @@ type Change struct {
 
 // Report returns the build in its JSON form. applied is nil if nothing was written.
 func (r *Result) Report(applied *output.Result) Report {
-	report := Report{Version: buildReportVersion, Diagnostics: diag.Diagnostics(r.Findings), Components: append([]Tally{}, r.Tallies...), Changes: []Change{}}
-	report.Outcomes = r.outcomes()
+	report := Report{
+		Version:     buildReportVersion,
+		Diagnostics: diag.Diagnostics(r.Findings),
+		Components:  append([]Tally{}, r.Tallies...),
+		Outcomes:    r.outcomes(),
+		Changes:     []Change{},
+	}
 	if applied != nil {
 		report.Unchanged = applied.Unchanged
 		for _, change := range applied.Changes {
@@ -108,15 +116,25 @@ func (r *Result) DiffReport(differences []output.Difference) DiffReport {
 
 // keepErrors drops what build has already said, for the commands that only look after its output.
 func (r *Result) keepErrors() {
-	r.Findings, r.Tallies = slices.DeleteFunc(r.Findings, func(f *diag.Finding) bool { return f.Severity < diag.Error }), nil
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *diag.Finding) bool { return f.Severity < diag.Error })
+	r.Tallies = nil
 }
 
 // addProblems reports the files that applying the plans had to leave alone.
 func (r *Result) addProblems(problems []output.Problem) {
+	var findings []*diag.Finding
 	for _, problem := range problems {
-		r.Findings = append(r.Findings, diag.New(rule.OutputConflict, diag.At(syntax.DisplayPath(problem.File)), "%s", problem.Message).For(problem.Target, ""))
+		f := diag.New(rule.OutputConflict, diag.At(syntax.DisplayPath(problem.File)), "%s", problem.Message)
+		findings = append(findings, f.For(problem.Target, ""))
 	}
-	r.Findings = diag.Merge(r.Findings)
+	r.addFindings(findings)
+}
+
+// addFindings merges findings into those of a planned build, which are in order already.
+func (r *Result) addFindings(findings []*diag.Finding) {
+	if len(findings) > 0 {
+		r.Findings = diag.Merge(append(r.Findings, findings...))
+	}
 }
 
 // WriteTable prints the tallies: a row for each target, and a column for each kind.

@@ -108,7 +108,8 @@ func (c *composer) idleExcludes(config *project.Config) (findings []*diag.Findin
 			if use.matched || use.deeper == "" {
 				continue
 			}
-			f := diag.New(project.RuleInvalid, item.Span, "%q matches nothing at the top of a plugin, so %s is not excluded", item.Text, use.deeper)
+			const message = "%q matches nothing at the top of a plugin, so %s is not excluded"
+			f := diag.New(project.RuleInvalid, item.Span, message, item.Text, use.deeper)
 			findings = append(findings, f.As(diag.Warning).Help("to match in every folder, write %q", "**/"+item.Text))
 		}
 	})

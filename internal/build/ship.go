@@ -66,10 +66,12 @@ func (s *shipment) fault(rel string, f *diag.Finding) {
 }
 
 func (s *shipment) addFile(rel string, n *tree.Node) {
-	if s.fault(rel, unreadable(n, n.Fault)); n.Fault == nil {
-		s.files[rel] = n.Blob
-		s.fault(rel, unreadable(n, n.Blob.Hold(maxHeldSize)))
+	if n.Fault != nil {
+		s.fault(rel, unreadable(n, n.Fault))
+		return
 	}
+	s.files[rel] = n.Blob
+	s.fault(rel, unreadable(n, n.Blob.Hold(maxHeldSize)))
 }
 
 // findings returns the faults of the wanted paths; of all, if wanted is nil.
@@ -106,8 +108,8 @@ func (s shipment) under(dir string) shipment {
 // isLitter reports whether a file or folder is never part of a plugin.
 func isLitter(n *tree.Node) bool {
 	switch n.Name {
-	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", output.RecordDir, ".pluginpack", project.FileName,
-		discover.SourceMarketplace, ReportFile:
+	case "node_modules", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", ".pluginpack",
+		output.RecordDir, project.FileName, discover.SourceMarketplace, ReportFile:
 		return true
 	}
 	// A folder named .env is a Python environment.
@@ -141,8 +143,7 @@ func (s *shipper) addFolder(got *shipment, dir, top *tree.Node) {
 		case n.Link != nil && n.Link.Outside:
 			got.fault(rel, leavesSource(n))
 		case leadsToIgnored(n):
-			got.fault(rel, diag.New(rule.IgnoredByGit, n.At(), "the symbolic link leads to %s, which git ignores, so it is left out", read.Quoted(n.Link.Text)).
-				As(diag.Warning).Help("commit what it leads to, or name the link in the overrides of %s", project.FileName))
+			got.fault(rel, linkToIgnored(n))
 		case n.IsDir():
 			s.noteLink(n)
 			got.fault(rel, cmp.Or(unreadable(n, n.ListError()), incomplete(n)))
@@ -181,8 +182,15 @@ func (s *shipper) holdsOnlyOutput(dir *tree.Node) bool {
 }
 
 func leftOutOnAGuess(n *tree.Node) *diag.Finding {
-	return diag.New(rule.GitCheckout, n.At(), "an ignore pattern matches this, and only git knows whether it is tracked all the same").
-		As(diag.Error).Help("get git status to work in this folder, or exclude it in %s", project.FileName)
+	const message = "an ignore pattern matches this, and only git knows whether it is tracked all the same"
+	return diag.New(rule.GitCheckout, n.At(), message).As(diag.Error).
+		Help("get git status to work in this folder, or exclude it in %s", project.FileName)
+}
+
+func linkToIgnored(n *tree.Node) *diag.Finding {
+	const message = "the symbolic link leads to %s, which git ignores, so it is left out"
+	return diag.New(rule.IgnoredByGit, n.At(), message, read.Quoted(n.Link.Text)).As(diag.Warning).
+		Help("commit what it leads to, or name the link in the overrides of %s", project.FileName)
 }
 
 func incomplete(dir *tree.Node) *diag.Finding {
@@ -217,7 +225,8 @@ func unreadable(n *tree.Node, err error) *diag.Finding {
 }
 
 func leavesSource(n *tree.Node) *diag.Finding {
-	return diag.New(rule.SymlinkLeavesSource, n.At(), "the symbolic link leads out of the source, to %s", read.Quoted(n.Link.Text)).
+	const message = "the symbolic link leads out of the source, to %s"
+	return diag.New(rule.SymlinkLeavesSource, n.At(), message, read.Quoted(n.Link.Text)).
 		Help("copy what it leads to into the plugin, or build from a folder that holds both")
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target"
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeserver"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -45,6 +46,8 @@ type sourcePlugin struct {
 	inOverrides []*diag.Finding
 	failed      bool
 	weighed     bool
+	// index serves every target. The first newPeer makes it, before any translation starts.
+	index *reference.Index
 }
 
 func load(root *tree.Node, l *layout) *source {
@@ -59,7 +62,7 @@ func load(root *tree.Node, l *layout) *source {
 	s.plugins = s.families(l.config, found)
 	faults := s.loadPartials(l.config)
 	s.findings = append(s.findings, faults...)
-	s.unusable = s.unusable || diag.Count(faults).Errors > 0
+	s.unusable = s.unusable || hasErrors(faults)
 	return s
 }
 
@@ -68,7 +71,8 @@ func (s *source) search() []*sourcePlugin {
 	scan := discover.SearchAuthored(s.root, nil)
 	for _, marketplace := range scan.Marketplaces {
 		if marketplace.Root == s.root {
-			s.marketplaces, s.marketplaceFiles = append(s.marketplaces, marketplace), append(s.marketplaceFiles, marketplace.File)
+			s.marketplaces = append(s.marketplaces, marketplace)
+			s.marketplaceFiles = append(s.marketplaceFiles, marketplace.File)
 		}
 	}
 	units := s.choose(scan)
@@ -123,14 +127,15 @@ func readPlugin(unit *discover.Unit, got shipment, onDisk bool) *sourcePlugin {
 	if plug.Entry == nil && len(unit.Entries) > 0 {
 		plug.Entry = unit.Entries[0]
 	}
-	for _, folder := range plug.Foreign {
-		if onDisk {
+	if onDisk {
+		for _, folder := range plug.Foreign {
 			got.files.RemoveAll(plug.Dir.Rel(folder))
 		}
 	}
 	supplement(plug, p.reader)
-	p.Source, p.findings = write.NewSource(plug, got.files, p.reader.Info().Variables), append(got.findings(nil), forBuild(pass.Findings)...)
-	p.failed = diag.Count(p.findings).Errors > 0
+	p.Source = write.NewSource(plug, got.files, p.reader.Info().Variables)
+	p.findings = append(got.findings(nil), forBuild(pass.Findings)...)
+	p.failed = hasErrors(p.findings)
 	return p
 }
 
@@ -143,7 +148,8 @@ func mount(unit *discover.Unit, got shipment) (*discover.Unit, shipment) {
 		name = parent
 	}
 	mounted := got.under(prefix)
-	return &discover.Unit{Shape: discover.Bare, Dir: mounted.files.Tree(name, unit.Dir.Display()), Targets: unit.Targets}, mounted
+	dir := mounted.files.Tree(name, unit.Dir.Display())
+	return &discover.Unit{Shape: discover.Bare, Dir: dir, Targets: unit.Targets}, mounted
 }
 
 // supplement adds the prompts in the folder of a kind that the source's client
@@ -157,7 +163,8 @@ func supplement(plug *plugin.Plugin, reader target.Target) {
 		i := slices.IndexFunc(all.Targets(), func(t target.Target) bool { return slices.Contains(t.Info().Kinds, kind) })
 		other := all.Targets()[i]
 		for _, prompt := range other.Read(target.NewPass(other), read.Site{Dir: plug.Dir, Bare: true}).Prompts {
-			if prompt.Kind == kind && prompt.File != nil && folder.Holds(prompt.File.Path) && (prompt.Fields != nil || kind == plugin.Command) {
+			inFolder := prompt.File != nil && folder.Holds(prompt.File.Path)
+			if prompt.Kind == kind && inFolder && (prompt.Fields != nil || kind == plugin.Command) {
 				plug.Prompts = append(plug.Prompts, prompt)
 			}
 		}

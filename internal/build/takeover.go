@@ -24,11 +24,11 @@ func keptMarketplace(file *tree.Node, to destination) *diag.Finding {
 
 // checkTakeover reports what a published marketplace would lose because the source no longer has a marketplace file.
 // Only the earlier output still knows what users have: the file at the top, or else the one in the target's folder.
-func (r *Result) checkTakeover(s *source, to destination, client target.Cataloguer, c *write.Catalogue) {
-	if s.marketplaces != nil || r.layout.config.Name != "" {
+func (a *assembly) checkTakeover(client target.Cataloguer, c *write.Catalogue) {
+	if a.source.marketplaces != nil || a.layout.config.Name != "" {
 		return
 	}
-	earlier := readEarlierMarketplace(client, c.Files[0].Path, r.layout.top.root, to.root)
+	earlier := readEarlierMarketplace(client, c.Files[0].Path, a.layout.top.root, a.to.root)
 	if earlier == nil {
 		return
 	}
@@ -37,16 +37,17 @@ func (r *Result) checkTakeover(s *source, to destination, client target.Catalogu
 	var f *diag.Finding
 	switch {
 	case remote >= 0:
-		f = diag.New(rule.OutputConflict, c.At, "the marketplace %s has remote entries, which the source no longer lists", read.Quoted(earlier.Name))
-		f.For(to.name, "its users would lose "+read.Quoted(earlier.Entries[remote].Name))
+		const message = "the marketplace %s has remote entries, which the source no longer lists"
+		f = diag.New(rule.OutputConflict, c.At, message, read.Quoted(earlier.Name))
+		f.For(a.to.name, "its users would lose "+read.Quoted(earlier.Entries[remote].Name))
 	case earlier.Name != name:
 		f = diag.New(rule.OutputConflict, c.At, "the marketplace %s is now named %s", read.Quoted(earlier.Name), read.Quoted(name))
-		f.As(diag.Warning).For(to.name, "its users know it by the old name")
+		f.As(diag.Warning).For(a.to.name, "its users know it by the old name")
 	default:
 		return
 	}
 	f.Help("keep your marketplace file as %s; or if this is meant, set name in %s", discover.SourceMarketplace, project.FileName)
-	r.Findings = append(r.Findings, f)
+	a.report(f)
 }
 
 // readEarlierMarketplace reads a client's marketplace file from the first of the folders that has a sound one.

@@ -22,12 +22,16 @@ func addUpdateCheck(o *write.Output, config *project.Config, check *project.Upda
 	at, meta := check.At.Or(config.Raw.At()), o.Meta()
 	repository := cmp.Or(check.Repository, config.Repository(to.name), meta.Get("repository").Str())
 	if repository == "" {
-		o.Findings = append(o.Findings, diag.New(project.RuleInvalid, at, "the update check needs a repository").For(to.name, "").Help("set metadata.repository"))
+		f := diag.New(project.RuleInvalid, at, "the update check needs a repository")
+		o.Findings = append(o.Findings, f.For(to.name, "").Help("set metadata.repository"))
 		return
 	}
 	script, err := updatecheck.Check{
-		Plugin: o.Name, Version: cmp.Or(o.Patch.Get("version"), meta.Get("version")).Str(), Repository: gitAddress(repository),
-		Advice: notifier.UpdateAdvice(o.Name), Reply: notifier.StartReply,
+		Plugin:     o.Name,
+		Version:    cmp.Or(o.Patch.Get("version"), meta.Get("version")).Str(),
+		Repository: gitAddress(repository),
+		Advice:     notifier.UpdateAdvice(o.Name),
+		Reply:      notifier.StartReply,
 	}.Script()
 	if err != nil {
 		o.Findings = append(o.Findings, diag.New(project.RuleInvalid, at, "%v", err).For(to.name, "").Help("set version"))

@@ -22,7 +22,8 @@ func (s *source) families(config *project.Config, found []*sourcePlugin) []*fami
 	var discovered, listed []*family
 	var names, spellings []string
 	for _, p := range found {
-		discovered, names = append(discovered, &family{name: p.wantedName(), found: p}), append(names, p.wantedName())
+		discovered = append(discovered, &family{name: p.wantedName(), found: p})
+		names = append(names, p.wantedName())
 	}
 	for _, item := range config.AllPlugins() {
 		if slices.ContainsFunc(listed, func(f *family) bool { return f.name == item.Name }) {
@@ -41,7 +42,8 @@ func (s *source) families(config *project.Config, found []*sourcePlugin) []*fami
 	}
 	for _, item := range sourceless(config) {
 		if !slices.Contains(names, item.Name) && !s.unusable {
-			fault := diag.New(project.RuleInvalid, item.At, "no plugin %q was found in the project", item.Name).Help("give it a source")
+			fault := diag.New(project.RuleInvalid, item.At, "no plugin %q was found in the project", item.Name)
+			fault.Help("give it a source")
 			if near := diag.Nearest(item.Name, slices.Concat(names, spellings)); near != "" {
 				fault.Help("did you mean %q?", near)
 			}
@@ -63,7 +65,8 @@ func sourceless(config *project.Config) project.Named[project.Plugin] {
 	})
 }
 
-// variant returns the plugin that a recipe makes for a target, reading it only once. It is nil if there is nothing to make it from.
+// variant returns the plugin that a recipe makes for a target, reading it only once.
+// It is nil if there is nothing to make it from.
 func (f *family) variant(c *composer, recipe project.Recipe, target string) *sourcePlugin {
 	for _, p := range f.variants {
 		if p.recipe.Equal(recipe) && (p.onlyFor == "" || p.onlyFor == target) {
@@ -108,7 +111,7 @@ func (f *family) compose(c *composer, recipe project.Recipe, target string) *sou
 	}
 	p.setOverridesAside(c.root)
 	// If combining the sources failed, report only that: any finding from reading them would follow from it.
-	if diag.Count(findings).Errors > 0 {
+	if hasErrors(findings) {
 		p.findings, p.failed = findings, true
 	} else {
 		p.findings = append(p.findings, findings...)

@@ -15,45 +15,49 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 )
 
-// checkListedVersions reports the plugins that an author's own marketplace file gives to a client in another version than was built.
-func (r *Result) checkListedVersions(marketplace *plugin.Marketplace, client target.Target, built []*pair) {
-	for _, p := range built {
+// checkListedVersions reports the plugins that an author's own marketplace file
+// gives to a client in another version than was built.
+func (a *assembly) checkListedVersions(marketplace *plugin.Marketplace, client target.Target) {
+	for _, p := range a.plugins {
 		entry := marketplace.Entry(p.source.wantedName())
 		if entry == nil || entry.Dir == nil {
 			continue
 		}
 		theirs := client.Read(target.NewPass(client), read.Site{Dir: entry.Dir, Entry: entry})
-		r.checkVersion(p, cmp.Or(theirs.Manifest.Get("version"), entry.Fields.Get("version")))
+		a.checkVersion(p, cmp.Or(theirs.Manifest.Get("version"), entry.Fields.Get("version")))
 	}
 }
 
 // checkVersion fails the build if a pair's users get a file of the author's that states another version than was built.
 // Where none is stated, the client goes by the commit, and every release arrives.
-func (r *Result) checkVersion(p *pair, stated *syntax.Value) {
+func (a *assembly) checkVersion(p *pair, stated *syntax.Value) {
 	built := p.meta.Get("version").Str()
 	if stated.Str() == "" || built == "" || stated.Str() == built {
 		return
 	}
 	f := versionDiffers(p, stated).As(diag.Error).For(p.target, "its users install this file, so they do not get the release")
 	// A baseline would hide every later release too, so only a configured severity lowers this.
-	severity, _ := gate.Severity(f, r.layout.config)
+	severity, _ := gate.Severity(f, a.layout.config)
 	if severity < diag.Error {
 		f.As(diag.Warning)
 	}
-	r.Findings = append(r.Findings, f)
+	a.report(f)
 }
 
 // checkStamps warns of a version that was raised in a manifest, while the configuration still stamps a lower one.
 func (r *Result) checkStamps() {
 	reported := map[string]bool{}
 	for _, f := range r.Findings {
-		reported[f.Span.Path()] = reported[f.Span.Path()] || f.Rule == rule.VersionMismatch
+		if f.Rule == rule.VersionMismatch {
+			reported[f.Span.Path()] = true
+		}
 	}
 	for _, rel := range r.releases {
 		for _, p := range rel.plugins {
 			stated := p.source.Manifest.Get("version")
 			if isLater(stated.Str(), p.meta.Get("version").Str()) && !reported[stated.Span.Path()] {
-				r.Findings = append(r.Findings, versionDiffers(p, stated).As(diag.Warning).For(p.target, "its users get the lower version"))
+				f := versionDiffers(p, stated).As(diag.Warning)
+				r.Findings = append(r.Findings, f.For(p.target, "its users get the lower version"))
 			}
 		}
 	}

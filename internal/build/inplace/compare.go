@@ -178,7 +178,8 @@ func (f *fitting) surplusPrompts(got *plugin.Plugin) []loss {
 	sources := map[string]*plugin.Prompt{}
 	for _, p := range f.prompts {
 		seen, _ := f.counterpart(p, loaded)
-		accounted[seen], sources[p.original] = true, p.source
+		accounted[seen] = true
+		sources[p.original] = p.source
 	}
 	var losses []loss
 	ordinary := byFile(f.Loaded)

@@ -48,11 +48,13 @@ func (f *fitting) compareHooks(got *plugin.Plugin) []loss {
 		l := lossOf(&hook.Component, write.Dropped, rule.ComponentDropped, "the hook is left out")
 		isOriginal := func(other *plugin.Hook) bool { return other.Handler == hook.Handler }
 		if slices.ContainsFunc(surplus, isOriginal) {
-			l.fate, l.rule, l.effect = write.Degraded, rule.HookDiffers, "it runs as it stands, with this client's variables and payload"
+			l.fate, l.rule = write.Degraded, rule.HookDiffers
+			l.effect = "it runs as it stands, with this client's variables and payload"
 			surplus = slices.DeleteFunc(surplus, isOriginal)
 		}
 		if hook.Event.Guards() {
-			l.rule, l.effect = rule.RestrictionLost, l.effect+", so it does not guard as it should"
+			l.rule = rule.RestrictionLost
+			l.effect += ", so it does not guard as it should"
 		}
 		// A free path is of no use for an event that the source's client knows by the same name.
 		if !slices.ContainsFunc(missing, func(other *plugin.Hook) bool { return other.Name == hook.Name }) {
@@ -76,7 +78,9 @@ func (f *fitting) writtenHooks() []*plugin.Hook {
 		hooks = append(hooks, f.Own.Hooks...)
 	}
 	return slices.DeleteFunc(hooks, func(hook *plugin.Hook) bool {
-		return !slices.ContainsFunc(f.Outcomes, func(o *write.Outcome) bool { return o.Component == &hook.Component && o.Fate != write.Dropped })
+		return !slices.ContainsFunc(f.Outcomes, func(o *write.Outcome) bool {
+			return o.Component == &hook.Component && o.Fate != write.Dropped
+		})
 	})
 }
 
@@ -138,7 +142,8 @@ func unlikeServer(wanted, seen *plugin.Server) string {
 		return seen.Reason
 	case !slices.Equal(wanted.Tools.Allow, seen.Tools.Allow) || !slices.Equal(wanted.Tools.Deny, seen.Tools.Deny):
 		return "the limit on its tools is not translated"
-	case meaningOf(wanted.Command, wanted.URL) != meaningOf(seen.Command, seen.URL) || meaningOf(wanted.Args...) != meaningOf(seen.Args...):
+	case meaningOf(wanted.Command, wanted.URL) != meaningOf(seen.Command, seen.URL),
+		meaningOf(wanted.Args...) != meaningOf(seen.Args...):
 		return "its command or address is not translated"
 	case meaningOf(wanted.Env, wanted.Headers) != meaningOf(seen.Env, seen.Headers):
 		return "its environment or headers are not translated"
@@ -159,5 +164,7 @@ func meaningOf(values ...*syntax.Value) string {
 	for _, value := range values {
 		text.WriteString(cmp.Or(value, syntax.NewObject()).JSON())
 	}
-	return plugin.Expand(text.String(), func(v plugin.Variable) (string, bool) { return plugin.RootVariable, v.Meaning == plugin.Root })
+	return plugin.Expand(text.String(), func(v plugin.Variable) (string, bool) {
+		return plugin.RootVariable, v.Meaning == plugin.Root
+	})
 }

@@ -57,7 +57,8 @@ type fitting struct {
 	placed map[string]bool
 }
 
-// Fit reduces each translation's files to those that are to be added to the folder, and reports what the clients lose by sharing it.
+// Fit reduces each translation's files to those that are to be added to the folder,
+// and reports what the clients lose by sharing it.
 func Fit(folder *Folder, translations []*Translation) {
 	fittings := make([]*fitting, len(translations))
 	everything := tree.Files{}
@@ -170,5 +171,6 @@ func isSame(file *tree.Node, blob *tree.Blob) bool {
 	if !file.IsFile() || blob == nil {
 		return false
 	}
-	return file.Blob == blob || file.Blob.Disk != "" && file.Blob.Disk == blob.Disk || blob.Text() != "" && file.Blob.Text() == blob.Text()
+	isOneFile := file.Blob == blob || file.Blob.Disk != "" && file.Blob.Disk == blob.Disk
+	return isOneFile || blob.Text() != "" && file.Blob.Text() == blob.Text()
 }

@@ -223,14 +223,16 @@ func (f *fitting) withSiblings(pointer target.Pointer, asTheyAre, toCopy []*prom
 	met := map[string]bool{}
 	for _, p := range toCopy {
 		folder := path.Dir(p.outcome.Path)
-		queue, met[folder] = append(queue, folder), true
+		queue = append(queue, folder)
+		met[folder] = true
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, sibling := range f.siblingsOf(pointer, queue[0]) {
 			if met[sibling] {
 				continue
 			}
-			queue, met[sibling] = append(queue, sibling), true
+			queue = append(queue, sibling)
+			met[sibling] = true
 			i := slices.IndexFunc(asTheyAre, func(p *prompt) bool { return path.Dir(p.outcome.Path) == sibling })
 			if i < 0 {
 				f.copyAll(pointer, sibling)

@@ -66,7 +66,8 @@ func (f *fitting) reportUnrecorded() {
 		dir := f.folder.Dir.Find(place)
 		if len(filesIn(dir)) > 0 {
 			f.Report(rule.OutputConflict, dir.At(), "a build keeps its files here, but no record names these").As(diag.Warning).
-				So("they count as yours, and are not kept in step").Help("restore .plugfest/ from git, or delete the built files and build again")
+				So("they count as yours, and are not kept in step").
+				Help("restore .plugfest/ from git, or delete the built files and build again")
 		}
 	}
 }
@@ -126,7 +127,8 @@ func (f *fitting) reportMissingLines(mendable []loss) {
 	}
 }
 
-// matters reports whether the author should give a key the build's value. How a manifest describes its plugin is the author's choice.
+// matters reports whether the author should give a key the build's value.
+// How a manifest describes its plugin is the author's choice.
 func (f *fitting) matters(m syntax.Member, own *syntax.Value, losesComponents bool) bool {
 	if m.Key == keys.Version.Name && f.StaleVersion != nil {
 		return false // that is an error of its own

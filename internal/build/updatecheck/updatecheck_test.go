@@ -50,9 +50,8 @@ func (w world) run(env []string, tool string, args ...string) string {
 
 func (w world) start(version string, env ...string) string {
 	w.Helper()
-	script, err := updatecheck.Check{Plugin: awkward, Version: version, Repository: w.repository, Reply: func(notice string) *syntax.Value {
-		return syntax.NewObject().SetString("systemMessage", notice)
-	}}.Script()
+	wrap := func(notice string) *syntax.Value { return syntax.NewObject().SetString("systemMessage", notice) }
+	script, err := updatecheck.Check{Plugin: awkward, Version: version, Repository: w.repository, Reply: wrap}.Script()
 	if err != nil {
 		w.Fatal(err)
 	}
@@ -72,10 +71,12 @@ func (w world) cached(suffix string) []string {
 func (w world) ask() {
 	w.Helper()
 	w.start("0.0.0")
-	for deadline := time.Now().Add(30 * time.Second); len(w.cached("")) != 2 || len(w.cached(".tag")) != 1; time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(30 * time.Second)
+	for len(w.cached("")) != 2 || len(w.cached(".tag")) != 1 {
 		if time.Now().After(deadline) {
 			w.Fatalf("no answer; the cache holds %q", w.cached(""))
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
@@ -114,8 +115,12 @@ func TestAsksOnceADay(t *testing.T) {
 
 func TestSilence(t *testing.T) {
 	w := newWorld(t, "v2.0.0")
-	for _, env := range []string{"CI=true", "PLUGFEST_NO_UPDATE_CHECK=1", "PLUGINPACK_NO_UPDATE_CHECK=1", "HOME=", "HOME=/dev/null", "PATH=" + w.home} {
-		if w.want(w.start("1.0.0", env), ""); len(w.cached("")) > 0 {
+	silencers := []string{
+		"CI=true", "PLUGFEST_NO_UPDATE_CHECK=1", "PLUGINPACK_NO_UPDATE_CHECK=1", "HOME=", "HOME=/dev/null", "PATH=" + w.home,
+	}
+	for _, env := range silencers {
+		w.want(w.start("1.0.0", env), "")
+		if len(w.cached("")) > 0 {
 			t.Errorf("it asked with %s", env)
 		}
 	}

@@ -33,7 +33,8 @@ func (t *Tail) LastLines() string {
 // It goes by the content, since the output may get there through a pipe.
 func (w *watcher) isLog(file string) bool {
 	end := strings.TrimSpace(endOf(file))
-	if slices.ContainsFunc(w.printed, func(last string) bool { return len(last) >= shortestEnding && strings.HasSuffix(end, last) }) {
+	endsIt := func(last string) bool { return len(last) >= shortestEnding && strings.HasSuffix(end, last) }
+	if slices.ContainsFunc(w.printed, endsIt) {
 		w.logs[file] = true
 	}
 	return w.logs[file]

@@ -80,7 +80,8 @@ type watcher struct {
 // isAffected reports whether the next job has other inputs than the last, or one that changed.
 func (w *watcher) isAffected(next Job, changed []string) bool {
 	maps.DeleteFunc(w.scope.Inputs, func(file string, _ bool) bool { return w.logs[file] })
-	return !maps.Equal(next.Inputs, w.scope.Inputs) || slices.ContainsFunc(changed, func(file string) bool { return next.Inputs[file] })
+	isInput := func(file string) bool { return next.Inputs[file] }
+	return !maps.Equal(next.Inputs, w.scope.Inputs) || slices.ContainsFunc(changed, isInput)
 }
 
 // awaitChange returns the paths that changed, once they have come to rest.
