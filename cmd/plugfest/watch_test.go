@@ -89,6 +89,18 @@ func TestWatchFollowsWhatShipsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestWatchWorksWhereGitIsAFile(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"skills/good/SKILL.md": goodSkill})
+	runGit(t, dir, "init", "--quiet", "--separate-git-dir", t.TempDir())
+	select {
+	case <-watchBuilds(t, dir):
+	case <-time.After(30 * time.Second):
+		t.Fatal("nothing was built")
+	}
+}
+
 func TestWatchOutlivesABrokenSaveAndEndsOnInterrupt(t *testing.T) {
 	t.Parallel()
 	source := writeSource(t, 0)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -24,7 +25,9 @@ func (w *watcher) cover() error {
 	folders := append(w.foldersFrom(root, root), git, filepath.Join(git, "info"))
 	for _, folder := range folders {
 		err := w.events.Add(folder)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		// In a linked worktree or a submodule, .git is a file.
+		isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+		if err != nil && !isAbsent && !errors.Is(err, fs.ErrPermission) {
 			return fmt.Errorf("watch %s: %w", folder, err)
 		}
 	}
