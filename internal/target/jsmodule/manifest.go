@@ -3,6 +3,7 @@ package jsmodule
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -74,15 +75,40 @@ func (m *Module) Disown(o *write.Output) {
 		return
 	}
 	manifest = manifest.Clone()
-	for _, path := range m.EntryKeys {
-		key, _, _ := strings.Cut(path, ".")
-		manifest.Delete(key)
+	isHandWritten := o.Source.Target == m.Client && o.Source.Modules != nil
+	for _, entryKey := range m.EntryKeys {
+		key, _, isClientsOwn := strings.Cut(entryKey, ".")
+		// A key of npm's own may also name the author's code, which the plugin's scripts import.
+		var rest *syntax.Value
+		if isBuilt && !isHandWritten && !isClientsOwn {
+			rest = m.withoutEntry(manifest.Get(key))
+		}
+		if rest == nil {
+			manifest.Delete(key)
+		} else {
+			manifest.Set(key, rest)
+		}
 		o.Carry(nil, keys.Key{Name: key}) // what it leads to is accounted for one by one
 	}
 	if o.Source.Target == m.Client {
 		carryNpmKeys(o, manifest)
 	}
 	o.PutJSON(ManifestPath, manifest, o.Source.At())
+}
+
+// withoutEntry returns a path, or an object of paths, without our module's. It returns nil if nothing else is left.
+func (m *Module) withoutEntry(value *syntax.Value) *syntax.Value {
+	if !value.Is(syntax.Object) {
+		if path.Clean(value.Str()) == m.Entry() {
+			return nil
+		}
+		return value
+	}
+	rest := syntax.NewObject()
+	for _, member := range value.Fields() {
+		rest.Set(member.Key, m.withoutEntry(member.Value))
+	}
+	return rest.OrNil()
 }
 
 // carryNpmKeys notes that the keys which npm or a runtime reads are no loss, since the file stays.
