@@ -75,8 +75,8 @@ func (s *source) fitInPlace(f *family, row []*pair) {
 		}
 		folder := s.sharedFolder(f, p.source)
 		if folder == nil {
-			p.fail(diag.New(project.RuleInvalid, p.source.At(), "in place, a plugin must be one folder, with any skills in its skills/").
-				Help(inplace.Remedy))
+			const message = "in place, a plugin must be one folder, with any skills in its skills/"
+			p.fail(diag.New(project.RuleInvalid, p.source.At(), message).Help(inplace.Remedy))
 			continue
 		}
 		p.folder = path.Clean(folder.Dir.Path)

@@ -270,7 +270,8 @@ func (w *changeSet) makeWay(f *planned, rec *record, renamed bool) (bool, error)
 	switch {
 	case found.gapKind != absent:
 		if !w.deletes[found.gap] && !w.force {
-			w.keepFile(Stranger, f.target, found.gap, "a folder is to be built here, but this is a link or a file, so it is kept"+wayOut)
+			w.keepFile(Stranger, f.target, found.gap,
+				"a folder is to be built here, but this is a link or a file, so it is kept"+wayOut)
 			return false, nil
 		}
 		if w.sources.reaches(Fold(found.gap)) {

@@ -129,7 +129,8 @@ func checkNest(nest []*root) (problems []Problem) {
 	taken := make(claims, 2*len(nest[0].files))
 	for _, r := range nest {
 		if r.sources.all && len(r.files) > 0 {
-			problems = append(problems, problemf(Source, r.targets[0], r.name, "the output folder is part of the source; choose another"))
+			const message = "the output folder is part of the source; choose another"
+			problems = append(problems, problemf(Source, r.targets[0], r.name, message))
 			continue
 		}
 		prefix := strings.TrimPrefix(foldDir(r.dir)[len(foldDir(nest[0].dir)):]+"/", "/")

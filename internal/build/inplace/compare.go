@@ -188,8 +188,11 @@ func (f *fitting) surplusPrompts(got *plugin.Plugin) []loss {
 		if accounted[extra] || isOrdinary || extra.Status == plugin.Dropped {
 			continue
 		}
-		l := loss{fate: write.Degraded, rule: rule.FeatureLost, at: extra.At, effect: "it loads, though it is not built for this client"}
-		l.cause = fmt.Sprintf("in place, the %s %s cannot be hidden", extra.Kind, read.Quoted(extra.Name))
+		l := loss{
+			fate: write.Degraded, rule: rule.FeatureLost, at: extra.At,
+			cause:  fmt.Sprintf("in place, the %s %s cannot be hidden", extra.Kind, read.Quoted(extra.Name)),
+			effect: "it loads, though it is not built for this client",
+		}
 		if source := sources[rel]; source != nil {
 			l.component, l.effect = &source.Component, "it loads as it stands, beside its translation"
 		}

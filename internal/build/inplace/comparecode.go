@@ -127,8 +127,9 @@ func (f *fitting) compareServers(got *plugin.Plugin) []loss {
 	for _, seen := range got.Servers {
 		if seen.Status != plugin.Dropped && serverLike(f.Loaded.Servers, &seen.Component) == nil {
 			losses = append(losses, loss{
-				fate: write.Degraded, rule: rule.ServerDiffers, at: seen.At, effect: "it starts, though it is not built for this client",
-				cause: fmt.Sprintf("in place, the %s %s cannot be hidden", seen.Kind.Noun(), read.Quoted(seen.Name)),
+				fate: write.Degraded, rule: rule.ServerDiffers, at: seen.At,
+				cause:  fmt.Sprintf("in place, the %s %s cannot be hidden", seen.Kind.Noun(), read.Quoted(seen.Name)),
+				effect: "it starts, though it is not built for this client",
 			})
 		}
 	}

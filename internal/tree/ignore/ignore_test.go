@@ -55,12 +55,15 @@ func awkwardFiles() []string {
 		"[!a]x", "[^a]x", "a\n!a/b", "a/*\n!a/b", "**/a/b", "a?c", "a+b", "a/**", "a/**/", "a/**/b", "**", "/**", "**/", "***/b",
 		"/a", "a/", "/a/b/", "*", "*\n!*/\n!b", "#a", `\#a`, `\!a`, "!a", "a  ", `a\ `, `a\  `, " a", `a\`, "a\r\nb\r\n", "\uFEFFa",
 		"[]]", "[a-]", "[--0]", "[c-a]x", "[a-b-c]x", "[a", "[]", "[!]", `[\]]`, `[a-\c]x`, "[[:alpha:]]x", "[[:nope:]]", "[[:a]x",
-		"[[:punct:][:digit:]]", "[![:lower:]]", "[a/]", `a\/b`, "a//b", "/", "!", "?", "??", "é", "[é]", "*a*b*c", "a**c", "{a,b}", `\*`, "*.",
+		"[[:punct:][:digit:]]", "[![:lower:]]", "[a/]", `a\/b`, "a//b", "/", "!", "?", "??", "é", "[é]",
+		"*a*b*c", "a**c", "{a,b}", `\*`, "*.",
 	}
 }
 
 func randomFile(r *rand.Rand) string {
-	parts := []string{"a", "b", "c", "x", "*", "?", "/", "/", "/**/", "[ab]", "[!a]", "[", "]", "-", `\a`, " ", "\n", "\n!", "\n**/", "/**\n"}
+	parts := []string{
+		"a", "b", "c", "x", "*", "?", "/", "/", "/**/", "[ab]", "[!a]", "[", "]", "-", `\a`, " ", "\n", "\n!", "\n**/", "/**\n",
+	}
 	var text string
 	for range 1 + r.IntN(8) {
 		// Before 2.52, git misreads a "**" that follows literal text.
@@ -108,7 +111,8 @@ func TestAgreesWithGit(t *testing.T) {
 	}
 	run("", "init", "-q")
 	byGit := map[string]bool{}
-	for path := range strings.SplitSeq(run(strings.Join(asked, "\x00"), "-c", "core.ignoreCase=false", "check-ignore", "-z", "--stdin"), "\x00") {
+	answer := run(strings.Join(asked, "\x00"), "-c", "core.ignoreCase=false", "check-ignore", "-z", "--stdin")
+	for path := range strings.SplitSeq(answer, "\x00") {
 		byGit[path] = true
 	}
 	for i, path := range asked {
