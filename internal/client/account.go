@@ -2,13 +2,16 @@ package client
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tailscale/hujson"
 
@@ -22,7 +25,8 @@ type Account struct {
 	Login bool
 	Home  string // the user's own; set only with Login
 
-	env []string
+	env            []string
+	brokenSettings atomic.Pointer[error]
 
 	mu      sync.Mutex
 	secrets []string
@@ -130,16 +134,38 @@ func (a *Account) Folder(variable, fallback string) string {
 // ReadSettings reads a client's JSON file, which may have comments and trailing commas.
 // It returns nil for one that is missing or broken.
 func ReadSettings(path string) *syntax.Value {
+	root, _ := parseSettings(path)
+	return root
+}
+
+// parseSettings gives no error for a file that is missing or blank. An error never quotes the file, which may hold a key.
+func parseSettings(path string) (*syntax.Value, error) {
 	file, err := syntax.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	text := strings.TrimPrefix(file.Text, diag.BOM) + "\n" // hujson wants a line break after a last comment
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
 	standard, err := hujson.Standardize([]byte(text))
 	if err != nil {
-		return nil
+		return nil, fmt.Errorf("%s is not valid JSON", path)
 	}
 	root, _ := syntax.ParseJSON(diag.NewFile(file.Path, string(standard)))
+	return root, nil
+}
+
+// UserSettings is ReadSettings for a file in which the user may have chosen a provider or a model.
+// If it is broken no trial starts, since that would measure some other model.
+func (a *Account) UserSettings(path string) *syntax.Value {
+	root, err := parseSettings(path)
+	if err != nil {
+		a.brokenSettings.CompareAndSwap(nil, &err)
+	}
 	return root
 }
 

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,6 +73,14 @@ type Load struct {
 	Dir  string // the skill's folder, if the client tells
 }
 
+// WithModel adds to some arguments the usual flag that chooses the model, if the trial names one.
+func (t *Trial) WithModel(args ...string) []string {
+	if t.Model == "" {
+		return args
+	}
+	return append(slices.Clip(args), "--model="+t.Model)
+}
+
 // WriteHome writes a file under the client's home. The name has slashes.
 func (t *Trial) WriteHome(name, text string) error {
 	return writeFile(filepath.Join(t.Box.Home, filepath.FromSlash(name)), []byte(text))
@@ -88,12 +97,12 @@ func (t *Trial) Disabled(builtIn ...string) *syntax.Value {
 // Exec runs the client with the prompt on standard input. It calls onLine, if
 // that is set, for each line of output as it comes.
 func (t *Trial) Exec(ctx context.Context, args, env []string, onLine func(string)) (sandbox.Result, error) {
+	if err := t.Account.brokenSettings.Load(); err != nil {
+		return sandbox.Result{}, fmt.Errorf("--login needs the client's settings, but %w", *err)
+	}
 	command := sandbox.Command{
 		Path: t.Program, Args: args, Env: slices.Concat(t.Account.env, t.env, env),
 		Stdin: strings.NewReader(t.Prompt), Timeout: t.Timeout,
-	}
-	if t.Model != "" {
-		command.Args = append(slices.Clip(args), "--model="+t.Model)
 	}
 	if onLine != nil {
 		command.Watch = EachLine(onLine)

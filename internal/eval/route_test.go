@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/plugfest/plugfest/internal/syntax"
 )
 
 // A route is a user's way to a model. In its texts, STUB is the address of the test's server.
@@ -182,6 +184,20 @@ func TestCloudsAreReachedOnlyWhenChosen(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(w.box.Home, ".aws/sso/cache/a")); err != nil {
 				t.Errorf("the user's file went with the throwaway home: %v", err)
 			}
+		})
+	}
+}
+
+func TestLoginStartsNoClientWhoseSettingsAreBroken(t *testing.T) {
+	for name, file := range map[string]string{
+		"claude": ".claude/settings.json", "gemini": ".gemini/settings.json", "opencode": ".config/opencode/opencode.json",
+		"pi": ".pi/agent/settings.json", "qwen": ".qwen/settings.json",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, name, kit("+ alpha"))
+			w.replaceClient("touch " + syntax.QuoteShell(filepath.Join(w.box.Root, "written")))
+			w.writeHome(file, `{"note": "the user's own", "key": `+madeUpKey+`}`)
+			w.has(w.eval(3, "--login", "--model", "acme/stub").stdout, file+" is not valid JSON")
 		})
 	}
 }

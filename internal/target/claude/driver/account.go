@@ -66,7 +66,7 @@ func (d Driver) signIn(t *client.Trial) (env []string, settings *syntax.Value) {
 	}
 	account.ReadLogin(filepath.Join(dir, ".credentials.json"))
 
-	own := client.ReadSettings(filepath.Join(dir, "settings.json"))
+	own := account.UserSettings(filepath.Join(dir, "settings.json"))
 	settings = own.Pick("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "proxyAuthHelper", "modelOverrides")
 	return env, settings.Set("env", account.Admit(own.Get("env"), d.EvalInfo(), clouds...))
 }

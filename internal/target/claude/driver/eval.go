@@ -46,7 +46,7 @@ func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, er
 		"CLAUDE_CODE_TMPDIR="+t.Box.Temp, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
 	)
-	out, err := t.Exec(ctx, args, env, nil)
+	out, err := t.Exec(ctx, t.WithModel(args...), env, nil)
 	transcript, result := readTranscript(string(out.Stdout))
 	switch {
 	case err != nil:

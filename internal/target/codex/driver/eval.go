@@ -69,7 +69,7 @@ func (d Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, er
 			}
 		}
 	})
-	out, err := t.Exec(ctx, []string{"exec", "--skip-git-repo-check", "--json"}, nil, nil)
+	out, err := t.Exec(ctx, t.WithModel("exec", "--skip-git-repo-check", "--json"), nil, nil)
 	stop(nil)
 	watching.Wait()
 	if !record.follow() && err == nil {

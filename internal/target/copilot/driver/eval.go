@@ -59,7 +59,7 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	out, err := t.Exec(ctx, args, env, func(line string) {
+	out, err := t.Exec(ctx, t.WithModel(args...), env, func(line string) {
 		reader.read(line)
 		if reader.done {
 			stop(client.ErrEnough)

@@ -51,9 +51,12 @@ func (Driver) Configure(s *client.Session) ([]string, error) {
 		"GOOGLE_GEMINI_BASE_URL=" + s.ModelURL(),
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"GEMINI_CLI_NO_RELAUNCH=true",
-		"NODE_COMPILE_CACHE=" + filepath.Join(s.Options.Cache, "gemini"), // each start after the first compiles less
+		compileCache(s.Options.Cache),
 	}, writeSettings(s, s.Options.RunCode)
 }
+
+// compileCache returns the variable with which each start after the first compiles less.
+func compileCache(cache string) string { return "NODE_COMPILE_CACHE=" + filepath.Join(cache, "gemini") }
 
 // Call returns the tool call for an action. Gemini takes a relative path, so it gets the path as written.
 func (Driver) Call(action client.Action, _ stubmodel.Request) stubmodel.Call {

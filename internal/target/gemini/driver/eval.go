@@ -55,8 +55,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	if err != nil {
 		return client.Transcript{}, err
 	}
-	out, err := t.Exec(ctx, []string{"--output-format", "stream-json"}, []string{
-		"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "NO_BROWSER=true",
+	out, err := t.Exec(ctx, t.WithModel("--output-format", "stream-json"), []string{
+		"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "NO_BROWSER=true", compileCache(t.Cache),
 		"GEMINI_MODEL=" + cmp.Or(t.Account.Get("GEMINI_MODEL"), evalModel),
 	}, nil)
 	transcript, result := readTranscript(string(out.Stdout))
@@ -84,7 +84,7 @@ func signIn(t *client.Trial) (method string, err error) {
 	for _, name := range []string{".gemini/oauth_creds.json", ".gemini/google_accounts.json", ".gemini/gemini-credentials.json", "Library/Keychains"} {
 		err = errors.Join(err, t.LinkLogin(filepath.Join(home, filepath.FromSlash(name)), name))
 	}
-	auth := client.ReadSettings(filepath.Join(home, ".gemini", "settings.json")).Get("security").Get("auth")
+	auth := t.Account.UserSettings(filepath.Join(home, ".gemini", "settings.json")).Get("security").Get("auth")
 	if method = cmp.Or(auth.Get("selectedType").Str(), "oauth-personal"); method == vertexMethod {
 		t.Reach(client.GoogleCloud())
 	} else {

@@ -47,9 +47,8 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	reader := &evalReader{turns: t.Turns}
-	unnamed := *t
-	unnamed.Model = "" // it is in the settings, with its provider
-	out, err := unnamed.Exec(ctx, []string{"run", "--title=plugfest", "--format=json"}, env, func(line string) {
+	// The model is in the settings, with its provider.
+	out, err := t.Exec(ctx, []string{"run", "--title=plugfest", "--format=json"}, env, func(line string) {
 		if reader.read(line); reader.done {
 			stop(client.ErrEnough)
 		}
@@ -92,7 +91,8 @@ func signIn(t *client.Trial) (*syntax.Value, error) {
 		return settings, nil
 	}
 	for _, name := range [...]string{"opencode.json", "opencode.jsonc"} {
-		given := account.ReadLogin(filepath.Join(account.Folder("XDG_CONFIG_HOME", ".config"), "opencode", name))
+		given := account.UserSettings(filepath.Join(account.Folder("XDG_CONFIG_HOME", ".config"), "opencode", name))
+		account.Hide(given)
 		settings = syntax.Merge(settings, given.Pick("provider", "model"))
 	}
 	stored := filepath.Join(account.Folder("XDG_DATA_HOME", ".local/share"), "opencode", "auth.json")

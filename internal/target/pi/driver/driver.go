@@ -39,7 +39,12 @@ func (d Driver) Info() client.Info {
 // Configure points pi at the stub model.
 func (Driver) Configure(s *client.Session) ([]string, error) {
 	stub := fmt.Appendf(nil, models, s.ModelURL(), client.MadeUpKey, client.ListingBudget)
-	return []string{"PI_OFFLINE=1"}, s.WriteHome(modelsPath, stub)
+	return offline(s.Options.Cache), s.WriteHome(modelsPath, stub)
+}
+
+// offline returns the variables that keep pi from fetching anything, and its compiled code for the next start.
+func offline(cache string) []string {
+	return []string{"PI_OFFLINE=1", "NODE_COMPILE_CACHE=" + filepath.Join(cache, "pi")}
 }
 
 // Install installs a package, or each one in a folder.

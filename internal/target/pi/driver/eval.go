@@ -53,15 +53,12 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 		"--approve", // without it, the skills in the project are not loaded
 	}
 	if t.Model != "" {
-		args = append(args, "--model", t.Model)
+		args = append(args, "--model", t.Model) // pi does not understand --model=
 		if gateway != "" && !strings.Contains(t.Model, "/") {
 			args = append(args, "--provider", gateway) // pi then takes a name that it does not know
 		}
 	}
-	// Exec would join the model to its flag, which pi does not understand.
-	withoutModel := *t
-	withoutModel.Model = ""
-	out, err := withoutModel.Exec(ctx, args, []string{"PI_OFFLINE=1"}, nil)
+	out, err := t.Exec(ctx, args, offline(t.Cache), nil)
 
 	run := readEvalRun(t, string(out.Stdout))
 	switch {
@@ -84,12 +81,12 @@ func configureEval(t *client.Trial) (gateway string, err error) {
 	}
 	if t.Account.Login {
 		home := t.Account.Folder("PI_CODING_AGENT_DIR", ".pi/agent")
-		settings = syntax.Merge(settings, client.ReadSettings(filepath.Join(home, "settings.json")).Pick("defaultProvider", "defaultModel"))
+		settings = syntax.Merge(settings, t.Account.UserSettings(filepath.Join(home, "settings.json")).Pick("defaultProvider", "defaultModel"))
 		err = errors.Join(
 			t.LinkLogin(filepath.Join(home, "auth.json"), authPath),
 			t.LinkLogin(filepath.Join(home, "models.json"), modelsPath),
 		)
-		t.PassReferenced(client.ReadSettings(filepath.Join(home, "models.json")), `\$\{?(\w+)`)
+		t.PassReferenced(t.Account.UserSettings(filepath.Join(home, "models.json")), `\$\{?(\w+)`)
 	} else {
 		gateway, err = configureGateways(t)
 	}

@@ -52,7 +52,7 @@ func (Driver) Try(ctx context.Context, t *client.Trial) (client.Transcript, erro
 	if !t.Account.Login {
 		args = append(args, "--auth-type", "openai")
 	}
-	out, err := t.Exec(ctx, args, append(quickStart(t.Cache), "NO_BROWSER=true"), nil)
+	out, err := t.Exec(ctx, t.WithModel(args...), append(quickStart(t.Cache), "NO_BROWSER=true"), nil)
 	transcript, result := readTranscript(string(out.Stdout))
 	const turnsUsedUp = 53
 	switch {
@@ -71,7 +71,7 @@ func configureTrial(t *client.Trial) error {
 	var err error
 	if t.Account.Login {
 		own := t.Account.Folder("QWEN_HOME", ".qwen")
-		users := client.ReadSettings(filepath.Join(own, "settings.json"))
+		users := t.Account.UserSettings(filepath.Join(own, "settings.json"))
 		t.Account.Hide(users.Get("env"), users.Get("security").Get("auth").Get("apiKey"))
 		provider := users.Pick("modelProviders", "env").
 			Set("security", users.Get("security").Pick("auth")).
