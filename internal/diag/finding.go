@@ -198,7 +198,7 @@ func (f *Finding) details() []string {
 	return lines
 }
 
-func (r Related) String() string { return r.Span.location() + ": " + r.Label }
+func (r Related) String() string { return r.Span.Location() + ": " + r.Label }
 
 // Sentence joins cause, consequences and hint, for formats with one text field.
 func (f *Finding) Sentence() string {

@@ -71,7 +71,7 @@ func WriteJUnit(w io.Writer, name string, cases []TestCase) error {
 func TestCases(findings []*Finding, failing Severity) []TestCase {
 	cases := make([]TestCase, len(findings))
 	for i, f := range findings {
-		cases[i] = TestCase{Suite: f.Span.Path(), Name: f.Rule.ID + " at " + f.Span.location()}
+		cases[i] = TestCase{Suite: f.Span.Path(), Name: f.Rule.ID + " at " + f.Span.Location()}
 		text := strings.Join(append([]string{f.Severity.String() + ": " + f.Sentence()}, f.details()...), "\n")
 		if f.Severity >= failing {
 			cases[i].Failure = text

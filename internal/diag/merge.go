@@ -61,7 +61,9 @@ func (f *Finding) tolerate(effects []Effect) {
 	for _, effect := range effects {
 		f.Tolerated = withEffect(f.Tolerated, effect)
 	}
-	f.Tolerated = slices.DeleteFunc(f.Tolerated, func(e Effect) bool { return slices.Contains(f.Targets(), e.Target) })
+	f.Tolerated = slices.DeleteFunc(f.Tolerated, func(mild Effect) bool {
+		return slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.Target == mild.Target })
+	})
 }
 
 // withEffect adds an effect. Of two on one target it keeps the worse, or else the first.

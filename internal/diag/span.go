@@ -66,8 +66,8 @@ func (s Span) AbsPath() string {
 	return absolute
 }
 
-// location returns the start of the span as FILE:LINE:COLUMN.
-func (s Span) location() string {
+// Location returns the start of the span as FILE:LINE:COLUMN.
+func (s Span) Location() string {
 	at := s.Position()
 	return fmt.Sprintf("%s:%d:%d", s.Path(), at.Line, at.Column)
 }

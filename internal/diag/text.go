@@ -77,7 +77,8 @@ func (t TextWriter) writeEach(w io.Writer, findings []*Finding) {
 func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
 	p, at := t.Palette, f.Span.Position()
 	place := fmt.Sprintf("%s:%d:%d:", Safe(f.Span.Path()), at.Line, at.Column)
-	fmt.Fprintf(w, "%s %s %s %s\n", p.Bold(place), p.Severity(f.Severity, f.Severity.String()+":"), Safe(f.Message), p.Dim("["+f.Rule.ID+"]"))
+	severity := p.Severity(f.Severity, f.Severity.String()+":")
+	fmt.Fprintf(w, "%s %s %s %s\n", p.Bold(place), severity, Safe(f.Message), p.Dim("["+f.Rule.ID+"]"))
 	if f.Span.End > 0 {
 		before, marked, after := excerpt(f.Span)
 		number := strconv.Itoa(at.Line)
@@ -105,8 +106,10 @@ func (t TextWriter) writeFinding(w io.Writer, f *Finding) {
 
 // consequences returns the lines that say what each target does about a finding.
 func (t TextWriter) consequences(f *Finding) []string {
-	lines := f.gradedLines(f.Effects)
-	if len(f.Consequences()) == 0 && len(f.Effects) > 0 {
+	var lines []string
+	if slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.Text != "" }) {
+		lines = f.gradedLines(f.Effects)
+	} else if len(f.Effects) > 0 {
 		targets := f.Targets()
 		for i, effect := range f.Effects {
 			if effect.Severity < f.Severity {

@@ -20,7 +20,8 @@ func Plural(n int, noun string) string {
 func Clip(text string, n int) string {
 	kept := 0
 	for i := range text {
-		if kept++; kept == n && utf8.RuneCountInString(text[i:]) > 1 {
+		kept++
+		if kept == n && utf8.RuneCountInString(text[i:]) > 1 {
 			return text[:i] + "…"
 		}
 	}
@@ -63,8 +64,11 @@ func SafeLines(text string) string {
 }
 
 func unsafeRune(r rune) bool {
-	return unicode.IsControl(r) || r > 0x600 &&
-		(r == utf8.RuneError || r == '\u2028' || r == '\u2029' || r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r))
+	const firstBidiControl = '\u061c'
+	if r < firstBidiControl {
+		return unicode.IsControl(r)
+	}
+	return r == utf8.RuneError || r == '\u2028' || r == '\u2029' || r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r)
 }
 
 // Nearest returns the candidate that word most likely misspells, or "".

@@ -125,7 +125,8 @@ func Merge(base, over *Value) *Value {
 		if i, held := index[m.Key]; held {
 			merged.Members[i] = Member{m.Key, m.KeySpan, Merge(merged.Members[i].Value, m.Value)}
 		} else {
-			index[m.Key], merged.Members = len(merged.Members), append(merged.Members, m)
+			index[m.Key] = len(merged.Members)
+			merged.Members = append(merged.Members, m)
 		}
 	}
 	return merged

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
@@ -41,9 +42,12 @@ func entries(all []diag.Span) []entry {
 		case content == "" || text[0] == '#':
 			blanks = append(blanks, line)
 		case last >= 0 && (indentOf(text) > indentOf(found[last][0].Text()) || strings.HasPrefix(content, "- ")):
-			found[last], blanks = append(append(found[last], blanks...), line), nil
+			found[last] = append(found[last], blanks...)
+			found[last] = append(found[last], line)
+			blanks = nil
 		default:
-			found, blanks = append(found, entry{line}), nil
+			found = append(found, entry{line})
+			blanks = nil
 		}
 	}
 	return found
@@ -54,9 +58,7 @@ func entries(all []diag.Span) []entry {
 func diagnose(block diag.Span, parser *Error) []*Error {
 	var all []diag.Span
 	if block.End-block.Start <= maxDiagnosed {
-		for line := range lines(block) {
-			all = append(all, line)
-		}
+		all = slices.Collect(lines(block))
 	}
 	if errs := diagnoseEntries(entries(all), block.Text()); len(errs) > 0 {
 		return errs
@@ -69,13 +71,15 @@ func diagnoseEntries(all []entry, block string) []*Error {
 	for i, e := range all {
 		key, rest, isKey := splitKey(e[0].Text())
 		if !isKey {
-			// What follows a stray line is too unclear to judge, or to mend. The value above it is the same mistake.
-			if last := len(errs) - 1; last >= 0 && errs[last].Span.Start >= all[i-1][0].Start && !strings.Contains(e[0].Text(), ":") {
+			// What follows a stray line is too unclear to judge, or to mend. An error in the value above it is the same mistake.
+			last := len(errs) - 1
+			if last >= 0 && errs[last].Span.Start >= all[i-1][0].Start && !strings.Contains(e[0].Text(), ":") {
 				errs = errs[:last]
 			}
 			return append(withoutFixes(errs), strayLine(e[0], i > 0))
 		}
-		if alias, ok := strings.CutPrefix(rest, "*"); ok && strings.Contains(block, "&"+alias) || ValidYAML(e.span().Text()) {
+		anchor, isAlias := strings.CutPrefix(rest, "*")
+		if isAlias && strings.Contains(block, "&"+anchor) || ValidYAML(e.span().Text()) {
 			continue
 		}
 		errs = append(errs, diagnoseEntry(e, key, rest, block)...)
@@ -118,8 +122,6 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 	if err := tabIndent(e); err != nil {
 		return []*Error{err}
 	}
-	valueLines := append(entry{e[0].Find(":")}, e[1:]...)
-	valueLines[0] = e[0].File.Span(valueLines[0].End, e[0].End)
 	if rest == "" && len(e) > 1 && key != "description" {
 		if _, _, nested := splitKey(e[1].Text()); nested {
 			return diagnoseEntries(entries(e[1:]), block)
@@ -128,7 +130,13 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 			return nil
 		}
 	}
-	raw := valueLines.span()
+	return diagnoseValue(e, key, rest)
+}
+
+// diagnoseValue names what is wrong with the text that follows an entry's key. Its first line is rest.
+func diagnoseValue(e entry, key, rest string) []*Error {
+	raw := e.span()
+	raw.Start = e[0].Find(":").End
 	raw = raw.Find(strings.TrimSpace(raw.Text()))
 	text := foldLines(raw.Text())
 	if text == "" {
@@ -151,9 +159,9 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 		}
 	case strings.Contains(text+" ", ": "):
 		err.Message = fmt.Sprintf(`invalid YAML: %s has an unquoted colon (": ")`, key)
-		if err.Span = raw.Find(": "); len(e) > 1 && isCommonKey(e[1].Text()) {
-			err.Message, err.Hint, err.Fix = "invalid YAML: this key is indented under "+key, "remove the indentation", nil
-			err.Span = e[1]
+		err.Span = raw.Find(": ")
+		if len(e) > 1 && isCommonKey(e[1].Text()) {
+			err = &Error{Span: e[1], Message: "invalid YAML: this key is indented under " + key, Hint: "remove the indentation"}
 		}
 	default:
 		return nil
@@ -164,7 +172,8 @@ func diagnoseEntry(e entry, key, rest, block string) []*Error {
 // isCommonKey tells a key that was indented by accident from wrapped prose.
 func isCommonKey(line string) bool {
 	key, _, ok := splitKey(line)
-	return ok && (key == "name" || key == "description" || key == "model" || key == "tools" || key == "license" || strings.ContainsAny(key, "-_"))
+	common := []string{"name", "description", "model", "tools", "license"}
+	return ok && (slices.Contains(common, key) || strings.ContainsAny(key, "-_"))
 }
 
 // requote mends a value that starts with a quote, unless a missing closing quote leaves its meaning open.
@@ -184,7 +193,8 @@ func tabIndent(e entry) *Error {
 	var edits []diag.Edit
 	for _, line := range e {
 		if indent := line.Text()[:indentOf(line.Text())]; strings.Contains(indent, "\t") {
-			edits = append(edits, diag.Edit{Span: line.File.Span(line.Start, line.Start+len(indent)), Text: strings.ReplaceAll(indent, "\t", "  ")})
+			at := line.File.Span(line.Start, line.Start+len(indent))
+			edits = append(edits, diag.Edit{Span: at, Text: strings.ReplaceAll(indent, "\t", "  ")})
 		}
 	}
 	if edits == nil {
@@ -199,7 +209,8 @@ func foldLines(text string) string {
 	var out strings.Builder
 	separator := ""
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			separator = strings.TrimPrefix(separator, " ") + "\n"
 			continue
 		}
@@ -219,7 +230,8 @@ func CommentAfter(v *Value) (comment diag.Span, found bool) {
 	if next, wrapped := strings.CutPrefix(strings.TrimLeft(rest, " \t\r"), "\n"); wrapped && indentOf(next) > 0 {
 		rest = next
 	}
-	if rest = strings.TrimLeft(rest, " \t"); !strings.HasPrefix(rest, "#") {
+	rest = strings.TrimLeft(rest, " \t")
+	if !strings.HasPrefix(rest, "#") {
 		return diag.Span{}, false
 	}
 	start := len(f.Text) - len(rest)

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/plugfest/plugfest/internal/diag"
 )
@@ -24,10 +25,7 @@ type Error struct {
 	Limit   bool      // the text is past a limit, and may well be valid
 }
 
-func (e *Error) Error() string {
-	at := e.Span.Position()
-	return fmt.Sprintf("%s:%d:%d: %s", e.Span.Path(), at.Line, at.Column, e.Message)
-}
+func (e *Error) Error() string { return e.Span.Location() + ": " + e.Message }
 
 // Finding reports the error under a rule.
 func (e *Error) Finding(rule *diag.Rule) *diag.Finding {
@@ -35,14 +33,18 @@ func (e *Error) Finding(rule *diag.Rule) *diag.Finding {
 }
 
 func tooDeep(at diag.Span) *Error {
-	return &Error{Span: at, Message: fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxDepth), Limit: true}
+	return pastLimit(at, "nesting is deeper than the limit of %d levels", MaxDepth)
+}
+
+func pastLimit(at diag.Span, format string, limit int) *Error {
+	return &Error{Span: at, Message: fmt.Sprintf(format, limit), Limit: true}
 }
 
 // pointAt returns a span of the character at offset, kept inside the file.
 func pointAt(f *diag.File, offset int) diag.Span {
 	offset = min(max(offset, 0), len(f.Text))
 	end := offset + 1
-	for end < len(f.Text) && f.Text[end]&0xc0 == 0x80 {
+	for end < len(f.Text) && !utf8.RuneStart(f.Text[end]) {
 		end++
 	}
 	return f.Span(offset, min(end, len(f.Text)))

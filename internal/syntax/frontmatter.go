@@ -77,10 +77,14 @@ type Document struct {
 func ParseDocument(f *diag.File) *Document {
 	d := &Document{File: f}
 	d.exact = d.read(Dialect{})
-	block := d.exact.Block
-	d.uniform = d.exact.Trouble == NoTrouble && block.Start == d.opening(LineStart) && afterBOM(f) == 0 &&
-		!strings.Contains(block.Text(), fence) && utf8.ValidString(f.Text) && !isMarked(d.exact.Fields)
+	d.uniform = d.exact.Trouble == NoTrouble && d.hasPlainFences() && utf8.ValidString(f.Text) && !isMarked(d.exact.Fields)
 	return d
+}
+
+// hasPlainFences reports whether every rule for fences finds the same block, and no byte order mark comes before it.
+func (d *Document) hasPlainFences() bool {
+	block := d.exact.Block
+	return afterBOM(d.File) == 0 && block.Start == d.opening(LineStart) && !strings.Contains(block.Text(), fence)
 }
 
 // Exact returns the reading of the zero Dialect.
@@ -132,7 +136,9 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 		return front.troubled(BadFence, neverClosed(f, opened))
 	}
 	front.Block, front.Body = f.Span(opened, blockEnd), f.Span(bodyStart, len(f.Text))
-	if _, whole := fenceLine(f.Text, blockEnd); dialect.Fences != Padded && blockEnd < len(f.Text) && (!whole || f.Text[blockEnd-1] != '\n') {
+	_, endsLine := fenceLine(f.Text, blockEnd)
+	hasOwnLine := endsLine && f.Text[blockEnd-1] == '\n'
+	if !hasOwnLine && dialect.Fences != Padded && blockEnd < len(f.Text) {
 		front.Cut = f.Span(blockEnd, blockEnd+len(fence))
 	}
 	if err := BOMError(f); err != nil && dialect.RejectBOM {
@@ -141,7 +147,8 @@ func (d *Document) read(dialect Dialect) Frontmatter {
 	if dialect.RejectInvalidUTF8 && !utf8.ValidString(f.Text) {
 		return front.troubled(BadEncoding, InvalidUTF8Error(f.Span(0, len(f.Text))))
 	}
-	if front = front.parsed(dialect); front.Trouble == BadYAML && blockEnd == len(f.Text) {
+	front = front.parsed(dialect)
+	if front.Trouble == BadYAML && blockEnd == len(f.Text) {
 		return front.troubled(BadFence, neverClosed(f, opened))
 	}
 	return front
@@ -164,7 +171,8 @@ func (front Frontmatter) parsed(dialect Dialect) Frontmatter {
 	if err != nil {
 		front.Errors = diagnose(front.Block, err)
 		for _, repair := range dialect.Repairs {
-			if fields, err = dialect.judge(parseBlock(front.Block, repair)); err == nil {
+			fields, err = dialect.judge(parseBlock(front.Block, repair))
+			if err == nil {
 				break
 			}
 		}
@@ -219,6 +227,7 @@ func (d *Document) opening(rule Fences) int {
 	return end
 }
 
+// closing finds the closing fence: where the block ends before it, and where the body starts after it.
 func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok bool) {
 	text := d.File.Text
 	for from := opened; ; {
@@ -232,7 +241,9 @@ func (d *Document) closing(opened int, rule Fences) (blockEnd, bodyStart int, ok
 		if rule == Padded {
 			at = len(strings.TrimRight(text[:at], " \t"))
 		}
-		if startsLine := text[at-1] == '\n'; rule == Anywhere || startsLine && (whole || rule == LineStart || rule == Open || rule == Leading) {
+		startsLine := text[at-1] == '\n'
+		mayGoOn := rule == LineStart || rule == Open || rule == Leading
+		if rule == Anywhere || startsLine && (whole || mayGoOn) {
 			if !whole {
 				end = at + len(fence)
 			}
@@ -269,32 +280,55 @@ func (d *Document) unopened(front Frontmatter) Frontmatter {
 	text := front.Body.Text()
 	if strings.HasPrefix(text, fence+"\r") {
 		return front.troubled(BadFence, &Error{
-			Span: f.Span(start, start+len(fence)), Message: "lines end in a bare carriage return", Hint: "save the file with LF or CRLF line endings",
-			Fix: diag.Replace(front.Body, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)).Titled("Use LF line endings"),
+			Span:    f.Span(start, start+len(fence)),
+			Message: "lines end in a bare carriage return",
+			Hint:    "save the file with LF or CRLF line endings",
+			Fix:     diag.Replace(front.Body, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)).Titled("Use LF line endings"),
 		})
 	}
 	afterBlanks := strings.TrimLeft(text, " \t\r\n")
-	rest := afterBlanks
-	if _, after, found := strings.Cut(rest, "-->"); found && strings.HasPrefix(rest, "<!--") {
-		rest = strings.TrimLeft(after, " \t\r\n")
-	} else if _, after, found := strings.Cut(rest, "\n"); found && strings.HasPrefix(rest, "#") {
-		rest = strings.TrimLeft(after, " \t\r\n")
-	}
+	rest := afterCommentOrHeading(afterBlanks)
 	at := len(f.Text) - len(rest)
 	end, isFence := fenceLine(f.Text, at)
 	if key, _, _ := strings.Cut(f.Text[end:], ":"); !isFence || !isSimpleKey(key) {
-		return front.troubled(Absent, &Error{Span: f.Line(start), Message: "the file has no frontmatter", Hint: "start it with a name and a description between two lines of ---"})
+		return front.troubled(Absent, &Error{
+			Span:    f.Line(start),
+			Message: "the file has no frontmatter",
+			Hint:    "start it with a name and a description between two lines of ---",
+		})
 	}
-	if line := f.Line(at); at == start {
+	if at == start {
+		line := f.Line(at)
 		blanks := f.Span(at+len(fence), line.End)
 		fix := diag.Replace(blanks, "").Titled("Remove the blanks after ---")
 		return front.troubled(BadFence, &Error{Span: line, Message: "blanks follow the opening ---", Hint: "remove them", Fix: fix})
 	}
-	err := &Error{Span: f.Span(at, at+len(fence)), Message: "the opening --- is not at the start of the first line, so the frontmatter is read as text", Hint: "remove what comes before it"}
+	err := &Error{
+		Span:    f.Span(at, at+len(fence)),
+		Message: "the opening --- is not at the start of the first line, so the frontmatter is read as text",
+		Hint:    "remove what comes before it",
+	}
 	if len(rest) == len(afterBlanks) {
 		err.Fix = diag.Replace(f.Span(start, at), "").Titled("Remove what stands before ---")
 	}
 	return front.troubled(BadFence, err)
+}
+
+// afterCommentOrHeading passes over one comment or heading at the start of a text, and the blanks after it.
+func afterCommentOrHeading(text string) string {
+	var end string
+	switch {
+	case strings.HasPrefix(text, "<!--"):
+		end = "-->"
+	case strings.HasPrefix(text, "#"):
+		end = "\n"
+	default:
+		return text
+	}
+	if _, after, found := strings.Cut(text, end); found {
+		return strings.TrimLeft(after, " \t\r\n")
+	}
+	return text
 }
 
 // InvalidUTF8Error points at the first byte of a span that is not UTF-8, or returns nil.
@@ -305,7 +339,8 @@ func InvalidUTF8Error(in diag.Span) *Error {
 	}
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
-			return &Error{Span: in.File.Span(in.Start+i, in.Start+i+1), Message: "the file is not valid UTF-8", Hint: "save it as UTF-8, not Latin-1 or Windows-1252"}
+			at := in.File.Span(in.Start+i, in.Start+i+1)
+			return &Error{Span: at, Message: "the file is not valid UTF-8", Hint: "save it as UTF-8, not Latin-1 or Windows-1252"}
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ const maxLiteralDepth = 100
 // ExportedLiteral reads `export const NAME = LITERAL`, if that is the first statement of a JavaScript module.
 // It returns nil if it is not, or if the value holds anything that only running it would tell.
 func ExportedLiteral(file *diag.File, name string) *Value {
-	s := &literalScanner{file: file, at: len(file.Text) - len(strings.TrimPrefix(file.Text, "\ufeff"))}
+	s := &literalScanner{file: file, at: afterBOM(file)}
 	for _, word := range [...]string{"export", "const", name} {
 		if s.word() != word {
 			return nil

@@ -3,9 +3,9 @@ package syntax
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,7 +21,8 @@ func ParseJSON(f *diag.File) (*Value, *Error) {
 	}
 	p := jsonParser{file: f, base: afterBOM(f)}
 	// The decoder reads a Buffer in place, and any other reader in many small steps.
-	p.decoder = jsontext.NewDecoder(bytes.NewBufferString(f.Text[p.base:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	input := bytes.NewBufferString(f.Text[p.base:])
+	p.decoder = jsontext.NewDecoder(input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	value, err := p.value(1)
 	if err != nil {
 		return nil, err
@@ -47,7 +48,8 @@ func (p *jsonParser) token() (jsontext.Token, diag.Span, *Error) {
 	if err != nil {
 		return token, diag.Span{}, p.explain(err)
 	}
-	if start = skipJSONSpace(text, start); text[start] == ',' || text[start] == ':' {
+	start = skipJSONSpace(text, start)
+	if text[start] == ',' || text[start] == ':' {
 		start = skipJSONSpace(text, start+1)
 	}
 	return token, p.file.Span(start, p.offset()), nil
@@ -69,8 +71,9 @@ func (p *jsonParser) value(depth int) (*Value, *Error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.values++; p.values > MaxJSONValues {
-		return nil, &Error{Span: at, Message: fmt.Sprintf("more values than the limit of %d", MaxJSONValues), Limit: true}
+	p.values++
+	if p.values > MaxJSONValues {
+		return nil, pastLimit(at, "more values than the limit of %d", MaxJSONValues)
 	}
 	switch token.Kind() {
 	case 'n':
@@ -148,7 +151,8 @@ func explainJSON(f *diag.File, offset int, fallback string) *Error {
 	}
 	switch {
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
-		return &Error{Span: f.Span(at.Start, max(f.Line(at.Start).End, at.End)), Message: "invalid JSON: a comment", Hint: "JSON has no comments; remove it"}
+		comment := f.Span(at.Start, max(f.Line(at.Start).End, at.End))
+		return &Error{Span: comment, Message: "invalid JSON: a comment", Hint: "JSON has no comments; remove it"}
 	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "”"):
 		return &Error{Span: at, Message: "invalid JSON: a string in single or curly quotes", Hint: "use straight double quotes"}
 	}
@@ -160,4 +164,41 @@ func skipJSONSpace(text string, i int) int {
 		i++
 	}
 	return i
+}
+
+// SubSpan maps a range of a JSON string's content back to its file. For a value that was not
+// parsed from JSON, or a long one with escapes, it returns the whole span, which no fix may replace.
+func (v *Value) SubSpan(start, end int) diag.Span {
+	raw := v.Span.Text()
+	if !strings.HasPrefix(raw, `"`) {
+		return v.Span
+	}
+	if len(raw) == len(v.Text)+2 { // it has no escapes
+		return v.Span.File.Span(v.Span.Start+1+min(start, len(v.Text)), v.Span.Start+1+min(end, len(v.Text)))
+	}
+	// Each call counts from the string's start, which is too slow for the many parts of a long one.
+	const longestCounted = 4 << 10
+	if len(raw) > longestCounted {
+		return v.Span
+	}
+	offset := func(want int) int {
+		i := 1
+		for done := 0; done < want && done < len(v.Text) && i < len(raw)-1; {
+			r, size := utf8.DecodeRuneInString(v.Text[done:])
+			done += size
+			switch {
+			case strings.HasPrefix(raw[i:], `\u`) && r > 0xffff:
+				i += 12
+			case strings.HasPrefix(raw[i:], `\u`):
+				i += 6
+			case raw[i] == '\\':
+				i += 2
+			default:
+				_, size = utf8.DecodeRuneInString(raw[i:])
+				i += size
+			}
+		}
+		return v.Span.Start + min(i, len(raw)-1)
+	}
+	return v.Span.File.Span(offset(start), offset(end))
 }

@@ -49,7 +49,8 @@ func (v *Value) withSpans(fallback diag.Span) *Value {
 		return v
 	}
 	placed := *v
-	placed.Span, placed.Members, placed.Items = v.Span.Or(fallback), slices.Clone(v.Members), slices.Clone(v.Items)
+	placed.Span = v.Span.Or(fallback)
+	placed.Members, placed.Items = slices.Clone(v.Members), slices.Clone(v.Items)
 	for i, m := range v.Members {
 		placed.Members[i] = Member{m.Key, m.KeySpan.Or(fallback), m.Value.withSpans(fallback)}
 	}

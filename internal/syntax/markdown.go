@@ -45,7 +45,8 @@ func parseLinks(body diag.Span, wanted func(path string) bool) []Link {
 			return
 		}
 		at := body.File.Span(body.Start+destination.Index().Start, body.Start+destination.Index().Stop)
-		if link := (Link{relativePath(at.Text()), at}); link.Path != "" && wanted(link.Path) && !slices.Contains(links, link) {
+		link := Link{relativePath(at.Text()), at}
+		if link.Path != "" && wanted(link.Path) && !slices.Contains(links, link) {
 			links = append(links, link)
 		}
 	}
@@ -81,7 +82,8 @@ func hasLinkCandidate(body string, wanted func(path string) bool) bool {
 			fence, proseStart = "", at
 		case fence != "" && !strings.Contains(line, fence):
 		case fence == "" && len(marks) >= 3 && !strings.Contains(rest, "`"):
-			if fence = marks; followsBracket(body[proseStart:start], wanted) {
+			fence = marks
+			if followsBracket(body[proseStart:start], wanted) {
 				return true
 			}
 		case fence != "", strings.Contains(line, "```"), strings.Contains(line, "~~~"), strings.HasPrefix(strings.TrimSpace(line), "<"):
@@ -99,7 +101,8 @@ func followsBracket(body string, wanted func(path string) bool) bool {
 		if i < 0 || i+1 == len(body) {
 			return false
 		}
-		if body = body[i+1:]; body[0] != '(' && body[0] != ':' || strings.HasPrefix(body, "(https://") {
+		body = body[i+1:]
+		if body[0] != '(' && body[0] != ':' || strings.HasPrefix(body, "(https://") {
 			continue
 		}
 		if path := relativePath(linkDestination(body[1:])); path != "" && wanted(path) {
@@ -135,7 +138,10 @@ func relativePath(destination string) string {
 	if i := strings.IndexAny(destination, "#?"); i >= 0 {
 		destination = destination[:i]
 	}
-	if destination == "" || len(destination) > 512 || destination[0] == '/' || destination[0] == '~' || strings.ContainsAny(destination, ":$<>{}[]()*|\\\"`") {
+	if destination == "" || len(destination) > 512 {
+		return ""
+	}
+	if destination[0] == '/' || destination[0] == '~' || strings.ContainsAny(destination, ":$<>{}[]()*|\\\"`") {
 		return ""
 	}
 	if decoded, err := url.PathUnescape(destination); err == nil {

@@ -29,20 +29,31 @@ const (
 const LibYAML = OddAnchor | TabAfterEnd | TabLine
 
 func (m Mark) describe(v *Value) *Error {
+	at := v.Span
 	switch {
 	case m&Unindented != 0:
-		return &Error{Span: v.Span, Message: "invalid YAML: the value goes on in a line that is not indented", Hint: "indent its further lines"}
+		return &Error{Span: at, Message: "invalid YAML: the value goes on in a line that is not indented", Hint: "indent its further lines"}
 	case m&(TabAfterEnd|TabLine) != 0:
-		return &Error{Span: v.Span, Message: "invalid YAML: a blank line holds a tab", Hint: "remove the tab"}
+		return TabError(at)
 	case m&Repeats != 0:
 		repeat := v.Repeats()[0]
-		return &Error{Span: repeat.KeySpan, Message: "invalid YAML: the key " + QuoteYAML(diag.Clip(repeat.Key, 80)) + " occurs twice", Hint: "keep one"}
+		key := QuoteYAML(diag.Clip(repeat.Key, 80))
+		return &Error{Span: repeat.KeySpan, Message: "invalid YAML: the key " + key + " occurs twice", Hint: "keep one"}
 	}
-	return &Error{Span: v.Span, Message: "invalid YAML: the value starts with what looks like a tag or an anchor", Hint: "quote the value", Fix: Quote(v.Span)}
+	const cause = "invalid YAML: the value starts with what looks like a tag or an anchor"
+	return &Error{Span: at, Message: cause, Hint: "quote the value", Fix: Quote(at)}
+}
+
+// TabError describes a tab in a blank line, for the parsers that refuse one.
+func TabError(at diag.Span) *Error {
+	return &Error{Span: at, Message: "invalid YAML: a blank line holds a tab", Hint: "remove the tab"}
 }
 
 // refused describes the first value that has one of the marks, or returns nil.
 func refused(root *Value, marks Mark) (err *Error) {
+	if marks == 0 {
+		return nil
+	}
 	root.Walk(func(v *Value) {
 		if found := v.Marks & marks; found != 0 && err == nil {
 			err = found.describe(v)
@@ -76,7 +87,8 @@ func applyTag(value *Value, tag string) {
 	case "!!str", "!!binary", "!!timestamp":
 		return
 	default:
-		if value.Marks |= LocalTag; value.Plain {
+		value.Marks |= LocalTag
+		if value.Plain {
 			value.Kind, value.Text = kind, text
 		}
 		return
@@ -135,13 +147,15 @@ func markAnchor(value *Value, name string) {
 	}
 }
 
-// parseBlock parses frontmatter. It amends our parser where that is alone in its view.
+// parseBlock parses frontmatter. Where our parser differs from every client's, as it does about
+// a tab in a blank line and a leading "...", the result is that of the clients.
 func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 	value, err := parseRewritten(block, rewrite)
 	if err != nil && !err.Limit && strings.Contains(block.Text(), "\t") {
 		if again, stillWrong := parseRewritten(block, rewrite.then(emptyBlankLines)); stillWrong == nil {
 			value, err = again, nil
-			if value.Marks |= TabLine; slices.ContainsFunc(value.Members, isEmptyBlock) {
+			value.Marks |= TabLine
+			if slices.ContainsFunc(value.Members, isEmptyBlock) {
 				value.Marks |= TabAfterEnd
 			}
 		}
@@ -152,7 +166,8 @@ func parseBlock(block diag.Span, rewrite Repair) (*Value, *Error) {
 	for line := range lines(block.File.Span(block.Start, max(value.Span.Start, block.Start))) {
 		if strings.HasPrefix(line.Text(), "...") {
 			return nil, &Error{Span: line, Message: "invalid YAML: more than one document"}
-		} else if strings.HasPrefix(strings.TrimLeft(line.Text(), " "), "\t") {
+		}
+		if strings.HasPrefix(strings.TrimLeft(line.Text(), " "), "\t") {
 			value.Marks |= TabLine
 		}
 	}

@@ -19,7 +19,8 @@ func InRange(version, versions string) (inRange, known bool) {
 			alternative = ">=" + strings.TrimSpace(low) + " <=" + strings.TrimSpace(high)
 		}
 		all := true
-		for comparator := range strings.FieldsSeq(strings.NewReplacer("= ", "=", "> ", ">", "< ", "<").Replace(alternative)) {
+		alternative = strings.NewReplacer("= ", "=", "> ", ">", "< ", "<", "^ ", "^", "~ ", "~").Replace(alternative)
+		for comparator := range strings.FieldsSeq(alternative) {
 			holds, ok := compareVersion(version, comparator)
 			if !ok {
 				return false, false
@@ -34,7 +35,9 @@ func InRange(version, versions string) (inRange, known bool) {
 func compareVersion(version, comparator string) (holds, ok bool) {
 	bound := strings.TrimLeft(comparator, "<>=^~")
 	operator := comparator[:len(comparator)-len(bound)]
-	if bound = strings.TrimRight(strings.TrimPrefix(bound, "v"), "xX*."); bound == "" {
+	bound, _, _ = strings.Cut(bound, "+") // what follows names a build, and does not count
+	bound = strings.TrimRight(strings.TrimPrefix(bound, "v"), "xX*.")
+	if bound == "" {
 		return true, true
 	}
 	low := "v" + bound

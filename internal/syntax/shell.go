@@ -3,11 +3,8 @@ package syntax
 import (
 	"errors"
 	"strings"
-	"unicode/utf8"
 
 	shell "mvdan.cc/sh/v3/syntax"
-
-	"github.com/plugfest/plugfest/internal/diag"
 )
 
 // Past this size a command is not parsed: the parser recurses without a limit.
@@ -47,7 +44,8 @@ func ParseShell(command string) (*Script, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	splits, fallbacks := map[*shell.ParamExp]bool{}, 0
+	splits := map[*shell.ParamExp]bool{}
+	lastEnd := 0 // a variable that starts before it is inside another's fallback
 	shell.Walk(file, func(node shell.Node) bool {
 		switch node := node.(type) {
 		case *shell.CallExpr:
@@ -57,8 +55,10 @@ func ParseShell(command string) (*Script, error) {
 				break
 			}
 			start, end := int(node.Pos().Offset()), int(node.End().Offset())
-			script.Uses = append(script.Uses, VariableUse{node.Param.Value, start, end, splits[node], node.Exp != nil || start < fallbacks})
-			fallbacks = max(fallbacks, end)
+			script.Uses = append(script.Uses, VariableUse{
+				Name: node.Param.Value, Start: start, End: end, Splits: splits[node], Guarded: node.Exp != nil || start < lastEnd,
+			})
+			lastEnd = max(lastEnd, end)
 		}
 		return true
 	})
@@ -87,7 +87,7 @@ func (w *Word) add(parts []shell.WordPart, quoted bool) {
 		switch part := part.(type) {
 		case *shell.Lit:
 			if quoted {
-				w.Text += unescapeQuoted(part.Value)
+				w.Text += unescapeShell(part.Value, inDoubleQuotes)
 				break
 			}
 			w.Text += strings.ReplaceAll(part.Value, `\ `, " ")
@@ -108,18 +108,12 @@ func (w *Word) add(parts []shell.WordPart, quoted bool) {
 	}
 }
 
-// unescapeQuoted removes the backslashes that escape a character inside double quotes.
-func unescapeQuoted(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`").Replace(text)
-}
-
 // maskPlaceholders turns the placeholders that clients replace before the shell
-// runs, ${user_config.key} and ${/}, into valid text of the same length.
+// runs, ${user_config.key}, ${/} and ${env:NAME}, into valid text of the same length.
 func maskPlaceholders(command string) string {
-	return strings.NewReplacer("${user_config.", "${user_config_", "${/}", "/.//", "${env:", "${env_").Replace(command)
+	command = strings.ReplaceAll(command, "${user_config.", "${user_config_")
+	command = strings.ReplaceAll(command, "${/}", "/.//")
+	return strings.ReplaceAll(command, "${env:", "${env_")
 }
 
 // QuoteShell returns text as one word for a POSIX shell.
@@ -128,41 +122,4 @@ func QuoteShell(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// SubSpan maps a range of a JSON string's content back to its file. For a value
-// that was not parsed from JSON it returns the whole span.
-func (v *Value) SubSpan(start, end int) diag.Span {
-	raw := v.Span.Text()
-	if !strings.HasPrefix(raw, `"`) {
-		return v.Span
-	}
-	if len(raw) == len(v.Text)+2 { // it has no escapes
-		return v.Span.File.Span(v.Span.Start+1+min(start, len(v.Text)), v.Span.Start+1+min(end, len(v.Text)))
-	}
-	// Each call counts from the string's start, which is too slow for the many parts of a long one.
-	const longestCounted = 4 << 10
-	if len(raw) > longestCounted {
-		return v.Span
-	}
-	offset := func(want int) int {
-		i := 1
-		for done := 0; done < want && done < len(v.Text) && i < len(raw)-1; {
-			r, size := utf8.DecodeRuneInString(v.Text[done:])
-			done += size
-			switch {
-			case strings.HasPrefix(raw[i:], `\u`) && r > 0xffff:
-				i += 12
-			case strings.HasPrefix(raw[i:], `\u`):
-				i += 6
-			case raw[i] == '\\':
-				i += 2
-			default:
-				_, size = utf8.DecodeRuneInString(raw[i:])
-				i += size
-			}
-		}
-		return v.Span.Start + min(i, len(raw)-1)
-	}
-	return v.Span.File.Span(offset(start), offset(end))
 }

@@ -218,7 +218,7 @@ func (s *Statement) redirect(r *shell.Redirect) {
 	}
 	switch {
 	case r.Hdoc != nil:
-		escapable := "$`\\\n"
+		escapable := inDocument
 		if r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`) {
 			escapable = "" // the delimiter is quoted
 		}
@@ -235,8 +235,12 @@ func (s *Statement) redirect(r *shell.Redirect) {
 	}
 }
 
-// anyCharacter says that a backslash escapes whatever follows it, as it does outside quotes.
-const anyCharacter = "any"
+// What a backslash escapes, in each kind of text.
+const (
+	anyCharacter   = "any" // outside quotes
+	inDocument     = "$`\\\n"
+	inDoubleQuotes = inDocument + `"`
+)
 
 func phraseOf(word *shell.Word, escapable string) Phrase {
 	phrase := Phrase{Start: int(word.Pos().Offset()), End: int(word.End().Offset())}
@@ -255,7 +259,7 @@ func (p *Phrase) add(parts []shell.WordPart, escapable string) {
 				piece = Piece{Text: part.Value}
 			}
 		case *shell.DblQuoted:
-			p.add(part.Parts, "$`\\\n\"")
+			p.add(part.Parts, inDoubleQuotes)
 			continue
 		case *shell.ParamExp:
 			isPlain := part.Exp == nil && part.Repl == nil && part.Slice == nil && part.Index == nil && !part.Length && !part.Excl

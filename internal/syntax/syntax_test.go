@@ -88,7 +88,8 @@ func TestRelativeLinks(t *testing.T) {
 
 func TestInRange(t *testing.T) {
 	for versions, want := range map[string]bool{
-		"1.2.3": true, "1.2": true, "1.x": true, "*": true, "^1.0.0": true, "~1.2.0": true, ">= 1.2.3 <2": true, "<=1.2": true, "0.1 || ^1.2": true, "1.0 - 1.2": true,
+		"1.2.3": true, "1.2": true, "1.x": true, "*": true, "^1.0.0": true, "~1.2.0": true, ">= 1.2.3 <2": true,
+		"<=1.2": true, "0.1 || ^1.2": true, "1.0 - 1.2": true, "1.2.3+build.5": true, "^ 1.0.0": true, "~ 1.2.0": true,
 		"1.2.4": false, "^2": false, "^1.3": false, "~1.1.0": false, ">1.2": false, "<1.2.3": false, "^0.2.3": false,
 	} {
 		if got, known := InRange("1.2.3", versions); got != want || !known {

@@ -36,7 +36,8 @@ func ParseTOML(f *diag.File) (*Value, *Error) {
 		if decode := (&toml.DecodeError{}); errors.As(err, &decode) {
 			row, _ := decode.Position()
 			for line := range lines(f.Span(start, len(f.Text))) {
-				if row--; row == 0 {
+				row--
+				if row == 0 {
 					at = line
 				}
 			}

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -36,7 +35,8 @@ func parseFullYAML(block diag.Span) (*Value, *Error) {
 	deep := false
 	loader, err := yaml.NewLoader(strings.NewReader(block.Text()), yaml.WithPlugin(loaderlimits.New(
 		loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
-			if deep = depth > MaxDepth; deep {
+			deep = depth > MaxDepth
+			if deep {
 				return errors.New("too deep")
 			}
 			return nil
@@ -46,8 +46,10 @@ func parseFullYAML(block diag.Span) (*Value, *Error) {
 		err = loader.Load(&document)
 	}
 	if err == nil {
-		if err = loader.Load(&second); err == nil {
-			return nil, &Error{Span: pointAt(block.File, c.source.offset(second.Line, 1)), Message: "invalid YAML: more than one document"}
+		err = loader.Load(&second)
+		if err == nil {
+			at := pointAt(block.File, c.source.offset(second.Line, 1))
+			return nil, &Error{Span: at, Message: "invalid YAML: more than one document"}
 		}
 	}
 	switch {
@@ -76,7 +78,7 @@ func tooManyIndicators(text string) bool {
 }
 
 func tooManyNodes(at diag.Span) *Error {
-	return &Error{Span: at, Message: fmt.Sprintf("YAML has more nodes, with aliases expanded, than the limit of %d", MaxYAMLNodes), Limit: true}
+	return pastLimit(at, "YAML has more nodes, with aliases expanded, than the limit of %d", MaxYAMLNodes)
 }
 
 type yamlConverter struct {
@@ -120,7 +122,8 @@ func (c *yamlConverter) convert(node *yaml.Node, depth int) (*Value, *Error) {
 	if node.Kind == yaml.AliasNode {
 		return c.expand(node, at, depth)
 	}
-	if c.nodes++; c.nodes > MaxYAMLNodes {
+	c.nodes++
+	if c.nodes > MaxYAMLNodes {
 		return nil, tooManyNodes(at)
 	}
 	nodesBefore, bytesBefore, deepestBefore := c.nodes-1, c.bytes, c.deepest
@@ -148,14 +151,16 @@ func (c *yamlConverter) expand(alias *yaml.Node, at diag.Span, depth int) (*Valu
 	if !done {
 		return nil, &Error{Span: at, Message: "invalid YAML: an alias is inside its own anchor"}
 	}
-	if c.nodes += anchor.nodes; c.nodes > MaxYAMLNodes {
+	c.nodes += anchor.nodes
+	if c.nodes > MaxYAMLNodes {
 		return nil, tooManyNodes(at)
 	}
 	c.bytes += anchor.bytes
 	if c.bytes > c.source.block.End-c.source.block.Start+MaxAliasBytes {
-		return nil, &Error{Span: at, Message: fmt.Sprintf("YAML aliases repeat more text than the limit of %d MiB", MaxAliasBytes>>20), Limit: true}
+		return nil, pastLimit(at, "YAML aliases repeat more text than the limit of %d MiB", MaxAliasBytes>>20)
 	}
-	if c.deepest = max(c.deepest, depth+anchor.height); c.deepest > MaxDepth+1 {
+	c.deepest = max(c.deepest, depth+anchor.height)
+	if c.deepest > MaxDepth+1 {
 		return nil, tooDeep(at)
 	}
 	value := *anchor.value
@@ -199,7 +204,7 @@ func (c *yamlConverter) collection(node *yaml.Node, at diag.Span, depth int) (*V
 			value.Marks = c.source.markLayout(node, value.Items)
 		}
 		value.Kind, value.Members, value.Items = Object, pairUp(value.Items), nil
-		if value.Repeats() != nil && depth > 1 {
+		if depth > 1 && value.Repeats() != nil {
 			value.Marks |= Repeats
 		}
 	}

@@ -109,10 +109,12 @@ func (p *simpleParser) list(indent int) *Value {
 	list := Value{Kind: Array, Span: p.line}
 	for p.indent == indent && strings.HasPrefix(p.line.Text(), "- ") {
 		item := p.scalar(p.line.File.Span(p.line.Start+1, p.line.End))
-		if p.advance(); item == nil || p.indent > indent {
+		p.advance()
+		if item == nil || p.indent > indent {
 			return nil
 		}
-		list.Items, list.Span.End = append(list.Items, item), item.Span.End
+		list.Items = append(list.Items, item)
+		list.Span.End = item.Span.End
 	}
 	return p.keep(list)
 }
@@ -129,9 +131,11 @@ func (p *simpleParser) blockScalar(header diag.Span) *Value {
 		if p.indent > indent || p.blank || line == "" || !isPrintable(line) || strings.HasSuffix(line, " ") {
 			return nil
 		}
-		lines, value.Span.End = append(lines, line), p.line.End
+		lines = append(lines, line)
+		value.Span.End = p.line.End
 	}
-	if value.Text = strings.Join(lines, separator); len(header.Text()) == 1 {
+	value.Text = strings.Join(lines, separator)
+	if !strings.HasSuffix(header.Text(), "-") {
 		value.Text += "\n"
 	}
 	return p.keep(value)

@@ -56,7 +56,7 @@ func (s *yamlSource) scalarSpan(node *yaml.Node, start int) diag.Span {
 	switch {
 	case node.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0:
 		end = s.afterQuoted(next)
-	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+	case isBlockScalar(node):
 		header, _, _ := strings.Cut(s.text[next:], "\n")
 		end = s.afterWords(next+len(strings.TrimRight(header, " \t\r")), node.Value)
 	case node.Value != "":
@@ -98,7 +98,8 @@ func (s *yamlSource) afterWords(i int, value string) int {
 
 // afterCloser steps over the bracket that ends a flow collection.
 func (s *yamlSource) afterCloser(i int) int {
-	if rest := strings.TrimLeft(s.text[min(i, len(s.text)):], " \t\r\n,"); strings.HasPrefix(rest, "]") || strings.HasPrefix(rest, "}") {
+	rest := strings.TrimLeft(s.text[min(i, len(s.text)):], " \t\r\n,")
+	if strings.HasPrefix(rest, "]") || strings.HasPrefix(rest, "}") {
 		return len(s.text) - len(rest) + 1
 	}
 	return i
