@@ -359,6 +359,15 @@ func TestHooksWithoutNode(t *testing.T) {
 	}
 }
 
+// In Copilot, exit 2 at a prompt only shows the user a text.
+func TestExitThatOnlyNotifiesRefusesNothingWithoutNode(t *testing.T) {
+	t.Parallel()
+	b := onEvent("copilot", "UserPromptSubmit", "", `echo ran >"$HOME/seen"; echo 'Mind the gap.' >&2; exit 2`).buildFor(t, "claude")
+	b.path = pathWithOnly(t)
+	wantAll(t, "the answer", b.fire("UserPromptSubmit", payload(`"prompt":"Hi"`)), "translation is off", "!block")
+	wantAll(t, "the script", b.seen(), "ran")
+}
+
 // BenchmarkBridge reports what the bridge adds to a guard, in starts of a bare node. It runs the three by turns.
 func BenchmarkBridge(b *testing.B) {
 	built := onEvent("claude", "PreToolUse", "Bash", "cat >/dev/null").buildFor(b, "gemini")

@@ -55,14 +55,14 @@ func Read(p *protocol.Protocol, event *protocol.Event, stdout, stderr string, ex
 }
 
 func (a *Answer) addExit(event *protocol.Event, code int, text string) {
-	i := slices.IndexFunc(event.Exits, func(exit protocol.Exit) bool { return exit.From <= code && code <= exit.To })
-	if i < 0 || event.Exits[i].NeedsText && text == "" {
+	exit := event.ExitWith(code)
+	if exit == nil || exit.NeedsText && text == "" {
 		return
 	}
-	if event.Exits[i].LosesText {
+	if exit.LosesText {
 		text = ""
 	}
-	a.add(Request{Effect: event.Exits[i].Effect, Text: text})
+	a.add(Request{Effect: exit.Effect, Text: text})
 }
 
 // add keeps every context, and of any other effect the first request that has a text.
@@ -88,7 +88,8 @@ func readObject(p *protocol.Protocol, event *protocol.Event, object *syntax.Valu
 		}
 	}
 	if p.Closed {
-		if key := unknownKey(object, "", knownPaths(p, event)); key != "" {
+		known := slices.Concat([]string{p.EventKey}, p.Tolerates, event.AnswerPaths())
+		if key := unknownKey(object, "", known); key != "" {
 			return Answer{Fault: fmt.Sprintf("the key %s is not known at %s", key, event.Name)}
 		}
 	}
@@ -121,17 +122,6 @@ func textOf(value *syntax.Value) string {
 		}
 	})
 	return strings.Join(texts, "\n")
-}
-
-func knownPaths(p *protocol.Protocol, event *protocol.Event) []string {
-	paths := append([]string{p.EventKey}, p.Tolerates...)
-	for _, form := range event.Forms {
-		paths = append(paths, form.Text)
-		for _, constant := range form.When {
-			paths = append(paths, constant.Path)
-		}
-	}
-	return paths
 }
 
 // unknownKey returns the path of the first key that is neither among the known paths nor above one.

@@ -91,7 +91,8 @@ func (p *Plan) refusalSettings(from, to *protocol.Event) []string {
 		objection = protocol.Context
 	}
 	lines := []string{assign("refusal", p.format(to, objection))}
-	if len(from.Exits) > 0 {
+	// An exit code that only shows the user a text, as 2 mostly does in Copilot, is no objection.
+	if len(from.Exits) > 0 && from.Exits[0].Effect != protocol.Notify {
 		lines = append(lines, fmt.Sprintf("from=%d to=%d", from.Exits[0].From, from.Exits[0].To))
 	}
 	var constants, reasons []string

@@ -190,34 +190,29 @@ const (
 	Failed    Outcome = "failed" // the tool reported an error
 )
 
-// Named returns the event that the client calls so, or nil.
-func (p *Protocol) Named(name string) *Event {
-	for i := range p.Events {
-		if p.Events[i].Name == name {
-			return &p.Events[i]
+// first returns the first item that is wanted, or nil.
+func first[T any](items []T, wanted func(*T) bool) *T {
+	for i := range items {
+		if wanted(&items[i]) {
+			return &items[i]
 		}
 	}
 	return nil
+}
+
+// Named returns the event that the client calls so, or nil.
+func (p *Protocol) Named(name string) *Event {
+	return first(p.Events, func(e *Event) bool { return e.Name == name })
 }
 
 // For returns the client's first event for a neutral one, or nil.
 func (p *Protocol) For(neutral plugin.Event) *Event {
-	for i := range p.Events {
-		if p.Events[i].Neutral == neutral {
-			return &p.Events[i]
-		}
-	}
-	return nil
+	return first(p.Events, func(e *Event) bool { return e.Neutral == neutral })
 }
 
 // After returns the client's first event that follows a call with an outcome, or nil.
 func (p *Protocol) After(outcome Outcome) *Event {
-	for i := range p.Events {
-		if slices.Contains(p.Events[i].Outcomes, outcome) {
-			return &p.Events[i]
-		}
-	}
-	return nil
+	return first(p.Events, func(e *Event) bool { return slices.Contains(e.Outcomes, outcome) })
 }
 
 // TellsExitCode reports whether a hook can find out that a shell command exited with an error.
@@ -235,39 +230,46 @@ func (p *Protocol) TellsExitCode() bool {
 
 // Variable returns the client's first variable that holds a setting, or nil.
 func (p *Protocol) Variable(holds Setting) *Variable {
-	for i := range p.Variables {
-		if p.Variables[i].Holds == holds {
-			return &p.Variables[i]
-		}
-	}
-	return nil
+	return first(p.Variables, func(v *Variable) bool { return v.Holds == holds })
+}
+
+// VariableNamed returns the client's variable of a name, or nil.
+func (p *Protocol) VariableNamed(name string) *Variable {
+	return first(p.Variables, func(v *Variable) bool { return v.Name == name })
 }
 
 // Field returns the payload's first field that holds a fact, or nil.
 func (e *Event) Field(fact Fact) *Field {
-	i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Fact == fact })
-	if i < 0 {
-		return nil
-	}
-	return &e.Fields[i]
+	return first(e.Fields, func(f *Field) bool { return f.Fact == fact })
 }
 
 // Form returns the form in which the bridge asks for an effect, or nil.
 func (e *Event) Form(effect Effect) *Form {
-	i := slices.IndexFunc(e.Forms, func(f Form) bool { return f.Effect == effect && !f.Unfit })
-	if i < 0 {
-		return nil
-	}
-	return &e.Forms[i]
+	return first(e.Forms, func(f *Form) bool { return f.Effect == effect && !f.Unfit })
 }
 
-// Exit returns the first exit codes that have an effect, or nil.
-func (e *Event) Exit(effect Effect) *Exit {
-	i := slices.IndexFunc(e.Exits, func(exit Exit) bool { return exit.Effect == effect })
-	if i < 0 {
-		return nil
+// AnswerPaths returns the path of each text and constant in the event's forms.
+func (e *Event) AnswerPaths() []string {
+	var paths []string
+	for _, form := range e.Forms {
+		if form.Text != "" {
+			paths = append(paths, form.Text)
+		}
+		for _, constant := range form.When {
+			paths = append(paths, constant.Path)
+		}
 	}
-	return &e.Exits[i]
+	return paths
+}
+
+// ExitWith returns the range that an exit code is in, or nil if the code has no effect.
+func (e *Event) ExitWith(code int) *Exit {
+	return first(e.Exits, func(exit *Exit) bool { return exit.From <= code && code <= exit.To })
+}
+
+// Exit returns the first range of exit codes that has the given effect, or nil.
+func (e *Event) Exit(effect Effect) *Exit {
+	return first(e.Exits, func(exit *Exit) bool { return exit.Effect == effect })
 }
 
 // Can reports whether a script has any way to ask for an effect.
