@@ -147,3 +147,36 @@ func TestModelThatFollowsBuiltTextReachesAgentServerAndScript(t *testing.T) {
 		}
 	})
 }
+
+const includingExtension = `
+-- gemini-extension.json --
+{"name": "demo", "version": "1.0.0"}
+-- commands/look.toml --
+description = "Looks."
+prompt = "Follow @{docs/style.md}, and say so."
+`
+
+func TestIncludedFileReachesTheModel(t *testing.T) {
+	t.Parallel()
+	dist := build(t, clienttest.Write(t, includingExtension))
+	for _, name := range []string{"claude", "gemini", "qwen"} {
+		t.Run(name, func(t *testing.T) {
+			session := clienttest.Open(t, driverOf(name), client.Options{RunCode: true})
+			put(t, filepath.Join(session.Box.Work, "docs", "style.md"), "FILE-REACHED\n")
+			if err := session.Install(t.Context(), client.Source{Dir: filepath.Join(dist, name)}); err != nil {
+				t.Fatal(err)
+			}
+			heard := ""
+			listen := func(request stubmodel.Request) stubmodel.Reply {
+				heard += request.Text()
+				return stubmodel.Reply{Text: "done"}
+			}
+			if _, err := session.Play(t.Context(), client.Turn{Slash: &client.Slash{Plugin: "demo", Name: "look"}, Script: listen}); err != nil {
+				t.Fatal(err)
+			}
+			if !strings.Contains(heard, "FILE-REACHED") {
+				t.Errorf("the model never got the file, only this at the end:\n%s", heard[max(len(heard)-1000, 0):])
+			}
+		})
+	}
+}

@@ -34,4 +34,5 @@ var textDialect = reference.Dialect{
 	},
 	Ambiguous:   []string{"SendMessage", "TaskList", "SlashCommand"},
 	Substitutes: true,
+	Includes:    reference.AtPath,
 }

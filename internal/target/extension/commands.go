@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/target/write"
 	"github.com/plugfest/plugfest/internal/target/write/writeprompt"
 	"github.com/plugfest/plugfest/internal/tree"
@@ -145,9 +146,9 @@ func (h Home) CommandText(o *write.Output, prompt *plugin.Prompt, rel, preface s
 	return body + h.LinkNote(o, body)
 }
 
-// isExtensionCommand reports whether a prompt is a command of either client, going by the manifest key that only they have.
+// isExtensionCommand reports whether a prompt is a command of either client, in which @{file} includes a file.
 func isExtensionCommand(o *write.Output, prompt *plugin.Prompt) bool {
-	return prompt.Kind == plugin.Command && !o.MeaningOf(nil, ContextKey).Borrowed
+	return prompt.Kind == plugin.Command && o.DialectOf(prompt.Target).Includes == reference.AtBraces
 }
 
 // setArgumentsApart puts a gap between @ or ! and the arguments, whose brace would make a file's name or a shell command of them.

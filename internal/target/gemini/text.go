@@ -23,4 +23,5 @@ var textDialect = reference.Dialect{
 		{Neutral: plugin.EnterPlanMode, Names: []string{"enter_plan_mode"}},
 		{Neutral: plugin.ExitPlanMode, Names: []string{"exit_plan_mode"}},
 	},
+	Includes: reference.AtBraces,
 }

@@ -32,4 +32,5 @@ var textDialect = reference.Dialect{
 		{Neutral: "Monitor", Names: []string{"monitor"}},
 	},
 	Ambiguous: []string{"web_search"},
+	Includes:  reference.AtBraces,
 }

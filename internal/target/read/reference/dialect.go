@@ -19,6 +19,12 @@ const (
 	SlashAndPrefix Form = "/{plugin}:{name}"
 )
 
+// The forms in which a command's text names a file that the client is to include.
+const (
+	AtPath   Form = "@{name}"
+	AtBraces Form = "@{{name}}"
+)
+
 // Spell returns the name of one of a plugin's components.
 func (f Form) Spell(plugin, name string) string {
 	before, after, _ := strings.Cut(string(f), "{name}")
@@ -58,6 +64,8 @@ type Dialect struct {
 
 	// Substitutes says that it puts arguments in place of $0, $1 and so on in a skill or command, and runs each !`command` there.
 	Substitutes bool
+	// Includes, if set, is how a command's text names a file that is sent along with it, by a path from the user's working folder.
+	Includes Form
 }
 
 // A Tool says what a client's model has for one job.
