@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -104,8 +103,8 @@ func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
 		needsString(p, fields, "model"),
 		needsString(p, fields, "display_name"),
 		check.Type(p, fields, "mcp_servers", syntax.Object),
-		needsCount(p, fields, "max_turns"),
-		needsCount(p, fields, "timeout_mins"),
+		check.Count(p, fields, "max_turns"),
+		check.Count(p, fields, "timeout_mins"),
 		check.Type(p, fields, "temperature", syntax.Number),
 	)
 	checkTools(p, agent)
@@ -139,18 +138,9 @@ func readModel(p *read.Pass, agent *plugin.Prompt) {
 
 func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if value := fields.Get(key); value.Is(syntax.String) && !isString(value) {
-		return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
-			Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+		return check.DateOrNumber(p, key, value)
 	}
 	return check.Type(p, fields, key, syntax.String)
-}
-
-func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
-	if n, ok := fields.Get(key).Float(); ok && (n < 1 || n != math.Trunc(n)) {
-		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).
-			Help("use a whole number from 1 up")
-	}
-	return check.Type(p, fields, key, syntax.Number)
 }
 
 func checkTools(p *read.Pass, agent *plugin.Prompt) {

@@ -1,10 +1,8 @@
 package gemini
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -27,12 +25,8 @@ func isString(v *syntax.Value) bool {
 	if !v.Is(syntax.String) || v.Text == "" || v.Text[0] > '9' || v.Span.Text() != v.Text {
 		return v.Is(syntax.String)
 	}
-	return !check.IsBinaryInteger(v) && !timestamp().MatchString(v.Text)
+	return !check.IsBinaryInteger(v) && !check.IsDate(v.Text)
 }
-
-var timestamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)$`)
-})
 
 // description returns that field, less a blank line that Gemini takes for the closing fence's.
 func description(front *syntax.Frontmatter, value *syntax.Value) string {

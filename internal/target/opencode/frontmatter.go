@@ -144,14 +144,13 @@ func needsString(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
 	if !isPlain || strings.HasPrefix(value.Span.Text(), "!") {
 		return check.Type(p, fields, key, syntax.String)
 	}
-	if !numberOrDate().MatchString(value.Text) {
+	if !check.IsDate(value.Text) && !numberPattern().MatchString(value.Text) {
 		return nil
 	}
 	if value.Is(syntax.Number) {
 		return check.Type(p, fields, key, syntax.String)
 	}
-	return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
-		Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+	return check.DateOrNumber(p, key, value)
 }
 
 // anchorOf returns the value that an alias repeats, which shows how it is written. Any other value is its own.
@@ -166,13 +165,12 @@ func anchorOf(fields, value *syntax.Value) *syntax.Value {
 	return value
 }
 
-var numberOrDate = sync.OnceValue(func() *regexp.Regexp {
+var numberPattern = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		decimal = `(0|[1-9][\d_]*)`
 		integer = `[-+]?(0b[01_]*[01]|0x[\da-fA-F_]*[\da-fA-F]|0[0-7_]*[0-7]|\d|[1-9][\d_]*(\d|(:[0-5]?\d)+))`
 		float   = `[-+]?` + decimal + `(\.[\d_]*)?([eE][-+]?\d+)?|\.[\d_]+([eE][-+]?\d+)?|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*`
 		special = `[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)`
-		date    = `\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)`
 	)
-	return regexp.MustCompile(`^(` + integer + `|` + float + `|` + special + `|` + date + `)$`)
+	return regexp.MustCompile(`^(` + integer + `|` + float + `|` + special + `)$`)
 })

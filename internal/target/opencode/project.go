@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,8 +110,8 @@ func agentFaults(p *read.Pass, fields *syntax.Value) []*diag.Finding {
 		check.Type(p, fields, "disable", syntax.Bool),
 		check.Type(p, fields, "hidden", syntax.Bool),
 		check.Type(p, fields, "options", syntax.Object),
-		needsCount(p, fields, "steps"),
-		needsCount(p, fields, "maxSteps"),
+		check.Count(p, fields, "steps"),
+		check.Count(p, fields, "maxSteps"),
 	)
 }
 
@@ -136,14 +135,6 @@ func colourFault(p *read.Pass, colour *syntax.Value) *diag.Finding {
 	}
 	return p.Report(rule.FieldValue, colour.Span, "color cannot be %s", read.Shown(colour)).
 		Help(`use "#RRGGBB" in quotes, or one of %s`, strings.Join(themeColours, ", "))
-}
-
-func needsCount(p *read.Pass, fields *syntax.Value, key string) *diag.Finding {
-	if n, ok := fields.Get(key).Float(); ok && (n < 1 || n != math.Trunc(n)) {
-		return p.Report(rule.FieldValue, fields.Get(key).Span, "%s cannot be %s", key, fields.Get(key).Text).
-			Help("use a whole number from 1 up")
-	}
-	return check.Type(p, fields, key, syntax.Number)
 }
 
 func finishLooseAgent(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {

@@ -27,7 +27,10 @@ func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin
 	if front == nil {
 		return prompt, nil
 	}
-	front = withoutTabAfterBlock(withBareFences(front))
+	front = withBareFences(front)
+	if errs := readprompt.TabsAfterBlocks(front); errs != nil {
+		front = &syntax.Frontmatter{Block: front.Block, Body: front.Body, Trouble: syntax.BadYAML, Errors: errs}
+	}
 	prompt.Fields, prompt.Body = nil, front.Body
 	switch {
 	case front.Trouble == syntax.NoTrouble && front.Fields.Repeats() == nil:
@@ -83,22 +86,6 @@ func blanksAfter(line diag.Span, fence string) *syntax.Error {
 		Span: line, Message: "blanks follow the " + fence + " ---", Hint: "remove them",
 		Fix: diag.Replace(blanks, "").Titled("Remove the blanks after ---"),
 	}
-}
-
-// withoutTabAfterBlock amends a reading for a parser that refuses a line which starts with a tab after a block scalar, even a blank one.
-func withoutTabAfterBlock(front *syntax.Frontmatter) *syntax.Frontmatter {
-	for _, m := range front.Fields.Fields() {
-		if m.Value.Span.File == nil || m.Value.Plain || strings.IndexAny(m.Value.Span.Text(), "|>") != 0 {
-			continue
-		}
-		after := front.Block.File.Text[min(m.Value.Span.End, front.Block.End):front.Block.End]
-		blank := after[:len(after)-len(strings.TrimLeft(after, " \t\r\n"))]
-		if strings.Contains(blank, "\n\t") {
-			fault := &syntax.Error{Span: m.Value.Span, Message: "invalid YAML: a blank line holds a tab", Hint: "remove the tab"}
-			return &syntax.Frontmatter{Block: front.Block, Body: front.Body, Trouble: syntax.BadYAML, Errors: []*syntax.Error{fault}}
-		}
-	}
-	return front
 }
 
 // asParsed returns the fields of sound YAML as Qwen Code has them.

@@ -27,6 +27,7 @@ func TestSkills(t *testing.T) {
 	front("description: Use when: issue #12", "skill s listed = Use when: issue #12", "note frontmatter-yaml")
 	front("description: >\n  a\nargument-hint: [a] [b]", "skill s degraded = >", "warning frontmatter-yaml")
 	front("description: >-\n  a\n\t", "skill s degraded = >-", "warning frontmatter-yaml")
+	front("description: >-\n  a\n\t\n  b", "skill s degraded = >-", "warning frontmatter-yaml")
 	front("description: a\ndescription: 'b'", "skill s listed = 'b'", "note duplicate-key")
 	front("description: Fix issue #12 fast", "skill s degraded = Fix issue", "warning value-cut")
 	front("description: [a, 1.10]", "skill s listed = a,1.1", "")

@@ -23,7 +23,7 @@ type Site struct {
 type Pass struct {
 	Target   string
 	Findings []*diag.Finding
-	// PassedOver holds, as dropped, the components in files that the client never opens.
+	// Unread holds, as dropped, the components in files that the client never opens.
 	Unread []*plugin.Component
 }
 

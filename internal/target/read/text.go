@@ -22,10 +22,15 @@ func Spelling(names []string, meaning plugin.Meaning) string {
 
 // QuoteRange returns what to put in quotes for an unquoted variable: it, and the plain path after it.
 func QuoteRange(command string, use syntax.VariableUse) (start, end int) {
-	for end = use.End; end < len(command) && MadeOf(command[end:end+1], "/._-"); {
-		end++
+	return use.Start, PathEnd(command, use.End)
+}
+
+// PathEnd returns the end of the plain path that starts at an offset of a text.
+func PathEnd(text string, at int) int {
+	for at < len(text) && MadeOf(text[at:at+1], "/._-") {
+		at++
 	}
-	return use.Start, end
+	return at
 }
 
 // Opening returns the first line of a value, for a finding about all of it.

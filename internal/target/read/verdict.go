@@ -22,7 +22,7 @@ func RejectingPlugin(plug *plugin.Plugin) func(*diag.Finding) {
 	return func(f *diag.Finding) { RejectPlugin(plug, f) }
 }
 
-// DroppingUntranslatable returns the action, for Each, that loses a component.
+// DroppingUntranslatable returns the action, for Each, that calls DropUntranslatable.
 func DroppingUntranslatable(c *plugin.Component) func(*diag.Finding) {
 	return func(f *diag.Finding) { DropUntranslatable(c, f) }
 }
@@ -41,7 +41,7 @@ func DropUntranslatable(c *plugin.Component, f *diag.Finding) *diag.Finding {
 	return Drop(c, f)
 }
 
-// DropWithEffect is Drop in other words, for a component that fails when it is used.
+// DropWithEffect is Drop with the caller's words for the effect, as for a component that fails when it is used.
 func DropWithEffect(c *plugin.Component, f *diag.Finding, effect string) *diag.Finding {
 	c.Lower(plugin.Dropped, f.Message)
 	return f.So(effect)

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -75,13 +76,23 @@ func Strings(p *read.Pass, object *syntax.Value, key string, container syntax.Ki
 	return nil
 }
 
+// Count reports a key that is present and is not a whole number from 1 up.
+func Count(p *read.Pass, object *syntax.Value, key string) *diag.Finding {
+	value := object.Get(key)
+	if n, ok := value.Float(); ok && (n < 1 || n != math.Trunc(n)) {
+		return p.Report(rule.FieldValue, value.Span, "%s cannot be %s", key, value.Text).Help("use a whole number from 1 up")
+	}
+	return Type(p, object, key, syntax.Number)
+}
+
 // OneOf reports a key that is present and is none of the words.
 func OneOf(p *read.Pass, object *syntax.Value, key string, words ...string) *diag.Finding {
 	value := object.Get(key)
 	if value == nil || slices.Contains(words, value.Str()) {
 		return nil
 	}
-	return p.Report(rule.FieldValue, value.Span, "%s cannot be %s", key, read.Shown(value)).Help("use one of %s", strings.Join(words, ", "))
+	return p.Report(rule.FieldValue, value.Span, "%s cannot be %s", key, read.Shown(value)).
+		Help("use one of %s", strings.Join(words, ", "))
 }
 
 // Closed reports each key of an object that is not among the known ones.
@@ -103,8 +114,12 @@ func Closed(p *read.Pass, object *syntax.Value, known ...string) []*diag.Finding
 // Misspelt reports each unknown key that is a near miss of a known key which the object lacks.
 func Misspelt(p *read.Pass, object *syntax.Value, known ...string) {
 	for _, m := range object.Fields() {
+		if slices.Contains(known, m.Key) {
+			continue
+		}
 		// A short word, such as mode beside model, is more often a key of its own.
-		if slices.Contains(known, m.Key) || len(m.Key) < 5 && m.Key == strings.ToLower(m.Key) && !slices.Contains(known, m.Key+"s") {
+		isShortWord := len(m.Key) < 5 && m.Key == strings.ToLower(m.Key)
+		if isShortWord && !slices.Contains(known, m.Key+"s") {
 			continue
 		}
 		if near := diag.Nearest(m.Key, known); near != "" && !object.Has(near) && !reportedAt(p, m.KeySpan) {
@@ -114,8 +129,10 @@ func Misspelt(p *read.Pass, object *syntax.Value, known ...string) {
 	}
 }
 
+// reportedAt looks only at the latest findings, since those about one object are made together.
 func reportedAt(p *read.Pass, at diag.Span) bool {
-	recent := p.Findings[max(len(p.Findings)-16, 0):]
+	const latest = 16
+	recent := p.Findings[max(len(p.Findings)-latest, 0):]
 	return slices.ContainsFunc(recent, func(f *diag.Finding) bool { return f.Span == at })
 }
 
@@ -126,6 +143,6 @@ func BadName(p *read.Pass, name *syntax.Value, allowed string) *diag.Finding {
 
 // FolderMismatch reports a skill whose name is not its folder's.
 func FolderMismatch(p *read.Pass, name *syntax.Value, folder string) *diag.Finding {
-	return p.Report(rule.NameMismatch, name.Span, "the name %s differs from the skill's folder, %s", read.Shown(name), read.Quoted(folder)).
-		Help("use one name for both")
+	const cause = "the name %s differs from the skill's folder, %s"
+	return p.Report(rule.NameMismatch, name.Span, cause, read.Shown(name), read.Quoted(folder)).Help("use one name for both")
 }

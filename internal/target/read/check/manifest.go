@@ -13,7 +13,7 @@ import (
 // BOM says what a client does with a byte order mark in a JSON file.
 type BOM bool
 
-// The two attitudes.
+// What a client can do with one.
 const (
 	SkipsBOM   BOM = false
 	RejectsBOM BOM = true

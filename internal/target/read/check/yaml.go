@@ -1,9 +1,10 @@
 package check
 
 import (
+	"regexp"
 	"slices"
-
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -26,6 +27,21 @@ func Repeated(p *read.Pass, fields *syntax.Value, matters func(key string) bool)
 
 // AnyKey is for a client that refuses every repeated key.
 func AnyKey(string) bool { return true }
+
+// IsDate reports whether an unquoted text is a date or a time to a parser that knows those of YAML 1.1.
+func IsDate(text string) bool {
+	return len(text) > 4 && text[4] == '-' && datePattern().MatchString(text)
+}
+
+var datePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?)$`)
+})
+
+// DateOrNumber reports a key whose value is a string in YAML 1.2, but not to the client's parser.
+func DateOrNumber(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
+	return p.Report(rule.FieldType, value.Span, "%s is a date or a number", key).
+		Help("it must be a string: quote it").Fixed(syntax.Quote(value.Span))
+}
 
 // IsPaddedInteger reports whether a number is written like 010, which the Rust clients' parser takes for text.
 func IsPaddedInteger(v *syntax.Value) bool {

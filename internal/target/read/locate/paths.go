@@ -20,7 +20,11 @@ func DotSlash(p *read.Pass, value *syntax.Value) *diag.Finding {
 	if tree.Escapes(value.Text) || strings.ContainsAny(value.Text, `$:~\`) {
 		return f.Help("give a path inside the plugin, with forward slashes, that starts with ./")
 	}
-	return f.Help("write %s", read.Quoted("./"+value.Text)).Fixed(diag.Replace(value.SubSpan(0, 0), "./").Titled("Start the path with ./"))
+	f.Help("write %s", read.Quoted("./"+value.Text))
+	if start := value.SubSpan(0, 0); start != value.Span {
+		f.Fixed(diag.Replace(start, "./").Titled("Start the path with ./"))
+	}
+	return f
 }
 
 // Path follows a path that a manifest names, from dir. It returns the node or a finding.
@@ -28,7 +32,8 @@ func Path(p *read.Pass, dir *tree.Node, value *syntax.Value) (*tree.Node, *diag.
 	return Resolve(p, dir, value.Text, value.Span, rule.PathMissing)
 }
 
-// Resolve follows a relative path from dir. If there is nothing, it returns a finding, by default of the rule missing.
+// Resolve follows a relative path from dir. If there is nothing, it returns a finding,
+// whose rule is missing unless a more exact cause is known.
 func Resolve(p *read.Pass, dir *tree.Node, rel string, at diag.Span, missing *diag.Rule) (*tree.Node, *diag.Finding) {
 	if tree.Escapes(rel) {
 		return nil, p.Report(rule.PathOutsidePlugin, at, "%s is outside the plugin, and absent after an install", read.Quoted(rel)).
@@ -47,16 +52,21 @@ func Resolve(p *read.Pass, dir *tree.Node, rel string, at diag.Span, missing *di
 			Help("use the same letter case in both")
 	}
 	f := p.Report(missing, at, "%s does not exist", diag.Clip(rel, 200))
-	var siblings []string
-	for _, sibling := range dir.Find(path.Dir(rel)).Children() {
-		siblings = append(siblings, sibling.Name)
-	}
 	if strings.ContainsAny(rel, "*?") {
 		f.Help("patterns are not expanded; name the folder")
-	} else if near := diag.Nearest(path.Base(rel), siblings); near != "" {
+	} else if near := NearestSibling(dir, rel); near != "" {
 		f.Help("did you mean %s?", path.Join(path.Dir(rel), near))
 	}
 	return nil, f
+}
+
+// NearestSibling returns the name in the same folder that a missing path most likely misspells, or "".
+func NearestSibling(dir *tree.Node, rel string) string {
+	var names []string
+	for _, sibling := range dir.Find(path.Dir(rel)).Children() {
+		names = append(names, sibling.Name)
+	}
+	return diag.Nearest(path.Base(rel), names)
 }
 
 // Paths follows each path of a manifest key, which holds one or a list.

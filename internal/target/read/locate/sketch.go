@@ -14,7 +14,7 @@ import (
 // kindAt returns the kind of component that a conventional path or manifest key holds in any client, or "".
 func kindAt(rel string) plugin.Kind { return plugin.KindAt(path.Base(rel)) }
 
-// Sketch names the components of a kind in a file or folder, in no client's dialect.
+// Sketch lists the components of a kind in a file or folder. It gives only their names and places, and follows no client's rules.
 func Sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {
 	var found []*plugin.Component
 	switch kind {
@@ -25,7 +25,7 @@ func Sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {
 	case plugin.Command, plugin.Agent, plugin.Rule:
 		for _, listed := range Files(new(read.Pass), Present(n), ".agent.md", ".md", ".mdc", ".toml") {
 			if !strings.EqualFold(listed.File.Name, "README.md") {
-				found = append(found, &plugin.Component{Kind: kind, Name: strings.ReplaceAll(listed.Stem, "/", ":"), At: listed.File.At()})
+				found = append(found, listed.component(kind))
 			}
 		}
 	case plugin.HookKind, plugin.MCP, plugin.LSP:
@@ -40,7 +40,12 @@ func Sketch(kind plugin.Kind, n *tree.Node) []*plugin.Component {
 	return found
 }
 
-// sketchKeys is sketch for an object of events or servers, wrapped or not.
+// component names a command, an agent or a rule by its path.
+func (l Listed) component(kind plugin.Kind) *plugin.Component {
+	return &plugin.Component{Kind: kind, Name: strings.ReplaceAll(l.Stem, "/", ":"), At: l.File.At()}
+}
+
+// sketchKeys is Sketch for an object of events or servers, wrapped or not.
 func sketchKeys(kind plugin.Kind, object *syntax.Value) []*plugin.Component {
 	for _, m := range object.Fields() {
 		if kindAt(m.Key) == kind {
@@ -56,7 +61,7 @@ func sketchKeys(kind plugin.Kind, object *syntax.Value) []*plugin.Component {
 	return found
 }
 
-// leftOut is sketch without what the client has read.
+// leftOut is Sketch without what the client has read.
 func leftOut(plug *plugin.Plugin, kind plugin.Kind, n *tree.Node) []*plugin.Component {
 	if n == nil {
 		return nil

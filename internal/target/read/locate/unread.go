@@ -18,7 +18,7 @@ func MarkUnread(p *read.Pass, plug *plugin.Plugin, rel string, f *diag.Finding) 
 	return p.MarkUnread(leftOut(plug, kindAt(rel), plug.Dir.Find(rel)), f)
 }
 
-// MarkKeyUnread is PassOver for what a manifest's key holds or names.
+// MarkKeyUnread is MarkUnread for what a manifest's key holds or names.
 func MarkKeyUnread(p *read.Pass, plug *plugin.Plugin, manifest *syntax.Value, key string, f *diag.Finding) *diag.Finding {
 	for _, value := range manifest.Get(key).List() {
 		if value.Kind != syntax.String {
@@ -46,7 +46,8 @@ func Misplaced(p *read.Pass, n *tree.Node, rel, belongs string) *diag.Finding {
 // BesideManifest reports components inside a manifest's own folder, unless the manifest names them there.
 func BesideManifest(p *read.Pass, plug *plugin.Plugin, folder string, names ...string) {
 	for _, name := range names {
-		if rel := folder + "/" + name; len(leftOut(plug, kindAt(name), plug.Dir.Find(rel))) > 0 {
+		rel := folder + "/" + name
+		if len(leftOut(plug, kindAt(name), plug.Dir.Find(rel))) > 0 {
 			NotRead(p, plug, rel, "the plugin's root")
 		}
 	}
@@ -72,15 +73,16 @@ func Replaced(p *read.Pass, plug *plugin.Plugin, key, rel string) {
 		return
 	}
 	if missed := leftOut(plug, kindAt(key), plug.Dir.Find(rel)); len(missed) > 0 {
-		f := p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), "%s in the manifest replaces %s, and leaves out %s", key, rel,
-			read.Quoted(missed[0].Name)).
+		const cause = "%s in the manifest replaces %s, and leaves out %s"
+		f := p.Report(rule.Shadowed, plug.Manifest.KeyAt(key), cause, key, rel, read.Quoted(missed[0].Name)).
 			So("what it leaves out is dropped").See(missed[0].At, "left out").
 			Help("name %s there too, or leave the key out", rel)
 		p.MarkUnread(missed, f)
 	}
 }
 
-// IfMeantForIt lowers to a note a finding about what a client passes over, where that may be meant for other clients.
+// IfMeantForIt keeps the severity of a finding about what a client passes over only if the folder is packaged for that client alone.
+// Anywhere else the thing may be meant for other clients, and the finding becomes a note.
 func IfMeantForIt(plug *plugin.Plugin, f *diag.Finding) *diag.Finding {
 	if plug.ManifestFile == nil || SharesFolder(plug) {
 		f.As(diag.Note)
@@ -109,7 +111,7 @@ func MarkdownOnly(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, places []
 		// Beside a Markdown twin, or another client's manifest, it is that client's.
 		if found.File.Parent.Child(path.Base(found.Stem)+".md") == nil && !SharesFolder(plug) {
 			f := p.Report(rule.FileNotRead, found.File.At(), "the %s must be Markdown, not TOML", kind).So("it is dropped")
-			p.MarkUnread([]*plugin.Component{{Kind: kind, Name: strings.ReplaceAll(found.Stem, "/", ":"), At: f.Span}}, f)
+			p.MarkUnread([]*plugin.Component{found.component(kind)}, f)
 		}
 	}
 }

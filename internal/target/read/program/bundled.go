@@ -31,7 +31,8 @@ func Bundled(p *read.Pass, plug *plugin.Plugin, c Call, i int, rel string, missi
 // InAuthorsHome reports a program's path that is true only on the machine where it was written.
 func InAuthorsHome(p *read.Pass, arg Argument) *diag.Finding {
 	text := strings.ReplaceAll(arg.Text, `\`, "/")
-	if !strings.HasPrefix(text, "/home/") && !strings.HasPrefix(strings.TrimPrefix(text, "C:"), "/Users/") || strings.Contains(text, "$") {
+	inHome := strings.HasPrefix(text, "/home/") || strings.HasPrefix(strings.TrimPrefix(text, "C:"), "/Users/")
+	if !inHome || strings.Contains(text, "$") {
 		return nil
 	}
 	return p.Report(rule.PathOutsidePlugin, arg.At, "%s is in one user's home folder, outside the plugin", read.Quoted(arg.Text)).
@@ -52,15 +53,17 @@ func RelativePath(p *read.Pass, rel string, at diag.Span) *diag.Finding {
 func CheckScript(p *read.Pass, file *tree.Node, direct, byShell bool) *diag.Finding {
 	var fault *diag.Finding
 	if direct && !file.Blob.Executable() && tree.HasModes {
-		fault = p.Report(rule.ScriptNotExecutable, file.At(), "the script is run directly but is not executable").So("it fails to start").
-			Help("chmod +x, and commit the mode").Fixed(&diag.Fix{Title: "Make the script executable", MakeExecutable: true})
+		fault = p.Report(rule.ScriptNotExecutable, file.At(), "the script is run directly but is not executable").
+			So("it fails to start").Help("chmod +x, and commit the mode").
+			Fixed(&diag.Fix{Title: "Make the script executable", MakeExecutable: true})
 	}
 	content, err := file.Blob.Read()
 	if err != nil {
 		return fault // a large binary is no fault
 	}
 	first, _, _ := strings.Cut(content.Text, "\n")
-	if !strings.HasSuffix(first, "\r") || !byShell && (!direct || !strings.HasPrefix(first, "#!")) {
+	returnsMatter := byShell || direct && strings.HasPrefix(first, "#!")
+	if !returnsMatter || !strings.HasSuffix(first, "\r") {
 		return fault
 	}
 	fix := diag.Replace(content.Span(0, len(content.Text)), strings.ReplaceAll(content.Text, "\r\n", "\n"))

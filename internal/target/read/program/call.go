@@ -27,10 +27,9 @@ func IsShell(program string) bool {
 
 // IsInterpreter reports whether a program takes a file to run or print as its argument.
 func IsInterpreter(program string) bool {
-	return IsShell(program) || slices.Contains([]string{
-		"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat",
-	},
-		strings.TrimRight(path.Base(program), "0123456789."))
+	others := []string{"python", "py", "node", "bun", "deno", "ruby", "perl", "php", "tsx", "ts-node", "uv", "pwsh", "cat"}
+	unversioned := strings.TrimRight(path.Base(program), "0123456789.")
+	return IsShell(program) || slices.Contains(others, unversioned)
 }
 
 // IsScriptName reports whether a file's ending marks it as a program.

@@ -34,12 +34,12 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 		w.followCall(c)
 		return
 	}
-	if hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == command || strings.HasPrefix(command.Text, "& ") {
+	if IsPowerShell(hook) || strings.HasPrefix(command.Text, "& ") { // which is PowerShell's way to call a program
 		return
 	}
 	script, err := syntax.ParseShell(command.Text)
 	if err != nil {
-		read.DropWithEffect(&hook.Component, p.Report(rule.HookCommand, command.Span, "the command is not valid shell: %v", err), hookFails)
+		w.fails(p.Report(rule.HookCommand, command.Span, "the command is not valid shell: %v", err))
 		return
 	}
 	checkUses(p, d, hook, script)
@@ -51,39 +51,53 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 	}
 }
 
+// IsPowerShell reports whether a handler says that its command is for PowerShell.
+func IsPowerShell(hook *plugin.Hook) bool {
+	return hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == hook.Command
+}
+
+// checkUses reports the variables in a command that stay empty, and those that need quotes.
 func checkUses(p *read.Pass, d *Dialect, hook *plugin.Hook, script *syntax.Script) {
 	var unquoted *diag.Finding
+	var edits []diag.Edit
 	for _, use := range script.Uses {
 		at := hook.Command.SubSpan(use.Start, use.End)
 		if use.Guarded || strings.Contains(hook.Command.Text, use.Name+"=") || !checkSpelling(p, d, hook, use.Name, at) {
 			continue
 		}
-		if d.isPlaceholder(use.Name) && hook.Command.Text[use.Start+1] != '{' {
+		variable := d.Protocol().VariableNamed(use.Name)
+		if variable != nil && variable.Placeholder && hook.Command.Text[use.Start+1] != '{' {
 			f := p.Report(rule.UnexpandedVariable, at, "$%s is replaced only with its braces", use.Name).Help("write ${%s}", use.Name)
 			read.DropWithEffect(&hook.Component, f, "it is empty, so "+hookFails)
 			continue
 		}
-		if meaning := plugin.MeaningOf(use.Name); !use.Splits || meaning == plugin.Environment {
+		if !use.Splits || plugin.MeaningOf(use.Name) == plugin.Environment {
 			continue
 		}
 		if unquoted == nil {
-			unquoted = p.Report(rule.UnquotedVariable, at, "${%s} is not quoted", use.Name).
-				Help("quote the path, in double quotes").Fixed(&diag.Fix{Title: "Quote the path"})
+			unquoted = p.Report(rule.UnquotedVariable, at, "${%s} is not quoted", use.Name).Help("quote the path, in double quotes")
 			read.Degrade(&hook.Component, unquoted, "the hook breaks when the path has a space")
 		}
-		start, end := read.QuoteRange(hook.Command.Text, use)
-		at = hook.Command.SubSpan(start, end)
-		unquoted.Fix.Edits = append(unquoted.Fix.Edits, diag.Edit{Span: at, Text: `\"` + at.Text() + `\"`})
+		// Where the path's own place in the file is not known, an edit would put the quotes around the JSON string.
+		if path := hook.Command.SubSpan(read.QuoteRange(hook.Command.Text, use)); path != hook.Command.Span {
+			edits = append(edits, diag.Edit{Span: path, Text: `\"` + path.Text() + `\"`})
+		}
+	}
+	if edits != nil {
+		unquoted.Fixed(&diag.Fix{Title: "Quote the path", Edits: edits})
 	}
 }
 
 // checkRootSpelling reports two ways of writing a bundled path that look right, and reach no file.
 func checkRootSpelling(p *read.Pass, hook *plugin.Hook, script *syntax.Script) {
 	for _, word := range slices.Concat(script.Calls...) {
-		raw, at := hook.Command.Text[word.Start:word.End], hook.Command.SubSpan(word.Start, word.End)
+		raw := hook.Command.Text[word.Start:word.End]
 		for v := range plugin.Variables(raw) {
+			if v.Meaning != plugin.Root {
+				continue
+			}
+			at := hook.Command.SubSpan(word.Start, word.End)
 			switch rest := raw[v.End:]; {
-			case v.Meaning != plugin.Root:
 			case !v.Braced && strings.HasPrefix(raw, "'$") && !strings.Contains(raw, " "):
 				f := p.Report(rule.UnexpandedVariable, at, "$%s is not expanded in single quotes", v.Name).Help("use double quotes")
 				read.DropWithEffect(&hook.Component, f, hookFails)
@@ -99,7 +113,7 @@ func checkRootSpelling(p *read.Pass, hook *plugin.Hook, script *syntax.Script) {
 // checkSpelling reports another client's variable, and returns whether the name is fine.
 func checkSpelling(p *read.Pass, d *Dialect, hook *plugin.Hook, name string, at diag.Span) bool {
 	meaning := plugin.MeaningOf(name)
-	if meaning == plugin.Environment || meaning == plugin.Separator || slices.Contains(d.Variables(), name) {
+	if meaning == plugin.Environment || meaning == plugin.Separator || d.Protocol().VariableNamed(name) != nil {
 		return true
 	}
 	f := p.Report(rule.UnexpandedVariable, at, "${%s} is not set in a hook", name)

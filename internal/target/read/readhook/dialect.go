@@ -30,16 +30,16 @@ const (
 	Malformed               // anything else
 )
 
-// Reach is how far a fault reaches.
+// Reach is how much a client loses because of a fault.
 type Reach int
 
 // The reaches.
 const (
-	ReachEntry Reach = iota
-	ReachNothing
-	ReachEvent
-	ReachFile
-	ReachPlugin
+	ReachEntry   Reach = iota // the faulty group or handler
+	ReachNothing              // the client accepts it
+	ReachEvent                // every hook of that event
+	ReachFile                 // every hook of that file
+	ReachPlugin               // the whole plugin
 )
 
 // A Dialect is how a client reads and runs hooks.
@@ -116,11 +116,6 @@ func (d *Dialect) Variables() []string {
 	return names
 }
 
-// isPlaceholder reports whether the client replaces a variable in the command's text, and so only with its braces.
-func (d *Dialect) isPlaceholder(name string) bool {
-	return slices.ContainsFunc(d.Protocol().Variables, func(v protocol.Variable) bool { return v.Placeholder && v.Name == name })
-}
-
 // toolsAt returns the names by which a matcher selects tools at an event.
 func (d *Dialect) toolsAt(name string) read.Tools {
 	event := d.Protocol().Named(name)
@@ -132,9 +127,12 @@ func (d *Dialect) toolsAt(name string) read.Tools {
 	for _, tool := range event.Tools.Tools {
 		i := slices.IndexFunc(tools.Table, func(row read.Tool) bool { return row.Neutral == tool.Neutral })
 		if i < 0 {
-			i, tools.Table = len(tools.Table), append(tools.Table, read.Tool{Neutral: tool.Neutral})
+			i = len(tools.Table)
+			tools.Table = append(tools.Table, read.Tool{Neutral: tool.Neutral})
 		}
-		tools.Table[i].Native = slices.Concat(tools.Table[i].Native, []string{tool.Name}, tool.Aliases)
+		row := &tools.Table[i]
+		row.Native = append(row.Native, tool.Name)
+		row.Native = append(row.Native, tool.Aliases...)
 	}
 	return tools
 }

@@ -22,17 +22,19 @@ type hookReader struct {
 func Events(p *read.Pass, plug *plugin.Plugin, d *Dialect, root, events *syntax.Value) []*plugin.Hook {
 	r := &hookReader{Pass: p, Dialect: d, plug: plug}
 	for _, m := range events.Clone().Members {
-		template := plugin.Hook{Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: m.Key, At: m.KeySpan}, Root: root}
-		if event, known := d.neutral(m.Key); known {
-			template.Event = event
-			first := len(r.hooks)
-			if r.readEvent(template, m.Value); r.eventFault != nil {
-				DropAll(r.hooks[first:], r.eventFault)
-				r.eventFault.So("none of the event's hooks runs")
-				r.eventFault = nil
-			}
-		} else {
+		component := plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: m.Key, At: m.KeySpan}
+		event, known := d.neutral(m.Key)
+		template := plugin.Hook{Component: component, Root: root, Event: event}
+		if !known {
 			r.unknownEvent(r.add(template))
+			continue
+		}
+		first := len(r.hooks)
+		r.readEvent(template, m.Value)
+		if r.eventFault != nil {
+			DropAll(r.hooks[first:], r.eventFault)
+			r.eventFault.So("none of the event's hooks runs")
+			r.eventFault = nil
 		}
 	}
 	if r.fileFault != nil {
@@ -61,7 +63,7 @@ func (r *hookReader) unknownEvent(hook *plugin.Hook) {
 	}
 }
 
-// fault applies a fault as far as it reaches, and reports whether the entry is lost.
+// fault applies a fault as far as it reaches, and reports whether the entry is lost. It calls report only then.
 func (r *hookReader) fault(hook *plugin.Hook, fault Fault, report func() *diag.Finding) bool {
 	reach := r.reach(hook, fault)
 	if reach == ReachNothing {
@@ -80,6 +82,7 @@ func (r *hookReader) reach(hook *plugin.Hook, fault Fault) Reach {
 	return r.Reach(hook.Event, fault)
 }
 
+// spread notes what is lost beyond the faulty entry itself.
 func (r *hookReader) spread(f *diag.Finding, reach Reach) {
 	switch reach {
 	case ReachEvent:
@@ -91,6 +94,7 @@ func (r *hookReader) spread(f *diag.Finding, reach Reach) {
 	}
 }
 
+// malformed applies each finding that is not nil as a fault of the kind Malformed, and reports whether there was any.
 func (r *hookReader) malformed(hook *plugin.Hook, findings ...*diag.Finding) bool {
 	return read.Each(func(f *diag.Finding) { r.fault(hook, Malformed, func() *diag.Finding { return f }) }, findings...)
 }
@@ -98,19 +102,15 @@ func (r *hookReader) malformed(hook *plugin.Hook, findings ...*diag.Finding) boo
 func (r *hookReader) readEvent(template plugin.Hook, groups *syntax.Value) {
 	if groups.Kind != syntax.Array {
 		r.fault(r.add(template), NotAList, func() *diag.Finding {
-			return r.Report(rule.HookShape, read.Opening(groups), "%s holds %s, not a list", template.Name, groups.Kind).Help("put it in [ ]")
+			return r.Report(rule.HookShape, read.Opening(groups), "%s holds %s, not a list", template.Name, groups.Kind).
+				Help("put it in [ ]")
 		})
 		return
 	}
 	for _, group := range groups.Items {
 		template.Group, template.At = group, read.Opening(group)
 		if !group.Has("hooks") {
-			hook := r.add(template)
-			if !r.fault(hook, Ungrouped, func() *diag.Finding {
-				return r.Report(rule.HookShape, hook.At, `the handler is not inside a group's "hooks" list`).Help(`wrap it in {"hooks": [...]}`)
-			}) {
-				r.readHandler(hook, group)
-			}
+			r.readUngrouped(r.add(template))
 		} else if f := check.Type(r.Pass, group, "hooks", syntax.Array); f != nil {
 			r.malformed(r.add(template), f)
 		} else {
@@ -118,5 +118,16 @@ func (r *hookReader) readEvent(template plugin.Hook, groups *syntax.Value) {
 				r.readHandler(r.add(template), handler)
 			}
 		}
+	}
+}
+
+// readUngrouped reads a handler that stands where its group should, if the client accepts that.
+func (r *hookReader) readUngrouped(hook *plugin.Hook) {
+	isLost := r.fault(hook, Ungrouped, func() *diag.Finding {
+		return r.Report(rule.HookShape, hook.At, `the handler is not inside a group's "hooks" list`).
+			Help(`wrap it in {"hooks": [...]}`)
+	})
+	if !isLost {
+		r.readHandler(hook, hook.Group)
 	}
 }

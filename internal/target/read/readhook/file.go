@@ -26,7 +26,7 @@ func File(p *read.Pass, plug *plugin.Plugin, d *Dialect, file *tree.Node, bom ch
 	return hooks, root
 }
 
-// Wrapped is HookFile for an object that is already parsed.
+// Wrapped is File for an object that is already parsed.
 func Wrapped(p *read.Pass, plug *plugin.Plugin, d *Dialect, root *syntax.Value) []*plugin.Hook {
 	if root.Has("hooks") {
 		if f := check.Type(p, root, "hooks", syntax.Object); f != nil {
@@ -41,7 +41,8 @@ func Wrapped(p *read.Pass, plug *plugin.Plugin, d *Dialect, root *syntax.Value) 
 		return nil
 	}
 	first := events.Members[0]
-	f := p.Report(rule.HookShape, first.KeySpan, `the events are not inside a top-level "hooks" object`).Help(`wrap them in {"hooks": {...}}`)
+	f := p.Report(rule.HookShape, first.KeySpan, `the events are not inside a top-level "hooks" object`).
+		Help(`wrap them in {"hooks": {...}}`)
 	if diag.Nearest(first.Key, []string{"hooks"}) != "" && first.Value.Is(syntax.Object) {
 		f.Help("rename %s to hooks", first.Key)
 		events = first.Value
@@ -51,9 +52,9 @@ func Wrapped(p *read.Pass, plug *plugin.Plugin, d *Dialect, root *syntax.Value) 
 
 // AddUnread adds hooks that the client never sees, for the finding's reason.
 func AddUnread(p *read.Pass, plug *plugin.Plugin, d *Dialect, root, events *syntax.Value, f *diag.Finding) []*plugin.Hook {
-	hooks := Events((&read.Pass{Target: p.Target}), plug, d, root, events)
+	hooks := Events(&read.Pass{Target: p.Target}, plug, d, root, events)
 	for _, hook := range hooks {
-		hook.Status = plugin.Loaded // the finding is the reason to give
+		hook.Status = plugin.Loaded // so that the finding becomes its reason, whatever else is wrong with it
 	}
 	DropAll(hooks, f)
 	return hooks
@@ -69,7 +70,9 @@ func DropAll(hooks []*plugin.Hook, f *diag.Finding) {
 
 // AddPlaceholder stands one dropped hook in for a file that cannot be read.
 func AddPlaceholder(p *read.Pass, plug *plugin.Plugin, name string, f *diag.Finding) {
-	hook := &plugin.Hook{Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: name, At: f.Span, Untranslatable: true}}
+	hook := &plugin.Hook{
+		Component: plugin.Component{Kind: plugin.HookKind, Target: p.Target, Name: name, At: f.Span, Untranslatable: true},
+	}
 	plug.Hooks = append(plug.Hooks, hook)
 	DropAll([]*plugin.Hook{hook}, f)
 }

@@ -33,26 +33,33 @@ func (w *follower) followScript(script *syntax.Script, spanOf func(start, end in
 	for _, words := range script.Calls {
 		c := make(program.Call, len(words))
 		for i, word := range words {
-			if c[i].At = spanOf(word.Start, word.End); !word.Computed {
+			c[i].At = spanOf(word.Start, word.End)
+			if !word.Computed {
 				c[i].Text = word.Text
 			}
 		}
 		if c[0].Text != "cd" && c[0].Text != "pushd" {
 			w.followCall(c)
-			continue
-		}
-		to := c[len(c)-1]
-		if w.dir, w.inPlugin = plugin.CutRoot(to.Text); strings.Contains(w.dir, "$") || !w.inPlugin && !plugin.Uses(to.Text, plugin.Project) {
-			return // from here on, relative paths cannot be followed
-		}
-		if w.inPlugin {
-			if _, f := locate.Resolve(w.Pass, w.plug.Dir, w.dir, to.At, rule.ScriptMissing); w.fails(f) {
-				return
-			}
+		} else if !w.changeFolder(c[len(c)-1]) {
+			return
 		}
 	}
 }
 
+// changeFolder follows a cd, and reports whether relative paths can still be followed after it.
+func (w *follower) changeFolder(to program.Argument) bool {
+	w.dir, w.inPlugin = plugin.CutRoot(to.Text)
+	switch {
+	case strings.Contains(w.dir, "$"):
+		return false
+	case !w.inPlugin:
+		return plugin.Uses(to.Text, plugin.Project)
+	}
+	_, f := locate.Resolve(w.Pass, w.plug.Dir, w.dir, to.At, rule.ScriptMissing)
+	return !w.fails(f)
+}
+
+// fails drops the hook for a finding, and reports whether there was one.
 func (w *follower) fails(f *diag.Finding) bool {
 	if f != nil {
 		read.DropWithEffect(&w.hook.Component, f, hookFails)
@@ -67,7 +74,8 @@ func (w *follower) followLine(line program.Argument, bridged bool) {
 		return
 	}
 	inner := *w
-	inner.bridged, inner.inPlugin = bridged, w.inPlugin && bridged == w.bridged
+	inner.bridged = bridged
+	inner.inPlugin = w.inPlugin && bridged == w.bridged
 	inner.followScript(script, func(int, int) diag.Span { return line.At })
 }
 
@@ -99,13 +107,7 @@ func (w *follower) followCall(c program.Call) {
 		switch {
 		case strings.Contains(rel, "$"):
 		case rooted && (runs || c.Needs(rel)):
-			file, f := program.Bundled(w.Pass, w.plug, c, i, rel, rule.ScriptMissing)
-			w.hook.Files = append(w.hook.Files, locate.Present(file)...)
-			if f != nil && f.Rule == rule.ScriptNotExecutable && w.Protocol().SetsModes && !w.bridged {
-				f.As(diag.Note).So("it runs all the same, but fails in other clients")
-			} else {
-				w.fails(f)
-			}
+			w.checkBundled(c, i, rel)
 			if i == script && path.Dir(rel) == bridge.Folder {
 				w.followLauncher(c[i+1:])
 				return
@@ -116,6 +118,19 @@ func (w *follower) followCall(c program.Call) {
 		case runs:
 			w.fails(program.InAuthorsHome(w.Pass, arg))
 		}
+	}
+}
+
+// checkBundled notes that argument i is the plugin's file rel, and reports what keeps the hook from running it.
+func (w *follower) checkBundled(c program.Call, i int, rel string) {
+	file, f := program.Bundled(w.Pass, w.plug, c, i, rel, rule.ScriptMissing)
+	if file != nil {
+		w.hook.Files = append(w.hook.Files, file)
+	}
+	if f != nil && f.Rule == rule.ScriptNotExecutable && w.Protocol().SetsModes && !w.bridged {
+		f.As(diag.Note).So("it runs all the same, but fails in other clients")
+	} else {
+		w.fails(f)
 	}
 }
 

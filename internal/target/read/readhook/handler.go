@@ -14,36 +14,7 @@ import (
 
 func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	hook.Handler, hook.At = handler, read.Opening(handler)
-	if handler.Kind != syntax.Object {
-		r.malformed(hook, r.Report(rule.HookShape, hook.At, "the handler is %s, not an object", handler.Kind))
-		return
-	}
-	if matcher := hook.Group.Get("matcher"); !matcher.Is(syntax.Missing, syntax.String) && (matcher.Kind != syntax.Null || !r.NullIsAbsent) &&
-		r.fault(hook, BadMatcher, func() *diag.Finding { return check.Type(r.Pass, hook.Group, "matcher", syntax.String) }) {
-		return
-	}
-	if r.malformed(hook, check.Type(r.Pass, handler, "type", syntax.String), check.Type(r.Pass, handler, "timeout", syntax.Number)) {
-		return
-	}
-	if hook.Type = handler.Get("type").Str(); hook.Type == "" {
-		hook.Type = "command"
-		if r.fault(hook, Untyped, func() *diag.Finding {
-			return r.Report(rule.HookShape, hook.At, "the handler has no type").Help(`add "type": "command"`)
-		}) {
-			return
-		}
-	}
-	if !slices.Contains(r.Types, hook.Type) {
-		r.unknownType(hook)
-		return
-	}
-	if r.Shape != nil && r.malformed(hook, r.Shape(r.Pass, handler)...) {
-		return
-	}
-	if hook.Type == "command" && !r.readCommand(hook) {
-		return
-	}
-	if key := requiredKey(hook.Type); key != "" && r.malformed(hook, check.Required(r.Pass, handler, key, syntax.String)) {
+	if !r.readShape(hook) {
 		return
 	}
 	r.checkKeys(hook)
@@ -58,12 +29,66 @@ func (r *hookReader) readHandler(hook *plugin.Hook, handler *syntax.Value) {
 	}
 }
 
+// readShape reads a handler's type and command, and reports whether the client takes it for well formed.
+func (r *hookReader) readShape(hook *plugin.Hook) bool {
+	handler := hook.Handler
+	if handler.Kind != syntax.Object {
+		r.malformed(hook, r.Report(rule.HookShape, hook.At, "the handler is %s, not an object", handler.Kind))
+		return false
+	}
+	if r.isLostToMatcher(hook) {
+		return false
+	}
+	if r.malformed(hook, check.Type(r.Pass, handler, "type", syntax.String), check.Type(r.Pass, handler, "timeout", syntax.Number)) {
+		return false
+	}
+	if !r.readType(hook) {
+		return false
+	}
+	if r.Shape != nil && r.malformed(hook, r.Shape(r.Pass, handler)...) {
+		return false
+	}
+	if hook.Type == "command" {
+		return r.readCommand(hook)
+	}
+	key := requiredKey(hook.Type)
+	return key == "" || !r.malformed(hook, check.Required(r.Pass, handler, key, syntax.String))
+}
+
+// isLostToMatcher reports whether the client drops a hook because its matcher is no string.
+func (r *hookReader) isLostToMatcher(hook *plugin.Hook) bool {
+	matcher := hook.Group.Get("matcher")
+	if matcher.Is(syntax.Missing, syntax.String) || matcher.Is(syntax.Null) && r.NullIsAbsent {
+		return false
+	}
+	return r.fault(hook, BadMatcher, func() *diag.Finding { return check.Type(r.Pass, hook.Group, "matcher", syntax.String) })
+}
+
+// readType reads a handler's type, and reports whether the client runs such a handler.
+func (r *hookReader) readType(hook *plugin.Hook) bool {
+	hook.Type = hook.Handler.Get("type").Str()
+	if hook.Type == "" {
+		hook.Type = "command"
+		isLost := r.fault(hook, Untyped, func() *diag.Finding {
+			return r.Report(rule.HookShape, hook.At, "the handler has no type").Help(`add "type": "command"`)
+		})
+		if isLost {
+			return false
+		}
+	}
+	if !slices.Contains(r.Types, hook.Type) {
+		r.unknownType(hook)
+		return false
+	}
+	return true
+}
+
 // unknownType drops a handler that the client does not run.
 func (r *hookReader) unknownType(hook *plugin.Hook) {
 	f := r.Report(rule.HookType, hook.Handler.Get("type").Span, "handlers of type %s are not run", read.Quoted(hook.Type))
 	read.DropUntranslatable(&hook.Component, f)
-	if !slices.Contains(r.Skips, hook.Type) && r.reach(hook, Malformed) != ReachEntry {
-		r.spread(f.As(diag.Error), r.reach(hook, Malformed))
+	if reach := r.reach(hook, Malformed); reach != ReachEntry && !slices.Contains(r.Skips, hook.Type) {
+		r.spread(f.As(diag.Error), reach)
 	}
 }
 
@@ -114,11 +139,12 @@ func (r *hookReader) readTimeout(hook *plugin.Hook) {
 		hook.Seconds = timeout / 1000
 	case r.PerSecond > 1 && timeout > 0 && hook.Seconds < 0.7:
 		f := r.Report(rule.HookTimeout, value.Span, "the timeout is in milliseconds, so %s is very short", value.Text).
-			Help("write %s000 for %[1]s seconds", value.Text)
+			Help("write %.0f for %s seconds", timeout*1000, value.Text)
 		read.Degrade(&hook.Component, f, "the hook is killed before it can finish")
 	case r.PerSecond == 1 && timeout >= 3000:
 		r.Report(rule.HookTimeout, value.Span, "the timeout is in seconds, so %s is %.0f minutes", value.Text, timeout/60).
-			So("a hook that hangs holds up the session that long").Help("write %s if you meant milliseconds", syntax.NewNumber(timeout/1000).Text)
+			So("a hook that hangs holds up the session that long").
+			Help("write %s if you meant milliseconds", syntax.NewNumber(timeout/1000).Text)
 	}
 }
 

@@ -35,17 +35,28 @@ func MatchesAll(matcher string) bool {
 	return matcher == "" || matcher == "*" || matcher == ".*" || matcher == ".+" || matcher == "^.*$"
 }
 
+// selector returns the test that a client makes of a matcher. It fails for an expression that only JavaScript can read.
+func selector(m protocol.Matching, matcher string) func(subject string) (bool, error) {
+	return func(subject string) (bool, error) {
+		if MatchesAll(matcher) {
+			return true, nil
+		}
+		return regexp.MatchString(m.Pattern(matcher), subject)
+	}
+}
+
 func (r *hookReader) readMatcher(hook *plugin.Hook) {
 	value := hook.Group.Get("matcher")
-	if hook.Matcher = value.Str(); MatchesAll(hook.Matcher) {
+	hook.Matcher = value.Str()
+	if MatchesAll(hook.Matcher) {
 		return
 	}
 	if !hook.Event.IsAboutTool() && hook.Event != plugin.SessionStart {
 		return
 	}
 	if _, err := resyntax.Parse(hook.Matcher, resyntax.Perl); invalidInJavaScript(err) {
-		f := r.Report(rule.HookMatcher, value.Span,
-			"the matcher %s is not a valid regular expression", read.Quoted(hook.Matcher)).As(diag.Error)
+		f := r.Report(rule.HookMatcher, value.Span, "the matcher %s is not a valid regular expression", read.Quoted(hook.Matcher)).
+			As(diag.Error)
 		hook.Untranslatable = true
 		read.DropWithEffect(&hook.Component, f, "the hook never runs")
 		return
@@ -53,11 +64,17 @@ func (r *hookReader) readMatcher(hook *plugin.Hook) {
 	if r.Protocol().Named(hook.Name).MatchesArgument() {
 		return
 	}
+	readAlternative := meantSource
+	if hook.Event.IsAboutTool() {
+		tools := r.toolsAt(hook.Name)
+		readAlternative = func(part string) string { return r.readTools(hook, tools, part) }
+	}
 	var dead, instead []string
 	parts := Alternatives(hook.Matcher)
 	for _, part := range parts {
-		if better := r.readAlternative(hook, part); better != "" {
-			dead, instead = append(dead, part), append(instead, better)
+		if better := readAlternative(part); better != "" {
+			dead = append(dead, part)
+			instead = append(instead, better)
 		}
 	}
 	// A name for another client is harmless beside the right one.
@@ -81,16 +98,18 @@ func invalidInJavaScript(err error) bool {
 	}, parseErr.Code)
 }
 
-// readAlternative notes the tools that one alternative selects. If it can never
-// match, and what was meant is clear, it returns the client's spelling of that.
-func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead string) {
-	if !hook.Event.IsAboutTool() {
-		sources := []string{"startup", "resume", "clear", "compact"}
-		if slices.Contains(sources, part) || part == "fork" || part == "new" || !read.MadeOf(part, "_-") {
-			return ""
-		}
-		return cmp.Or(diag.Nearest(part, sources), sources[0])
+// meantSource returns the cause of a session's start that an alternative was meant to name, or "" if it may be right.
+func meantSource(part string) string {
+	sources := []string{"startup", "resume", "clear", "compact"}
+	if slices.Contains(sources, part) || part == "fork" || part == "new" || !read.MadeOf(part, "_-") {
+		return ""
 	}
+	return cmp.Or(diag.Nearest(part, sources), sources[0])
+}
+
+// readTools notes the tools that one alternative selects. If it can never
+// match, and what was meant is clear, it returns the client's spelling of that.
+func (r *hookReader) readTools(hook *plugin.Hook, tools read.Tools, part string) (instead string) {
 	matches := func(name string) bool {
 		return name == part || r.Protocol().Matching.Searches(part) && strings.Contains(name, part)
 	}
@@ -103,23 +122,26 @@ func (r *hookReader) readAlternative(hook *plugin.Hook, part string) (instead st
 			matches = compiled.MatchString
 		}
 	}
-	tools, matched := r.toolsAt(hook.Name), false
+	matched := false
 	for _, tool := range tools.Table {
 		if slices.ContainsFunc(tool.Native, matches) {
-			matched, hook.Tools = true, append(hook.Tools, plugin.Tool{Name: tool.Neutral})
+			matched = true
+			hook.Tools = append(hook.Tools, plugin.Tool{Name: tool.Neutral})
 		}
 	}
 	if matched {
 		return ""
 	}
 	hook.Tools = append(hook.Tools, tools.Lookup(part)...)
-	return r.meant(hook, tools, part)
+	return r.meantTool(hook, tools, part)
 }
 
-// meant returns the client's spelling for an alternative that matches no known tool, or "" if it may be right.
-func (r *hookReader) meant(hook *plugin.Hook, tools read.Tools, part string) string {
-	if r.Instead != nil && r.Instead(part) != "" {
-		return r.Instead(part)
+// meantTool returns the client's spelling for an alternative that matches no known tool, or "" if it may be right.
+func (r *hookReader) meantTool(hook *plugin.Hook, tools read.Tools, part string) string {
+	if r.Instead != nil {
+		if instead := r.Instead(part); instead != "" {
+			return instead
+		}
 	}
 	if rest, isMCP := strings.CutPrefix(part, plugin.MCPPrefix); isMCP {
 		spelt := tools.Suggest(part)

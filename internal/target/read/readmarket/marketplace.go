@@ -47,8 +47,8 @@ func Open(p *read.Pass, root, file *tree.Node, bom check.BOM) *plugin.Marketplac
 		case read.Each(RejectingEntry(entry), check.Required(p, fields, "name", syntax.String)):
 		case seen[entry.Name] != nil:
 			p.Report(rule.DuplicateName, fields.Get("name").Span, "an earlier entry has the name %s", read.Quoted(entry.Name)).
-				As(diag.Error).
-				So("only the first can be installed").See(seen[entry.Name].At(), "the earlier entry").Help("rename or remove one of them")
+				As(diag.Error).So("only the first can be installed").
+				See(seen[entry.Name].At(), "the earlier entry").Help("rename or remove one of them")
 		default:
 			seen[entry.Name] = fields.Get("name")
 			m.Entries = append(m.Entries, entry)
@@ -111,7 +111,8 @@ func LocalSource(p *read.Pass, entry *plugin.Entry, base string, source *syntax.
 	case dir.Fault != nil:
 		RejectingEntry(entry)(locate.Unreadable(p, dir))
 	case !dir.IsDir():
-		RejectingEntry(entry)(p.Report(rule.SourceInvalid, source.Span, "the source %s is a file, not a folder", read.Quoted(source.Text)))
+		f := p.Report(rule.SourceInvalid, source.Span, "the source %s is a file, not a folder", read.Quoted(source.Text))
+		RejectingEntry(entry)(f)
 	default:
 		entry.Dir = dir
 	}
@@ -121,8 +122,8 @@ func LocalSource(p *read.Pass, entry *plugin.Entry, base string, source *syntax.
 func RemoteSource(p *read.Pass, entry *plugin.Entry, source *syntax.Value, kinds ...string) *diag.Finding {
 	kind := source.Get("source")
 	if !slices.Contains(kinds, kind.Str()) {
-		return p.Report(rule.SourceInvalid, kind.At().
-			Or(read.Opening(source)), "a source of the kind %s is not accepted", read.Shown(kind)).
+		at := kind.At().Or(read.Opening(source))
+		return p.Report(rule.SourceInvalid, at, "a source of the kind %s is not accepted", read.Shown(kind)).
 			Help(`use "./FOLDER", or an object whose source is one of %s`, strings.Join(kinds, ", "))
 	}
 	text := func(key string) string { return source.Get(key).Str() }
@@ -161,8 +162,8 @@ func NameMismatch(p *read.Pass, plug *plugin.Plugin) *diag.Finding {
 	if plug.Entry == nil || name.Str() == "" || name.Text == plug.Entry.Name {
 		return nil
 	}
-	return p.Report(rule.NameMismatch, plug.Entry.Fields.Get("name").Span, "the entry is named %s, but the plugin's manifest says %s",
-		read.Quoted(plug.Entry.Name), read.Quoted(name.Text)).
+	const cause = "the entry is named %s, but the plugin's manifest says %s"
+	return p.Report(rule.NameMismatch, plug.Entry.Fields.Get("name").Span, cause, read.Quoted(plug.Entry.Name), read.Quoted(name.Text)).
 		See(name.Span, "the manifest's name").Help("use one name in both")
 }
 
@@ -170,8 +171,8 @@ func NameMismatch(p *read.Pass, plug *plugin.Plugin) *diag.Finding {
 func VersionMismatch(p *read.Pass, plug *plugin.Plugin) {
 	listed, own := plug.EntryFields().Get("version"), plug.Manifest.Get("version").Str()
 	if listed.Str() != "" && own != "" && listed.Text != own {
-		p.Report(rule.VersionMismatch, listed.Span, "the entry says version %s, but the plugin's manifest says %s", read.Shown(listed),
-			read.Quoted(own)).
+		const cause = "the entry says version %s, but the plugin's manifest says %s"
+		p.Report(rule.VersionMismatch, listed.Span, cause, read.Shown(listed), read.Quoted(own)).
 			So("the manifest wins").See(plug.Manifest.Get("version").At(), "the manifest's version").
 			Help("keep the version in the manifest only")
 	}

@@ -32,10 +32,11 @@ func MissingDescription(p *read.Pass, prompt *plugin.Prompt) *diag.Finding {
 func Describe(p *read.Pass, prompt *plugin.Prompt, kinds ...syntax.Kind) {
 	value := prompt.Fields.Get("description")
 	prompt.Summary = value.Scalar()
-	switch {
-	case value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && strings.TrimSpace(value.Text) == "":
+	if value.Is(syntax.Missing, syntax.Null) || value.Is(syntax.String) && strings.TrimSpace(value.Text) == "" {
 		read.Drop(&prompt.Component, MissingDescription(p, prompt))
-	case !read.Each(read.DroppingUntranslatable(&prompt.Component), check.Type(p, prompt.Fields, "description", kinds...)):
+	} else if f := check.Type(p, prompt.Fields, "description", kinds...); f != nil {
+		read.DropUntranslatable(&prompt.Component, f)
+	} else {
 		List(prompt, prompt.Summary)
 	}
 }
@@ -48,8 +49,8 @@ func List(prompt *plugin.Prompt, description string) {
 
 // LongDescription reports a description for a client that finds it too long.
 func LongDescription(p *read.Pass, prompt *plugin.Prompt, limit int) *diag.Finding {
-	return p.Report(rule.DescriptionTooLong, prompt.FieldAt("description"), "the description is %d characters long",
-		utf8.RuneCountInString(prompt.Summary)).
+	length := utf8.RuneCountInString(prompt.Summary)
+	return p.Report(rule.DescriptionTooLong, prompt.FieldAt("description"), "the description is %d characters long", length).
 		Help("shorten it to %d, and move the rest into the body", limit)
 }
 

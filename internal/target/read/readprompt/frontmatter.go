@@ -69,6 +69,7 @@ func tail(text string) string {
 	return text
 }
 
+// cutValue reports an unquoted value of which YAML takes a part for a comment, a tag or an anchor.
 func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
 	raw := value.Span.Text()
 	if comment, cut := syntax.CommentAfter(value); cut {
@@ -88,6 +89,26 @@ func cutValue(p *read.Pass, key string, value *syntax.Value) *diag.Finding {
 	return p.Report(rule.ValueCut, value.Span.Find(word),
 		"%s starts with %s, which YAML takes for a tag or anchor", key, read.Quoted(word)).
 		Help("quote the value").Fixed(syntax.Quote(value.Span))
+}
+
+// TabsAfterBlocks returns the errors of a parser that refuses a blank line which starts with a tab, in a block scalar or just after it.
+func TabsAfterBlocks(front *syntax.Frontmatter) []*syntax.Error {
+	if front.Fields == nil || front.Fields.Marks&syntax.TabLine == 0 {
+		return nil
+	}
+	var errs []*syntax.Error
+	for _, m := range front.Fields.Members {
+		raw := m.Value.Span
+		if m.Value.Plain || !strings.HasPrefix(raw.Text(), "|") && !strings.HasPrefix(raw.Text(), ">") {
+			continue
+		}
+		after := raw.File.Text[min(raw.End, front.Block.End):front.Block.End]
+		raw.End += len(after) - len(strings.TrimLeft(after, " \t\r\n"))
+		if i := strings.Index(raw.Text(), "\n\t"); i >= 0 {
+			errs = append(errs, syntax.TabError(raw.File.Line(raw.Start+i+1)))
+		}
+	}
+	return errs
 }
 
 // AsNpmYAML returns the fields of sound frontmatter as a client has them that parses with the yaml package of npm.

@@ -79,8 +79,8 @@ func Unique(p *read.Pass, plug *plugin.Plugin, then func(later *plugin.Prompt, f
 				continue
 			}
 			if other, taken := first[prompt.Name]; taken {
-				f := p.Report(rule.DuplicateName, prompt.FieldAt("name"), "the name %s is also that of %s", read.Quoted(prompt.Name),
-					other.At.Path()).
+				const cause = "the name %s is also that of %s"
+				f := p.Report(rule.DuplicateName, prompt.FieldAt("name"), cause, read.Quoted(prompt.Name), other.At.Path()).
 					See(other.FieldAt("name"), "the other %s", other.Kind).Help("rename one of them")
 				then(prompt, f)
 			} else {

@@ -7,19 +7,18 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
-// How far below skills/ most clients that recurse are followed, and misplaced skills are sought.
+// maxSkillDepth is how many folders below skills/ are searched, unless the client goes to any depth.
 const maxSkillDepth = 6
 
 // Top says what a SKILL.md directly in a skills folder does.
 type Top int
 
-// The cases.
+// What it can do.
 const (
 	TopHidesOthers Top = iota
 	TopLoadsToo
@@ -29,10 +28,10 @@ const (
 // A SkillDialect is how a client finds and reads skills.
 type SkillDialect struct {
 	Nested     bool // it looks in folders that group skills
-	Inner      bool // and inside skills too
-	DotFolders bool
-	AnyDepth   bool // however deep they are
-	Modules    bool // and in node_modules
+	Inner      bool // it looks for skills inside skills
+	DotFolders bool // it loads a skill whose folder starts with a dot
+	AnyDepth   bool // it looks deeper than maxSkillDepth
+	Modules    bool // it looks in node_modules
 	// SingleFiles says that a Markdown file with a description is a skill too, if it lies directly in a place, or is one.
 	SingleFiles bool
 	Top         Top
@@ -112,17 +111,19 @@ func (s *skillSearch) checkVariables(skill *plugin.Prompt) {
 		} else if v.Meaning != plugin.Root || s.plug.Loose {
 			continue
 		}
-		_, end := read.QuoteRange(body, syntax.VariableUse{End: v.End})
-		if rel := strings.Trim(body[v.End:end], "/."); v.HasDefault || slices.Contains(s.Variables, v.Name) || !from.Find(rel).IsFile() {
+		rel := strings.Trim(body[v.End:read.PathEnd(body, v.End)], "/.")
+		if v.HasDefault || slices.Contains(s.Variables, v.Name) || !from.Find(rel).IsFile() {
 			continue
 		}
 		at := skill.Body.File.Span(skill.Body.Start+v.Start, skill.Body.Start+v.End)
 		s.Report(rule.UnexpandedVariable, at, "${%s} is not expanded in a skill's text", v.Name).As(diag.Warning).
-			So("the model has to guess where the file is").Help("give the path from the skill's folder, or let plugfest build rewrite it")
+			So("the model has to guess where the file is").
+			Help("give the path from the skill's folder, or let plugfest build rewrite it")
 		return
 	}
 }
 
+// miss notes a skill that the client does not find from this place.
 func (s *skillSearch) miss(file *tree.Node, cause, help string) {
 	s.strays = append(s.strays, stray{file, func() *diag.Finding {
 		return s.Report(rule.SkillMisplaced, file.At(), "%s", cause).Help("%s", help)
@@ -237,12 +238,7 @@ func (s *skillSearch) seekInner(dir *tree.Node) {
 // only if the client reads such a file and the plugin has no other skills.
 func RootSkill(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, readsIt bool) {
 	file := plug.Dir.Child(read.SkillFile)
-	for _, prompt := range plug.Prompts {
-		if prompt.File == file {
-			return
-		}
-	}
-	if file == nil {
+	if file == nil || hasPrompt(plug, file) {
 		return
 	}
 	prompt := dialect.Read(p, plug, file)
@@ -253,11 +249,15 @@ func RootSkill(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, readsIt 
 	plug.Prompts = append(plug.Prompts, prompt)
 }
 
+func hasPrompt(plug *plugin.Plugin, file *tree.Node) bool {
+	return slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == file })
+}
+
 // MisplacedSkills adds, as dropped, the skills in a folder that the client never looks in.
 func MisplacedSkills(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, rel string) {
 	for _, dir := range plug.Dir.Find(rel).Children() {
 		file := dir.Child(read.SkillFile)
-		if file != nil && !slices.ContainsFunc(plug.Prompts, func(prompt *plugin.Prompt) bool { return prompt.File == file }) {
+		if file != nil && !hasPrompt(plug, file) {
 			prompt := dialect.Read(&read.Pass{Target: p.Target}, plug, file)
 			f := p.Report(rule.SkillMisplaced, prompt.At, "%s/ is not searched for skills", rel).
 				Help("move the skill to skills/%s/", dir.Name)

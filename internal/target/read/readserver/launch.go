@@ -87,7 +87,7 @@ func CheckLaunch(p *read.Pass, plug *plugin.Plugin, d *Dialect, s *plugin.Server
 	}
 }
 
-// checkValue runs a check of one value. If that is opaque, the client starts the server whatever it holds:
+// checkValue runs a check of one value. If the value is opaque, the client starts the server whatever it holds:
 // the findings are then at most warnings, and a path that leaves the plugin is only a note.
 func checkValue(p *read.Pass, s *plugin.Server, isOpaque bool, check func()) {
 	status, reason, first := s.Status, s.Reason, len(p.Findings)
@@ -195,6 +195,7 @@ func (d *Dialect) bundledHint(rel string) string {
 	return "write " + d.Root + "/" + path.Clean(rel)
 }
 
+// checkExpansion reports the variables in a value that the client leaves as written, or takes from the user's environment.
 func checkExpansion(p *read.Pass, d *Dialect, s *plugin.Server, value Value) {
 	byShell := value.Field == "args" && program.IsShell(s.Command.Str())
 	for v := range plugin.Variables(value.Text) {
@@ -241,8 +242,7 @@ func checkURL(p *read.Pass, s *plugin.Server) {
 	}
 	address, err := url.Parse(s.URL.Text)
 	switch {
-	case err != nil || address.Hostname() == "" ||
-		address.Scheme != "http" && address.Scheme != "https" && !strings.HasPrefix(address.Scheme, "ws"):
+	case err != nil || address.Hostname() == "" || !isWebScheme(address.Scheme):
 		s.Untranslatable = true
 		f := p.Report(rule.ServerURL, s.URL.Span, "url is not an absolute http or https address")
 		read.DropWithEffect(&s.Component, f, "the server cannot be reached")
@@ -250,6 +250,10 @@ func checkURL(p *read.Pass, s *plugin.Server) {
 		p.Report(rule.ServerURL, s.URL.Span, "url uses plain http for a remote host").
 			As(diag.Warning).So("its traffic is not encrypted").Help("use https")
 	}
+}
+
+func isWebScheme(scheme string) bool {
+	return scheme == "http" || scheme == "https" || strings.HasPrefix(scheme, "ws")
 }
 
 // IsLoopback reports whether a host is this machine.

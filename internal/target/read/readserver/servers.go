@@ -2,6 +2,7 @@
 package readserver
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,8 +49,11 @@ func File(p *read.Pass, plug *plugin.Plugin, d *Dialect, file *tree.Node, bom ch
 	}
 	servers := Unwrap(root)
 	for _, wrong := range [...]string{"servers", "mcp_servers", "mcpservers"} {
-		if inner := root.Get(wrong); servers == root && inner.Is(syntax.Object) && !inner.Has("command") && !inner.Has("url") {
-			servers, fault = inner, p.Report(rule.ServerShape, root.KeyAt(wrong), "the servers are under %q", wrong).
+		inner := root.Get(wrong)
+		isServer := inner.Has("command") || inner.Has("url")
+		if servers == root && inner.Is(syntax.Object) && !isServer {
+			servers = inner
+			fault = p.Report(rule.ServerShape, root.KeyAt(wrong), "the servers are under %q", wrong).
 				Help(`the key must be "mcpServers"`)
 		}
 	}
@@ -79,7 +83,9 @@ func DropAll(servers []*plugin.Server, f *diag.Finding) {
 
 // AddPlaceholder stands one dropped server in for a file that cannot be read.
 func AddPlaceholder(p *read.Pass, plug *plugin.Plugin, kind plugin.Kind, name string, f *diag.Finding) {
-	server := &plugin.Server{Component: plugin.Component{Kind: kind, Target: p.Target, Name: name, At: f.Span, Untranslatable: true}}
+	server := &plugin.Server{
+		Component: plugin.Component{Kind: kind, Target: p.Target, Name: name, At: f.Span, Untranslatable: true},
+	}
 	plug.Servers = append(plug.Servers, server)
 	DropAll([]*plugin.Server{server}, f)
 }
@@ -125,17 +131,15 @@ func Object(p *read.Pass, plug *plugin.Plugin, d *Dialect, servers *syntax.Value
 	return faults
 }
 
+// serverShape reads a server's address, transport and tools, and returns the checks of its fields, most of which are nil.
 func serverShape(p *read.Pass, d *Dialect, s *plugin.Server) []*diag.Finding {
 	config := s.Config
 	if config.Kind != syntax.Object {
 		return []*diag.Finding{p.Report(rule.ServerShape, s.At, "the server %s is %s, not an object", read.Quoted(s.Name), config.Kind)}
 	}
-	urlKey, headerKey := "url", "headers"
+	urlKey, headerKey := "url", cmp.Or(d.HeaderKey, "headers")
 	if i := slices.IndexFunc(d.URLKeys, config.Has); i >= 0 {
 		urlKey = d.URLKeys[i]
-	}
-	if d.HeaderKey != "" {
-		headerKey = d.HeaderKey
 	}
 	s.URL, s.Headers, s.InProject = config.Get(urlKey), config.Get(headerKey), d.InProject
 	s.Extra = config.Clone().Delete("type", "command", "args", "env", "cwd", "url", urlKey, headerKey, d.OnlyKey, d.ExceptKey)
@@ -149,16 +153,20 @@ func serverShape(p *read.Pass, d *Dialect, s *plugin.Server) []*diag.Finding {
 		return []*diag.Finding{p.Report(rule.ServerShape, s.At, "the server %s has neither a command nor a url", read.Quoted(s.Name))}
 	}
 	return []*diag.Finding{
-		check.Type(p, config, "command", syntax.String), check.Strings(p, config, "args", syntax.Array), check.Strings(p, config, "env",
-			syntax.Object),
-		check.Type(p, config, "cwd", syntax.String), check.Type(p, config, urlKey, syntax.String), check.Strings(p, config, headerKey,
-			syntax.Object),
+		check.Type(p, config, "command", syntax.String),
+		check.Strings(p, config, "args", syntax.Array),
+		check.Strings(p, config, "env", syntax.Object),
+		check.Type(p, config, "cwd", syntax.String),
+		check.Type(p, config, urlKey, syntax.String),
+		check.Strings(p, config, headerKey, syntax.Object),
 	}
 }
 
+// serverType reports a type that is missing, that the client does not accept, or that does not fit the transport.
 func serverType(p *read.Pass, d *Dialect, s *plugin.Server) *diag.Finding {
 	label := s.Config.Get("type")
-	if d.Types == nil || label == nil && !d.TypeRequired && (!d.URLNeedsType || s.Transport == plugin.Stdio) {
+	needsLabel := d.TypeRequired || d.URLNeedsType && s.Transport != plugin.Stdio
+	if d.Types == nil || label == nil && !needsLabel {
 		return nil
 	}
 	want := "stdio"
@@ -183,8 +191,10 @@ func LanguageServerShape(p *read.Pass, all *syntax.Value, s *plugin.Server, endi
 		return []*diag.Finding{f}
 	}
 	return []*diag.Finding{
-		check.Required(p, s.Config, "command", syntax.String), check.Required(p, s.Config, endingsKey, syntax.Object),
-		check.Strings(p, s.Config, "args", syntax.Array), check.Strings(p, s.Config, "env", syntax.Object),
+		check.Required(p, s.Config, "command", syntax.String),
+		check.Required(p, s.Config, endingsKey, syntax.Object),
+		check.Strings(p, s.Config, "args", syntax.Array),
+		check.Strings(p, s.Config, "env", syntax.Object),
 	}
 }
 

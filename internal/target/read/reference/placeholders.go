@@ -38,7 +38,7 @@ func (t *Text) IsEscaped(at int) bool { return t.byteAt(at-1) == '\\' && t.byteA
 
 // CodePositions returns each $1 that belongs to the code it stands in, and is not meant for an argument of the prompt.
 func (t *Text) CodePositions(prompt *plugin.Prompt) []Ref {
-	// Comments alone break no program, and telling so here spares most texts the map of their code.
+	// A $1 in a comment breaks no program. Most texts have no other, and so need no map of their code.
 	mayBeCode := func(ref Ref) bool {
 		return ref.Kind == Position && !t.IsEscaped(ref.Start) && !t.followsCommentSign(ref)
 	}
@@ -118,11 +118,20 @@ func (t *Text) Command(ref Ref) string {
 	return strings.TrimSpace(strings.Trim(command, "`"))
 }
 
+// codeAround returns the code that a Shell reference stands in, or nil. The reference's own backticks do not count.
+func (t *Text) codeAround(ref Ref) *syntax.Code {
+	code := t.codeAt(ref.Start)
+	if code == nil || code.Language == "!" || code.Start == ref.Start {
+		return nil
+	}
+	return code
+}
+
 // IsShownOnly reports whether a Shell reference is a sample in code, which its author does not expect to run.
 // One that has a line of a plain block to itself may be there to fill the block.
 func (t *Text) IsShownOnly(ref Ref) bool {
-	code := t.codeAt(ref.Start)
-	if code == nil || code.Language == "!" || code.Start == ref.Start {
+	code := t.codeAround(ref)
+	if code == nil {
 		return false
 	}
 	hasLine := strings.TrimSpace(t.lineBefore(ref.Start)+t.lineAfter(ref.End)) == ""
@@ -162,8 +171,7 @@ func (t *Text) replacedInCode(prompt *plugin.Prompt, target string) []*diag.Find
 func (t *Text) runInCode(prompt *plugin.Prompt, target string) []*diag.Finding {
 	var findings []*diag.Finding
 	for _, ref := range t.OfKind(Shell) {
-		code := t.codeAt(ref.Start)
-		if code == nil || code.Language == "!" || code.Start == ref.Start {
+		if t.codeAround(ref) == nil {
 			continue
 		}
 		f := diag.New(rule.ExampleRuns, SpanOf(prompt, ref), "this command stands in code, but is marked to be run")

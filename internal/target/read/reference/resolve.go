@@ -202,7 +202,8 @@ func (x *Index) ResolveServerTool(written string, clients []*Dialect) (match Ser
 	for _, server := range x.Plugin.Servers {
 		for _, prefix := range x.toolPrefixes(server, clients) {
 			if len(prefix) > longest && strings.HasPrefix(folded, ToolSafe(prefix, "")) {
-				longest, match = len(prefix), ServerMatch{x, server.Name, written[len(prefix):]}
+				longest = len(prefix)
+				match = ServerMatch{x, server.Name, written[len(prefix):]}
 			}
 		}
 	}

@@ -70,7 +70,7 @@ func Scan(text string) *Text {
 	return t
 }
 
-// Rescan is Scan into the room of a text that is no longer used.
+// Rescan is Scan that reuses the memory of a Text which is no longer needed.
 func (t *Text) Rescan(text string) {
 	*t = Text{Text: text, Refs: t.Refs[:0]}
 	t.each('_', t.scanUnderscore)
@@ -126,7 +126,7 @@ func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isWordByte(c byte) bool     { return isAlphanumeric(c) || c == '_' }
 func isNameByte(c byte) bool     { return isWordByte(c) || c == '-' }
 
-// isTokenByte is isNameByte with the dot, the slash and the colon, which lie beside the digits.
+// isTokenByte is isNameByte with the dot, the slash and the colon. In ASCII those and the hyphen form one range with the digits.
 func isTokenByte(c byte) bool { return c >= '-' && c <= ':' || isLetter(c) || c == '_' }
 
 func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }

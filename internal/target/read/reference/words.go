@@ -69,7 +69,8 @@ func (t *Text) scanDescribed(at int) {
 	}
 	described := func(name string, start int) (Ref, bool) {
 		token, _ := t.token(start)
-		return Ref{Kind: Described, Start: start, End: start + len(name), Noun: kind}, name != "" && token == name && t.startsFreely(start)
+		isWhole := name != "" && token == name && t.startsFreely(start)
+		return Ref{Kind: Described, Start: start, End: start + len(name), Noun: kind}, isWhole
 	}
 	if ref, ok := described(t.wordBefore(start)); ok && strings.Trim(t.Text[ref.End:start], decoration) == "" {
 		article, _ := t.wordBefore(ref.Start)
