@@ -25,7 +25,8 @@ func (c *checker) checkClowder(scan *discover.Scan) outcome {
 	for _, file := range c.clowderCandidates(scan) {
 		if findings, isManifest := c.checkClowderFile(file, asked && file == c.place.Focus); isManifest {
 			total.add(Checked{Plugins: 1, Targets: []string{clowderTarget}})
-			total.findings, total.some = append(total.findings, findings...), true
+			total.findings = append(total.findings, findings...)
+			total.inFocus = true
 		}
 	}
 	return total

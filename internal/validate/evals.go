@@ -21,8 +21,8 @@ func (c *checker) readEvals(skills []promptFile, plug *plugin.Plugin) []evalFile
 	for _, s := range skills {
 		if node := s.file.Parent.FindIgnored(evalfile.Path); node != nil {
 			files = append(files, evalFile{evalfile.Read(node, evalfile.SkillOf(plug, s.prompt)), s.targets()})
-		} else if declared := s.prompt.Fields.Get(read.ManualOnlyKey); c.settings.Profile == ProfileStrict && declared.False() {
-			missing := evalfile.Missing(evalfile.SkillOf(plug, s.prompt), declared.At())
+		} else if c.settings.Profile == ProfileStrict && s.prompt.Fields.Get(read.ManualOnlyKey).False() {
+			missing := evalfile.Missing(evalfile.SkillOf(plug, s.prompt), s.prompt.FieldAt(read.ManualOnlyKey))
 			files = append(files, evalFile{&evalfile.File{Findings: []*diag.Finding{missing}}, s.targets()})
 		}
 	}

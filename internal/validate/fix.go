@@ -42,7 +42,8 @@ func Mend(ctx context.Context, opts Options) (*Result, []*Change, error) {
 			return nil, nil, err
 		}
 		if round == maxFixRounds || !result.collect(changes) {
-			return result, slices.SortedFunc(maps.Values(changes), func(a, b *Change) int { return strings.Compare(a.Path, b.Path) }), nil
+			byPath := func(a, b *Change) int { return strings.Compare(a.Path, b.Path) }
+			return result, slices.SortedFunc(maps.Values(changes), byPath), nil
 		}
 		for disk, change := range changes {
 			overlay[disk] = tree.Generated(change.Path, change.After, change.MakeExecutable || isExecutable(disk), diag.Span{})
@@ -61,15 +62,19 @@ func (r *Result) collect(changes map[string]*Change) (some bool) {
 		if change == nil {
 			continue
 		}
-		some = some || f.Fix.MakeExecutable && !change.MakeExecutable
-		change.MakeExecutable = change.MakeExecutable || f.Fix.MakeExecutable
+		if f.Fix.MakeExecutable && !change.MakeExecutable {
+			change.MakeExecutable = true
+			some = true
+		}
+		// Edits against any other text, such as a decoded copy of the file, would damage it.
 		if len(f.Fix.Edits) > 0 && f.Fix.Edits[0].Span.File.Text == change.After {
 			edits[change] = append(edits[change], f.Fix.Edits...)
 		}
 	}
 	for change, list := range edits {
 		mended := diag.Apply(change.After, list)
-		some, change.After = some || mended != change.After, mended
+		some = some || mended != change.After
+		change.After = mended
 	}
 	return some
 }

@@ -15,8 +15,8 @@ import (
 
 // checkExits reports each stretch of a guard that words a refusal, and then fails in a way that refuses nothing.
 func (c *hookCheck) checkExits() {
-	code, canRefuse := refusingCode(c.event)
-	if !canRefuse && c.event.Form(protocol.Refuse) == nil {
+	refusing := c.event.Exit(protocol.Refuse)
+	if refusing == nil && c.event.Form(protocol.Refuse) == nil {
 		return
 	}
 	// An author who refuses rightly elsewhere may well mean this failure as a mere complaint.
@@ -29,11 +29,11 @@ func (c *hookCheck) checkExits() {
 			continue
 		}
 		switch {
-		case !hasExit(c.event, s.Exit.Code):
+		case c.event.ExitWith(s.Exit.Code) == nil:
 			f := c.report(rule.GuardExitCode, s.Exit.At, "the guard prints a refusal and exits with %d, which blocks nothing", s.Exit.Code)
 			f.So(unrefused(c.event))
-			if canRefuse {
-				f.Help("exit with %d, and give the reason on standard error", code)
+			if refusing != nil {
+				f.Help("exit with %d, and give the reason on standard error", refusing.From)
 			} else {
 				f.Help("print %s, and exit with 0", example(c.protocol, c.event, protocol.Refuse))
 			}
@@ -45,18 +45,7 @@ func (c *hookCheck) checkExits() {
 	}
 }
 
-func refusingCode(event *protocol.Event) (code int, ok bool) {
-	i := slices.IndexFunc(event.Exits, func(exit protocol.Exit) bool { return exit.Effect == protocol.Refuse })
-	if i < 0 {
-		return 0, false
-	}
-	return event.Exits[i].From, true
-}
-
-func hasExit(event *protocol.Event, code int) bool {
-	return slices.ContainsFunc(event.Exits, func(exit protocol.Exit) bool { return exit.From <= code && code <= exit.To })
-}
-
+// unrefused says what happens at an event when a guard's refusal does not count.
 func unrefused(event *protocol.Event) string {
 	if event.Tools != nil {
 		return "the call is made all the same"
@@ -101,12 +90,15 @@ func (c *hookCheck) wordsRefusal(s *script.Stretch, plainly bool) bool {
 	if len(s.Prints) == 0 || words.disclaimer.MatchString(text) || words.disclaimer.MatchString(afterExit) {
 		return false
 	}
-	unfailing := &script.Stretch{Prints: s.Prints}
 	if parseAnswer(s.Text(syntax.Stdout)) != nil {
-		return c.isRefused(unfailing) // any other fault of an answer is a matter of the output
+		// The answer counts if it would refuse after exit code 0. Its other faults are for checkOutput.
+		return c.isRefused(&script.Stretch{Prints: s.Prints})
 	}
 	isLabelled := words.comment.MatchString(afterExit) || words.function.MatchString(s.Exit.Function)
-	return isLabelled || words.verdict.MatchString(text) || !plainly && words.refusal.MatchString(text) && !words.trouble.MatchString(text)
+	if isLabelled || words.verdict.MatchString(text) {
+		return true
+	}
+	return !plainly && words.refusal.MatchString(text) && !words.trouble.MatchString(text)
 }
 
 type wordPatterns struct {
@@ -114,8 +106,8 @@ type wordPatterns struct {
 	verdict    *regexp.Regexp // a line that starts with the refusal, after any symbols and tags
 	refusal    *regexp.Regexp // a refusal anywhere
 	trouble    *regexp.Regexp // the script's own trouble, which such words describe too
-	comment    *regexp.Regexp // after an exit, says that it refuses
-	function   *regexp.Regexp // the name of one that refuses
+	comment    *regexp.Regexp // a comment after an exit, which says that it refuses
+	function   *regexp.Regexp // the name of a function that refuses
 	disclaimer *regexp.Regexp // the author means not to block
 }
 

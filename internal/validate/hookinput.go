@@ -49,7 +49,8 @@ func (c *hookCheck) reportUnset(v script.Variable) *diag.Finding {
 }
 
 func (c *hookCheck) exports(name string) bool {
-	return slices.ContainsFunc(c.protocol.Variables, func(v protocol.Variable) bool { return v.Name == name && !v.Placeholder })
+	variable := c.protocol.VariableNamed(name)
+	return variable != nil && !variable.Placeholder
 }
 
 // isForeign reports whether a name is some client's for one of its folders, and nobody else's.
@@ -75,7 +76,8 @@ func (c *hookCheck) variableHint(name string) string {
 func (c *hookCheck) fieldNamedBy(name string) (path string, isPrefixed bool) {
 	for _, client := range all.Names() {
 		if rest, ok := strings.CutPrefix(name, strings.ToUpper(client)+"_"); ok {
-			name, isPrefixed = strings.TrimPrefix(strings.TrimPrefix(rest, "CODE_"), "HOOK_"), true
+			name = strings.TrimPrefix(strings.TrimPrefix(rest, "CODE_"), "HOOK_")
+			isPrefixed = true
 		}
 	}
 	var fact protocol.Fact

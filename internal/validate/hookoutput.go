@@ -20,7 +20,7 @@ func (c *hookCheck) checkOutput() {
 	for _, s := range c.Stretches {
 		prints := s.To(syntax.Stdout)
 		// Beside an exit code that has its effect, little is lost with the output.
-		if len(prints) == 0 || s.Exit != nil && s.Exit.Code != 0 && hasExit(c.event, s.Exit.Code) {
+		if len(prints) == 0 || s.Exit != nil && s.Exit.Code != 0 && c.event.ExitWith(s.Exit.Code) != nil {
 			continue
 		}
 		text := strings.TrimSpace(s.Text(syntax.Stdout))
@@ -85,8 +85,10 @@ func (c *hookCheck) checkText(s *script.Stretch) {
 		return
 	}
 	isMeantAsContext := c.event.Plain == protocol.Context && strings.HasPrefix(s.Prints[0].Text, "[")
-	fault := own.hear(s).Fault
-	if fault != "" && isMeantAsContext && len(c.listeners) == 1 && s.Prints[0].At == c.firstOutput() {
+	if !isMeantAsContext || len(c.listeners) > 1 || s.Prints[0].At != c.firstOutput() {
+		return
+	}
+	if fault := own.hear(s).Fault; fault != "" {
 		c.report(rule.HookOutput, s.Prints[0].At, "the output is rejected: %s", fault).
 			So("the model does not get it").Help("start it with a word")
 	}
@@ -129,9 +131,12 @@ func hasEffect(a answer.Answer) bool {
 // meaningOf returns the effect that an answer has at the same moment in any client that was measured, or "".
 func (c *hookCheck) meaningOf(s *script.Stretch) protocol.Effect {
 	for _, effect := range [...]protocol.Effect{protocol.Refuse, protocol.Ask, protocol.Rewrite, protocol.Context} {
+		if c.event.Form(effect) == nil {
+			continue
+		}
+		asksForIt := func(l listener) bool { return grants(l.hear(s), effect) }
 		for _, t := range all.Targets() {
-			asksForIt := func(l listener) bool { return grants(l.hear(s), effect) }
-			if isMeasured(t) && c.event.Form(effect) != nil && slices.ContainsFunc(c.counterparts(t), asksForIt) {
+			if isMeasured(t) && slices.ContainsFunc(c.counterparts(t), asksForIt) {
 				return effect
 			}
 		}
@@ -165,15 +170,10 @@ func example(p *protocol.Protocol, event *protocol.Event, effect protocol.Effect
 // answerPaths returns the paths that have a meaning in the answers of a client.
 func answerPaths(p *protocol.Protocol) []string {
 	var paths []string
-	for _, event := range p.Events {
-		for _, form := range event.Forms {
-			paths = append(paths, form.Text)
-			for _, constant := range form.When {
-				paths = append(paths, constant.Path)
-			}
-		}
+	for i := range p.Events {
+		paths = append(paths, p.Events[i].AnswerPaths()...)
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	return paths
 }
 
 // looksLikeAnswer reports whether a text is wholly known, is in braces, and has a key of an answer.
@@ -210,6 +210,9 @@ func isUnknown(v *syntax.Value) bool { return strings.Contains(v.Str(), script.U
 
 // parseAnswer parses a JSON object in which each unknown value becomes an unknown string. It returns nil for anything else.
 func parseAnswer(text string) *syntax.Value {
+	if !strings.Contains(text, "{") {
+		return nil
+	}
 	var filled strings.Builder
 	inString, escaped := false, false
 	for _, r := range text {

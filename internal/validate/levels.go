@@ -15,7 +15,8 @@ import (
 
 // Rules returns every rule that validate and build report.
 func Rules() []*diag.Rule {
-	return slices.Concat(rule.All(), evalfile.Rules(), []*diag.Rule{project.RuleInvalid, project.RulePartial, project.RuleMarker, scenario.RuleInvalid}, manifest.Rules())
+	ofProjects := []*diag.Rule{project.RuleInvalid, project.RulePartial, project.RuleMarker, scenario.RuleInvalid}
+	return slices.Concat(rule.All(), evalfile.Rules(), ofProjects, manifest.Rules())
 }
 
 // RuleIDs returns the ids of Rules.
@@ -33,15 +34,21 @@ func unknownRules(config *project.Config) []*diag.Finding {
 	for _, paths := range config.Validate.Paths {
 		levels = slices.Concat(levels, paths.Rules)
 	}
+	if len(levels) == 0 {
+		return nil
+	}
+	ids := RuleIDs()
 	var findings []*diag.Finding
 	for _, level := range levels {
-		if ids := RuleIDs(); !slices.Contains(ids, level.Name) {
-			f := diag.New(project.RuleInvalid, level.At, "there is no rule %s", read.Quoted(level.Name)).Help("plugfest explain lists the rules")
-			if near := diag.Nearest(level.Name, ids); near != "" {
-				f.Help("did you mean %s?", near)
-			}
-			findings = append(findings, f)
+		if slices.Contains(ids, level.Name) {
+			continue
 		}
+		f := diag.New(project.RuleInvalid, level.At, "there is no rule %s", read.Quoted(level.Name)).
+			Help("plugfest explain lists the rules")
+		if near := diag.Nearest(level.Name, ids); near != "" {
+			f.Help("did you mean %s?", near)
+		}
+		findings = append(findings, f)
 	}
 	return findings
 }

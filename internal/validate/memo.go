@@ -15,6 +15,7 @@ import (
 type memo struct {
 	place  discover.Place
 	scan   *discover.Scan
+	pruned bool         // an exclusion has taken something out of scan
 	edited []*tree.Node // by the last edit
 
 	names      []*diag.Finding
@@ -37,7 +38,7 @@ type knownText struct {
 	findings []*diag.Finding
 }
 
-// unitTexts hold for as long as the unit's prompts, which a text may refer to, keep their identities.
+// unitTexts are the known texts of a unit. They stay valid while its prompts, which a text may refer to, keep their identities.
 type unitTexts struct {
 	prompts []identity
 	texts   knownTexts
@@ -87,7 +88,7 @@ func (m *memo) edit(disk, before, after string) {
 	}
 	old := m.scan
 	clear(m.texts)
-	m.scan = discover.SearchAuthored(m.place.Root, nil)
+	m.scan, m.pruned = discover.SearchAuthored(m.place.Root, nil), false
 	// Every plugin that a marketplace lists is read together with its entry.
 	isEdited := func(marketplace *plugin.Marketplace) bool { return slices.Contains(m.edited, marketplace.File) }
 	if slices.ContainsFunc(slices.Concat(old.Marketplaces, m.scan.Marketplaces), isEdited) {
@@ -98,6 +99,16 @@ func (m *memo) edit(disk, before, after string) {
 		clear(m.outcomes)
 		m.namesKnown = false
 	}
+}
+
+// prune is exclusion.prune for a scan that an earlier check may have pruned already.
+func (m *memo) prune(e exclusion, scan *discover.Scan) bool {
+	pruned := e.prune(scan)
+	if m == nil {
+		return pruned
+	}
+	m.pruned = m.pruned || pruned
+	return m.pruned
 }
 
 // isEdited reports whether the last edit was in a folder, where the next one is likely to be too.
@@ -133,7 +144,7 @@ func (m *memo) family(dir *tree.Node, check func() []outcome) []outcome {
 	return outcomes
 }
 
-// checkNames is the function of that name, whose answer no edit to a file's text changes.
+// checkNames checks the names of files only once, since no edit to a file's text changes them.
 func (m *memo) checkNames(scan *discover.Scan, families []family) []*diag.Finding {
 	if m == nil {
 		return checkNames(scan, families)

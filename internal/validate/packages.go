@@ -28,21 +28,24 @@ func checkPackages(pass *read.Pass, t target.Target, plug *plugin.Plugin, proces
 				continue
 			}
 			reported[imported.Package] = true
-			name := read.Quoted(imported.Package)
-			f := pass.Report(rule.PackageNotInstalled, imported.At, "nothing installs the package %s, which the script imports", name)
-			f.See(p.At, "the %s that runs it", p.Kind.Noun())
-			switch {
-			case language == script.Python:
-				f.So("the " + p.Kind.Noun() + " fails unless the user's Python happens to have it").
-					Help("run the script with uv run, and list its dependencies in a script block at its top")
-			case len(lockfiles) > 0:
-				f.So("the "+p.Kind.Noun()+" cannot start").
-					Help("bundle the script with its packages, or commit package.json and %s at the top of the plugin", lockfiles[0])
-			default:
-				f.So("the " + p.Kind.Noun() + " cannot start").
-					Help("bundle the script with its packages, or start a published package with npx")
-			}
+			reportPackage(pass, p, imported, lockfiles)
 		}
+	}
+}
+
+func reportPackage(pass *read.Pass, p process, imported script.Import, lockfiles []string) {
+	const cause = "nothing installs the package %s, which the script imports"
+	noun := p.Kind.Noun()
+	f := pass.Report(rule.PackageNotInstalled, imported.At, cause, read.Quoted(imported.Package)).
+		See(p.At, "the %s that runs it", noun).So("the " + noun + " cannot start")
+	switch {
+	case imported.Language == script.Python:
+		f.So("the " + noun + " fails unless the user's Python happens to have it").
+			Help("run the script with uv run, and list its dependencies in a script block at its top")
+	case len(lockfiles) > 0:
+		f.Help("bundle the script with its packages, or commit package.json and %s at the top of the plugin", lockfiles[0])
+	default:
+		f.Help("bundle the script with its packages, or start a published package with npx")
 	}
 }
 

@@ -62,9 +62,12 @@ func (f *promptFile) targets() []string {
 
 // checkSkillFiles reports, once for all targets, the skills that a link takes out of the repository.
 func checkSkillFiles(skills []promptFile, plug *plugin.Plugin) []*diag.Finding {
+	if plug.Loose {
+		return nil
+	}
 	var findings []*diag.Finding
 	for _, skill := range skills {
-		if link := skill.file.LinkBelow(plug.Dir); link != nil && link.Link.Outside && !plug.Loose {
+		if link := skill.file.LinkBelow(plug.Dir); link != nil && link.Link.Outside {
 			f := locate.LinkLost(&read.Pass{Target: skill.readings[0].Target}, plug, link).As(diag.Warning)
 			findings = append(findings, f.So("it leads out of the repository, so an install from git lacks it"))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -30,8 +31,7 @@ type process struct {
 func processesOf(plug *plugin.Plugin, cache *script.Cache) []process {
 	var processes []process
 	for _, hook := range plug.Hooks[:min(len(plug.Hooks), maxProcesses)] {
-		isPowerShell := hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == hook.Command
-		if hook.Command == nil || hook.Status == plugin.Dropped || isPowerShell {
+		if hook.Command == nil || hook.Status == plugin.Dropped || readhook.IsPowerShell(hook) {
 			continue
 		}
 		processes = append(processes, process{&hook.Component, cache.OfHook(plug, hook), hook})
@@ -48,6 +48,9 @@ func processesOf(plug *plugin.Plugin, cache *script.Cache) []process {
 // checkScripts reports what is certain from reading the commands and scripts of one target's reading.
 func checkScripts(pass *read.Pass, unit *discover.Unit, t target.Target, plug *plugin.Plugin, cache *script.Cache) {
 	processes := processesOf(plug, cache)
+	if processes == nil {
+		return
+	}
 	checkPackages(pass, t, plug, processes)
 	for _, p := range processes {
 		checkInterpreters(pass, p)

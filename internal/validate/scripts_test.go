@@ -221,6 +221,24 @@ func TestAnswerNearMisses(t *testing.T) {
 	})
 }
 
+func TestQuotingIsOfferedOnlyWhereThePathIsFound(t *testing.T) {
+	for padding, wantFix := range map[int]bool{10: true, 5000: false} {
+		row := hookRow{sh: "true", command: `sh ${CLAUDE_PLUGIN_ROOT}/hooks/h.sh "` + strings.Repeat("x", padding) + `"`}
+		found := diag.Shown(validateFiles(t, row.plugin()), false)
+		if len(found) != 1 || found[0].Rule.ID != "unquoted-variable" || (found[0].Fix != nil) != wantFix {
+			t.Errorf("with %d more characters, found %+v", padding, diag.Diagnostics(found))
+		}
+	}
+}
+
+func TestShortTimeoutIsGivenInMilliseconds(t *testing.T) {
+	row := hookRow{client: "gemini", event: "BeforeTool", command: "true", handler: `"timeout": 1.5, `}
+	found := diag.Shown(validateFiles(t, row.plugin()), false)
+	if len(found) != 1 || found[0].Hint != "write 1500 for 1.5 seconds" {
+		t.Errorf("found %+v", diag.Diagnostics(found))
+	}
+}
+
 // What another client makes of a script is for build's bridge to mend.
 func TestScriptIsJudgedOnlyForItsOwnClient(t *testing.T) {
 	row := hookRow{event: "SessionStart", sh: `cd "$CLAUDE_PROJECT_DIR"

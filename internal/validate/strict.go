@@ -26,8 +26,10 @@ func checkStrict(skills []promptFile, targets []string, budget int) []*diag.Find
 	folders := map[*tree.Node]bool{}
 	for _, s := range skills {
 		before := cost
-		if cost += checkStrictSkill(pass, s.file); before <= budget && cost > budget {
-			pass.Report(rule.ListingBudget, s.prompt.FieldAt("description"), "with this skill, names and descriptions pass the listing budget of %d characters", budget).
+		cost += checkStrictSkill(pass, s.file)
+		if before <= budget && cost > budget {
+			const cause = "with this skill, names and descriptions pass the listing budget of %d characters"
+			pass.Report(rule.ListingBudget, s.prompt.FieldAt("description"), cause, budget).
 				Help("shorten them, make some skills manual-only, or raise validate.listingBudget in plugfest.yaml")
 		}
 		if folder := s.file.Parent.Parent; folder != nil && folder.Name == "skills" && !folders[folder] {
@@ -44,7 +46,8 @@ func checkStrict(skills []promptFile, targets []string, budget int) []*diag.Find
 func checkEveryFolderIsASkill(pass *read.Pass, skills *tree.Node) {
 	for _, dir := range skills.Children() {
 		if dir.IsDir() && dir.Name[0] != '.' && dir.Child(read.SkillFile) == nil {
-			pass.Report(rule.SkillFileMissing, dir.At(), "the folder has no %s", read.SkillFile).Help("add one, or move the folder out of skills/")
+			pass.Report(rule.SkillFileMissing, dir.At(), "the folder has no %s", read.SkillFile).
+				Help("add one, or move the folder out of skills/")
 		}
 	}
 }

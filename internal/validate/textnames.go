@@ -3,6 +3,7 @@ package validate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -55,9 +56,10 @@ func (c *textChecker) reportMissing(t *text, ref reference.Ref, match reference.
 	case reference.Typed:
 		noun = "skill or command"
 	}
+	kinds := t.Kinds(ref)
 	var names []string
 	for _, prompt := range match.Index.Plugin.Prompts {
-		if slices.Contains(t.Kinds(ref), prompt.Kind) {
+		if slices.Contains(kinds, prompt.Kind) {
 			names = append(names, prompt.Name)
 		}
 	}
@@ -96,16 +98,21 @@ func (c *textChecker) reportMisnamed(t *text, ref reference.Ref, noun string, sp
 	c.findings = append(c.findings, f)
 }
 
+// everyDialect holds the dialects in the order of their targets, of which the first wins where two spell a tool alike.
+var everyDialect = sync.OnceValue(func() []*reference.Dialect {
+	var list []*reference.Dialect
+	for _, name := range all.Names() {
+		list = append(list, dialects()[name])
+	}
+	return list
+})
+
 func (c *textChecker) checkServerTool(t *text, ref reference.Ref) {
 	if c.plug.Loose {
 		return
 	}
-	var known []*reference.Dialect
-	for _, client := range all.Targets() {
-		known = append(known, client.Info().Text)
-	}
 	index, written := c.index(), t.Written(ref)
-	match, found := index.ResolveServerTool(written, known)
+	match, found := index.ResolveServerTool(written, everyDialect())
 	if !found {
 		if index.ClaimsServer(written) && index.Plugin.Bundles == nil && !t.IsExample(ref) {
 			f := diag.New(rule.DeadReference, t.spanOf(ref), "the plugin has no MCP server for the tool %s", read.Quoted(written))

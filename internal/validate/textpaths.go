@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/locate"
 	"github.com/plugfest/plugfest/internal/target/read/reference"
 	"github.com/plugfest/plugfest/internal/tree"
 )
@@ -91,8 +92,8 @@ func (c *textChecker) checkPath(t *text, ref reference.Ref) {
 	skill := t.prompt.File.Parent
 	folder := skill.FindFold(path.Dir(rel))
 	// The convention is so firm that references/ is the skill's own even if the folder is missing.
-	isBundled := folder.IsDir() && folder != skill && folder != c.plug.Dir && !c.leaves(skill, rel) ||
-		strings.HasPrefix(strings.TrimPrefix(rel, "./"), "references/")
+	isReference := strings.HasPrefix(strings.TrimPrefix(rel, "./"), "references/")
+	isBundled := isReference || c.isSubfolder(folder) && folder != skill && !c.leaves(skill, rel)
 	if !isBundled || t.isTemplate() {
 		return
 	}
@@ -114,11 +115,7 @@ func (c *textChecker) isSurelyBundled(t *text, rel string) bool {
 	if first == "references" {
 		return !c.otherSkillHas(rel)
 	}
-	var names []string
-	for _, sibling := range skill.Find(path.Dir(rel)).Children() {
-		names = append(names, sibling.Name)
-	}
-	return diag.Nearest(path.Base(rel), names) != ""
+	return locate.NearestSibling(skill, rel) != ""
 }
 
 // otherSkillHas reports whether a path leads to a file from some skill, as in "the deploy skill's references/hosts.md".

@@ -38,7 +38,8 @@ type textChecker struct {
 
 // checkTexts scans each text once, for all the readings. It passes over those whose findings are known.
 func checkTexts(unit *discover.Unit, readings []*plugin.Plugin, known knownTexts) []*diag.Finding {
-	c := &textChecker{plug: readings[0], known: known, index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
+	index := sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })
+	c := &textChecker{plug: readings[0], known: known, index: index}
 	for _, t := range promptFiles(readings, hasText) {
 		c.checkUnlessKnown(&text{body: t.prompt.Body, file: t.file, prompt: t.prompt, readings: t.readings})
 		for _, file := range reference.SkillTexts(t.prompt, c.plug) {
@@ -75,7 +76,7 @@ func (c *textChecker) checkUnlessKnown(t *text) {
 	}
 }
 
-// scanned holds texts that have been checked, since their lists of references would be a sixth of all that a run allocates.
+// scanned recycles the texts that have been checked. Their lists of references would otherwise be a sixth of all that a run allocates.
 var scanned = sync.Pool{New: func() any { return new(reference.Text) }}
 
 func (c *textChecker) check(t *text) {

@@ -74,6 +74,24 @@ func TestMendStartsFromUnsavedText(t *testing.T) {
 	}
 }
 
+func TestSessionStaysQuietWhenAllIsExcluded(t *testing.T) {
+	dir := t.TempDir()
+	targettest.Files{
+		"plugfest.yaml":                  "validate: {exclude: [old]}\n",
+		"old/.claude-plugin/plugin.json": `{"name": "p"}`,
+	}.Write(t, dir)
+	session := validate.Session{Path: dir}
+	for check := range 2 {
+		result, err := session.Check(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(result.Findings) > 0 {
+			t.Errorf("check %d found %+v", check, diag.Diagnostics(result.Findings))
+		}
+	}
+}
+
 func TestAnEndedContextGivesNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

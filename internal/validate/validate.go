@@ -76,9 +76,11 @@ type Checked struct {
 }
 
 func (c *Checked) add(other Checked) {
-	c.Marketplaces, c.Plugins, c.Skills = c.Marketplaces+other.Marketplaces, c.Plugins+other.Plugins, c.Skills+other.Skills
+	c.Marketplaces += other.Marketplaces
+	c.Plugins += other.Plugins
+	c.Skills += other.Skills
 	isNew := func(name string) bool { return !slices.Contains(c.Targets, name) }
-	if c.Targets != nil && !slices.ContainsFunc(other.Targets, isNew) {
+	if !slices.ContainsFunc(other.Targets, isNew) {
 		return
 	}
 	c.Targets = slices.DeleteFunc(TargetNames(), func(name string) bool {
@@ -99,8 +101,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 }
 
 func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, error) {
-	result := &Result{overlay: overlay}
-	result.Checked.add(Checked{})
+	result := &Result{overlay: overlay, Checked: Checked{Targets: []string{}}}
 	for _, name := range opts.Paths {
 		if err := result.addPath(ctx, name, opts); err != nil {
 			return nil, err
@@ -131,12 +132,13 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if opts.Further != nil && found.some && configFaults == nil {
+	if opts.Further != nil && found.inFocus && configFaults == nil {
 		further, err := opts.Further(name)
 		if err != nil {
 			return err
 		}
-		found.findings = append(found.findings, slices.DeleteFunc(further, func(f *diag.Finding) bool { return c.excluded.matches(f.Span.Path()) })...)
+		further = slices.DeleteFunc(further, func(f *diag.Finding) bool { return c.excluded.matches(f.Span.Path()) })
+		found.findings = append(found.findings, further...)
 	}
 	graded := r.grade(diag.Merge(found.findings), newLeniency(c.named, config, scan), config, c.settings.Profile)
 	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
@@ -178,39 +180,52 @@ type outcome struct {
 	Checked
 	findings []*diag.Finding
 	evals    []evalFile
-	some     bool // something in the focus was read
+	inFocus  bool // something in the focus was read
 }
 
 // check stops early if the context ends, and its outcome is then incomplete.
 func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) outcome {
-	skipped := c.excluded.prune(scan)
+	skipped := c.memo.prune(c.excluded, scan)
 	total := c.checkClowder(scan)
 	if c.names == nil || c.asked != nil {
-		total.findings = append(total.findings, c.memo.copies(scan.Findings)...)
-		roots := map[*tree.Node]bool{}
-		for _, marketplace := range scan.Marketplaces {
-			if c.place.Covers(marketplace.File.Display()) && (c.names == nil || slices.Contains(c.names, marketplace.Target)) {
-				roots[marketplace.Root], total.some = true, true
-				total.add(Checked{Targets: []string{marketplace.Target}})
-			}
-		}
-		total.Marketplaces = len(roots)
-		units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
-		families := familiesOf(units, scan)
-		for _, one := range c.checkFamilies(ctx, families) {
-			total.add(one.Checked)
-			total.findings, total.some = append(total.findings, one.findings...), total.some || one.some
-			total.evals = append(total.evals, one.evals...)
-		}
-		total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
-		total.findings = append(total.findings, c.memo.checkNames(scan, families)...)
+		c.addMarketplaces(&total, scan)
+		c.addUnits(ctx, &total, scan)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.covered(f.Span.Path()) })
-	if !total.some && !skipped && len(total.findings) == 0 {
+	if !total.inFocus && !skipped && len(total.findings) == 0 {
 		total.findings = append(total.findings, c.nothingToCheck(name))
 	}
 	total.findings = append(total.findings, discover.GitFindings(c.place.Root)...)
 	return total
+}
+
+// addMarketplaces takes over what the scan found in reading the marketplaces, and counts those in the focus.
+func (c *checker) addMarketplaces(total *outcome, scan *discover.Scan) {
+	total.findings = append(total.findings, c.memo.copies(scan.Findings)...)
+	roots := map[*tree.Node]bool{}
+	for _, marketplace := range scan.Marketplaces {
+		isAsked := c.names == nil || slices.Contains(c.names, marketplace.Target)
+		if isAsked && c.place.Covers(marketplace.File.Display()) {
+			roots[marketplace.Root] = true
+			total.inFocus = true
+			total.add(Checked{Targets: []string{marketplace.Target}})
+		}
+	}
+	total.Marketplaces = len(roots)
+}
+
+// addUnits checks the units that touch the focus, and then what lies between them.
+func (c *checker) addUnits(ctx context.Context, total *outcome, scan *discover.Scan) {
+	units := slices.DeleteFunc(slices.Clone(scan.Units), func(unit *discover.Unit) bool { return !c.place.Touches(unit) })
+	families := familiesOf(units, scan)
+	for _, one := range c.checkFamilies(ctx, families) {
+		total.add(one.Checked)
+		total.findings = append(total.findings, one.findings...)
+		total.evals = append(total.evals, one.evals...)
+		total.inFocus = total.inFocus || one.inFocus
+	}
+	total.findings = append(total.findings, c.checkEvals(total.evals, scan)...)
+	total.findings = append(total.findings, c.memo.checkNames(scan, families)...)
 }
 
 func (c *checker) nothingToCheck(name string) *diag.Finding {
@@ -242,11 +257,14 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 		if publisher, ok := t.(target.Publisher); ok && c.settings.Profile == ProfilePublish && !plug.Loose {
 			publisher.CheckForCatalogue(pass, plug)
 		}
-		readings[i], one.findings, one.Targets = plug, append(one.findings, pass.Findings...), append(one.Targets, plug.Target)
-		one.some = one.some || c.covers(plug)
+		readings[i] = plug
+		one.findings = append(one.findings, pass.Findings...)
+		one.Targets = append(one.Targets, plug.Target)
+		one.inFocus = one.inFocus || c.readsFocus(plug)
 	}
 	skills := promptFiles(readings, isSkill)
-	one.findings = slices.Concat(one.findings, checkSkillFiles(skills, readings[0]), checkVersions(readings))
+	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
+	one.findings = append(one.findings, checkVersions(readings)...)
 	one.findings = append(one.findings, checkTexts(unit, readings, c.memo.knownTexts(unit, readings))...)
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
@@ -258,7 +276,7 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 			one.Skills++
 		}
 	}
-	if !readings[0].Loose && one.some {
+	if !readings[0].Loose && one.inFocus {
 		one.Plugins = 1
 	}
 	return one
@@ -279,8 +297,8 @@ func (c *checker) covered(display string) bool {
 	return c.place.Covers(display) && !c.excluded.matches(display)
 }
 
-// covers reports whether a reading took in anything that is in the focus.
-func (c *checker) covers(plug *plugin.Plugin) bool {
+// readsFocus reports whether a reading took in anything that is in the focus.
+func (c *checker) readsFocus(plug *plugin.Plugin) bool {
 	if c.place.Focus == c.place.Root {
 		return !plug.Loose || len(plug.Prompts) > 0
 	}

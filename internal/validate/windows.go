@@ -87,7 +87,8 @@ func checkNames(scan *discover.Scan, families []family) []*diag.Finding {
 		visits := parallel.Map(level, func(dir *tree.Node) visit { return visit{namesIn(dir), foldersIn(dir)} })
 		level = nil
 		for _, v := range visits {
-			findings, level = append(findings, v.findings...), append(level, v.folders...)
+			findings = append(findings, v.findings...)
+			level = append(level, v.folders...)
 		}
 	}
 	return findings
