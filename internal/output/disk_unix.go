@@ -24,18 +24,23 @@ func retry[T any](call func() (T, error)) (T, error) {
 func inspect(file string) (finding, error) {
 	var stat syscall.Stat_t
 	_, err := retry(func() (int, error) { return 0, syscall.Lstat(file, &stat) })
-	format := stat.Mode & syscall.S_IFMT
 	switch {
 	case errors.Is(err, syscall.ENOENT):
 		return finding{}, nil
 	case err != nil:
 		return finding{}, pathError("inspect", file, err)
-	case format == syscall.S_IFREG:
-		return finding{kind: regular, size: stat.Size, executable: stat.Mode&0o100 != 0}, nil
-	case format == syscall.S_IFDIR:
-		return finding{kind: folder}, nil
 	}
-	return finding{kind: other}, nil
+	return findingOf(&stat), nil
+}
+
+func findingOf(stat *syscall.Stat_t) finding {
+	switch stat.Mode & syscall.S_IFMT {
+	case syscall.S_IFREG:
+		return finding{kind: regular, size: stat.Size, executable: stat.Mode&0o100 != 0}
+	case syscall.S_IFDIR:
+		return finding{kind: folder}
+	}
+	return finding{kind: other}
 }
 
 // readInto fills buffer from the start of a file, or stops at the file's end.

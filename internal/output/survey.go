@@ -14,7 +14,7 @@ const (
 	absent kind = iota
 	regular
 	folder
-	other // a link, pipe or device, which is never followed or opened
+	other // a link, pipe or device, which is never followed or read
 )
 
 // finding is what lies at a path.
@@ -87,10 +87,13 @@ type looker struct {
 // at inspects a path. If the file there has want's content, which is cheaper to
 // compare than to hash, it takes want's hash.
 func (l *looker) at(path string, want *planned) (finding, error) {
+	file := l.root.abs(path)
+	if found, isPlanned := l.asPlanned(file, want); isPlanned {
+		return found, nil
+	}
 	if err := l.enter(parent(path)); err != nil || l.gap != "" {
 		return finding{gap: l.gap, gapKind: l.gapKind}, err
 	}
-	file := l.root.abs(path)
 	found, err := inspect(file)
 	if err != nil || found.kind != regular {
 		return found, err
@@ -111,6 +114,17 @@ func (l *looker) at(path string, want *planned) (finding, error) {
 	}
 	found.sum, found.lfSum, err = hashBothWays(file)
 	return found, err
+}
+
+// asPlanned is a shortcut for the usual case, a file that has not changed. Where it does not apply, at finds out why.
+func (l *looker) asPlanned(file string, want *planned) (found finding, isPlanned bool) {
+	if want == nil || want.streamed() || l.gap != "" && within(want.Path, l.gap) {
+		return finding{}, false
+	}
+	l.buffer = slices.Grow(l.buffer[:0], len(want.Data))[:len(want.Data)]
+	found, ok := readWithoutLinks(l.buffer, file)
+	found.sum = want.digest.sum
+	return found, ok && bytes.Equal(l.buffer, want.Data)
 }
 
 // enter checks the folders down to dir, and sets gap if one is not real.
