@@ -24,7 +24,8 @@ function load(name) {
   return loaded[name].exports;
 }
 `
-	modulePart = "\nparts['./%s'] = (module, require) => {\n%s};\n"
+	// V8 compiles a function in brackets at once. Any other it parses twice, which costs each hook a millisecond or two.
+	modulePart = "\nparts['./%s'] = (function (module, require) {\n%s});\n"
 	moduleEnd  = "\nload('./main.cjs');\n"
 )
 
