@@ -160,6 +160,11 @@ type Hook struct {
 	Files    []*tree.Node // those of the plugin that the command needs
 }
 
+// IsPowerShell reports whether the handler says that its command is for PowerShell.
+func (h *Hook) IsPowerShell() bool {
+	return h.Handler.Get("shell").Str() == "powershell" || h.Handler.Get("powershell") == h.Command
+}
+
 // Transport is how a client reaches an MCP server.
 type Transport int
 
@@ -184,5 +189,7 @@ type Server struct {
 	Extra             *syntax.Value // the keys that the fields above do not cover
 	// InProject says that without a Cwd it starts in the user's project, not in the plugin.
 	InProject bool
-	Files     []*tree.Node // those of the plugin that it needs to start
+	// ExpandsUnbraced says that its client takes $NAME from the environment too, and not only ${NAME}.
+	ExpandsUnbraced bool
+	Files           []*tree.Node // those of the plugin that it needs to start
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/plugfest/plugfest/internal/target/all"
 	"github.com/plugfest/plugfest/internal/target/hook/protocol"
 	"github.com/plugfest/plugfest/internal/target/read"
-	"github.com/plugfest/plugfest/internal/target/read/readhook"
 	"github.com/plugfest/plugfest/internal/tree"
 )
 
@@ -31,7 +30,7 @@ type process struct {
 func processesOf(plug *plugin.Plugin, cache *script.Cache) []process {
 	var processes []process
 	for _, hook := range plug.Hooks[:min(len(plug.Hooks), maxProcesses)] {
-		if hook.Command == nil || hook.Status == plugin.Dropped || readhook.IsPowerShell(hook) {
+		if hook.Command == nil || hook.Status == plugin.Dropped || hook.IsPowerShell() {
 			continue
 		}
 		processes = append(processes, process{&hook.Component, cache.OfHook(plug, hook), hook})

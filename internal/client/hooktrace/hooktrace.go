@@ -30,7 +30,7 @@ type Tracer struct {
 
 // Traceable reports whether a hook is written in JSON, as a line for a POSIX shell or as a program with arguments.
 func Traceable(hook *plugin.Hook) bool {
-	if runtime.GOOS == "windows" || hook.Command == nil || hook.Handler.Get("shell").Str() == "powershell" {
+	if runtime.GOOS == "windows" || hook.Command == nil || hook.IsPowerShell() {
 		return false
 	}
 	return strings.HasPrefix(hook.Command.Span.Text(), `"`) && (!hook.Handler.Has("args") || Arguments(hook) != nil)

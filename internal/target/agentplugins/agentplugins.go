@@ -97,11 +97,11 @@ func checkContainment(p *read.Pass, plug *plugin.Plugin) {
 	}
 	read.Each(read.RejectingPlugin(plug), leaves(plug.ManifestFile))
 	for _, skill := range plug.Prompts {
-		read.Each(func(f *diag.Finding) { read.Drop(&skill.Component, f) }, leaves(skill.File))
+		read.Each(read.Dropping(&skill.Component), leaves(skill.File))
 	}
 	read.Each(func(f *diag.Finding) { readserver.DropAll(plug.Servers, f) }, leaves(plug.Dir.Child(portable.ServersPath)))
 	for _, server := range plug.Servers {
-		drop := func(f *diag.Finding) { read.Drop(&server.Component, f) }
+		drop := read.Dropping(&server.Component)
 		if len(server.Files) > 0 && strings.HasPrefix(server.Command.Text, "./") {
 			read.Each(drop, leaves(server.Files[0]))
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -64,7 +63,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 	fields, c := agent.Fields, &agent.Component
-	if !read.Each(func(f *diag.Finding) { read.Drop(c, f) }, check.Required(p, fields, "name", syntax.String)) {
+	if !read.Each(read.Dropping(c), check.Required(p, fields, "name", syntax.String)) {
 		agent.Name = fields.Get("name").Text
 	}
 	readprompt.Describe(p, agent, syntax.String)
@@ -107,7 +106,7 @@ func readRules(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func checkRule(p *read.Pass, prompt *plugin.Prompt) {
-	fields, drop := prompt.Fields, func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
+	fields, drop := prompt.Fields, read.Dropping(&prompt.Component)
 	read.Each(drop,
 		check.Required(p, fields, "trigger", syntax.String),
 		check.OneOf(p, fields, "trigger", "always_on", "model_decision", "glob", "manual"),

@@ -97,7 +97,7 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 			skill.Fields = skill.Fields.Clone().Set("description", &syntax.Value{Kind: syntax.String, Text: raw, Span: value.Span})
 		}
 	}
-	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
+	fields, drop := skill.Fields, read.Dropping(&skill.Component)
 	read.Each(drop, check.Repeated(p, fields, func(key string) bool {
 		return key == "name" || key == "description" || key == "metadata"
 	})...)

@@ -31,7 +31,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin, places []*tree.Node) {
 }
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
-	fields, drop := agent.Fields, dropping(agent)
+	fields, drop := agent.Fields, read.Dropping(&agent.Component)
 	readprompt.SilentCuts(p, agent, front)
 	read.Each(read.DroppingUntranslatable(&agent.Component), check.Repeated(p, fields, check.AnyKey)...)
 	read.Each(drop,

@@ -28,16 +28,12 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 		return skill
 	}
 	readInvocable(p, skill, front)
-	read.Each(dropping(skill), check.Type(p, skill.Fields, "user-invocable", syntax.Bool))
+	read.Each(read.Dropping(&skill.Component), check.Type(p, skill.Fields, "user-invocable", syntax.Bool))
 	if strings.TrimSpace(skill.Fields.Get("description").Scalar()) == "" && skill.Status != plugin.Dropped && !skill.ManualOnly {
 		f := readprompt.MissingDescription(p, skill).As(diag.Warning)
 		read.Degrade(&skill.Component, f, "the model has at most its first lines to go by")
 	}
 	return skill
-}
-
-func dropping(prompt *plugin.Prompt) func(*diag.Finding) {
-	return func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
 }
 
 // needsString reports a key that is there and is no string to Copilot's parser.
@@ -65,7 +61,7 @@ func description(front *syntax.Frontmatter) string {
 
 // readInvocable reads what skills and commands share.
 func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatter) {
-	fields, drop := prompt.Fields, dropping(prompt)
+	fields, drop := prompt.Fields, read.Dropping(&prompt.Component)
 	readprompt.SilentCuts(p, prompt, front)
 	readName(p, prompt)
 	read.Each(drop, check.Repeated(p, fields, check.AnyKey)...)
@@ -90,7 +86,7 @@ func readInvocable(p *read.Pass, prompt *plugin.Prompt, front *syntax.Frontmatte
 }
 
 func readName(p *read.Pass, prompt *plugin.Prompt) {
-	if read.Each(dropping(prompt), needsString(p, prompt.Fields, "name")) {
+	if read.Each(read.Dropping(&prompt.Component), needsString(p, prompt.Fields, "name")) {
 		return
 	}
 	name := prompt.Name

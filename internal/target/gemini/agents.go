@@ -87,7 +87,7 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func checkAgent(p *read.Pass, agent *plugin.Prompt, front *syntax.Frontmatter) {
-	fields, drop := agent.Fields, func(f *diag.Finding) { read.Drop(&agent.Component, f) }
+	fields, drop := agent.Fields, read.Dropping(&agent.Component)
 	if name := fields.Get("name"); !read.Each(drop, check.Required(p, fields, "name", syntax.String)) {
 		agent.Name = name.Text
 		if !read.MadeOf(name.Text, "-_") || name.Text != strings.ToLower(name.Text) {
@@ -158,7 +158,7 @@ func checkTools(p *read.Pass, agent *plugin.Prompt) {
 		}
 	}
 	if unknown == nil {
-		read.Each(func(f *diag.Finding) { read.Drop(&agent.Component, f) }, check.Strings(p, agent.Fields, "tools", syntax.Array))
+		read.Each(read.Dropping(&agent.Component), check.Strings(p, agent.Fields, "tools", syntax.Array))
 		return
 	}
 	// A name that is no other client's may be a newer Gemini's, and so is only a warning.

@@ -424,6 +424,12 @@ facts:
     expect:
       mark untyped: absent
 
+- id: command-file
+  claim: "In a command, @{FILE} gives the model the file's content."
+  measured: true
+  date: 2026-12-31
+  rules: [variable-lost]
+
 - id: server-variables
   claim: "A server expands ${extensionPath} and ${VAR:-default}. Other clients' root variables stay as written in args."
   measured: true

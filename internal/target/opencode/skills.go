@@ -42,7 +42,7 @@ func readSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugin.Promp
 	if front == nil || read.Each(read.DroppingUntranslatable(&skill.Component), faults...) {
 		return skill
 	}
-	fields, drop := skill.Fields, func(f *diag.Finding) { read.Drop(&skill.Component, f) }
+	fields, drop := skill.Fields, read.Dropping(&skill.Component)
 	if !fields.Has("name") {
 		drop(check.Required(p, fields, "name", syntax.String))
 	} else if !read.Each(drop, needsString(p, fields, "name")) {

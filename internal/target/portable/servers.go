@@ -75,7 +75,7 @@ func CheckKeys(p *read.Pass, _ *plugin.Plugin, s *plugin.Server) {
 // CheckServer applies all of §7.2.1 and §9.2 to a server.
 func CheckServer(p *read.Pass, plug *plugin.Plugin, s *plugin.Server) {
 	CheckKeys(p, plug, s)
-	drop := func(f *diag.Finding) { read.Drop(&s.Component, f) }
+	drop := read.Dropping(&s.Component)
 	if s.Transport != plugin.Stdio {
 		checkRemote(p, s, drop)
 		return

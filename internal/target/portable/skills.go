@@ -32,7 +32,7 @@ func ReadSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node, dialect synta
 	if !ok {
 		return skill, false
 	}
-	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
+	drop := read.Dropping(&skill.Component)
 	name := skill.Fields.Get("name")
 	switch {
 	case read.Each(drop, check.Required(p, skill.Fields, "name", syntax.String)):
@@ -60,7 +60,7 @@ func validName(name string) bool {
 // CheckOptional applies the specification's rules for the optional keys.
 func CheckOptional(p *read.Pass, skill *plugin.Prompt) {
 	fields := skill.Fields
-	drop := func(f *diag.Finding) { read.Drop(&skill.Component, f) }
+	drop := read.Dropping(&skill.Component)
 	read.Each(drop,
 		check.Type(p, fields, "license", syntax.String),
 		check.Type(p, fields, "compatibility", syntax.String),

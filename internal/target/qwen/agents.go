@@ -45,7 +45,7 @@ func (r *reader) readAgents() {
 }
 
 func (r *reader) readAgent(agent *plugin.Prompt) {
-	fields, drop := agent.Fields, dropping(agent)
+	fields, drop := agent.Fields, read.Dropping(&agent.Component)
 	if identify(r.Pass, agent) {
 		read.Each(drop, r.checkAgentName(fields.Get("name"), agent.Name))
 	}

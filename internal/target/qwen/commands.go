@@ -71,7 +71,7 @@ func (r *reader) readMarkdownCommand(found locate.Listed) *plugin.Prompt {
 			read.Degrade(&command.Component, f.As(diag.Warning), "the frontmatter is taken for a part of the text")
 		}
 	}
-	read.Each(dropping(command),
+	read.Each(read.Dropping(&command.Component),
 		check.Type(r.Pass, fields, "description", syntax.String),
 		check.Type(r.Pass, fields, "argument-hint", syntax.String),
 		check.Type(r.Pass, fields, "when_to_use", syntax.String),

@@ -277,7 +277,7 @@ facts:
       command broken: absent
 
 - id: command-placeholders
-  claim: A command expands {{args}} and !{COMMAND}, but not $ARGUMENTS, $1 or a variable. A skill expands nothing.
+  claim: A command expands {{args}}, !{COMMAND} and @{FILE}, but not $ARGUMENTS, $1 or a variable. A skill expands nothing.
   measured: true
   date: 2026-12-31
   rules: [unexpanded-variable, variable-lost]

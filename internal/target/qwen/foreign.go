@@ -53,7 +53,7 @@ func readPackageSkill(p *read.Pass, plug *plugin.Plugin, file *tree.Node) *plugi
 	if !ok {
 		return skill
 	}
-	fields, drop := skill.Fields, dropping(skill)
+	fields, drop := skill.Fields, read.Dropping(&skill.Component)
 	if link := file.LinkBelow(plug.Dir); link != nil {
 		read.DropWithEffect(&skill.Component, locate.LinkLost(p, plug, link), "an install leaves a package's links out, so the skill is dropped")
 	}

@@ -16,10 +16,6 @@ import (
 
 var yamlDialect = syntax.Dialect{IgnoresMerges: true, ReadsBareCR: true, Refuses: syntax.Unindented | syntax.Repeats}
 
-func dropping(prompt *plugin.Prompt) func(*diag.Finding) {
-	return func(f *diag.Finding) { read.Drop(&prompt.Component, f) }
-}
-
 // open reads a Markdown component. Its Fields are nil if the frontmatter cannot be found, which is the caller's to judge.
 // The frontmatter is nil if the file cannot be read, and the prompt is then lost.
 func open(p *read.Pass, kind plugin.Kind, name string, file *tree.Node) (*plugin.Prompt, *syntax.Frontmatter) {

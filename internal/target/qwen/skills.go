@@ -21,7 +21,7 @@ func readSkill(p *read.Pass, _ *plugin.Plugin, file *tree.Node) *plugin.Prompt {
 	if !ok {
 		return skill
 	}
-	fields, drop := skill.Fields, dropping(skill)
+	fields, drop := skill.Fields, read.Dropping(&skill.Component)
 	if identify(p, skill) && !isWord(skill.Name, "_:.-") {
 		drop(check.BadName(p, fields.Get("name"), "letters, digits, hyphens, underscores, dots and colons"))
 	}

@@ -22,6 +22,11 @@ func RejectingPlugin(plug *plugin.Plugin) func(*diag.Finding) {
 	return func(f *diag.Finding) { RejectPlugin(plug, f) }
 }
 
+// Dropping returns the action, for Each, that calls Drop.
+func Dropping(c *plugin.Component) func(*diag.Finding) {
+	return func(f *diag.Finding) { Drop(c, f) }
+}
+
 // DroppingUntranslatable returns the action, for Each, that calls DropUntranslatable.
 func DroppingUntranslatable(c *plugin.Component) func(*diag.Finding) {
 	return func(f *diag.Finding) { DropUntranslatable(c, f) }

@@ -34,7 +34,7 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 		w.followCall(c)
 		return
 	}
-	if IsPowerShell(hook) || strings.HasPrefix(command.Text, "& ") { // which is PowerShell's way to call a program
+	if hook.IsPowerShell() || strings.HasPrefix(command.Text, "& ") { // which is PowerShell's way to call a program
 		return
 	}
 	script, err := syntax.ParseShell(command.Text)
@@ -49,11 +49,6 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 	if w.dir == "" || w.inPlugin && filepath.IsLocal(w.dir) && !strings.ContainsAny(w.dir, "$~") {
 		w.followScript(script, command.SubSpan)
 	}
-}
-
-// IsPowerShell reports whether a handler says that its command is for PowerShell.
-func IsPowerShell(hook *plugin.Hook) bool {
-	return hook.Handler.Get("shell").Str() == "powershell" || hook.Handler.Get("powershell") == hook.Command
 }
 
 // checkUses reports the variables in a command that stay empty, and those that need quotes.

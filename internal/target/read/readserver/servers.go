@@ -144,6 +144,7 @@ func serverShape(p *read.Pass, d *Dialect, s *plugin.Server) []*diag.Finding {
 	s.URL, s.Headers, s.InProject = config.Get(urlKey), config.Get(headerKey), d.InProject
 	s.Extra = config.Clone().Delete("type", "command", "args", "env", "cwd", "url", urlKey, headerKey, d.OnlyKey, d.ExceptKey)
 	s.Tools = d.toolPolicy(s)
+	s.ExpandsUnbraced = d.Expands("env", plugin.Variable{Name: "NAME", Meaning: plugin.Environment})
 	switch label := config.Get("type").Str(); {
 	case label == "sse" && s.URL != nil:
 		s.Transport = plugin.SSE

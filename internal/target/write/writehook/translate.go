@@ -63,7 +63,7 @@ func (w *writer) translate(hook *plugin.Hook) (t *translation, obstacle string) 
 
 // runsInShell reports whether a hook is a command for a POSIX shell.
 func runsInShell(hook *plugin.Hook) bool {
-	return hook.Command != nil && hook.Handler.Get("shell").Str() != "powershell" && hook.Handler.Get("powershell") != hook.Command
+	return hook.Command != nil && !hook.IsPowerShell()
 }
 
 // eventsFor returns the target's events at which a hook is to run. After a call these may be

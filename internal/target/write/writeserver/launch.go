@@ -10,6 +10,7 @@ import (
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/program"
 	"github.com/plugfest/plugfest/internal/target/read/readserver"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
@@ -61,14 +62,24 @@ func (l *Launch) setProgram(o *write.Output) {
 
 // neutralise takes out the placeholders that only the server's own client knows.
 func (l *Launch) neutralise(o *write.Output) {
-	l.Respell(func(_ string, v plugin.Variable, at diag.Span) (string, bool) {
+	l.Respell(func(field string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.Meaning == plugin.UserOption {
 			return o.OptionAsEnvironment(&l.Component, v, at), true
+		}
+		if l.needsBraces(field, v) {
+			return "${" + v.Name + "}", true
 		}
 		return "/", v.Meaning == plugin.Separator
 	})
 	// Each writer starts from ${NAME}, which some clients spell ${env:NAME}.
 	l.Fields = MapStrings(l.Fields, func(value *syntax.Value) string { return strings.ReplaceAll(value.Text, "${env:", "${") })
+}
+
+// needsBraces reports whether a $NAME is one that the server's own client takes from the environment.
+// A shell reads its own, and one in lower case, as in pa$word, is likely to be unset and so left as it is.
+func (l *Launch) needsBraces(field string, v plugin.Variable) bool {
+	isForShell := field == "args" && program.IsShell(l.Command.Str())
+	return l.ExpandsUnbraced && !v.Braced && v.Meaning == plugin.Environment && !isForShell && v.Name == strings.ToUpper(v.Name)
 }
 
 // KeepInPlugin sets the working folder of a server that its own client starts in the plugin, for a target that would not.
