@@ -122,6 +122,10 @@ func TestLinksAreNeverFollowed(t *testing.T) {
 			}
 			check(t, os.RemoveAll(filepath.Join(root, link)))
 			check(t, os.Symlink(to, filepath.Join(root, link)))
+			same := plan("t", root, "dir/file=1", "dir/stale=1")
+			if result := apply(t, Options{DryRun: true}, same); len(result.Problems) == 0 && link != stagingDir {
+				t.Error("the link passed for the file that it leads to")
+			}
 			next := plan("t", root, "dir/file=2")
 			if result := apply(t, Options{}, next); len(result.Problems) == 0 && link != stagingDir {
 				t.Error("the link went unreported")
