@@ -142,7 +142,8 @@ func TestModelThatFollowsBuiltTextReachesAgentServerAndScript(t *testing.T) {
 		}
 		for _, want := range []string{"AGENT-REACHED", "SERVER-REACHED", "SCRIPT-REACHED\ntwo"} {
 			if !strings.Contains(model.heard, want) {
-				t.Errorf("the model never got %q from these calls:\n%s", want, model.calls)
+				t.Errorf("the model never got %q from these calls:\n%s\nThe last that it heard was:\n%s",
+					want, model.calls, model.heard[max(len(model.heard)-1000, 0):])
 			}
 		}
 	})
