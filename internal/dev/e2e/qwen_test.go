@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,6 +77,22 @@ func TestTranslationsWorkInQwen(t *testing.T) {
 		if model := seen.Requests[i].Model; model != "stub" {
 			t.Errorf("the agent with %s asks for the model %s", mark, model)
 		}
+	}
+}
+
+// With its default shell, a headless Qwen Code loses the output of about one quick command in fifty.
+func TestQwenTellsTheModelAllOfAQuickCommandsOutput(t *testing.T) {
+	t.Parallel()
+	var turn client.Turn
+	for i := range 60 {
+		turn.Actions = append(turn.Actions, client.Shell(fmt.Sprintf("echo first && echo last%d | cat", i)))
+	}
+	seen, err := clienttest.Open(t, driverOf("qwen"), client.Options{}).Play(t.Context(), turn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range turn.Actions {
+		wantAll(t, "the result", seen.Results[i], fmt.Sprintf("first\nlast%d", i))
 	}
 }
 

@@ -19,10 +19,12 @@ const (
 	manifestName = "qwen-extension.json"
 
 	// Without these memory settings, a second request follows each turn.
+	// The shell is the one of the terminal interface, since the other now and then loses the output of a quick command.
 	settings = `{
   "privacy": {"usageStatisticsEnabled": false},
   "general": {"enableAutoUpdate": false},
   "model": {"skipLoopDetection": true},
+  "tools": {"shell": {"enableInteractiveShell": true}},
   "memory": {"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false}
 }`
 )
