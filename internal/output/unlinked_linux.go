@@ -14,7 +14,7 @@ func readWithoutLinks(buffer []byte, file string) (found finding, ok bool) {
 	if err != nil {
 		return finding{}, false
 	}
-	defer syscall.Close(fd) //nolint:errcheck // it is only read
+	defer syscall.Close(fd)
 	var stat syscall.Stat_t
 	if err := syscall.Fstat(fd, &stat); err != nil {
 		return finding{}, false
