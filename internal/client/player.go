@@ -39,6 +39,13 @@ type LimitedPlayer interface {
 	Limit(action Action, watched bool) string
 }
 
+// A DependentPlayer is a Player whose client needs other programs for some actions. A simulation needs none of them.
+type DependentPlayer interface {
+	Player
+	// Lacks says what this machine lacks for an action, or returns "".
+	Lacks(action Action) string
+}
+
 // An Exchange is one call of the model's, and the client's answer.
 type Exchange struct {
 	Action Action

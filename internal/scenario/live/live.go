@@ -68,6 +68,9 @@ func (s *Stage) Close() error { return s.session.Close() }
 func (s *Stage) Play(ctx context.Context, played *scenario.Scenario) (*scenario.Record, error) {
 	project := s.session.Box.Work
 	record := &scenario.Record{Steps: map[*scenario.Step]*scenario.Outcome{}}
+	if err := s.checkMachine(played); err != nil {
+		return record, err
+	}
 	if err := errors.Join(s.restore(), s.tracer.Reset(), played.Prepare(project)); err != nil {
 		return record, err
 	}
@@ -90,4 +93,18 @@ func (s *Stage) Play(ctx context.Context, played *scenario.Scenario) (*scenario.
 		err = fmt.Errorf("%s did not finish the turn: %s", s.player.Info().Name, seen.Ending())
 	}
 	return record, err
+}
+
+// checkMachine returns the error that skips a scenario if the client lacks a program for one of its steps.
+func (s *Stage) checkMachine(played *scenario.Scenario) error {
+	player, ok := s.player.(client.DependentPlayer)
+	if !ok {
+		return nil
+	}
+	for step := range played.AllSteps() {
+		if reason := player.Lacks(step.Action()); reason != "" {
+			return scenario.Unplayable(fmt.Sprintf("%s cannot take the step %q: %s", s.subject.Target.Info().Title, step, reason))
+		}
+	}
+	return nil
 }

@@ -45,6 +45,11 @@ func (Driver) Limit(action client.Action, _ bool) string {
 	if action.Kind == client.AgentAction && action.InAgent {
 		return "a subagent cannot start another"
 	}
+	return ""
+}
+
+// Lacks looks for the one program that OpenCode would download.
+func (Driver) Lacks(action client.Action) string {
 	if action.Kind == client.SkillAction {
 		if _, err := exec.LookPath("rg"); err != nil {
 			return "it needs ripgrep on PATH to load a skill, since it cannot download that here"
