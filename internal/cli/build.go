@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
+	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
@@ -45,7 +46,7 @@ func (a *app) buildCommand() *cobra.Command {
 				return a.build(ctx, result, flags)
 			})
 		}
-		relaxCollector()
+		collector.Relax()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

@@ -6,18 +6,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The help lists commands in the order that they are added, which is the order that an author needs them in.
-func init() { cobra.EnableCommandSorting = false }
-
-// addGroup adds commands that the help lists together, under a title.
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, command := range commands {
-		command.GroupID = title
-	}
-	root.AddCommand(commands...)
-}
-
 // addHelpCommand keeps cobra's help command, gives it an example, and makes an
 // unknown topic bad usage, where cobra exits 0.
 func addHelpCommand(root *cobra.Command) {

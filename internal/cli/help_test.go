@@ -18,7 +18,7 @@ import (
 )
 
 func newRoot() *cobra.Command {
-	return (&app{stdout: bufio.NewWriter(io.Discard), stderr: io.Discard}).rootCommand()
+	return (&app{stdout: bufio.NewWriter(io.Discard), stderr: io.Discard}).rootCommand(nil)
 }
 
 func commandsUnder(command *cobra.Command) []*cobra.Command {
@@ -29,6 +29,16 @@ func commandsUnder(command *cobra.Command) []*cobra.Command {
 		}
 	}
 	return commands
+}
+
+func TestEveryCommandIsListedUnderItsOwnName(t *testing.T) {
+	for _, g := range new(app).groups() {
+		for _, command := range g.commands {
+			if name := command.create().Name(); name != command.name {
+				t.Errorf("%s is listed as %s", name, command.name)
+			}
+		}
+	}
 }
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {

@@ -42,7 +42,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		palette:          diag.Palette(isTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"),
 		stderrIsTerminal: isTerminal(stderr),
 	}
-	root := a.rootCommand()
+	root := a.rootCommand(args)
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
 	if flushErr := a.stdout.Flush(); flushErr != nil {
@@ -51,7 +51,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return a.exitCode(command, err)
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "plugfest",
 		Short: "Write an agent plugin once, build it for every client, and prove that it works",
@@ -67,17 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	addGroup(root, "Write and check a plugin",
-		a.initCommand(), a.validateCommand(), a.inspectCommand(), a.explainCommand(), a.lspCommand(), a.importCommand())
-	addGroup(root, "Build it for every client",
-		a.buildCommand(), a.reportCommand(), a.diffCommand(), a.pruneCommand(), a.cleanCommand())
-	addGroup(root, "Prove that it works",
-		a.testCommand(), a.probeCommand(), a.evalCommand(), a.installCommand(), a.uninstallCommand(), a.evidenceCommand())
-	addGroup(root, "Publish it",
-		a.bumpCommand(), a.installInfoCommand(), a.packCommand())
-	addGroup(root, "For authors of plugin hosts",
-		a.contractCommand(), a.hostCommand())
-	root.AddCommand(a.completionCommand())
+	a.addCommands(root, args)
 	classifyErrors(root)
 	addHelpCommand(root)
 	return root

@@ -25,11 +25,14 @@ func Merge(findings []*Finding) []*Finding {
 }
 
 func compare(a, b *Finding) int {
-	// Most pairs differ here, and cmp.Or would compare their messages too.
+	// Most pairs differ in their place, and cmp.Or would compare their messages too.
 	if order := strings.Compare(a.Span.Path(), b.Span.Path()); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), strings.Compare(a.Rule.ID, b.Rule.ID), strings.Compare(a.Message, b.Message))
+	if a.Span.Start != b.Span.Start {
+		return cmp.Compare(a.Span.Start, b.Span.Start)
+	}
+	return cmp.Or(strings.Compare(a.Rule.ID, b.Rule.ID), strings.Compare(a.Message, b.Message))
 }
 
 // absorb adds what another target's report of the same mistake has.

@@ -40,7 +40,7 @@ func (k Kind) Noun() string {
 func (k Kind) IsCode() bool { return k == HookKind || k == MCP || k == LSP }
 
 // Status says what a client makes of a component.
-type Status int
+type Status uint8
 
 // The statuses, from best to worst.
 const (
@@ -58,10 +58,10 @@ type Component struct {
 	Name   string // as that client calls it, less any plugin prefix
 	At     diag.Span
 
-	Status      Status
-	Reason      string // why it is degraded or dropped
-	Listed      bool   // the model is told of it
 	Description string // the text that the model gets
+	Reason      string // why it is degraded or dropped
+	Status      Status
+	Listed      bool // the model is told of it
 	// Untranslatable marks a component whose meaning cannot be told, so that no build can carry it.
 	// One that is only misplaced or misspelt for its client is Dropped, and can still be translated.
 	Untranslatable bool
@@ -94,15 +94,15 @@ type Prompt struct {
 
 	// Summary is the description as the client understood it, before it is
 	// escaped or cut for the listing.
-	Summary    string
-	ManualOnly bool // the author keeps it from the model
+	Summary string
 
 	Tools   ToolPolicy // of an agent, or of a skill while it runs
+	Servers []*Server  // those that only this agent has
 	Model   ModelSize
-	Servers []*Server // those that only this agent has
 
-	Trigger Trigger  // when a rule applies
-	Globs   []string // for OnGlob
+	ManualOnly bool     // the author keeps it from the model
+	Trigger    Trigger  // when a rule applies
+	Globs      []string // for OnGlob
 }
 
 // Instructions returns the text after the frontmatter.
@@ -117,7 +117,7 @@ func (p *Prompt) Instructions() string {
 func (p *Prompt) FieldAt(key string) diag.Span { return p.Fields.Get(key).At().Or(p.At) }
 
 // ModelSize is an agent's choice of model, in terms that carry across vendors.
-type ModelSize int
+type ModelSize uint8
 
 // The sizes.
 const (
@@ -129,7 +129,7 @@ const (
 )
 
 // Trigger says when a rule applies.
-type Trigger int
+type Trigger uint8
 
 // The triggers.
 const (

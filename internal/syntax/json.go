@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,10 +20,9 @@ func ParseJSON(f *diag.File) (*Value, *Error) {
 	if err := utf16Error(f); err != nil {
 		return nil, err
 	}
-	p := jsonParser{file: f, base: afterBOM(f)}
-	// The decoder reads a Buffer in place, and any other reader in many small steps.
-	input := bytes.NewBufferString(f.Text[p.base:])
-	p.decoder = jsontext.NewDecoder(input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	p := jsonParsers.Get().(*jsonParser)
+	defer p.release()
+	p.start(f)
 	value, err := p.value(1)
 	if err != nil {
 		return nil, err
@@ -35,9 +35,28 @@ func ParseJSON(f *diag.File) (*Value, *Error) {
 
 type jsonParser struct {
 	file    *diag.File
-	decoder *jsontext.Decoder
+	input   bytes.Buffer // the decoder reads a Buffer in place, and any other reader in many small steps
+	decoder jsontext.Decoder
 	base    int // bytes skipped before the decoder's input
 	values  int
+	members []Member // of the objects that are still open
+}
+
+// jsonParsers recycles the parsers' buffers, since most files are smaller than those.
+var jsonParsers = sync.Pool{New: func() any { return new(jsonParser) }}
+
+func (p *jsonParser) start(f *diag.File) {
+	p.file, p.base, p.values, p.members = f, afterBOM(f), 0, p.members[:0]
+	p.input.Reset()
+	p.input.WriteString(f.Text[p.base:])
+	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+func (p *jsonParser) release() {
+	const largestKept = 256 << 10
+	if p.input.Cap() <= largestKept {
+		jsonParsers.Put(p)
+	}
 }
 
 func (p *jsonParser) offset() int { return p.base + int(p.decoder.InputOffset()) }
@@ -95,6 +114,7 @@ func (p *jsonParser) container(v *Value, closer jsontext.Kind, depth int) (*Valu
 	if depth > MaxDepth {
 		return nil, tooDeep(v.Span)
 	}
+	first := len(p.members)
 	for p.decoder.PeekKind() != closer {
 		var member Member
 		if v.Kind == Object {
@@ -109,11 +129,13 @@ func (p *jsonParser) container(v *Value, closer jsontext.Kind, depth int) (*Valu
 			return nil, err
 		}
 		if v.Kind == Object {
-			v.Members = append(v.Members, member)
+			p.members = append(p.members, member)
 		} else {
 			v.Items = append(v.Items, member.Value)
 		}
 	}
+	v.Members = append(v.Members, p.members[first:]...)
+	p.members = p.members[:first]
 	_, at, err := p.token()
 	v.Span.End = at.End
 	return v, err

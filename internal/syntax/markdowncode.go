@@ -35,36 +35,55 @@ func (m CodeMap) At(offset int) *Code {
 // CommonMark in that a fence counts at any indentation, and a span ends with its line.
 func MapCode(text string) CodeMap {
 	m := codeMapper{afterBlank: true}
-	at := 0
-	for line := range strings.Lines(text) {
-		m.addLine(at, line)
-		at += len(line)
+	for at := 0; at < len(text); {
+		end := lineEndAfter(text, at)
+		if fence := m.addLine(at, text[at:end]); fence != "" {
+			end = fencedBlockEnd(text, end, fence)
+			m.code[len(m.code)-1].End = end
+		}
+		at = end
 	}
 	return m.code
 }
 
+// lineEndAfter returns where the line that holds an offset ends, with its line break.
+func lineEndAfter(text string, at int) int {
+	if length := strings.IndexByte(text[at:], '\n'); length >= 0 {
+		return at + length + 1
+	}
+	return len(text)
+}
+
+// fencedBlockEnd returns the end of the line that closes a block, given the start of the block's second line.
+func fencedBlockEnd(text string, at int, fence string) int {
+	for {
+		i := strings.Index(text[at:], fence)
+		if i < 0 {
+			return len(text)
+		}
+		start := at + strings.LastIndexByte(text[at:at+i], '\n') + 1
+		at = lineEndAfter(text, at+i)
+		if strings.Trim(contentOf(text[start:at]), fence[:1]) == "" {
+			return at
+		}
+	}
+}
+
 type codeMapper struct {
 	code       CodeMap
-	fence      string // that opened the block which the next line is in, or ""
-	inList     bool   // indentation then continues an item, and is no code
+	inList     bool // indentation then continues an item, and is no code
 	afterBlank bool
 	indented   bool // the last line with text was indented code
 }
 
-func (m *codeMapper) addLine(start int, line string) {
+// addLine takes in a line outside fenced blocks. If that opens one, it returns the fence.
+func (m *codeMapper) addLine(start int, line string) string {
 	end := start + len(line)
-	if m.fence != "" {
-		m.code[len(m.code)-1].End = end
-		if strings.Contains(line, m.fence) && strings.Trim(contentOf(line), m.fence[:1]) == "" {
-			m.fence = ""
-		}
-		return
-	}
 	content := contentOf(line)
 	afterBlank := m.afterBlank
 	m.afterBlank = content == ""
 	if content == "" {
-		return
+		return ""
 	}
 	item, isItem := cutListMarker(content)
 	fence, language := openingFence(item)
@@ -73,15 +92,15 @@ func (m *codeMapper) addLine(start int, line string) {
 	switch {
 	case m.indented:
 		m.code = append(m.code, Code{Start: start, End: end, Block: true})
-		return
+		return ""
 	case fence != "":
-		m.fence = fence
 		m.code = append(m.code, Code{Start: start, End: end, Block: true, Language: language})
 	default:
 		m.addSpans(start, line)
 	}
 	continuesItem := line[0] == ' ' || line[0] == '\t' || !afterBlank
 	m.inList = isItem || m.inList && continuesItem
+	return fence
 }
 
 // contentOf returns a line without its indentation, its marks of quotation and its line break.

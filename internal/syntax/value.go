@@ -175,8 +175,11 @@ func (v *Value) Strings() []string {
 
 // Repeats returns each member whose key an earlier member of the object has.
 func (v *Value) Repeats() []Member {
+	if !v.mayRepeat() {
+		return nil
+	}
 	var repeats []Member
-	seen := make(map[string]bool, 8)
+	seen := map[string]bool{}
 	for _, m := range v.Fields() {
 		if seen[m.Key] {
 			repeats = append(repeats, m)
@@ -184,6 +187,21 @@ func (v *Value) Repeats() []Member {
 		seen[m.Key] = true
 	}
 	return repeats
+}
+
+// mayRepeat spares a small object, which nearly all are, the cost of a map.
+func (v *Value) mayRepeat() bool {
+	const small = 12
+	members := v.Fields()
+	if len(members) > small {
+		return true
+	}
+	for i := range members {
+		if v.Member(members[i].Key) != &members[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // Walk calls visit for the value and for everything in it.

@@ -168,7 +168,7 @@ func (d *disk) appointJudge(dir *Node, at *place, entries []dirEntry) {
 // lackOf says what git has left out of a folder, or returns nil.
 func lackOf(dir *Node, at *place, entries []dirEntry) error {
 	if len(entries) == 0 && at.above != nil {
-		if _, kind := at.above.judge.verdict(dirEntry{dir.Name, fs.ModeDir}); kind == nestedRepository {
+		if _, kind := at.above.judge.verdict(at.path, dirEntry{dir.Name, fs.ModeDir}); kind == nestedRepository {
 			return ErrSubmoduleEmpty
 		}
 	}
@@ -178,7 +178,7 @@ func lackOf(dir *Node, at *place, entries []dirEntry) error {
 // fill makes n the file, folder or fault that lies at path.
 func (d *disk) fill(n *Node, path string, entry dirEntry, at *place) {
 	var kind gitKind
-	n.Ignored, kind = at.judge.verdict(entry)
+	n.Ignored, kind = at.judge.verdict(path, entry)
 	if at.judge.repo != nil && slices.Contains(d.added[at.path], entry) {
 		n.Ignored = at.judge.ignored // git cannot list a file that is not saved yet
 	}
@@ -203,11 +203,11 @@ func (d *disk) fill(n *Node, path string, entry dirEntry, at *place) {
 
 // newBlob returns the content at a real path, with what git knows of it.
 func (d *disk) newBlob(n *Node, path string, j judge, kind gitKind) *Blob {
-	blob := &Blob{Display: n.origin.displayOf(n.Path), Disk: path}
+	blob := &Blob{Display: n.origin.displayWithin(path, n.Path), Disk: path}
 	name := n.Name
 	if n.Link != nil {
 		j, name = d.judgeAt(filepath.Dir(path)), filepath.Base(path)
-		_, kind = j.verdict(dirEntry{name: name})
+		_, kind = j.verdict(path, dirEntry{name: name})
 	}
 	if j.repo != nil {
 		blob.repo, blob.kind = j.repo, kind
@@ -236,11 +236,11 @@ func join(dir, name string) string {
 	return dir + "/" + name
 }
 
-// joinWithin is join(dir, name), given a longer path that ends in name.
-// That path mostly ends in the whole result too, which is then cut from it without allocating.
+// joinWithin is join(dir, name), given a longer path. That mostly ends in the result, which is then cut from it without allocating.
 func joinWithin(longer, dir, name string) string {
-	before := longer[:len(longer)-len(name)]
-	if above, found := strings.CutSuffix(before, "/"); found && dir != "" && strings.HasSuffix(above, dir) {
+	before, hasName := strings.CutSuffix(longer, name)
+	above, hasSlash := strings.CutSuffix(before, "/")
+	if hasName && hasSlash && dir != "" && name != "" && strings.HasSuffix(above, dir) {
 		return longer[len(above)-len(dir):]
 	}
 	return join(dir, name)

@@ -82,12 +82,12 @@ func (j judge) reading(dir string, entries []dirEntry) judge {
 	return j.withPatterns(filepath.Join(dir, ".gitignore"))
 }
 
-// verdict says whether an entry of the folder is ignored, and what git takes it for.
-func (j judge) verdict(entry dirEntry) (ignored bool, kind gitKind) {
+// verdict says whether an entry of the folder is ignored, and what git takes it for. path is the entry's on disk.
+func (j judge) verdict(path string, entry dirEntry) (ignored bool, kind gitKind) {
 	if j.ignored || j.repo == nil && j.patterns == nil {
 		return j.ignored, unlisted
 	}
-	rel := join(j.rel, entry.name)
+	rel := joinWithin(path, j.rel, entry.name)
 	if j.repo == nil {
 		return j.patterns.Ignored(rel, entry.mode.IsDir()), unlisted
 	}
@@ -126,8 +126,8 @@ func holdsFiles(dir string) (some bool, err error) {
 // enter returns the judge of a folder at path, which is an entry of j's folder.
 func (d *disk) enter(j judge, path string, entries []dirEntry) judge {
 	name := filepath.Base(path)
-	ignored, kind := j.verdict(dirEntry{name, fs.ModeDir})
-	j.rel, j.ignored = join(j.rel, name), ignored
+	ignored, kind := j.verdict(path, dirEntry{name, fs.ModeDir})
+	j.rel, j.ignored = joinWithin(path, j.rel, name), ignored
 	hasGit := slices.ContainsFunc(entries, func(entry dirEntry) bool { return entry.name == ".git" })
 
 	var inner *repository

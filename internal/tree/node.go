@@ -85,6 +85,14 @@ func (o *origin) displayOf(rel string) string {
 	}
 }
 
+// displayWithin is displayOf, given the path on disk, from which the result can mostly be cut.
+func (o *origin) displayWithin(path, rel string) string {
+	if strings.HasPrefix(o.display, ".") {
+		return o.displayOf(rel)
+	}
+	return joinWithin(path, o.display, rel)
+}
+
 // At returns a span for a finding about the node as a whole.
 func (n *Node) At() diag.Span { return diag.At(n.Display()) }
 
@@ -143,6 +151,16 @@ func (n *Node) Child(name string) *Node {
 }
 
 func find(nodes []*Node, name string) *Node {
+	// In a short list most names differ in their length, which is quicker to compare than their order.
+	const short = 16
+	if len(nodes) <= short {
+		for _, n := range nodes {
+			if n.Name == name {
+				return n
+			}
+		}
+		return nil
+	}
 	byName := func(n *Node, name string) int { return strings.Compare(n.Name, name) }
 	if i, ok := slices.BinarySearchFunc(nodes, name, byName); ok {
 		return nodes[i]

@@ -20,14 +20,15 @@ import (
 // that has no work for it.
 
 func open(path string, flags int) (int, error) {
-	name, err := syscall.BytePtrFromString(path)
-	if err != nil {
-		return 0, err
+	if strings.Contains(path, "\x00") {
+		return 0, syscall.EINVAL
 	}
+	var room [256]byte // most paths fit, and then need no allocation
+	name := append(append(room[:0], path...), 0)
 	from := unix.AT_FDCWD
 	flags |= syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK | syscall.O_LARGEFILE
 	for {
-		fd, _, errno := syscall.RawSyscall(syscall.SYS_OPENAT, uintptr(from), uintptr(unsafe.Pointer(name)), uintptr(flags))
+		fd, _, errno := syscall.RawSyscall(syscall.SYS_OPENAT, uintptr(from), uintptr(unsafe.Pointer(&name[0])), uintptr(flags))
 		if errno != syscall.EINTR {
 			return outcome(fd, errno)
 		}
@@ -104,7 +105,7 @@ func readFolder(path string) ([]dirEntry, error) {
 	defer release(fd)
 	buffer := direntBuffers.Get().(*[16 << 10]byte)
 	defer direntBuffers.Put(buffer)
-	var entries []dirEntry
+	entries := make([]dirEntry, 0, 4)
 	for {
 		n, err := fill(syscall.SYS_GETDENTS64, fd, buffer[:])
 		if n == 0 || err != nil {

@@ -1,8 +1,6 @@
 package validate
 
 import (
-	"slices"
-
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read"
@@ -26,18 +24,24 @@ func hasText(prompt *plugin.Prompt) bool { return prompt.File != nil && prompt.B
 func promptFiles(readings []*plugin.Plugin, wanted func(*plugin.Prompt) bool) []promptFile {
 	files := make([]promptFile, 0, len(readings[0].Prompts))
 	indexes := make(map[*tree.Node]int, cap(files))
-	for _, plug := range readings {
+	for r, plug := range readings {
+		next := 0
 		for _, prompt := range plug.Prompts {
 			if !wanted(prompt) {
 				continue
 			}
-			i, known := indexes[prompt.File]
+			// Most targets list the files in the same order.
+			i, known := next, next < len(files) && files[next].file == prompt.File
+			if !known {
+				i, known = indexes[prompt.File]
+			}
 			if !known {
 				i = len(files)
 				indexes[prompt.File] = i
-				files = append(files, promptFile{prompt.File, prompt, make([]*plugin.Plugin, 0, len(readings))})
+				files = append(files, promptFile{prompt.File, prompt, make([]*plugin.Plugin, 0, len(readings)-r)})
 			}
 			files[i].add(prompt, plug)
+			next = i + 1
 		}
 	}
 	return files
@@ -47,7 +51,7 @@ func (f *promptFile) add(prompt *plugin.Prompt, plug *plugin.Plugin) {
 	if f.prompt.Status == plugin.Dropped {
 		f.prompt = prompt
 	}
-	if !slices.Contains(f.readings, plug) {
+	if len(f.readings) == 0 || f.readings[len(f.readings)-1] != plug {
 		f.readings = append(f.readings, plug)
 	}
 }

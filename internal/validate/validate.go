@@ -107,7 +107,6 @@ func run(ctx context.Context, opts Options, overlay tree.Overlay) (*Result, erro
 			return nil, err
 		}
 	}
-	result.Findings = diag.Merge(result.Findings)
 	return result, nil
 }
 
@@ -141,7 +140,10 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		found.findings = append(found.findings, further...)
 	}
 	graded := r.grade(diag.Merge(found.findings), newLeniency(c.named, config, scan), config, c.settings.Profile)
-	r.Findings = slices.Concat(r.Findings, configFaults, unknownRules(config), graded)
+	if others := slices.Concat(r.Findings, configFaults, unknownRules(config)); len(others) > 0 {
+		graded = diag.Merge(append(others, graded...))
+	}
+	r.Findings = graded
 	r.Checked.add(found.Checked)
 	r.roots = append(r.roots, place.Root.DiskPath())
 	if config.Validate.Baseline != "" && r.Baseline == "" {

@@ -1,7 +1,7 @@
 package read
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -43,7 +43,7 @@ func Opening(v *syntax.Value) diag.Span {
 }
 
 // Quoted returns users' text for a message: short, and in quotes.
-func Quoted(text string) string { return fmt.Sprintf("%q", diag.Clip(text, 80)) }
+func Quoted(text string) string { return strconv.Quote(diag.Clip(text, 80)) }
 
 // Shown returns a scalar as Quoted does, and names the kind of anything else.
 func Shown(v *syntax.Value) string {

@@ -44,7 +44,7 @@ func (s *Stack) Ignored(path string, isDir bool) bool {
 			continue
 		}
 		for i := range s.patterns {
-			if p := &s.patterns[i]; p.matches(rel, name, isDir) {
+			if p := &s.patterns[i]; p.mayMatch(name) && p.matches(rel, name, isDir) {
 				return !p.negated
 			}
 		}

@@ -8,6 +8,7 @@ type pattern struct {
 	negated  bool
 	dirOnly  bool
 	anchored bool // matched against the whole path, not the last name
+	ending   byte // in which every match ends, or 0 if that is not certain
 }
 
 // parsePattern reports false for a line that can match nothing: a blank, a
@@ -27,7 +28,15 @@ func parsePattern(line string) (p pattern, ok bool) {
 		// "a/**" is everything inside a, and not a itself.
 		p.segments = append(p.segments, segment{tokens: []token{{kind: anyRun}}})
 	}
+	if tokens := p.segments[len(p.segments)-1].tokens; len(tokens) > 0 && tokens[len(tokens)-1].kind == literal {
+		p.ending = tokens[len(tokens)-1].char
+	}
 	return p, true
+}
+
+// mayMatch rules out most names at little cost.
+func (p *pattern) mayMatch(name string) bool {
+	return p.ending == 0 || name != "" && name[len(name)-1] == p.ending
 }
 
 func trimUnescapedSpaces(line string) string {

@@ -45,7 +45,7 @@ type skillSearch struct {
 	*read.Pass
 	SkillDialect
 	plug   *plugin.Plugin
-	loaded map[*tree.Node]bool
+	loaded map[*tree.Node]bool // nil for a single place, which leads to no file twice
 	strays []stray
 	inner  []*tree.Node // skills inside skills
 }
@@ -64,13 +64,15 @@ func Skills(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, places []*t
 		expected += len(place.Children())
 	}
 	plug.Prompts = slices.Grow(plug.Prompts, expected)
-	s := &skillSearch{Pass: p, SkillDialect: dialect, plug: plug, loaded: make(map[*tree.Node]bool, expected)}
+	s := &skillSearch{Pass: p, SkillDialect: dialect, plug: plug}
+	if len(places) > 1 {
+		s.loaded = make(map[*tree.Node]bool, expected)
+	}
 	for _, place := range places {
 		s.searchPlace(place)
 	}
 	for _, missed := range s.strays {
-		if !s.loaded[missed.file] {
-			s.loaded[missed.file] = true
+		if s.claim(missed.file) {
 			// Its other faults wait until the client can find it.
 			prompt := s.Read(&read.Pass{Target: p.Target}, plug, missed.file)
 			prompt.Status = plugin.Loaded
@@ -87,9 +89,17 @@ func Skills(p *read.Pass, plug *plugin.Plugin, dialect SkillDialect, places []*t
 	}
 }
 
-func (s *skillSearch) load(file *tree.Node) {
-	if !s.loaded[file] {
+// claim reports whether a file is met for the first time.
+func (s *skillSearch) claim(file *tree.Node) bool {
+	isNew := !s.loaded[file]
+	if s.loaded != nil {
 		s.loaded[file] = true
+	}
+	return isNew
+}
+
+func (s *skillSearch) load(file *tree.Node) {
+	if s.claim(file) {
 		skill := s.Read(s.Pass, s.plug, file)
 		s.plug.Prompts = append(s.plug.Prompts, skill)
 		if s.Variables != nil && skill.Status != plugin.Dropped {
