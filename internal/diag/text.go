@@ -61,9 +61,10 @@ func (t TextWriter) writeMild(w io.Writer, findings []*Finding) {
 
 // writeEach words findings on every core, and prints them in order.
 func (t TextWriter) writeEach(w io.Writer, findings []*Finding) {
-	const batchSize = 64
+	const batchSize, usualLength = 64, 256
 	texts := parallel.Map(slices.Collect(slices.Chunk(findings, batchSize)), func(batch []*Finding) string {
 		var text strings.Builder
+		text.Grow(len(batch) * usualLength)
 		for _, f := range batch {
 			t.writeFinding(&text, f)
 		}

@@ -3,6 +3,7 @@ package antigravity
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -61,13 +62,15 @@ func readAgents(p *read.Pass, plug *plugin.Plugin) {
 	}
 }
 
+var agentTools = sync.OnceValue(func() read.Tools { return read.Tools{Table: slices.Concat(tools.Table, capturedTools)} })
+
 func checkAgent(p *read.Pass, agent *plugin.Prompt) {
 	fields, c := agent.Fields, &agent.Component
 	if !read.Each(read.Dropping(c), check.Required(p, fields, "name", syntax.String)) {
 		agent.Name = fields.Get("name").Text
 	}
 	readprompt.Describe(p, agent, syntax.String)
-	known := read.Tools{Table: slices.Concat(tools.Table, capturedTools)}
+	known := agentTools()
 	agent.Tools.Allow = known.ParseAllowed(fields.Get("tools"))
 	agent.Model = plugin.ModelSize(slices.Index(models, fields.Get("model").Str()) + 1)
 	if model := fields.Get("model"); model != nil && model.Text != "inherit" && agent.Model == plugin.Inherit {
