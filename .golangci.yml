@@ -106,7 +106,6 @@ linters:
             - "**/internal/atomicfile/*.go"
             - "**/internal/client/sandbox/*.go"
             - "**/internal/client/stubmodel/*.go"
-            - "**/internal/collector/*.go"
             - "**/internal/diag/*.go"
             - "**/internal/output/*.go"
             - "**/internal/parallel/*.go"
@@ -201,7 +200,6 @@ linters:
             - "**/internal/script/*.go"
             - "**/internal/build/inplace/*.go"
           allow:
-            - github.com/plugfest/plugfest/internal/collector
             - github.com/plugfest/plugfest/internal/diag
             - github.com/plugfest/plugfest/internal/output
             - github.com/plugfest/plugfest/internal/parallel

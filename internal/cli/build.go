@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/output"
@@ -46,7 +45,7 @@ func (a *app) buildCommand() *cobra.Command {
 				return a.build(ctx, result, flags)
 			})
 		}
-		collector.Relax()
+		relaxCollector()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

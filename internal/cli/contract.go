@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/contract/diff"
 	"github.com/plugfest/plugfest/internal/contract/schema"
 	contractversion "github.com/plugfest/plugfest/internal/contract/version"
@@ -79,7 +78,7 @@ accepting more in a request, or promising more in a response, is compatible.`,
 	flags.StringSliceVar(&judging.Requests, "request", nil, "a `type`, or a glob, that the side which answers reads (repeatable)")
 	flags.StringSliceVar(&judging.Responses, "response", nil, "a `type`, or a glob, that the side which answers writes (repeatable)")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		collector.Pause()
+		pauseCollector()
 		oldSide := diff.Side{Source: schema.LocateOld(c.Context(), args[0], args[1]), Options: *options}
 		oldSide.Options.Version = oldVersion
 		old, next, err := diff.Load(oldSide, diff.Side{Source: schema.Locate(c.Context(), ".", args[1]), Options: *options})

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 )
 
@@ -22,7 +21,7 @@ func (a *app) diffCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.outDir, "against", "", "compare with `DIR`/<target>, or with DIR itself with exactly one --target")
 	command.MarkFlagsMutuallyExclusive("against", "out-dir")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		collector.Relax()
+		relaxCollector()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

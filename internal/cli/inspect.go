@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/inspect"
 	"github.com/plugfest/plugfest/internal/target"
@@ -33,7 +32,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		if targets == nil {
 			targets = all.Targets()
 		}
-		collector.Relax()
+		relaxCollector()
 		report, findings, err := inspect.Run(pathArgument(args), targets)
 		if err != nil {
 			return err

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/internal/build"
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 )
 
@@ -23,7 +22,7 @@ func (a *app) packCommand() *cobra.Command {
 	command.Flags().BoolVar(&how.PerPlugin, "per-plugin", false, "one archive for each plugin, not one for each target")
 	command.Flags().StringVar(&how.To, "to", "", "write the archives to `DIR` (default: archives in the output folder)")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		collector.Relax()
+		relaxCollector()
 		result, err := flags.plan(args)
 		if err != nil {
 			return err

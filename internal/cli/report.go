@@ -11,7 +11,6 @@ import (
 
 	"github.com/plugfest/plugfest/internal/atomicfile"
 	"github.com/plugfest/plugfest/internal/build"
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/report"
 	"github.com/plugfest/plugfest/internal/target/all"
@@ -55,7 +54,7 @@ func (a *app) report(path string, flags *reportFlags) error {
 	if err != nil {
 		return err
 	}
-	collector.Relax()
+	relaxCollector()
 	planned, err := build.Plan(build.Options{Path: path, Targets: targets, Implied: impliedNames(*flags.targets), KeepTranslations: true})
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plugfest/plugfest/host/clowder"
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/gate"
 	"github.com/plugfest/plugfest/internal/project"
@@ -83,7 +82,7 @@ func (a *app) validate(command *cobra.Command, args []string, flags validateFlag
 		}
 		opts.Exclude = append(opts.Exclude, glob)
 	}
-	collector.Relax()
+	relaxCollector()
 	result, written, err := a.runValidate(command.Context(), opts, flags)
 	if err == nil && flags.official { // only now, since they read the mended files from disk
 		clients := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return all.Named(name) == nil })

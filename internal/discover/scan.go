@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plugfest/plugfest/internal/collector"
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/output"
 	"github.com/plugfest/plugfest/internal/parallel"
@@ -87,12 +86,8 @@ type survey struct {
 
 // search visits the tree one level at a time.
 func (s *Scan) search() {
-	const manyFolders = 16
 	level := []stop{{dir: s.Root}}
 	for len(level) > 0 {
-		if len(level) >= manyFolders {
-			collector.ExpectLargeRun()
-		}
 		var next []stop
 		for i, found := range parallel.Map(level, s.survey) {
 			at := level[i]
