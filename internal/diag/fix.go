@@ -32,8 +32,12 @@ func (f *Fix) Titled(title string) *Fix {
 
 // Apply returns text with the edits made. An edit that overlaps an earlier one is left out.
 func Apply(text string, edits []Edit) string {
+	if len(edits) == 0 {
+		return text
+	}
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	var out strings.Builder
+	out.Grow(len(text))
 	done := 0
 	for i, edit := range edits {
 		if edit.Span.Start < done || i > 0 && edit == edits[i-1] {

@@ -18,7 +18,15 @@ func (v *Value) JSON() string {
 	if v.IsHuge() {
 		newline = ""
 	}
-	return string(append(v.appendJSON(nil, newline), '\n'))
+	return string(append(v.appendJSON(make([]byte, 0, v.likelyJSONSize()), newline), '\n'))
+}
+
+// likelyJSONSize spares a large value's text from being copied many times as it grows.
+func (v *Value) likelyJSONSize() int {
+	const perValue = 24 // for a key, punctuation and indentation
+	size := 0
+	v.Walk(func(inner *Value) { size += perValue + len(inner.Scalar())*9/8 })
+	return size
 }
 
 // IsHuge reports whether the value holds so many others that a copy would cost real memory.

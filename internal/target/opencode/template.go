@@ -30,7 +30,8 @@ func template(o *write.Output, prompt *plugin.Prompt, body string) string {
 		return writeprompt.RunByModel(o, prompt, command, "a backtick or a $1 of its own")
 	})
 	body = escape(writeprompt.Unescape(o, prompt, body))
-	return strings.NewReplacer(meantDollar, "$", meantBang, "!").Replace(body)
+	body = strings.ReplaceAll(body, meantDollar, "$")
+	return strings.ReplaceAll(body, meantBang, "!")
 }
 
 // isActive reports whether OpenCode acts on the start of a text.
@@ -53,12 +54,12 @@ func nextActive(text string) int {
 }
 
 func escape(text string) string {
-	var out strings.Builder
+	var parts []string
 	for i := nextActive(text); i >= 0; i = nextActive(text) {
-		out.WriteString(text[:i] + `\` + text[i:i+1])
+		parts = append(parts, text[:i], `\`, text[i:i+1])
 		text = text[i+1:]
 	}
-	return out.String() + text
+	return strings.Join(append(parts, text), "")
 }
 
 // neutralText gives a template Claude Code's placeholders, and takes out the escapes.
