@@ -41,6 +41,9 @@ func familiesOf(units []*discover.Unit, scan *discover.Scan) []family {
 
 // checkFamilies takes the leaves last, since a unit around them may read their files too.
 func (c *checker) checkFamilies(ctx context.Context, families []family) []outcome {
+	if c.memo == nil {
+		readAhead(families)
+	}
 	var others, leaves []family
 	for _, f := range families {
 		if f.isLeaf {
