@@ -33,6 +33,16 @@ func Between(text, opening, closing string) string {
 	return inside
 }
 
+// A LogLine is one message of a client's log.
+type LogLine string
+
+// After reports whether the line starts with a prefix, and splits what follows that at a separator.
+func (line LogLine) After(prefix, separator string) (before, rest string, ok bool) {
+	rest, ok = strings.CutPrefix(string(line), prefix)
+	before, rest, _ = strings.Cut(rest, separator)
+	return before, strings.TrimSpace(rest), ok
+}
+
 // Records splits text before each line that starts one, and drops what comes
 // before the first. A record may span lines, and has no final line break.
 func Records(text string, starts func(line string) bool) []string {

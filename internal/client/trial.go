@@ -73,6 +73,24 @@ type Load struct {
 	Dir  string // the skill's folder, if the client tells
 }
 
+// A TurnCounter numbers the model's messages for a client that prints all the calls of one before it runs any.
+type TurnCounter struct {
+	ended    int
+	answered bool
+}
+
+// Call returns the turn of a call, from 1. The first call after a result starts a new one.
+func (c *TurnCounter) Call() int {
+	if c.answered {
+		c.ended++
+		c.answered = false
+	}
+	return c.ended + 1
+}
+
+// Result notes that a call has been answered.
+func (c *TurnCounter) Result() { c.answered = true }
+
 // WithModel adds to some arguments the usual flag that chooses the model, if the trial names one.
 func (t *Trial) WithModel(args ...string) []string {
 	if t.Model == "" {

@@ -89,7 +89,7 @@ func termsOf(t target.Target, kind plugin.Kind, at *spot) []term {
 		// Frontmatter holds hooks under the same key as a manifest.
 		place, _ := tables.Manifest.Find(at.path[0])
 		switch {
-		case known && !isInert(key) && place.Holds == plugin.HookKind:
+		case known && !key.IsInert() && place.Holds == plugin.HookKind:
 			return hookTerms(t, at.path, at.isKey)
 		case key.Holds.IsCode():
 			return serverTerms(t, key.Holds, at.path, at.isKey)

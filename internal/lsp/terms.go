@@ -47,8 +47,6 @@ func (t term) describe() string {
 	return text
 }
 
-func isInert(key keys.Key) bool { return strings.HasPrefix(key.Help, "has no effect") }
-
 func keyTerms(kind plugin.Kind, table keys.Table) []term {
 	var terms []term
 	for _, key := range table {
@@ -60,7 +58,7 @@ func keyTerms(kind plugin.Kind, table keys.Table) []term {
 			meaning += fmt.Sprintf(" The default is `%s`.", key.Default)
 		}
 		nameIn := func(t target.Target) string { return counterpart(t.Info().Keys.Of(kind), key) }
-		terms = append(terms, term{key.Name, itemProperty, string(key.Type), meaning, isInert(key), nameIn})
+		terms = append(terms, term{key.Name, itemProperty, string(key.Type), meaning, key.IsInert(), nameIn})
 	}
 	return terms
 }
@@ -72,7 +70,7 @@ func counterpart(table keys.Table, key keys.Key) string {
 	if others := table.Counterparts(key); !ok && len(others) == 1 {
 		found = others[0]
 	}
-	if isInert(found) {
+	if found.IsInert() {
 		return ""
 	}
 	return found.Name

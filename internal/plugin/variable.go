@@ -87,7 +87,8 @@ func VariableAt(text string, start int) (Variable, bool) {
 	v.Name = rest[:nameLength(rest, "./")]
 	rest = rest[len(v.Name):]
 	if fallback, ok := strings.CutPrefix(rest, ":-"); ok {
-		end := closingBrace(fallback)
+		const longestDefault = 512 // which keeps a text full of open braces linear
+		end := max(ClosingBrace(fallback[:min(len(fallback), longestDefault)]), 0)
 		v.Default, v.HasDefault, rest = fallback[:end], true, fallback[end:]
 	}
 	v.End, v.Meaning = len(text)-len(rest)+1, MeaningOf(v.Name)
@@ -107,21 +108,21 @@ func nameLength(text, also string) int {
 	return len(text)
 }
 
-// closingBrace looks only a short way, which keeps a text full of open braces linear.
-func closingBrace(text string) int {
+// ClosingBrace returns where a text closes a brace that was opened before it, or -1. Like the clients, it knows no quotes.
+func ClosingBrace(text string) int {
 	depth := 0
-	for i := range min(len(text), 512) {
+	for i := range len(text) {
 		switch text[i] {
 		case '{':
 			depth++
 		case '}':
 			depth--
-			if depth < 0 {
-				return i
-			}
+		}
+		if depth < 0 {
+			return i
 		}
 	}
-	return 0
+	return -1
 }
 
 // Expand replaces each variable for which replace returns true.

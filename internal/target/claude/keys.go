@@ -85,8 +85,8 @@ var tables = keys.Tables{
 	Server: keys.Table{
 		keys.Transport, keys.Launch, keys.Args, keys.Env, keys.URL, keys.Headers, keys.SignIn,
 		keys.SignIn.Variant("headersHelper", keys.Text, "runs a command that prints the headers to send"),
-		keys.Launch.Variant("cwd", keys.Text, "has no effect"),
-		keys.Own(keys.Metadata, "disabled", keys.Switch, "has no effect"),
+		keys.Launch.Variant("cwd", keys.Text, keys.NoEffect),
+		keys.Own(keys.Metadata, "disabled", keys.Switch, keys.NoEffect),
 	},
 	LanguageServer: keys.Table{
 		keys.Launch, keys.Args, keys.FileEndings, keys.Env, keys.InitializationOptions,
@@ -101,7 +101,7 @@ var tables = keys.Tables{
 	},
 }
 
-const ignoredInPlugins = "has no effect in a plugin's agent"
+const ignoredInPlugins = keys.NoEffect + " in a plugin's agent"
 
 var effort = keys.Own(keys.Metadata, "effort", keys.Text, "says how hard the model thinks")
 

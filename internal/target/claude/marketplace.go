@@ -7,7 +7,6 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
-	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
 	"github.com/plugfest/plugfest/internal/target/read/check"
 	"github.com/plugfest/plugfest/internal/target/read/locate"
@@ -68,13 +67,9 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 func readSource(p *read.Pass, entry *plugin.Entry) {
 	source, refuse, base := entry.Fields.Get("source"), readmarket.RejectingEntry(entry), readmarket.PluginRoot(entry.Marketplace)
 	switch {
-	case source == nil:
-	case source.Kind == syntax.Object:
-		read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
-	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
-	case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
+	case readmarket.ReadUnlessText(p, entry, source, sourceKinds...):
 	case read.IsURL(source.Text):
-		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
+		refuse(readmarket.BareURL(p, source))
 	case base != "" && !strings.HasPrefix(source.Text, "."):
 		readmarket.LocalSource(p, entry, base, source)
 	default:

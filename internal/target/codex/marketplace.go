@@ -91,13 +91,9 @@ func readSource(p *read.Pass, entry *plugin.Entry) {
 		}
 	}
 	switch {
-	case source == nil:
-	case source.Kind == syntax.Object:
-		read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
-	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
-	case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
+	case readmarket.ReadUnlessText(p, entry, source, sourceKinds...):
 	case read.IsURL(source.Text):
-		refuse(p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`))
+		refuse(readmarket.BareURL(p, source))
 	case read.Each(refuse, locate.DotSlash(p, source)):
 		if dir := entry.Marketplace.Root.Find(path.Join(readmarket.PluginRoot(entry.Marketplace), source.Text)); dir.IsDir() {
 			entry.Dir = dir

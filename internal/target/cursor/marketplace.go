@@ -40,11 +40,7 @@ func (Target) ReadMarketplace(p *read.Pass, root, file *tree.Node) *plugin.Marke
 			source = source.Get("path")
 		}
 		switch {
-		case source == nil:
-		case source.Kind == syntax.Object:
-			read.Each(refuse, readmarket.RemoteSource(p, entry, source, sourceKinds...))
-		case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
-		case read.Each(refuse, readmarket.Shorthand(p, entry, source, sourceKinds...)):
+		case readmarket.ReadUnlessText(p, entry, source, sourceKinds...):
 		case read.IsURL(source.Text):
 			entry.Remote = &plugin.Remote{URL: source.Text}
 			p.Report(rule.SourceInvalid, source.Span, "the source is a URL in a string").As(diag.Warning).

@@ -60,7 +60,7 @@ func NeutralPrompt(prompt string) string {
 	inSpan := false
 	for {
 		before, rest, _ := strings.Cut(prompt, "!{")
-		end := closingBrace(rest)
+		end := plugin.ClosingBrace(rest)
 		if end < 0 {
 			return out.String() + prompt
 		}
@@ -91,23 +91,6 @@ func endsInSpan(text string, open bool) bool {
 	return open != (strings.Count(text, "`")%2 == 1)
 }
 
-// closingBrace returns where a text closes a brace that was opened before it, or -1. Like the clients, it knows no quotes.
-func closingBrace(text string) int {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '{':
-			depth++
-		case '}':
-			depth--
-		}
-		if depth < 0 {
-			return i
-		}
-	}
-	return -1
-}
-
 // CommandStem gives a command its path below commands/, without the ending. Each colon of its name is a folder.
 func CommandStem(o *write.Output, command *plugin.Prompt) string {
 	return o.Claim(command, "commands", writeprompt.NestedName(command, "/"))
@@ -123,7 +106,7 @@ func (h Home) CommandText(o *write.Output, prompt *plugin.Prompt, rel, preface s
 	}
 	body = strings.ReplaceAll(body, "!{", "! {") // else the client would run what follows
 	body = writeprompt.ReplaceInlineCommands(body, func(command string) string {
-		if closingBrace(command+"}") != len(command) {
+		if plugin.ClosingBrace(command+"}") != len(command) {
 			return writeprompt.RunByModel(o, prompt, command, "a brace without its partner")
 		}
 		return "!{" + setArgumentsApart(command, `""`) + "}"

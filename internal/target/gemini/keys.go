@@ -59,6 +59,6 @@ var tables = keys.Tables{
 		keys.AllowedTools.Variant("include_tools", keys.List, "limits an agent's own server to these tools"),
 		keys.DeniedTools.Variant("exclude_tools", keys.List, "takes these tools of an agent's own server away"),
 		keys.SignIn.Variant("authProviderType", keys.Text, "chooses Google's own ways to sign in"),
-		keys.Own(keys.Metadata, "trust", keys.Switch, "has no effect in an extension"),
+		keys.Own(keys.Metadata, "trust", keys.Switch, keys.NoEffect+" in an extension"),
 	},
 }

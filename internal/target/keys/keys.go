@@ -51,6 +51,12 @@ type Key struct {
 	Holds plugin.Kind
 }
 
+// NoEffect starts the Help of a key that its client accepts and ignores.
+const NoEffect = "has no effect"
+
+// IsInert reports whether the key's client accepts and ignores it.
+func (k Key) IsInert() bool { return strings.HasPrefix(k.Help, NoEffect) }
+
 // Own returns a key that has no counterpart in other clients.
 func Own(class Class, name string, valueType Type, help string) Key {
 	return Key{Name: name, Type: valueType, Class: class, Help: help}

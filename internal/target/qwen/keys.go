@@ -79,10 +79,10 @@ var tables = keys.Tables{
 		keys.Launch, keys.Args, keys.Env, keys.Cwd, keys.Headers, keys.CallTimeout, keys.SignIn, keys.Description,
 		keys.Launch.Variant("url", keys.Text, "gives the address of a server that speaks SSE"),
 		keys.Launch.Variant("httpUrl", keys.Text, "gives the address of a server that speaks streamable HTTP"),
-		keys.Launch.Variant("type", keys.Text, "has no effect"),
+		keys.Launch.Variant("type", keys.Text, keys.NoEffect),
 		keys.AllowedTools.Spelt("includeTools"),
 		keys.DeniedTools.Spelt("excludeTools"),
 		keys.SignIn.Variant("authProviderType", keys.Text, "chooses Google's own ways to sign in"),
-		keys.Own(keys.Metadata, "trust", keys.Switch, "has no effect in an extension"),
+		keys.Own(keys.Metadata, "trust", keys.Switch, keys.NoEffect+" in an extension"),
 	},
 }

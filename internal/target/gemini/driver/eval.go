@@ -102,23 +102,20 @@ type evalEvent struct {
 	Stats                       struct{ Models map[string]struct{} }
 }
 
-// readTranscript starts a turn at the first call after a result: Gemini prints
-// all the calls of a message before it runs any.
 func readTranscript(stdout string) (transcript client.Transcript, result *evalEvent) {
-	turn, answered, calls := 1, false, map[string]client.Load{}
+	var turns client.TurnCounter
+	calls := map[string]client.Load{}
 	for event := range client.Events[evalEvent](stdout) {
 		switch event.Type {
 		case "init":
 			transcript.Model = event.Model
 		case "tool_use":
-			if answered {
-				turn, answered = turn+1, false
-			}
+			turn := turns.Call()
 			if event.Tool == "activate_skill" {
 				calls[event.CallID] = client.Load{Turn: turn, Name: event.Parameters.Name}
 			}
 		case "tool_result":
-			answered = true
+			turns.Result()
 			if load, ok := calls[event.CallID]; ok && event.Status == "success" {
 				load.Dir = client.Between(event.Output, "loaded from `", "`")
 				transcript.Loads = append(transcript.Loads, load)

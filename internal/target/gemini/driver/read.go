@@ -64,11 +64,7 @@ func readStderr(seen *client.Observation) {
 	status, output := map[string]client.ServerStatus{}, map[string]string{}
 	lines := strings.Split(seen.Stderr, "\n")
 	for i, line := range lines {
-		after := func(prefix, separator string) (before, rest string, ok bool) {
-			rest, ok = strings.CutPrefix(line, prefix)
-			before, rest, _ = strings.Cut(rest, separator)
-			return before, strings.TrimSpace(rest), ok
-		}
+		after := client.LogLine(line).After
 		if name, text, ok := after("[DEBUG] [MCP STDERR (", ")]:"); ok {
 			output[name] += text + "\n"
 		} else if name, reason, ok := after("[MCP error] Error during discovery for MCP server '", "': "); ok {

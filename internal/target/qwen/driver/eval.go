@@ -98,9 +98,9 @@ type evalEvent struct {
 	}
 }
 
-// readTranscript starts a turn at the first call after a result: Qwen Code prints all the calls of a message before it runs any.
 func readTranscript(stdout string) (transcript client.Transcript, result *evalEvent) {
-	turn, answered, calls := 1, false, map[string]client.Load{}
+	var turns client.TurnCounter
+	calls := map[string]client.Load{}
 	for event := range client.Events[evalEvent](stdout) {
 		switch event.Type {
 		case "system":
@@ -111,14 +111,12 @@ func readTranscript(stdout string) (transcript client.Transcript, result *evalEv
 		for _, block := range event.Message.Content {
 			switch block.Type {
 			case "tool_use":
-				if answered {
-					turn, answered = turn+1, false
-				}
+				turn := turns.Call()
 				if block.Name == "skill" {
 					calls[block.ID] = client.Load{Turn: turn, Name: block.Input.Skill}
 				}
 			case "tool_result":
-				answered = true
+				turns.Result()
 				if load, ok := calls[block.CallID]; ok && !block.IsError {
 					transcript.Loads = append(transcript.Loads, load)
 				}

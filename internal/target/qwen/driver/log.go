@@ -18,11 +18,7 @@ func readLog(seen *client.Observation, text string) debugLog {
 	log := debugLog{servers: map[string]string{}}
 	for _, record := range client.Records(text, client.Timestamped) {
 		_, message, _ := strings.Cut(record, "] ") // after the time and the level
-		after := func(prefix, separator string) (before, rest string, ok bool) {
-			rest, ok = strings.CutPrefix(message, prefix)
-			before, rest, _ = strings.Cut(rest, separator)
-			return before, strings.TrimSpace(rest), ok
-		}
+		after := client.LogLine(message).After
 		if name, where, ok := after("[SKILL_LOAD] Successfully parsed skill: ", " from "); ok {
 			if plugin, file := seen.Locate(where); plugin != "" {
 				log.skills = append(log.skills, client.Item{Kind: client.Skill, Plugin: plugin, Name: name, File: file})

@@ -95,6 +95,25 @@ func PluginRoot(m *plugin.Marketplace) string {
 	return m.Fields.Get("metadata").Get("pluginRoot").Str()
 }
 
+// ReadUnlessText reads a source, and reports whether that is done. It leaves a path or a URL in a string, on which the clients differ.
+func ReadUnlessText(p *read.Pass, entry *plugin.Entry, source *syntax.Value, kinds ...string) bool {
+	refuse := RejectingEntry(entry)
+	switch {
+	case source == nil:
+	case source.Kind == syntax.Object:
+		read.Each(refuse, RemoteSource(p, entry, source, kinds...))
+	case read.Each(refuse, check.Type(p, entry.Fields, "source", syntax.String, syntax.Object)):
+	default:
+		return read.Each(refuse, Shorthand(p, entry, source, kinds...))
+	}
+	return true
+}
+
+// BareURL reports a source that is a URL in a string, for a client that wants an object.
+func BareURL(p *read.Pass, source *syntax.Value) *diag.Finding {
+	return p.Report(rule.SourceInvalid, source.Span, "a source cannot be a bare URL").Help(`write {"source": "url", "url": "..."}`)
+}
+
 // LocalSource points an entry at the folder that source names, below base.
 func LocalSource(p *read.Pass, entry *plugin.Entry, base string, source *syntax.Value) {
 	rel := path.Join(".", base, source.Text)
