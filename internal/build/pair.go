@@ -102,6 +102,7 @@ func translate(source *sourcePlugin, to destination, j *judge, settings project.
 	}
 	guardScripts(o, p.folder == ".")
 	p.loaded = readBack(o, to.Target)
+	reportAdded(o, source, p.loaded)
 	weighOutput(o, j, p.loaded)
 	p.take(o)
 	return p

@@ -51,6 +51,25 @@ func readBack(o *write.Output, t target.Target) *plugin.Plugin {
 	return plug
 }
 
+// reportAdded reports the plain files of the source that this client takes for components.
+// The author may have left them out on purpose, unless they wrote a manifest or an override for this client.
+func reportAdded(o *write.Output, source *sourcePlugin, built *plugin.Plugin) {
+	if o.Own != nil || built.Rejected != "" {
+		return
+	}
+	accounted := map[string]bool{}
+	for _, outcome := range o.Outcomes {
+		accounted[outcome.Component.At.Path()] = true
+	}
+	for _, c := range built.Components() {
+		isGenerated := strings.HasPrefix(c.At.Path(), o.Display+"/")
+		if c.Status != plugin.Dropped && !isGenerated && !accounted[c.At.Path()] && !source.isOverriding(c.At) {
+			o.Report(rule.ComponentAdded, c.At, "the %s %s is not loaded by the source's own client", c.Kind.Noun(), read.Quoted(c.Name)).
+				So("it is loaded as it stands").Help("remove it, or exclude it in plugfest.yaml")
+		}
+	}
+}
+
 // foreseen reports whether a finding drops a server of which the writer has already said so.
 func foreseen(o *write.Output, readBack *plugin.Plugin, f *diag.Finding) bool {
 	return slices.ContainsFunc(readBack.Servers, func(s *plugin.Server) bool {

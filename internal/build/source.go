@@ -39,9 +39,11 @@ type sourcePlugin struct {
 	reader   target.Target
 	shipment shipment
 	recipe   project.Recipe
-	onlyFor  string // the target whose text it has, if markers make that differ
+	onlyFor  string // the target whose text it has, if markers or overriding agents make that differ
 	listedAs string // its name in the configuration, if that put it together
 	findings []*diag.Finding
+	// overrides are the files and folders that override the plugin's own, as reports show them.
+	overrides []string
 	// inOverrides are the findings about overriding files, which each target that gets them weighs for itself.
 	inOverrides []*diag.Finding
 	failed      bool

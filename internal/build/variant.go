@@ -8,6 +8,7 @@ import (
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
 	"github.com/plugfest/plugfest/internal/project"
+	"github.com/plugfest/plugfest/internal/target/all"
 )
 
 // A family is one plugin in all the targets, whose files may differ.
@@ -103,13 +104,14 @@ func (f *family) compose(c *composer, recipe project.Recipe, target string) *sou
 	p := readPlugin(unit, shipment{files: files}, false)
 	p.recipe = recipe
 	p.listedAs = f.name
-	if composed.marked {
+	p.noteOverrides(c.root)
+	if p.rereadOverrides(all.Named(target)) || composed.marked {
 		p.onlyFor = target
 	}
 	if recipe.Source != nil {
 		p.Name = f.name
 	}
-	p.setOverridesAside(c.root)
+	p.setOverridesAside()
 	// If combining the sources failed, report only that: any finding from reading them would follow from it.
 	if hasErrors(findings) {
 		p.findings, p.failed = findings, true

@@ -33,10 +33,11 @@ func alsoPackaged(dir *tree.Node, isRoot bool, owners []target.Target) *Unit {
 	return unit
 }
 
-// readsBetter reports whether a target finds more than skills in a folder, and misses none of its usual components.
+// readsBetter reports whether a target finds more than skills in a folder, or leaves some of those out, and misses none of its other components.
 func readsBetter(t target.Target, dir *tree.Node) bool {
 	found := t.Read(target.NewPass(t), read.Site{Dir: dir}).Components()
-	if !slices.ContainsFunc(found, func(c *plugin.Component) bool { return c.Kind != plugin.Skill }) {
+	hasMore := slices.ContainsFunc(found, func(c *plugin.Component) bool { return c.Kind != plugin.Skill })
+	if !hasMore && !choosesSkills(found, dir) {
 		return false
 	}
 	isMissed := func(usual *plugin.Component) bool {
@@ -50,4 +51,18 @@ func readsBetter(t target.Target, dir *tree.Node) bool {
 		locate.Sketch(plugin.Command, dir.Child("commands")),
 	)
 	return dir.First("hooks/hooks.json", ".mcp.json") == nil && !slices.ContainsFunc(prompts, isMissed)
+}
+
+// choosesSkills reports whether a reading has some of the skills that lie directly in skills/, but not all.
+func choosesSkills(found []*plugin.Component, dir *tree.Node) bool {
+	taken, passedOver := false, false
+	for _, folder := range dir.Child("skills").Children() {
+		file := folder.Child(read.SkillFile)
+		if file == nil {
+			continue
+		}
+		isFound := slices.ContainsFunc(found, func(c *plugin.Component) bool { return c.At.Path() == file.Display() })
+		taken, passedOver = taken || isFound, passedOver || !isFound
+	}
+	return taken && passedOver
 }

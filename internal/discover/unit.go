@@ -61,13 +61,29 @@ func (u *Unit) BrokenEntry(plug *plugin.Plugin) *plugin.Entry {
 // with a manifest of its own there, or else the first that lists it.
 // A package.json does not outrank a marketplace's entry, which may say more than it does.
 func (u *Unit) Source() target.Target {
-	for _, t := range u.Targets {
+	for i, t := range u.Targets {
 		isOutranked := sharesManifest(t) && (u.Shape != Plugin || u.Entries != nil)
 		if t.Owns(u.Dir) && !isOutranked {
-			return t
+			return u.fullestReader(t, u.Targets[i+1:])
 		}
 	}
 	return u.Targets[0]
+}
+
+// fullestReader returns first, unless that has only a namespace in a package, and one of the others finds more in the same package.
+func (u *Unit) fullestReader(first target.Target, others []target.Target) target.Target {
+	if len(others) == 0 || u.Dir.First(first.Info().Manifests...) != nil {
+		return first
+	}
+	best := first
+	fullest, _ := u.Read(first)
+	for _, t := range others {
+		plug, _ := u.Read(t)
+		if plug.ManifestFile == fullest.ManifestFile && t.Owns(u.Dir) && len(plug.Components()) > len(fullest.Components()) {
+			best, fullest = t, plug
+		}
+	}
+	return best
 }
 
 // Read returns what a target makes of the unit, and why.

@@ -24,7 +24,7 @@ import (
 // These rules are about plugfest's own limits, profiles and output, and claim nothing of a client.
 var ownRules = []string{
 	"nothing-to-check", "unreadable-file", "output-conflict", "output-not-loaded", "invocation-undeclared",
-	"feature-lost", "git-checkout", "credential-file", "unused-files", "unportable-name",
+	"feature-lost", "git-checkout", "credential-file", "unused-files", "unportable-name", "component-added",
 }
 
 func factsOf(t *testing.T, targets ...target.Target) []*fact.Fact {

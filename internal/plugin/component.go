@@ -158,6 +158,15 @@ type Hook struct {
 	// InPlugin says that the command starts in the plugin's folder, not in the user's.
 	InPlugin bool
 	Files    []*tree.Node // those of the plugin that the command needs
+	// Astray are those that it names by a relative path, which leads from the user's folder.
+	Astray []StrayPath
+}
+
+// A StrayPath is a word of a command that misses the bundled file which it is meant for.
+type StrayPath struct {
+	Written string
+	At      diag.Span
+	File    string // from the plugin's root
 }
 
 // IsPowerShell reports whether the handler says that its command is for PowerShell.

@@ -36,8 +36,19 @@ type Plugin struct {
 	Servers []*Server
 	Options []Option
 	Bundles []*syntax.Value // the paths and addresses of archives of servers, which reading never opens
+	// Unsaid are the settings that the fields above have no place for, and that no key of a component or of the manifest stands for alone.
+	Unsaid []Unsaid
 	// Modules are the files of code that the client loads, and that may register any component.
 	Modules []*tree.Node
+}
+
+// An Unsaid is a setting that only the source's own client can be given.
+type Unsaid struct {
+	Of   *Component
+	Name string
+	At   diag.Span
+	// Limit says what it keeps the model from. It is empty for a setting that restricts nothing.
+	Limit string
 }
 
 // Components returns every component: prompts, then hooks, then servers.
@@ -94,6 +105,28 @@ func (p *Plugin) Option(key string) *Option {
 		}
 	}
 	return nil
+}
+
+// Tools yields each reference to a tool in the prompts' policies and the hooks' matchers, for a reader to change.
+func (p *Plugin) Tools(yield func(*Tool) bool) {
+	each := func(tools []Tool) bool {
+		for i := range tools {
+			if !yield(&tools[i]) {
+				return false
+			}
+		}
+		return true
+	}
+	for _, prompt := range p.Prompts {
+		if !each(prompt.Tools.Allow) || !each(prompt.Tools.Deny) {
+			return
+		}
+	}
+	for _, hook := range p.Hooks {
+		if !each(hook.Tools) {
+			return
+		}
+	}
 }
 
 // HasServer reports whether the plugin brings an MCP server of that name.

@@ -6,6 +6,7 @@ import "github.com/plugfest/plugfest/internal/diag"
 var (
 	SymlinkLeavesSource  = &diag.Rule{ID: "symlink-leaves-source", Severity: diag.Error, Summary: "A symbolic link leads out of the source"}
 	ComponentDropped     = &diag.Rule{ID: "component-dropped", Severity: diag.Warning, Summary: "The target has no counterpart for a component"}
+	ComponentAdded       = &diag.Rule{ID: "component-added", Severity: diag.Warning, Summary: "The target loads a file that the source's own client does not"}
 	BecomesSkill         = &diag.Rule{ID: "becomes-skill", Severity: diag.Warning, Summary: "An agent or rule is shipped as a skill"}
 	RestrictionLost      = &diag.Rule{ID: "restriction-lost", Severity: diag.Warning, Summary: "The target cannot enforce a restriction"}
 	ToolWithheld         = &diag.Rule{ID: "tool-withheld", Severity: diag.Warning, Summary: "An agent gets fewer tools, since the target cannot deny just what its author does"}
@@ -26,7 +27,7 @@ var (
 
 func losses() []*diag.Rule {
 	return []*diag.Rule{
-		SymlinkLeavesSource, ComponentDropped, BecomesSkill, RestrictionLost, ToolWithheld, FeatureLost, FieldDropped, Renamed,
+		SymlinkLeavesSource, ComponentDropped, ComponentAdded, BecomesSkill, RestrictionLost, ToolWithheld, FeatureLost, FieldDropped, Renamed,
 		DescriptionShortened, VariableLost, ReferenceLost, HookDiffers, ServerDiffers, ServerUnsupported, RemoteSourceDropped, LayoutChosen,
 		OutputNotLoaded, OutputConflict,
 	}

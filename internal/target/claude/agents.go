@@ -50,7 +50,7 @@ func readAgent(p *read.Pass, plug *plugin.Plugin, found locate.Listed) *plugin.P
 		checkAgentKeys(p, plug, agent)
 	}
 	agent.Tools.Allow = tools.ParseAllowed(agent.Fields.Get("tools"))
-	agent.Tools.Deny = tools.Parse(agent.Fields.Get("disallowedTools"))
+	agent.Tools.Deny = tools.ParseDenied(agent.Fields.Get("disallowedTools"))
 	agent.Model = modelSize(agent.Fields.Get("model").Str())
 	readprompt.List(agent, agentEntry(cmp.Or(agent.Summary, "Agent from "+plug.Name+" plugin")))
 	if strings.ContainsAny(agent.Name, "\r\n") {

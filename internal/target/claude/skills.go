@@ -120,7 +120,7 @@ func readInvocable(p *read.Pass, plug *plugin.Plugin, prompt *plugin.Prompt, fro
 			describe(p, plug, prompt)
 		}
 		checkSkillKeys(p, prompt)
-		prompt.Tools.Deny = tools.Parse(prompt.Fields.Get("disallowed-tools"))
+		prompt.Tools.Deny = tools.ParseDenied(prompt.Fields.Get("disallowed-tools"))
 	}
 	if prompt.Summary == "" && plug.Loose {
 		prompt.Summary = firstLine(prompt)

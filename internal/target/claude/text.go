@@ -11,7 +11,7 @@ var textDialect = reference.Dialect{
 	TypedSkill: reference.SlashAndPrefix, TypedCommand: reference.SlashAndPrefix,
 	OwnCommands: []string{"clear", "compact", "config", "context", "help", "hooks", "init", "login", "mcp", "memory", "model", "status"},
 	ServerTool: func(plugin, server, tool string) string {
-		return read.ClaudeMCP(reference.ToolSafe(bundledServer(plugin, server), "-"), tool)
+		return read.ClaudeMCP(bundledServer(plugin, server), tool)
 	},
 	AgentKey: "subagent_type", GeneralAgent: "general-purpose", SearchAgent: "Explore",
 	Table: tools.Table,

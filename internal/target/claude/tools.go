@@ -1,11 +1,11 @@
 package claude
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/reference"
 )
 
 var tools = read.Tools{
@@ -27,21 +27,22 @@ var tools = read.Tools{
 	BundledServer: bundledServer,
 }
 
-func bundledServer(plugin, server string) string { return "plugin_" + plugin + "_" + server }
+func bundledServer(plugin, server string) string {
+	return reference.ToolSafe("plugin_"+plugin+"_"+server, "-")
+}
 
 // unqualify takes the plugin's prefix off its own servers' names, as other clients have them.
 func unqualify(plug *plugin.Plugin) {
-	strip := func(tools []plugin.Tool) {
-		for i, tool := range tools {
-			tools[i].Server = cmp.Or(strings.TrimPrefix(tool.Server, bundledServer(plug.Name, "")), tool.Server)
+	for tool := range plug.Tools {
+		if !strings.HasPrefix(tool.Server, "plugin_") {
+			continue
 		}
-	}
-	for _, prompt := range plug.Prompts {
-		strip(prompt.Tools.Allow)
-		strip(prompt.Tools.Deny)
-	}
-	for _, hook := range plug.Hooks {
-		strip(hook.Tools)
+		for _, prefix := range [...]string{bundledServer(plug.Name, ""), "plugin_" + plug.Name + "_"} {
+			if server, isOwn := strings.CutPrefix(tool.Server, prefix); isOwn && server != "" {
+				tool.Server = server
+				break
+			}
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ var tables = keys.Tables{
 		keys.Launch.Variant("env_vars", keys.List, "passes these variables of the user's on to the program"),
 		keys.AllowedTools.Spelt("enabled_tools"),
 		keys.DeniedTools.Spelt("disabled_tools"),
+		keys.Own(keys.Restriction, "tools", keys.Object, "says which of the server's tools need the user's approval"),
 		keys.Disabled.Variant("enabled", keys.Switch, "says whether the server is started").ByDefault("true"),
 		keys.SignIn.Variant("oauth_resource", keys.Text, "names the resource that the user signs in to"),
 		keys.Own(keys.Metadata, "startup_timeout_sec", keys.Number, "limits the start, in seconds"),

@@ -335,6 +335,18 @@ facts:
       mark on-Stop: yes
       mark on-SessionEnd: yes
 
+- id: hooks-disabled
+  claim: 'With "disableAllHooks": true at the top of a hooks file, none of its hooks runs.'
+  measured: true
+  date: 2026-12-31
+  rules: [shadowed]
+  trial:
+    alone: true
+    files:
+      hooks/hooks.json: '{"disableAllHooks": true, "hooks": {"sessionStart": [{"type": "command", "bash": "echo yes > \"@MARKS@/disabled\""}]}}'
+    expect:
+      mark disabled: absent
+
 - id: hook-other-events
   claim: PermissionRequest and PostToolUseFailure fire in either spelling, when a call needs approval or fails.
   measured: true

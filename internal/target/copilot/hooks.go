@@ -72,7 +72,13 @@ func readLegacyHooks(p *read.Pass, plug *plugin.Plugin) {
 }
 
 func readHookFile(p *read.Pass, plug *plugin.Plugin, file *tree.Node) {
-	found, _ := readhook.File(p, plug, &hooks, file, check.SkipsBOM)
+	found, root := readhook.File(p, plug, &hooks, file, check.SkipsBOM)
+	if off := root.Member("disableAllHooks"); off != nil && off.Value.True() && found != nil {
+		readhook.DropAll(found, p.Report(rule.Shadowed, off.KeySpan, "disableAllHooks switches the file off").As(diag.Warning))
+		for _, hook := range found {
+			hook.Untranslatable = true // or else the other clients would run it
+		}
+	}
 	checkEmptyMatchers(p, found)
 }
 

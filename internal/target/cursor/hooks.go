@@ -87,6 +87,7 @@ func readHookRoot(p *read.Pass, plug *plugin.Plugin, root *syntax.Value) {
 		return
 	}
 	found := readhook.Wrapped(p, plug, &hooks, root)
+	readhook.NoteSettings(plug, root, found)
 	if found != nil && !root.Has("version") {
 		check.Required(p, root, "version", syntax.Number).As(diag.Warning).So("the docs require it").Help(`add "version": 1`)
 	}

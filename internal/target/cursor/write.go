@@ -28,7 +28,9 @@ func limitAgent(o *write.Output, agent *plugin.Prompt, fields *syntax.Value) {
 	if policy.ReadOnly() || deniesEdits {
 		// Cursor's own plugins write the first key, and the loader in its SDK reads the second.
 		fields.Set("readonly", syntax.NewBool(true)).SetString("permissionMode", "readonly")
-		writeprompt.ReportToolLimit(o, agent, "the agent is read-only, but may use any tool that reads")
+		if agent.Target != o.Target { // or else that is all which its author asked for
+			writeprompt.ReportToolLimit(o, agent, "the agent is read-only, but may use any tool that reads")
+		}
 	} else {
 		writeprompt.ReportToolLimit(o, agent, "the agent gets all tools")
 	}

@@ -46,6 +46,24 @@ var tools = read.Tools{
 	},
 }
 
+// splitAtOwnServers mends the tools of a server such as my_db, since ParseMCP cannot tell where such a name ends.
+func splitAtOwnServers(plug *plugin.Plugin) {
+	servers := slices.Clone(plug.Servers)
+	for _, prompt := range plug.Prompts {
+		servers = append(servers, prompt.Servers...)
+	}
+	for tool := range plug.Tools {
+		whole := tool.Server + "_" + string(tool.Name) + "_"
+		for _, server := range servers {
+			rest, isOwn := strings.CutPrefix(whole, server.Name+"_")
+			if isOwn && tool.Server != "" && len(server.Name) > len(tool.Server) {
+				tool.Server = server.Name
+				tool.Name = plugin.MCPTool(server.Name, strings.TrimSuffix(rest, "_")).Name
+			}
+		}
+	}
+}
+
 // The tools that an agent may name and that Claude Code has no counterpart for.
 var otherTools = []string{
 	"read_many_files", "list_directory", "search_file_content", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic",

@@ -95,6 +95,7 @@ func (Target) Read(p *read.Pass, site read.Site) *plugin.Plugin {
 		readhook.Stray(p, plug, &hooks, "hooks.json", hooksPath)
 	}
 	extension.ReadServers(p, plug, &servers, manifestPath)
+	splitAtOwnServers(plug)
 	extension.CheckFixedPlaces(p, plug, "skills", "agents", "commands", "hooks")
 	return plug
 }

@@ -54,6 +54,7 @@ var tables = keys.Tables{
 	Server: keys.Table{
 		keys.Transport, keys.Launch, keys.Args, keys.Env, keys.Cwd, keys.URL, keys.Headers, keys.CallTimeout, keys.SignIn, keys.Description,
 		keys.URL.Spelt("httpUrl"),
+		keys.URL.Variant("http_url", keys.Text, "gives the address of an agent's own server"),
 		keys.AllowedTools.Spelt("includeTools"),
 		keys.DeniedTools.Spelt("excludeTools"),
 		keys.AllowedTools.Variant("include_tools", keys.List, "limits an agent's own server to these tools"),

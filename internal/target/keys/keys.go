@@ -92,6 +92,11 @@ func (k Key) ByDefault(value string) Key {
 // ID is what a writer marks when it has carried the key.
 func (k Key) ID() string { return cmp.Or(k.Feature, k.Name) }
 
+// LimitsTools reports whether the key is a list of allowed or of denied tools.
+func (k Key) LimitsTools() bool {
+	return k.Feature == AllowedTools.Feature || k.Feature == DeniedTools.Feature
+}
+
 // Idle reports whether a value asks for nothing, so that nothing is lost with it.
 func (k Key) Idle(value *syntax.Value) bool {
 	switch value.Kind {

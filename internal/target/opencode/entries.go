@@ -15,7 +15,7 @@ import (
 // readAgentEntries reads the agents that a package's data registers.
 func readAgentEntries(p *read.Pass, plug *plugin.Plugin, data *syntax.Value) {
 	for _, agent := range readEntries(p, plug, plugin.Agent, data, agentsKey) {
-		agent.Tools = policyOf(plug, agent.Fields.Get("permission"))
+		readPermissions(plug, agent, agent.Fields.Get("permission"))
 		agent.ManualOnly = agent.Fields.Get(read.ManualOnlyKey).True()
 		readprompt.List(agent, agent.Summary)
 	}

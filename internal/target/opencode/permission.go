@@ -22,6 +22,33 @@ const (
 // editKey is the one permission for every tool that changes a file.
 const editKey = "edit"
 
+// otherPermissions are those that stand for no tool.
+var otherPermissions = []string{"external_directory", "doom_loop"}
+
+// readPermissions gives an agent its policy, and notes the limits that a policy cannot say.
+func readPermissions(plug *plugin.Plugin, agent *plugin.Prompt, permission *syntax.Value) {
+	agent.Tools = policyOf(plug, permission)
+	if !agent.Tools.Limits() {
+		return // a build then reports the whole key
+	}
+	for _, m := range permission.Fields() {
+		actions := []string{m.Value.Str()}
+		for _, pattern := range m.Value.Fields() {
+			actions = append(actions, pattern.Value.Str())
+		}
+		unsaid := plugin.Unsaid{Of: &agent.Component, Name: "the permission " + read.Quoted(m.Key), At: m.KeySpan}
+		switch {
+		case slices.Contains(actions, ask):
+			unsaid.Limit = "makes the agent ask the user first"
+		case slices.Contains(actions, deny) && slices.Contains(otherPermissions, m.Key):
+			unsaid.Limit = "refuses some calls of any tool"
+		default:
+			continue
+		}
+		plug.Unsaid = append(plug.Unsaid, unsaid)
+	}
+}
+
 // policyOf reads an agent's permissions, of which the last that fits a call wins.
 func policyOf(plug *plugin.Plugin, permission *syntax.Value) (policy plugin.ToolPolicy) {
 	if permission.Str() == deny {
@@ -67,10 +94,10 @@ func decide(policy *plugin.ToolPolicy, tool plugin.Tool, action string) {
 
 // toolsOf returns the tools that a key of the permissions stands for.
 func toolsOf(plug *plugin.Plugin, key string) []plugin.Tool {
-	switch key {
-	case editKey:
+	switch {
+	case key == editKey:
 		return plugin.BuiltIn(plugin.Edit, plugin.Write)
-	case plugin.Any, "external_directory", "doom_loop":
+	case key == plugin.Any, slices.Contains(otherPermissions, key):
 		return nil
 	}
 	for _, server := range plug.Servers {
@@ -78,7 +105,7 @@ func toolsOf(plug *plugin.Plugin, key string) []plugin.Tool {
 			return []plugin.Tool{plugin.MCPTool(server.Name, tool)}
 		}
 	}
-	return tools.Lookup(key)
+	return tools.Expand(tools.Lookup(key))
 }
 
 // permissionOfTools returns the permissions that the older key, tools, stands for.

@@ -145,7 +145,7 @@ func finishLooseAgent(p *read.Pass, plug *plugin.Plugin, agent *plugin.Prompt) {
 			read.Degrade(&agent.Component, f.Help("use %s", foreign.instead), "nothing enforces it, and it is sent to the model's provider")
 		}
 	}
-	agent.Tools = policyOf(plug, syntax.Merge(permissionOfTools(fields.Get("tools")), fields.Get("permission")))
+	readPermissions(plug, agent, syntax.Merge(permissionOfTools(fields.Get("tools")), fields.Get("permission")))
 	mode := fields.Get("mode").Str()
 	agent.ManualOnly = mode == "primary" || mode == "" && slices.Contains(builtInAgents[2:], agent.Name)
 	description := agent.Summary

@@ -72,7 +72,7 @@ func (r *reader) readToolPolicy(agent *plugin.Prompt) {
 	if names := toolNames(agent.Fields.Get("tools")); names != nil && !slices.Contains(names, plugin.Any) {
 		agent.Tools.Allow = append([]plugin.Tool{}, r.resolveTools(agent, "tools", "the agent does not get it")...)
 	}
-	agent.Tools.Deny = r.resolveTools(agent, "disallowedTools", "it is not taken away")
+	agent.Tools.Deny = tools.Expand(r.resolveTools(agent, "disallowedTools", "it is not taken away"))
 	if value := agent.Fields.Get("tools"); value.Is(syntax.Array) && len(value.Items) == 0 {
 		f := r.Report(rule.FieldIgnored, value.Span, "an empty list of tools has no effect").Help("list what the agent may use")
 		read.Degrade(&agent.Component, f, "the agent gets all tools")

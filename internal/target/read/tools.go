@@ -1,6 +1,7 @@
 package read
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -116,6 +117,36 @@ func (t Tools) Parse(value *syntax.Value) []plugin.Tool {
 		}
 	}
 	return tools
+}
+
+// ParseDenied is Parse for a list of tools to take away. A wildcard in it takes all that it can match, since a denial must not be lost.
+func (t Tools) ParseDenied(value *syntax.Value) []plugin.Tool { return t.Expand(t.Parse(value)) }
+
+// Expand replaces each name with a wildcard by the built-in tools that it matches. A wildcard alone stands for every server's tools too.
+func (t Tools) Expand(tools []plugin.Tool) []plugin.Tool {
+	var expanded []plugin.Tool
+	for _, tool := range tools {
+		if tool.Server != "" || !strings.Contains(string(tool.Name), plugin.Any) {
+			expanded = append(expanded, tool)
+			continue
+		}
+		matches := func(native string) bool {
+			matched, _ := path.Match(string(tool.Name), native) // a bad pattern matches nothing
+			return matched
+		}
+		before := len(expanded)
+		for _, row := range t.Table {
+			if slices.ContainsFunc(row.Native, matches) {
+				expanded = append(expanded, plugin.Tool{Name: row.Neutral, Arguments: tool.Arguments})
+			}
+		}
+		if tool.Name == plugin.Any {
+			expanded = append(expanded, plugin.MCPTool(plugin.Any, plugin.Any))
+		} else if len(expanded) == before {
+			expanded = append(expanded, tool)
+		}
+	}
+	return expanded
 }
 
 // ParseAllowed is Parse for a list of the only tools that may be used. It returns nil for no limit.

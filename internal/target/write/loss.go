@@ -38,6 +38,7 @@ func (o *Output) ReportLosses() {
 		o.reportPaths()
 		o.reportBundles()
 		o.reportModules()
+		o.reportUnsaid()
 	}
 }
 
@@ -85,7 +86,7 @@ func (o *Output) reportManifest() {
 func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written map[string]*syntax.Value) {
 	c := outcome.Component
 	meaning := o.MeaningOf(c, m.Key)
-	if meaning.Holds != "" && !meaning.Borrowed || meaning.Idle(m.Value) || o.isCarried(outcome, meaning, written) {
+	if meaning.Holds != "" && !meaning.Borrowed || meaning.Idle(m.Value) || o.isCarried(outcome, meaning, m.Value, written) {
 		return
 	}
 	at := m.KeySpan
@@ -100,8 +101,12 @@ func (o *Output) reportKey(outcome *Outcome, m syntax.Member, written map[string
 }
 
 // isCarried reports whether the writer has marked a key, or has written what means the same to this target.
-func (o *Output) isCarried(outcome *Outcome, meaning Meaning, written map[string]*syntax.Value) bool {
-	if slices.Contains(outcome.carried, meaning.Name) || !meaning.Borrowed && slices.Contains(outcome.carried, meaning.ID()) {
+func (o *Output) isCarried(outcome *Outcome, meaning Meaning, value *syntax.Value, written map[string]*syntax.Value) bool {
+	// The source's reader left such a key out of the policy, so what was written for the policy says nothing of it.
+	if meaning.Borrowed && meaning.LimitsTools() {
+		return written[meaning.Name].Equal(value)
+	}
+	if outcome.marks(meaning) {
 		return true
 	}
 	reader, kind := o.readerOf(outcome.Component)
@@ -135,7 +140,7 @@ func (o *Output) reportLoss(c *plugin.Component, meaning Meaning, at diag.Span, 
 func (o *Output) reportPaths() {
 	source := o.client(o.Source.Target)
 	for _, key := range source.Paths {
-		if key.Holds != "" || slices.Contains(o.whole.carried, key.ID()) {
+		if key.Holds != "" || o.whole.marks(Meaning{Key: key}) {
 			continue
 		}
 		first := firstMatch(o.Source.Dir, key.Name)
@@ -181,5 +186,19 @@ func (o *Output) reportModules() {
 	for _, module := range o.Source.Modules {
 		o.Degrade(nil, rule.FeatureLost, module.At(), "the module has no counterpart").So("whatever it registers is left out").
 			Help("declare its commands, hooks and servers as components, which every client can get")
+	}
+}
+
+func (o *Output) reportUnsaid() {
+	for _, unsaid := range o.Source.Unsaid {
+		outcome := o.byComponent[unsaid.Of]
+		switch {
+		case outcome == nil || outcome.Fate == Dropped || outcome.native:
+		case unsaid.Limit == "":
+			o.Degrade(unsaid.Of, rule.FieldDropped, unsaid.At, "%s has no counterpart", unsaid.Name).So("it has no effect")
+		default:
+			o.Degrade(unsaid.Of, rule.RestrictionLost, unsaid.At, "%s has no counterpart", unsaid.Name).So("nothing enforces it").
+				Help("in %s it %s", o.client(o.Source.Target).Title, unsaid.Limit)
+		}
 	}
 }

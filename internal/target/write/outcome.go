@@ -1,6 +1,8 @@
 package write
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/syntax"
@@ -32,8 +34,8 @@ type Outcome struct {
 	// SkippedByClient marks one that is written as the author asked, though the client will skip it.
 	SkippedByClient bool
 
-	native  bool     // the author wrote it for this target, and it stands as it is
-	carried []string // the ids of further keys that a writer has dealt with
+	native  bool       // the author wrote it for this target, and it stands as it is
+	carried []keys.Key // further keys that a writer has dealt with
 }
 
 // Record notes a component's fate. The worst one that it is given stays. A nil component is the plugin as a whole.
@@ -55,9 +57,18 @@ func (o *Output) Record(c *plugin.Component, fate Fate) *Outcome {
 // writer has translated them, or has said itself what is lost. ReportLosses reports all others.
 func (o *Output) Carry(c *plugin.Component, carried ...keys.Key) {
 	outcome := o.Record(c, Kept)
-	for _, key := range carried {
-		outcome.carried = append(outcome.carried, key.ID())
-	}
+	outcome.carried = append(outcome.carried, carried...)
+}
+
+// marks reports whether a writer has marked a key: by its name, or by its feature.
+// Of another client's keys a feature stands only for the one of its usual name.
+func (outcome *Outcome) marks(meaning Meaning) bool {
+	return slices.ContainsFunc(outcome.carried, func(marked keys.Key) bool {
+		if marked.Feature == "" {
+			return marked.Name == meaning.Name || !meaning.Borrowed && marked.Name == meaning.Feature
+		}
+		return marked.Feature == meaning.Feature && (!meaning.Borrowed || marked.Feature == meaning.Name)
+	})
 }
 
 // Degrade reports that a component, or the plugin if c is nil, works less well in this target.

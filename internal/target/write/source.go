@@ -46,7 +46,23 @@ func NewSource(plug *plugin.Plugin, files tree.Files, spellings []plugin.Spellin
 		// The author meant the switch, even if the source's own client ignores it.
 		prompt.ManualOnly = prompt.ManualOnly || read.Truthy(prompt.Fields.Get(read.ManualOnlyKey))
 	}
+	restoreServerNames(plug)
 	return s
+}
+
+// restoreServerNames gives each tool of the plugin's own servers its server's real name.
+// In a tool's name clients replace such signs as the dot of my.db, and a denial would then miss that server.
+func restoreServerNames(plug *plugin.Plugin) {
+	for tool := range plug.Tools {
+		if tool.Server == "" || plug.HasServer(tool.Server) {
+			continue
+		}
+		for _, server := range plug.Servers {
+			if server.Kind == plugin.MCP && reference.ToolSafe(server.Name, "-") == tool.Server {
+				tool.Server = server.Name
+			}
+		}
+	}
 }
 
 // Metadata picks what describes a plugin from a manifest or entry of any client.

@@ -1,6 +1,8 @@
 package readhook
 
 import (
+	"slices"
+
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
@@ -23,7 +25,23 @@ func File(p *read.Pass, plug *plugin.Plugin, d *Dialect, file *tree.Node, bom ch
 	if fault != nil {
 		DropAll(hooks, fault)
 	}
+	NoteSettings(plug, root, hooks)
 	return hooks, root
+}
+
+// descriptiveKeys may stand at the top of a hooks file, and ask for nothing.
+var descriptiveKeys = []string{"description", "version", "$schema"}
+
+// NoteSettings notes the further keys at the top of a hooks file, which no other client gets.
+func NoteSettings(plug *plugin.Plugin, root *syntax.Value, hooks []*plugin.Hook) {
+	if len(hooks) == 0 || !root.Has("hooks") {
+		return
+	}
+	for _, m := range root.Members {
+		if m.Key != "hooks" && !slices.Contains(descriptiveKeys, m.Key) && !m.Value.False() {
+			plug.Unsaid = append(plug.Unsaid, plugin.Unsaid{Of: &hooks[0].Component, Name: read.Quoted(m.Key), At: m.KeySpan})
+		}
+	}
 }
 
 // Wrapped is File for an object that is already parsed.
@@ -36,7 +54,7 @@ func Wrapped(p *read.Pass, plug *plugin.Plugin, d *Dialect, root *syntax.Value) 
 		}
 		return Events(p, plug, d, root, root.Get("hooks"))
 	}
-	events := root.Clone().Delete("description", "version", "$schema")
+	events := root.Clone().Delete(descriptiveKeys...)
 	if len(events.Members) == 0 {
 		return nil
 	}

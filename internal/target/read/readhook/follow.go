@@ -146,6 +146,7 @@ func (w *follower) checkRelative(arg program.Argument) {
 		_, f := locate.Resolve(w.Pass, w.plug.Dir, rel, arg.At, rule.ScriptMissing)
 		w.fails(f)
 	default:
+		w.hook.Astray = append(w.hook.Astray, plugin.StrayPath{Written: arg.Text, At: arg.At, File: path.Clean(rel)})
 		f := program.RelativePath(w.Pass, arg.Text, arg.At)
 		if root := read.Spelling(w.Variables(), plugin.Root); root != "" {
 			f.Help("write %s/%s", root, path.Clean(rel))

@@ -1,7 +1,6 @@
 package writehook
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -129,7 +128,7 @@ func (w *writer) variable(meaning plugin.Meaning) string {
 // respell gives a command's variables another spelling, quotes them, and roots the relative paths of bundled scripts.
 func (w *writer) respell(hook *plugin.Hook, command string, spell func(plugin.Meaning) string) string {
 	if script, err := syntax.ParseShell(command); err == nil {
-		command = diag.Apply(command, w.pathEdits(command, script))
+		command = diag.Apply(command, append(quoteEdits(command, script), w.rootEdits(hook, script)...))
 	}
 	foreign := hook.Target != w.Target
 	return plugin.Expand(command, func(v plugin.Variable) (string, bool) {
@@ -159,26 +158,4 @@ func (w *writer) onlyTests(hook *plugin.Hook, command string, v plugin.Variable)
 	isOwn := slices.ContainsFunc(w.HookProtocol(hook.Target).Variables, func(own protocol.Variable) bool { return own.Name == v.Name })
 	before := strings.TrimRight(command[:v.Start], ` "`)
 	return !isOwn && (strings.HasSuffix(before, " -n") || strings.HasSuffix(before, " -z"))
-}
-
-func (w *writer) pathEdits(command string, script *syntax.Script) []diag.Edit {
-	var edits []diag.Edit
-	for _, use := range script.Uses {
-		if use.Splits && plugin.MeaningOf(use.Name) != plugin.Environment {
-			start, end := read.QuoteRange(command, use)
-			edits = append(edits, diag.Edit{Span: diag.Span{Start: start, End: end}, Text: `"` + command[start:end] + `"`})
-		}
-	}
-	for _, call := range script.Calls {
-		if call[0].Text == "cd" {
-			break
-		}
-		for i, word := range call {
-			if !word.Computed && w.IsBundledPath(word.Text, i) {
-				rooted := write.ShellLine([]string{plugin.RootVariable + "/" + path.Clean(word.Text)})
-				edits = append(edits, diag.Edit{Span: diag.Span{Start: word.Start, End: word.End}, Text: rooted})
-			}
-		}
-	}
-	return edits
 }

@@ -71,13 +71,20 @@ func PutFile(o *write.Output, rel string, head, servers *syntax.Value) {
 func Config(o *write.Output, l *Launch, d *readserver.Dialect, label string) *syntax.Value {
 	config := syntax.Merge(syntax.NewObject().SetString("type", label), l.Fields)
 	LimitTools(o, l, d, config)
+	copied := l.Extra.Clone()
 	for _, m := range l.Extra.Fields() {
-		if l.Target != o.Target && o.MeaningOf(&l.Component, m.Key).Feature == keys.SignIn.Feature {
+		meaning := o.MeaningOf(&l.Component, m.Key)
+		isLimitHere := m.Key == d.OnlyKey || m.Key == d.ExceptKey
+		switch {
+		case l.Target == o.Target:
+		case isLimitHere && (config.Has(m.Key) || !meaning.Borrowed):
+			copied.Delete(m.Key) // it would replace the translated limit, or mean something else here
+		case meaning.Feature == keys.SignIn.Feature:
 			o.Carry(&l.Component, keys.Key{Name: m.Key})
 			ReportCopiedSignIn(o, l, m.Key)
 		}
 	}
-	return syntax.Merge(config, l.Extra)
+	return syntax.Merge(config, copied)
 }
 
 // ReportCopiedSignIn reports a key with settings for signing in, which the target gets as the source has them.

@@ -46,8 +46,7 @@ func reportToolLimit(o *write.Output, l *Launch) {
 	}
 	for _, m := range l.Config.Fields() {
 		meaning := o.MeaningOf(&l.Component, m.Key)
-		limits := meaning.Feature == keys.AllowedTools.Feature || meaning.Feature == keys.DeniedTools.Feature
-		if limits && !meaning.Borrowed && !meaning.Idle(m.Value) {
+		if meaning.LimitsTools() && !meaning.Borrowed && !meaning.Idle(m.Value) {
 			o.Degrade(&l.Component, rule.RestrictionLost, m.KeySpan, "%s has no counterpart", m.Key).So(effect)
 		}
 	}
