@@ -91,7 +91,8 @@ func (t *Tracer) Wrap(copied *os.Root, dir string, plugins ...*plugin.Plugin) er
 }
 
 func (t *Tracer) edits(hook *plugin.Hook) []diag.Edit {
-	wrap := func(line string) string { return t.opening(t.number(hook)) + line + t.closing() }
+	opening, closing := t.wrapping(hook)
+	wrap := func(line string) string { return opening + line + closing }
 	args := Arguments(hook)
 	if args == nil {
 		return []diag.Edit{{Span: hook.Command.Span, Text: syntax.QuoteJSON(wrap(hook.Command.Text))}}
@@ -113,26 +114,6 @@ func (t *Tracer) number(hook *plugin.Hook) int {
 	return slices.IndexFunc(t.hooks, func(other *plugin.Hook) bool {
 		return other.Name == hook.Name && CommandLine(other) == CommandLine(hook)
 	})
-}
-
-// opening and closing put a command in a subshell, so that its exit, exec or
-// comment ends only itself. A run's files are named by the shell's process id.
-func (t *Tracer) opening(number int) string {
-	const format = "cat >%[1]s/$$.in; echo %[2]d $$ >>%[1]s/runs; (export %[3]s=%[1]s/$$.scripts; "
-	return fmt.Sprintf(format, syntax.QuoteShell(t.Dir), number, ScriptsVariable)
-}
-
-func (t *Tracer) closing() string {
-	const text = "\n) <RUN.in >RUN.out 2>RUN.err; set -- $?; echo \"$@\" >RUN.exit; cat RUN.out; cat RUN.err >&2; exit \"$@\""
-	return strings.ReplaceAll(text, "RUN", syntax.QuoteShell(t.Dir)+"/$$")
-}
-
-// Unwrap takes the wrapping off the commands that a client quotes in text.
-func (t *Tracer) Unwrap(text string) string {
-	for number := range t.hooks {
-		text = strings.ReplaceAll(text, t.opening(number), "")
-	}
-	return strings.ReplaceAll(text, t.closing(), "")
 }
 
 // Count returns how many runs have begun.

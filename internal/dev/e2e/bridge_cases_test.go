@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAScriptThatTestsForClientsIsNotMisled(t *testing.T) {
 	t.Parallel()
@@ -92,4 +95,38 @@ func TestAHookGetsItsOwnClientsSurroundings(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantAll(t, "Gemini's script", b.seen(), "given")
+}
+
+func TestLinesOfJSONAreContextUnlessOneIsAnAnswer(t *testing.T) {
+	t.Parallel()
+	start := payload(`"source":"startup"`)
+	notes := onEvent("claude", "SessionStart", "", `echo '{"note":"first"}'; echo '{"note":"second"}'`)
+	wantAll(t, "records", notes.buildFor(t, "gemini").fire("SessionStart", start), "additionalContext", "first", "second")
+
+	twice := onEvent("claude", "SessionStart", "", `echo '{"note":"first"}'; echo '{"systemMessage":"second"}'`)
+	if answer := twice.buildFor(t, "gemini").fire("SessionStart", start); strings.Contains(answer, "first") {
+		t.Errorf("a broken answer became context: %s", answer)
+	}
+}
+
+func TestGeminiIsAskedForACallWithoutTheArgumentsThatItCannotDrop(t *testing.T) {
+	t.Parallel()
+	const rewrite = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"sql":"x"}}}'`
+	b := onEvent("claude", "PreToolUse", "mcp__db__query", rewrite).buildFor(t, "gemini")
+	wantAll(t, "a dropped argument", b.fire("BeforeTool", toolCall("mcp_db_query", `{"sql":"x","force":true}`)), "only with this input")
+	wantAll(t, "a changed argument", b.fire("BeforeTool", toolCall("mcp_db_query", `{"sql":"y"}`)), `"tool_input":{"sql":"x"}`)
+}
+
+func TestPostponedContextFollowsACallThatFails(t *testing.T) {
+	t.Parallel()
+	const advise = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"advice"}}'`
+	b := onEvent("claude", "PreToolUse", "Bash", advise).buildFor(t, "qwen")
+	b.fire("PreToolUse", toolCall("run_shell_command", lsCall))
+	wantAll(t, "the failure", b.fire("PostToolUseFailure", toolCall("run_shell_command", lsCall, `"error":"no"`)), "advice")
+}
+
+func TestAScriptThatSeeksCallsInTheTranscriptIsReported(t *testing.T) {
+	t.Parallel()
+	b := onEvent("claude", "Stop", "", `grep -q '"type":"tool_use"' "$(jq -r .transcript_path)"`).buildFor(t, "codex")
+	wantAll(t, "the findings", b.findings, "the translated transcript has no tool calls")
 }

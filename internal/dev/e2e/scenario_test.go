@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -163,4 +164,15 @@ scenarios:
 	}
 	t.Setenv("PATH", pathWithOnly(t, "git"))
 	playAndSimulate(t, 0, dir, nil, flags...)
+}
+
+func TestTracingDoesNotHideThatClaudeGivesSockets(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("other systems can open a socket by its name")
+	}
+	cases := runTest(t, 1, unpack(t, "sockets"), pinned(t, "claude")...)
+	if len(cases) != 1 || len(cases[0].Hooks) != 1 || !strings.Contains(cases[0].Hooks[0].Stderr, "/dev/stdin") {
+		t.Errorf("the guard's fault is not shown: %+v", cases)
+	}
 }

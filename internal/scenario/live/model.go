@@ -95,13 +95,13 @@ func (m *model) listen(c *conversation, request stubmodel.Request) {
 		listener = c.pending
 		result, _ := request.Result(c.pending.CallID)
 		c.pending.Result = m.stage.tracer.Unwrap(result)
-		news = append(news, c.pending.Result)
+		news = append(news, m.stage.tracer.WithoutCommands(result))
 	}
 	heard := map[stubmodel.Message]int{}
 	for _, message := range request.Messages {
 		heard[message]++
 		if isOwn := message.Role == "assistant" || message.Role == "model"; !isOwn && heard[message] > c.heard[message] {
-			news = append(news, m.stage.tracer.Unwrap(message.Text))
+			news = append(news, m.stage.tracer.WithoutCommands(message.Text))
 		}
 	}
 	c.heard = heard

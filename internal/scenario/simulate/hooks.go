@@ -44,7 +44,7 @@ func (t *turn) fire(ctx context.Context, m moment) (requests, error) {
 			continue
 		}
 		d, fires := t.deliver(m, event)
-		if !fires {
+		if !fires || t.hasTwin(hook, d) {
 			continue
 		}
 		asked, err := t.consult(ctx, hook, event, m, d)
@@ -71,6 +71,22 @@ func (t *turn) fire(ctx context.Context, m moment) (requests, error) {
 		rewrites[len(rewrites)-1]()
 	}
 	return all, nil
+}
+
+// hasTwin reports whether the client passes over a hook, because an earlier one with the same handler is selected too.
+func (t *turn) hasTwin(hook *plugin.Hook, d delivery) bool {
+	for _, other := range t.subject.Plugin.Hooks {
+		if other == hook || !t.protocol.SkipsTwins {
+			break
+		}
+		if other.Name != hook.Name || other.Status == plugin.Dropped || !other.Handler.Equal(hook.Handler) {
+			continue
+		}
+		if selected, _ := selects(other, d.subjects); selected { // an error has ended the turn already
+			return true
+		}
+	}
+	return false
 }
 
 // asContext returns what the model gets of a hook's context.
@@ -157,7 +173,7 @@ func (t *turn) hookCommand(hook *plugin.Hook, event *protocol.Event) sandbox.Com
 		command.Dir = t.root
 	}
 	if folder := hook.Handler.Get(t.protocol.Keys.Folder).Str(); folder != "" {
-		command.Dir = resolve(command.Dir, t.expand(folder))
+		command.Dir = resolve(t.box.Work, t.expand(folder))
 	}
 	for _, m := range hook.Handler.Get(t.protocol.Keys.Env).Fields() {
 		command.Env = append(command.Env, m.Key+"="+t.expand(m.Value.Scalar()))

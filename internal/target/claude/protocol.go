@@ -25,6 +25,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 		OptionPrefix: "CLAUDE_PLUGIN_OPTION_",
 		Seconds:      600,
 		Keys:         p.HandlerKeys{Condition: "if", Background: "async", Wakes: "asyncRewake"},
+		SkipsTwins:   true,
 		Qualifies:    true,
 		Choices: []p.Choice{
 			{Path: "decision", Words: []string{"block", "approve"}},

@@ -58,6 +58,10 @@ type Handler struct {
 	Seconds    float64 `json:"seconds"`
 	Background bool    `json:"background,omitempty"`
 	FailClosed bool    `json:"failClosed,omitempty"`
+	// Unless is a Matcher for what an equal handler is run for already.
+	Unless string `json:"unless,omitempty"`
+	// Words are names that its code may expect in that of an MCP tool.
+	Words []string `json:"words,omitempty"`
 }
 
 // Call returns the start of the command line that runs an entry, given the plugin's root as the target spells it.

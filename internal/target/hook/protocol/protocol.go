@@ -30,6 +30,8 @@ type Protocol struct {
 	Seconds float64 `json:"-"`
 	// Keys are the keys of a handler that change how it is run.
 	Keys HandlerKeys `json:"-"`
+	// SkipsTwins says that of the equal handlers that select something, only one is run.
+	SkipsTwins bool `json:"-"`
 	// Qualifies says that a plugin's skills and agents go by PLUGIN:NAME.
 	Qualifies bool `json:"qualifies,omitempty"`
 	// BareAgents says that its agents do not, although it Qualifies.
@@ -73,7 +75,7 @@ type HandlerKeys struct {
 	Background string // true: the session neither waits for the script nor obeys it
 	Wakes      string // true: as Background, but a refusal reaches the model later
 	FailClosed string // true: a crash or a timeout refuses
-	Folder     string // the working folder
+	Folder     string // the working folder, which if relative leads from the user's project
 	Env        string // further variables
 }
 

@@ -44,11 +44,21 @@ func CheckCommand(p *read.Pass, plug *plugin.Plugin, d *Dialect, hook *plugin.Ho
 	}
 	checkUses(p, d, hook, script)
 	checkRootSpelling(p, hook, script)
-	// A folder of the handler's own can be followed if it is plainly in the plugin.
-	w.dir = hook.Handler.Get(d.Protocol().Keys.Folder).Str()
-	if w.dir == "" || w.inPlugin && filepath.IsLocal(w.dir) && !strings.ContainsAny(w.dir, "$~") {
+	if w.startIn(hook.Handler.Get(d.Protocol().Keys.Folder).Str()) {
 		w.followScript(script, command.SubSpan)
 	}
+}
+
+// startIn follows a handler's own folder, and reports whether that is plainly in the plugin or in the user's project.
+func (w *follower) startIn(folder string) bool {
+	if folder == "" {
+		return true
+	}
+	w.dir, w.inPlugin = plugin.CutRoot(folder)
+	if !w.inPlugin {
+		w.dir = folder
+	}
+	return w.dir == "" || filepath.IsLocal(w.dir) && !strings.ContainsAny(w.dir, "$~")
 }
 
 // checkUses reports the variables in a command that stay empty, and those that need quotes.

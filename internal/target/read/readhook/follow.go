@@ -21,7 +21,7 @@ type follower struct {
 	*Dialect
 	plug *plugin.Plugin
 	hook *plugin.Hook
-	// Where relative paths start: at dir in the plugin, or else in the user's folder.
+	// Where relative paths start: at dir in the plugin, or else at dir in the user's folder.
 	inPlugin bool
 	dir      string
 	// bridged says that the hook bridge runs the command, and chooses where it starts.
@@ -136,7 +136,7 @@ func (w *follower) checkBundled(c program.Call, i int, rel string) {
 
 // checkRelative reports a path from the user's folder that was evidently meant to start in the plugin.
 func (w *follower) checkRelative(arg program.Argument) {
-	rel := arg.Text
+	rel := path.Join(w.dir, arg.Text)
 	if beside := path.Join("hooks", rel); !w.plug.Dir.Find(rel).IsFile() && program.ShipsFile(w.plug, beside) {
 		rel = beside // written as if from the hooks file
 	}
@@ -146,10 +146,11 @@ func (w *follower) checkRelative(arg program.Argument) {
 		_, f := locate.Resolve(w.Pass, w.plug.Dir, rel, arg.At, rule.ScriptMissing)
 		w.fails(f)
 	default:
-		w.hook.Astray = append(w.hook.Astray, plugin.StrayPath{Written: arg.Text, At: arg.At, File: path.Clean(rel)})
+		w.hook.Files = append(w.hook.Files, w.plug.Dir.Find(rel))
+		w.hook.Astray = append(w.hook.Astray, plugin.StrayPath{Written: arg.Text, At: arg.At, File: rel})
 		f := program.RelativePath(w.Pass, arg.Text, arg.At)
 		if root := read.Spelling(w.Variables(), plugin.Root); root != "" {
-			f.Help("write %s/%s", root, path.Clean(rel))
+			f.Help("write %s/%s", root, rel)
 		}
 		if w.Shell.Unsure {
 			read.Degrade(&w.hook.Component, f.As(diag.Warning), "the docs show this form, but it is reported to fail")

@@ -60,6 +60,8 @@ func (w *writer) addRoute(t *translation, to route, word string) {
 	}
 	w.Record(&t.hook.Component, write.Translated).Written = entry.handler
 	handler := t.handler()
+	handler.Unless = w.twinsMatcher(t)
+	handler.Words = t.toolWords()
 	entry.Handlers = append(entry.Handlers, handler)
 	entry.Seconds = max(entry.Seconds, t.patience(to.event, handler.Seconds))
 	entry.command += " " + word
@@ -122,10 +124,30 @@ func (t *translation) handler() bridge.Handler {
 		Background: given.Get(k.Background).True() && !given.Get(k.Wakes).True(),
 		FailClosed: given.Get(k.FailClosed).True(),
 	}
-	if t.from.Subject != "" && !readhook.MatchesAll(t.hook.Matcher) {
-		handler.Matcher = t.source.MatchingAt(t.from.Name).Pattern(t.hook.Matcher)
-	}
+	handler.Matcher = t.pattern(t.hook.Matcher)
 	return handler
+}
+
+// pattern returns the regular expression for a matcher at the hook's event, or "" if it selects everything.
+func (t *translation) pattern(matcher string) string {
+	if t.from.Subject == "" || readhook.MatchesAll(matcher) {
+		return ""
+	}
+	return t.source.MatchingAt(t.from.Name).Pattern(matcher)
+}
+
+// twinsMatcher returns what the earlier hooks with the same handler select, if the source's client runs only one of such hooks.
+func (w *writer) twinsMatcher(t *translation) string {
+	var patterns []string
+	for _, other := range w.Source.Hooks {
+		if other == t.hook || !t.source.SkipsTwins {
+			break
+		}
+		if other.Name == t.hook.Name && !other.Untranslatable && other.Handler.Equal(t.hook.Handler) {
+			patterns = append(patterns, "(?:"+t.pattern(other.Matcher)+")")
+		}
+	}
+	return strings.Join(patterns, "|")
 }
 
 // patience returns how long the target is to wait for the bridge, given the script's own timeout.
@@ -150,15 +172,18 @@ func (w *writer) postponesContext(t *translation) bool {
 	return after != nil && after.Can(protocol.Context) && (t.scripts.mention(key) || w.Source.ScriptMentions(key))
 }
 
-// addDelivery adds the entry that passes postponed context on, unless the plan has it.
+// addDelivery adds the entries that pass postponed context on, however the call ends, unless the plan has them.
 func (w *writer) addDelivery() {
-	if slices.ContainsFunc(w.plan.Entries, func(entry *bridge.Entry) bool { return entry.Delivers }) {
-		return
+	for _, outcome := range [...]protocol.Outcome{protocol.Succeeded, protocol.Exited, protocol.Failed} {
+		event := w.target.After(outcome)
+		delivers := func(entry *bridge.Entry) bool { return entry.Delivers && entry.Event == event.Name }
+		if event == nil || !event.Can(protocol.Context) || slices.ContainsFunc(w.plan.Entries, delivers) {
+			continue
+		}
+		entry := w.newEntry(&bridge.Entry{Event: event.Name, Delivers: true})
+		handler := syntax.NewObject().SetString("type", "command").SetString("command", entry.command)
+		w.place(&plugin.Hook{Event: event.Neutral}, event.Name, []string{""}, handler)
 	}
-	event := w.target.After(protocol.Succeeded)
-	entry := w.newEntry(&bridge.Entry{Event: event.Name, Delivers: true})
-	handler := syntax.NewObject().SetString("type", "command").SetString("command", entry.command)
-	w.place(&plugin.Hook{Event: event.Neutral}, event.Name, []string{""}, handler)
 }
 
 // commandWord returns a hook's command as one word for the launcher. Only the plugin's own folders expand

@@ -1,6 +1,7 @@
 package writehook
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,10 +25,22 @@ func (t *translation) commandLine() string {
 	for _, m := range handler.Get(t.source.Keys.Env).Fields() {
 		before.WriteString("export " + write.ShellLine([]string{m.Key + "=" + m.Value.Scalar()}) + "; ")
 	}
-	if folder := handler.Get(t.source.Keys.Folder).Str(); folder != "" {
+	if folder := t.folder(); folder != "" {
 		before.WriteString("cd " + write.ShellLine([]string{folder}) + " || exit; ")
 	}
 	return before.String() + line
+}
+
+// folder returns where a handler asks to start, or "". A relative one is in the user's project, unless the command finds its files only in the plugin.
+func (t *translation) folder() string {
+	folder := t.hook.Handler.Get(t.source.Keys.Folder).Str()
+	switch {
+	case folder == "" || path.IsAbs(folder) || strings.ContainsAny(folder[:1], "$~"):
+		return folder
+	case t.hook.Astray != nil:
+		return plugin.RootVariable + "/" + folder
+	}
+	return "${CLAUDE_PROJECT_DIR}/" + folder
 }
 
 // optionExports returns the shell that gives a hook the user options that it reads, under its own client's names.

@@ -82,6 +82,9 @@ func (w *writer) reportEnvFile(t *translation) {
 	}
 }
 
+// toolCallMarks are what a script looks for to find the calls in a transcript.
+var toolCallMarks = []string{`tool_use"`, `tool_use'`, `tool_use\"`, `tool_result"`, `tool_result'`, `tool_result\"`, "toolUseResult"}
+
 // reportPayload reports what a script reads, and the bridge has no way to give it.
 func (w *writer) reportPayload(t *translation) {
 	to := t.routes[0].event
@@ -97,6 +100,8 @@ func (w *writer) reportPayload(t *translation) {
 			if !w.getsTranscript(t, at) {
 				w.differs(t, at, "the transcript is translated only at the end of a turn or session, and before a compaction").
 					So("the " + t.hook.Name + " hook gets the client's own, or none")
+			} else if calls, seeks := t.scripts.find(toolCallMarks...); seeks {
+				w.differs(t, calls, "the translated transcript has no tool calls").So("the script finds only prompts and replies in it")
 			}
 		case protocol.PermissionMode, protocol.MessageKind:
 			if to.Field(field.Fact) == nil {

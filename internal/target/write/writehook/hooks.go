@@ -2,6 +2,7 @@
 package writehook
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -160,6 +161,9 @@ func (w *writer) addOwn(hook *plugin.Hook) {
 	if hook.Command != nil && !handler.Has("args") && handler.Has("command") {
 		handler.SetString("command", w.respell(hook, hook.Command.Text, w.variable))
 	}
+	if key := w.target.Keys.Folder; handler.Has(key) && hook.Astray != nil {
+		handler.SetString(key, w.variable(plugin.Root)+"/"+handler.Get(key).Str())
+	}
 	fate := write.Kept
 	if !handler.Equal(hook.Handler) {
 		fate = write.Translated
@@ -175,7 +179,8 @@ func (w *writer) addOwn(hook *plugin.Hook) {
 
 // addDirect adds a hook whose command the client runs by itself.
 func (w *writer) addDirect(t *translation) {
-	handler := w.handler(t.hook, t.hook.Seconds)
+	// Where an event has a limit of its own, its default is shorter still.
+	handler := w.handler(t.hook, cmp.Or(t.hook.Seconds, t.routes[0].event.MaxSeconds))
 	if t.hook.Command != nil {
 		handler.SetString("command", w.directCommand(t))
 	}

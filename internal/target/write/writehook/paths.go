@@ -28,7 +28,10 @@ func quoteEdits(command string, script *syntax.Script) []diag.Edit {
 // rootEdits starts the relative paths of bundled files at the plugin's root, and reports those that it cannot.
 func (w *writer) rootEdits(hook *plugin.Hook, script *syntax.Script) []diag.Edit {
 	var edits []diag.Edit
-	left := slices.Clone(hook.Astray)
+	var left []plugin.StrayPath
+	if !hook.Handler.Has(w.HookProtocol(hook.Target).Keys.Folder) { // or else that folder is moved into the plugin
+		left = slices.Clone(hook.Astray)
+	}
 	for _, call := range script.Calls {
 		if call[0].Text == "cd" {
 			break

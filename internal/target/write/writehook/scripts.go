@@ -1,10 +1,14 @@
 package writehook
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
+	"github.com/plugfest/plugfest/internal/target/write"
 )
 
 // Larger files are not searched: they are programs or bundles, which mention everything.
@@ -48,6 +52,30 @@ func (s scripts) find(texts ...string) (at diag.Span, found bool) {
 		}
 	}
 	return diag.Span{}, false
+}
+
+// hyphenated finds a name with a hyphen that ends the name of an MCP tool, or that has quotes to itself.
+var hyphenated = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`__([A-Za-z0-9]+(?:-\w+)+)|["']([A-Za-z0-9]+(?:-[A-Za-z0-9]+)+)["']`)
+})
+
+// toolWords returns the names with hyphens by which a hook's code may know an MCP tool. Some clients turn those into underscores.
+func (t *translation) toolWords() []string {
+	isServed := func(tool plugin.Tool) bool { return tool.Server != "" }
+	if t.from.Tools == nil || !t.tools.all && !slices.ContainsFunc(t.tools.tools, isServed) || !t.scripts.mention("__") {
+		return nil
+	}
+	const most = 200
+	var words []string
+	for _, script := range t.scripts {
+		for _, match := range hyphenated().FindAllStringSubmatch(script.Text(), most) {
+			words = append(words, strings.Split(match[1]+match[2], "__")...)
+		}
+	}
+	// Code that has both spellings means two tools, or copes by itself.
+	return slices.DeleteFunc(write.Distinct(words), func(word string) bool {
+		return t.scripts.mention(strings.ReplaceAll(word, "-", "_"))
+	})
 }
 
 func (s scripts) mention(texts ...string) bool {

@@ -30,8 +30,10 @@ const RESERVE = 700;
  * @param {Handler} handler
  * @param {string[]} names
  */
-function selects({ matcher }, names) {
-  return !matcher || names.every((name) => name === '') || names.some((name) => new RegExp(matcher).test(name));
+function selects({ matcher, unless }, names) {
+  /** @param {string} pattern */
+  const matches = (pattern) => names.every((name) => name === '') || names.some((name) => new RegExp(pattern).test(name));
+  return (!matcher || matches(matcher)) && !(unless && matches(unless));
 }
 
 /**

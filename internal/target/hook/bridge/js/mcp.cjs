@@ -37,14 +37,15 @@ function servedBy(job, mcp, name) {
   const { server, serverTool } = job.facts;
   if (server && serverTool) return [{ server, tool: serverTool }];
 
-  // What the plugin calls its servers, and what its matchers call others, undoes the client's respelling.
+  // What the plugin calls its servers, and what its matchers and scripts call others, undoes the client's respelling.
   const matchers = (job.entry.handlers ?? []).map((handler) => handler.matcher).join(' ');
   const words = matchers.split(/__|[^\w-]+/).filter((word) => word !== '' && word !== 'mcp');
   const own = job.plan.plugin.servers ?? [];
   const known = [...own, ...words];
+  const inScripts = (job.entry.handlers ?? []).flatMap((handler) => handler.words ?? []);
   /** @param {string} part */
   const restore = (part) =>
-    known.find((word) => respell(mcp, word) === part) ??
+    [...known, ...inScripts].find((word) => respell(mcp, word) === part) ??
     // A matcher has another plugin's server as plugin_PLUGIN_SERVER.
     known.find((word) => word.startsWith('plugin_') && respell(mcp, word).endsWith(`_${part}`)) ??
     part;

@@ -32,6 +32,18 @@ function shorten(job, text, limit = MAX_TEXT) {
 }
 
 /**
+ * Reports whether new input leaves out arguments of an MCP tool, in a target that can only lay it over the old.
+ * The tool's schema would refuse the null that stands for such an argument.
+ * @param {Job} job
+ * @param {Json} input
+ */
+function keepsArguments({ event, facts }, input) {
+  const prefix = event.tools?.mcp?.format.split('{')[0];
+  if (!isObject(input) || !formOf(event, 'rewrite')?.merges || !prefix || !facts.toolName?.startsWith(prefix)) return false;
+  return isObject(facts.input) && Object.keys(facts.input).some((key) => !(key in input));
+}
+
+/**
  * Replaces each effect that the target lacks by the nearest that permits no more.
  * @param {Job} job
  * @param {Verdict} asked
@@ -53,7 +65,8 @@ function adapt(job, asked, result) {
   if (verdict.endTurn !== undefined && !job.entry.guards) verdict.refuse = undefined;
   if (lacks('endTurn') && event.tools) move('endTurn', 'context', `${hook} asks you to stop now. ${verdict.endTurn}`.trim());
   if (lacks('ask')) move('ask', 'refuse', verdict.ask || `${hook} wants the user to confirm this first.`);
-  if (lacks('rewrite')) move('rewrite', 'refuse', `${hook} allows this call only with this input: ${JSON.stringify(verdict.rewrite)}`);
+  if (lacks('rewrite') || keepsArguments(job, verdict.rewrite))
+    move('rewrite', 'refuse', `${hook} allows this call only with this input: ${JSON.stringify(verdict.rewrite)}`);
   const hasNoText = formOf(event, 'replace')?.shapedLike && !result.some((field) => field.fact === 'output');
   if (lacks('replace') || (verdict.replace !== undefined && hasNoText)) move('replace', 'context', verdict.replace);
 

@@ -118,6 +118,8 @@ export interface Handler {
   seconds: number;
   background?: boolean;
   failClosed?: boolean;
+  unless?: string;
+  words?: string[];
 }
 
 export interface Entry {

@@ -64,6 +64,17 @@ function readAnswer(answer, own, dialects, asked) {
 }
 
 /**
+ * Reports whether a text is lines of JSON of which none is meant as an answer. Such data counts as plain text.
+ * @param {string} text
+ * @param {Event} event
+ */
+function isRecords(text, event) {
+  const records = text.split(/\s*\n\s*/).map(parse);
+  const paths = (event.forms ?? []).flatMap((form) => [form.text, ...(form.when ?? []).map((constant) => constant.path)]);
+  return records.every((record) => record !== undefined && !paths.some((path) => path && get(record, path) !== undefined));
+}
+
+/**
  * @param {Plan} plan
  * @param {Handler} handler
  * @param {Ending} ending
@@ -87,7 +98,7 @@ function verdictOf(plan, handler, ending, asked) {
   if (answered && (ending.code === 0 || reading === 'instead')) return verdict;
   if (ending.code === 0) {
     if (output === '') return {};
-    if (looksLikeJson && event.plain !== 'refuse') return failure('printed JSON that is not valid');
+    if (looksLikeJson && event.plain !== 'refuse' && !isRecords(output, event)) return failure('printed JSON that is not valid');
     if (event.plain) return { [event.plain]: output };
     return handler.failClosed ? failure('printed no JSON') : {};
   }
