@@ -37,14 +37,20 @@ func (r *reader) readRun(src source, language Language, interpreter string, in s
 	key := run{src.file, interpreter, in}
 	if r.cache.runs[key] == nil {
 		own := r.cache.newReader(r.dir, nil, nil)
-		own.readCode(src, language, interpreter, in)
+		top := own.readCode(src, language, in)
+		own.readImports(src, top, language, interpreter)
 		r.cache.runs[key] = own.Reading
 	}
 	read := r.cache.runs[key]
 	r.Stretches = append(r.Stretches, read.Stretches...)
 	r.Variables = append(r.Variables, read.Variables...)
-	r.Imports = append(r.Imports, read.Imports...)
-	r.ReadsInput = r.ReadsInput || read.ReadsInput
+	for _, imported := range read.Imports {
+		if !r.callerPrecautions.cover(imported.Package) {
+			r.Imports = append(r.Imports, imported)
+		}
+	}
+	r.listening = append(r.listening, read.listening...)
+	r.readsInput = r.readsInput || read.readsInput
 	r.Partial = r.Partial || read.Partial
 	r.code = append(r.code, read.code...)
 	maps.Copy(r.assigned, read.assigned)

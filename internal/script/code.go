@@ -20,9 +20,14 @@ type codeReader struct {
 }
 
 type function struct {
-	parameters []string
+	parameters []parameter
 	body       []*statement
 	isRead     bool
+}
+
+type parameter struct {
+	name     string
+	fallback []token // its default, or nil
 }
 
 // A frame is one call of a function, or the file itself.
@@ -33,23 +38,23 @@ type frame struct {
 	returnsCode bool
 }
 
-func (r *reader) readCode(src source, language Language, interpreter string, in setting) {
+// readCode reads some Python or JavaScript, and returns its statements.
+func (r *reader) readCode(src source, language Language, in setting) []*statement {
 	tokens, top := r.parseCode(src, language)
 	if top == nil {
-		return
+		return nil
 	}
+	r.noteListening(src, in)
 	c := &codeReader{reader: r, source: src, language: language, functions: map[string]*function{}, constants: bindings{}}
 	c.survey(tokens, top, &in)
 	c.block(&trail{reading: r.Reading}, top, frame{setting: in, known: maps.Clone(c.constants)})
 	// A function that is named elsewhere runs at some time, as a callback or for its result.
 	for _, name := range slices.Sorted(maps.Keys(c.functions)) {
 		if f := c.functions[name]; !f.isRead && c.mentions[name] > 1 {
-			c.call(&trail{reading: r.Reading}, f, nil, frame{setting: in})
+			c.call(&trail{reading: r.Reading}, f, unknownArguments(), frame{setting: in})
 		}
 	}
-	if src.file != nil {
-		r.readImports(src, top, interpreter)
-	}
+	return top
 }
 
 // A parsedCode is empty if its text could not be read.
@@ -102,6 +107,7 @@ func (c *codeReader) statement(t *trail, s *statement, in frame) flow {
 	result := goesOn
 	for _, block := range s.blocks {
 		inner := in
+		inner.setting = in.given(demandedArguments(s.tokens))
 		inner.known = maps.Clone(in.known)
 		inner.returnsCode = in.returnsCode && (c.language == Python || s.tokens[0].is("if", "else", "try", "catch", "for", "while"))
 		read := c.block
@@ -172,6 +178,7 @@ func (c *codeReader) unbraced(t *trail, tokens []token, in frame) flow {
 		governed = governed[closing(governed, 0)+1:]
 	}
 	inner := in
+	inner.setting = in.given(demandedArguments(tokens[:len(tokens)-len(governed)]))
 	inner.known = maps.Clone(in.known)
 	inner.depth++
 	c.forget(tokens, in)
@@ -258,14 +265,30 @@ func (c *codeReader) call(t *trail, f *function, args [][]token, caller frame) f
 	in := caller
 	in.known = maps.Clone(c.constants)
 	in.depth++
-	for i, parameter := range f.parameters {
-		delete(in.known, parameter)
-		if i < len(args) {
-			in.known[parameter] = caller.known.evaluate(args[i])
-		}
+	for i, p := range f.parameters {
+		in.known[p.name] = c.argumentFor(p, i, args, caller)
 	}
 	c.forget(slices.Concat(args...), caller)
 	return afterCall(c.block(t, f.body, in))
+}
+
+// unknownArguments are those of a call that was not seen, written as a list that is spread.
+func unknownArguments() [][]token { return [][]token{{{kind: markToken, text: "*"}}} }
+
+// argumentFor returns the value that a call gives the parameter at a position.
+func (c *codeReader) argumentFor(p parameter, position int, args [][]token, caller frame) value {
+	for i, arg := range args {
+		isNamed := c.language == Python && startsWith(arg[1:], "=")
+		switch {
+		case arg[0].is("*", "."):
+			return value{text: Unknown}
+		case isNamed && arg[0].text == p.name:
+			return caller.known.evaluate(arg[2:])
+		case !isNamed && i == position:
+			return caller.known.evaluate(arg)
+		}
+	}
+	return c.constants.evaluate(p.fallback)
 }
 
 // printArguments returns where Python's print writes, and what.

@@ -55,15 +55,17 @@ func fromClient() setting {
 type reader struct {
 	*Reading
 	cache *Cache
-	dir   *tree.Node
 	// named are the bundled files that the client's own reader found in the command.
 	named      []*tree.Node
 	imported   map[*tree.Node]bool
 	statements int
+	// ownPrecautions are those of the Python or JavaScript that is being run, and callerPrecautions those of the shell around it.
+	ownPrecautions, callerPrecautions precautions
 }
 
 func (c *Cache) newReader(dir *tree.Node, named []*tree.Node, env *syntax.Value) *reader {
-	r := &reader{Reading: &Reading{assigned: map[string]bool{}}, cache: c, dir: dir, named: named, imported: map[*tree.Node]bool{}}
+	r := &reader{Reading: &Reading{dir: dir, assigned: map[string]bool{}}, cache: c, named: named, imported: map[*tree.Node]bool{}}
+	r.callerPrecautions.mayLeave = true // a shell script asks only in order to choose what it runs
 	for _, member := range env.Fields() {
 		r.assigned[member.Key] = true
 	}
@@ -108,7 +110,7 @@ func (r *reader) readCall(from source, call program.Call, document *program.Argu
 	in.depth++
 
 	if code, ok := inlineCode(call, document); ok {
-		r.readInline(from.inline(code), languageOf(interpreter), in)
+		r.readInline(from.inline(code), languageOf(interpreter), in.startedWith([]program.Argument{{Text: Unknown}}))
 		return true
 	}
 	i := call.Script()
@@ -129,16 +131,17 @@ func (r *reader) readCall(from source, call program.Call, document *program.Argu
 		r.Calls = append(r.Calls, Call{Program: interpreter, At: first[0].At})
 	}
 	language := languageOf(interpreter)
-	r.readFile(src, language, interpreter, in)
+	r.readFile(src, language, interpreter, in.startedWith(call[i+1:]))
 	return language != otherLanguage
 }
 
 func (r *reader) readInline(src source, language Language, in setting) {
 	if language == Shell {
 		r.readShell(src, in)
-	} else {
-		r.readCode(src, language, "", in)
+		return
 	}
+	top := r.readCode(src, language, in)
+	r.callerPrecautions.add(passage{block: top, language: language, isTried: true})
 }
 
 func (r *reader) readFile(src source, language Language, interpreter string, in setting) {

@@ -10,15 +10,23 @@ import (
 
 // readImports notes the packages that a file imports whatever happens, and those of the bundled files that it imports.
 // Only node and the user's own Python need them installed: bun, deno and uv fetch them, and a virtual environment has its own.
-func (r *reader) readImports(src source, top []*statement, interpreter string) {
+func (r *reader) readImports(src source, top []*statement, language Language, interpreter string) {
 	r.imported[src.file] = true
-	for _, s := range top {
+	for i, s := range top {
 		switch {
 		case interpreter == "node" && !strings.HasSuffix(src.file.Name, "ts"):
 			r.importJavaScript(src, s, interpreter)
 		case Family(interpreter) == "python" && !strings.Contains(interpreter, "/"):
 			r.importPython(src, s.tokens, interpreter)
 		}
+		r.ownPrecautions.add(passage{block: top[i : i+1], language: language})
+	}
+}
+
+// need notes the import of a package, unless the script has provided for its absence.
+func (r *reader) need(name string, language Language, src source, written token) {
+	if !r.ownPrecautions.cover(name) {
+		r.Imports = append(r.Imports, Import{name, language, src.file, src.span(written.start, written.end)})
 	}
 }
 
@@ -29,7 +37,7 @@ func (r *reader) followImport(file *tree.Node, language Language, interpreter st
 	}
 	if src, ok := r.open(file); ok {
 		_, top := r.parseCode(src, language)
-		r.readImports(src, top, interpreter)
+		r.readImports(src, top, language, interpreter)
 	}
 }
 
@@ -49,14 +57,19 @@ func (r *reader) importJavaScript(src source, s *statement, interpreter string) 
 		}
 		return
 	}
-	parts := strings.Split(name, "/")
-	name = parts[0]
-	if strings.HasPrefix(name, "@") && len(parts) > 1 {
-		name += "/" + parts[1]
-	}
+	name = packageOf(name)
 	if name != "" && !strings.ContainsAny(name, ":#"+Unknown) && !isListed(nodeModules, name) && !r.shipsPackage(src.file, name) {
-		r.Imports = append(r.Imports, Import{name, JavaScript, src.file, src.span(specifier.start, specifier.end)})
+		r.need(name, JavaScript, src, specifier)
 	}
+}
+
+// packageOf returns the package that holds a module of JavaScript.
+func packageOf(specifier string) string {
+	parts := strings.Split(specifier, "/")
+	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
 }
 
 // specifierOf returns the module that a statement imports, unless the statement can do without it.
@@ -71,6 +84,9 @@ func specifierOf(tokens []token) (token, bool) {
 			return t, true
 		case tokens[0].is("const", "let", "var", "require") && i > 0 && startsWith(before[i-1:], "require", "("):
 			return t, startsWith(tokens[i+2:], ")")
+		case tokens[0].is("const", "let", "var", "await") && i > 1 && startsWith(before[i-2:], "await", "import", "("):
+			// A method of the promise may catch the failure.
+			return t, startsWith(tokens[i+2:], ")") && !startsWith(tokens[i+2:], ")", ".")
 		}
 	}
 	return token{}, false
@@ -92,16 +108,22 @@ func (r *reader) shipsPackage(file *tree.Node, name string) bool {
 	return false
 }
 
-func (r *reader) importPython(src source, tokens []token, interpreter string) {
-	var modules [][]token
+// pythonImports returns the first word of each module that a statement imports.
+func pythonImports(tokens []token) []token {
+	var names []token
 	switch {
 	case tokens[0].is("import"):
-		modules = split(tokens[1:], ",")
+		for _, module := range split(tokens[1:], ",") {
+			names = append(names, module[0])
+		}
 	case tokens[0].is("from") && len(tokens) > 1:
-		modules = [][]token{tokens[1:]}
+		names = tokens[1:2]
 	}
-	for _, module := range modules {
-		name := module[0]
+	return names
+}
+
+func (r *reader) importPython(src source, tokens []token, interpreter string) {
+	for _, name := range pythonImports(tokens) {
 		if name.kind != wordToken || strings.HasPrefix(name.text, "_") || isListed(pythonModules, name.text) {
 			continue
 		}
@@ -112,7 +134,7 @@ func (r *reader) importPython(src source, tokens []token, interpreter string) {
 		case r.mayFindModule(name.text):
 			r.Partial = true
 		default:
-			r.Imports = append(r.Imports, Import{name.text, Python, src.file, src.span(name.start, name.end)})
+			r.need(name.text, Python, src, name)
 		}
 	}
 }

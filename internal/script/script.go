@@ -26,10 +26,13 @@ type Reading struct {
 	// Imports are the packages, from outside the plugin and the language's own library, without which a script cannot start.
 	Imports []Import
 
-	ReadsInput bool // it reads the standard input that the client gives it
 	// Partial says that it takes in code or settings that were not read.
 	Partial bool
 
+	dir         *tree.Node
+	readsInput  bool     // it reads the standard input that the client gives it
+	listening   []string // the code whose standard input is the client's
+	helperReads *bool    // what MayReadInput has returned
 	assigned    map[string]bool
 	code        []string
 	uncommented string // what Code has returned
@@ -55,6 +58,8 @@ type Exit struct {
 	At   diag.Span
 	// Function is the name of the function that it stands in, or "".
 	Function string
+	// Modal says that its script looks at its arguments, which may keep it from getting here.
+	Modal bool
 }
 
 // A Call is one start of a program, or the first line of a script that is run by its own name.

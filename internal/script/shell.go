@@ -1,6 +1,7 @@
 package script
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,17 +18,24 @@ type shellReader struct {
 	parsed *syntax.ShellFile
 	// constants holds the variables that are assigned only once, and locals those of the function that is being read.
 	constants, locals map[string]string
-	redirected        bool // exec has moved the script's streams
-	trapped           bool // a trap may change the exit code
+	// counted says that the function has no arguments but those in locals.
+	counted      bool
+	argumentsSet bool // set has replaced the script's arguments
+	redirected   bool // exec has moved the script's streams
+	trapped      bool // a trap may change the exit code
 }
 
-func (r *reader) readShell(src source, in setting) {
+// readShell reads a script, and returns its reader, or nil if it does not parse.
+func (r *reader) readShell(src source, in setting) *shellReader {
 	r.code = append(r.code, src.text)
 	parsed := syntax.ParseShellFile(src.text)
 	if parsed == nil {
 		r.Partial = true
-		return
+		return nil
 	}
+	r.noteListening(src, in)
+	r.callerPrecautions.noteShell(src.text)
+	in.modal = in.modal || parsed.UsesArguments || strings.Contains(src.text, "getopts")
 	for name := range parsed.Assigned {
 		r.assigned[name] = true
 	}
@@ -37,10 +45,11 @@ func (r *reader) readShell(src source, in setting) {
 		r.Variables = append(r.Variables, Variable{Name: use.Name, At: src.span(use.Start, use.End), Required: required})
 	}
 	if !in.fed && (strings.Contains(src.text, "/dev/stdin") || strings.Contains(src.text, "<&0")) {
-		r.ReadsInput = true
+		r.readsInput = true
 	}
 	s := &shellReader{reader: r, source: src, parsed: parsed, constants: map[string]string{}}
 	s.block(&trail{reading: r.Reading}, parsed.Body, in)
+	return s
 }
 
 func (s *shellReader) block(t *trail, block []*syntax.Statement, in setting) flow {
@@ -57,6 +66,9 @@ func (s *shellReader) block(t *trail, block []*syntax.Statement, in setting) flo
 func (s *shellReader) statement(t *trail, statement *syntax.Statement, outer setting) flow {
 	if s.isSpent(outer) {
 		return exits
+	}
+	if demand := statement.Demand; demand != nil && isPosition(demand.Variable) && s.locals == nil && !s.argumentsSet {
+		outer = outer.given(demand.Values)
 	}
 	captured := outer
 	captured.stdout, captured.exitCounts, captured.failureCounts = syntax.Elsewhere, false, false
@@ -115,6 +127,8 @@ func (s *shellReader) value(phrase syntax.Phrase) string {
 		switch {
 		case piece.Computed:
 			text.WriteString(Unknown)
+		case piece.HasDefault:
+			text.WriteString(s.argumentOr(piece.Variable, piece.Default))
 		case piece.Variable != "":
 			text.WriteString(s.variable(piece.Variable))
 		default:
@@ -125,6 +139,31 @@ func (s *shellReader) value(phrase syntax.Phrase) string {
 		}
 	}
 	return text.String()
+}
+
+// argumentOr returns the value of an expansion with a default, which is known only for an argument of a function.
+func (s *shellReader) argumentOr(name, fallback string) string {
+	value, isPassed := s.locals[name]
+	switch {
+	case !s.counted || !isPosition(name) || isPassed && value == "":
+		return Unknown
+	case isPassed:
+		return value
+	}
+	return fallback
+}
+
+// isOneWord reports whether a phrase surely stays one argument when it is expanded.
+func (s *shellReader) isOneWord(phrase syntax.Phrase) bool {
+	written := s.text[min(phrase.Start, len(s.text)):min(phrase.End, len(s.text))]
+	isQuoted := strings.HasPrefix(written, `"`) && strings.HasSuffix(written, `"`)
+	return !strings.ContainsAny(written, "$`") || isQuoted && !strings.Contains(written, "@")
+}
+
+// forgetArguments drops what is known of a function's arguments, once they have moved.
+func (s *shellReader) forgetArguments() {
+	s.counted = false
+	maps.DeleteFunc(s.locals, func(name, _ string) bool { return isPosition(name) })
 }
 
 func (s *shellReader) variable(name string) string {
@@ -149,7 +188,7 @@ func (s *shellReader) command(t *trail, statement *syntax.Statement, in setting)
 	name, args := words[0], words[1:]
 	if function := s.parsed.Functions[name]; function != nil {
 		in.function = name
-		return s.callFunction(t, function, args, in)
+		return s.callFunction(t, function, statement.Words[1:], args, in)
 	}
 	switch name {
 	case "exit":
@@ -161,6 +200,13 @@ func (s *shellReader) command(t *trail, statement *syntax.Statement, in setting)
 		return mayLeave
 	case "trap":
 		s.trapped = s.trapped || len(args) > 0 && (strings.Contains(args[0], "exit") || s.parsed.Functions[args[0]] != nil)
+	case "shift":
+		s.forgetArguments()
+	case "set":
+		if len(args) > 0 && (slices.Contains(args, "--") || !strings.ContainsAny(args[0], "-+")) {
+			s.argumentsSet = true
+			s.forgetArguments()
+		}
 	case "eval":
 		s.Partial = true
 	case "exec":
@@ -173,15 +219,16 @@ func (s *shellReader) command(t *trail, statement *syntax.Statement, in setting)
 	return goesOn
 }
 
-func (s *shellReader) callFunction(t *trail, body *syntax.Statement, args []string, in setting) flow {
-	outer := s.locals
+func (s *shellReader) callFunction(t *trail, body *syntax.Statement, written []syntax.Phrase, args []string, in setting) flow {
+	outer, outerCounted := s.locals, s.counted
+	s.counted = !slices.ContainsFunc(written, func(phrase syntax.Phrase) bool { return !s.isOneWord(phrase) })
 	s.locals = map[string]string{"@": strings.Join(args, " "), "*": strings.Join(args, " ")}
 	for i, arg := range args {
 		s.locals[strconv.Itoa(i+1)] = arg
 	}
 	in.depth++
 	result := s.statement(t, body, in)
-	s.locals = outer
+	s.locals, s.counted = outer, outerCounted
 	return afterCall(result)
 }
 
@@ -199,9 +246,10 @@ func (s *shellReader) program(t *trail, statement *syntax.Statement, call progra
 	for i, arg := range call[1:] {
 		args[i] = arg.Text
 	}
+	s.callerPrecautions.noteCall(name, args)
 	isSourced := name == "source" || name == "."
 	s.Partial = s.Partial || isSourced
-	s.ReadsInput = s.ReadsInput || !in.fed && readsInput(name, args)
+	s.readsInput = s.readsInput || !in.fed && readsInput(name, args)
 
 	at := call[len(call)-1].At
 	if len(call) > 1 && (name == "printf" || name == "echo") {

@@ -20,14 +20,16 @@ func (c *codeReader) survey(tokens []token, top []*statement, in *setting) {
 			assignments[t.text]++
 		}
 		c.noteVariable(rest)
+		c.noteDestructured(rest)
 		if interceptsExit(rest) {
 			in.exitCounts = false
 		}
 		if t.is("redirect_stdout") || startsWith(rest, "sys", ".", "stdout", "=") || startsWith(rest, "console", ".", "log", "=") {
 			in.stdout = syntax.Elsewhere
 		}
-		c.ReadsInput = c.ReadsInput || !in.fed && takesInput(rest)
+		c.readsInput = c.readsInput || !in.fed && takesInput(rest)
 	}
+	in.modal = in.modal || c.takesArguments()
 	c.Partial = c.Partial || c.mentions["load_dotenv"]+c.mentions["dotenv"] > 0
 
 	for _, s := range top {
@@ -97,6 +99,23 @@ func (c *codeReader) noteVariable(tokens []token) {
 	c.Variables = append(c.Variables, Variable{Name: name.text, At: c.span(name.start, name.end)})
 }
 
+// noteDestructured notes the variables of a declaration such as const {A, B: b} = process.env at the start of some tokens.
+func (c *codeReader) noteDestructured(tokens []token) {
+	if !startsWith(tokens[1:], "{") || !tokens[0].is("const", "let", "var") {
+		return
+	}
+	end := closing(tokens[:min(maxExpression, len(tokens))], 1)
+	after, ok := tokens[end+1:], startsWith(tokens[end:], "}", "=", "process", ".", "env")
+	if !ok || startsWith(after[4:], ".") || startsWith(after[4:], "[") {
+		return
+	}
+	for _, member := range split(tokens[2:end], ",") {
+		if name := member[0]; name.kind != markToken {
+			c.Variables = append(c.Variables, Variable{Name: name.text, At: c.span(name.start, name.end)})
+		}
+	}
+}
+
 // withoutModifiers returns a statement's tokens after the keywords that only say how it declares something.
 func withoutModifiers(tokens []token) []token {
 	for len(tokens) > 1 && tokens[0].is("export", "async", "const", "let", "var") {
@@ -115,7 +134,7 @@ func assignment(tokens []token) (name string, written []token) {
 }
 
 // definition returns the name of the function that a statement defines, or "".
-func definition(s *statement) (name string, parameters []string) {
+func definition(s *statement) (name string, parameters []parameter) {
 	tokens := withoutModifiers(s.tokens)
 	if len(s.blocks) != 1 || len(tokens) < 4 {
 		return "", nil
@@ -129,8 +148,12 @@ func definition(s *statement) (name string, parameters []string) {
 	if name == "" || !startsWith(tokens, "(") {
 		return "", nil
 	}
-	for _, parameter := range split(tokens[1:max(closing(tokens, 0), 1)], ",") {
-		parameters = append(parameters, parameter[0].text)
+	for _, written := range split(tokens[1:max(closing(tokens, 0), 1)], ",") {
+		p := parameter{name: written[0].text}
+		if parts := split(written, "="); len(parts) == 2 {
+			p.fallback = parts[1]
+		}
+		parameters = append(parameters, p)
 	}
 	return name, parameters
 }

@@ -15,6 +15,8 @@ type setting struct {
 	failureCounts  bool   // so does a program that fails here
 	depth          int    // of the functions and scripts that led here
 	function       string // the innermost
+	arguments      string // of the script
+	modal          bool   // those arguments may decide whether this code runs
 }
 
 // stream returns where output goes that the code writes to one of its own streams.
@@ -62,7 +64,7 @@ func (t *trail) print(stream syntax.Stream, text string, at diag.Span) {
 func (t *trail) exit(in setting, code string, at diag.Span) flow {
 	number, err := strconv.Atoi(code)
 	if err == nil && in.exitCounts {
-		t.stretch().Exit = &Exit{Code: number & 0xff, At: at, Function: in.function}
+		t.stretch().Exit = &Exit{Code: number & 0xff, At: at, Function: in.function, Modal: in.modal}
 	}
 	t.cut()
 	return exits

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type ShellFile struct {
 	Uses []VariableUse
 	// Assigned counts the places where each variable is given a value.
 	Assigned map[string]int
+	// UsesArguments says that the script expands its own arguments, and not just those of its functions.
+	UsesArguments bool
 }
 
 // A Statement is a simple command, which has Words or Assignments, or a compound one.
@@ -41,6 +44,8 @@ type Statement struct {
 	Subshell bool
 	// Decides says that its failure is the status of the enclosing statement, or of the script or function.
 	Decides bool
+	// Demand is set if it runs only for some values of a variable.
+	Demand *Demand
 }
 
 // A Stream is where output goes.
@@ -71,6 +76,9 @@ type Piece struct {
 	Text     string
 	Variable string
 	Computed bool
+	// HasDefault says that Default stands in for an unset variable, as in ${2:-1}.
+	HasDefault bool
+	Default    string
 }
 
 // ParseShellFile parses a script as Bash would. It returns nil if the script is too large, or does not parse.
@@ -143,7 +151,7 @@ func (f *ShellFile) addBranches(s *Statement, command shell.Command) {
 	switch command := command.(type) {
 	case *shell.IfClause:
 		for clause := command; clause != nil; clause = clause.Else {
-			s.Branches = append(s.Branches, f.condition(clause.Cond), f.list(clause.Then))
+			s.Branches = append(s.Branches, f.condition(clause.Cond), demanding(demandOfTest(clause.Cond...), f.list(clause.Then)...))
 		}
 	case *shell.WhileClause:
 		s.Branches = append(s.Branches, f.condition(command.Cond), f.condition(command.Do))
@@ -152,8 +160,14 @@ func (f *ShellFile) addBranches(s *Statement, command shell.Command) {
 		s.Branches = append(s.Branches, f.condition(command.Do))
 	case *shell.CaseClause:
 		f.addSubstitutions(s, command.Word)
+		fallsThrough := false
 		for _, item := range command.Items {
-			s.Branches = append(s.Branches, f.list(item.Stmts))
+			branch := f.list(item.Stmts)
+			if !fallsThrough {
+				demanding(demandOf(command.Word, item.Patterns...), branch...)
+			}
+			s.Branches = append(s.Branches, branch)
+			fallsThrough = item.Op == shell.Fallthrough
 		}
 	default:
 		f.addSubstitutions(s, command)
@@ -171,6 +185,7 @@ func (f *ShellFile) addOperands(s *Statement, command *shell.BinaryCmd) {
 		if inner, ok := command.X.Cmd.(*shell.BinaryCmd); ok && inner.Op == shell.AndStmt {
 			chain = left.Branches[0]
 		}
+		right.Demand = cmp.Or(chain[len(chain)-1].Demand, demandOfTest(command.X))
 		s.Branches = [][]*Statement{append(chain, right)}
 	case shell.OrStmt:
 		s.Branches = [][]*Statement{{left}, {right}}
@@ -262,13 +277,24 @@ func (p *Phrase) add(parts []shell.WordPart, escapable string) {
 			p.add(part.Parts, inDoubleQuotes)
 			continue
 		case *shell.ParamExp:
-			isPlain := part.Exp == nil && part.Repl == nil && part.Slice == nil && part.Index == nil && !part.Length && !part.Excl
-			if part.Param != nil && isPlain {
-				piece = Piece{Variable: part.Param.Value}
-			}
+			piece = pieceOf(part)
 		}
 		p.Pieces = append(p.Pieces, piece)
 	}
+}
+
+func pieceOf(part *shell.ParamExp) Piece {
+	isWhole := part.Param != nil && part.Repl == nil && part.Slice == nil && part.Index == nil && !part.Length && !part.Excl
+	switch {
+	case !isWhole:
+	case part.Exp == nil:
+		return Piece{Variable: part.Param.Value}
+	case part.Exp.Op == shell.DefaultUnsetOrNull, part.Exp.Op == shell.DefaultUnset:
+		if text, isLiteral := literalOf(part.Exp.Word); isLiteral {
+			return Piece{Variable: part.Param.Value, HasDefault: true, Default: text}
+		}
+	}
+	return Piece{Computed: true}
 }
 
 func unescapeShell(text, escapable string) string {
@@ -289,7 +315,7 @@ func unescapeShell(text, escapable string) string {
 }
 
 func (f *ShellFile) addVariables(parsed *shell.File) {
-	guardedUntil := 0
+	guardedUntil, functionEnd := 0, 0
 	guard := func(node shell.Node) { guardedUntil = max(guardedUntil, int(node.End().Offset())) }
 	shell.Walk(parsed, func(node shell.Node) bool {
 		switch node := node.(type) {
@@ -299,6 +325,12 @@ func (f *ShellFile) addVariables(parsed *shell.File) {
 			}
 		case *shell.WordIter:
 			f.Assigned[node.Name.Value]++
+			// A loop without a list goes through the arguments.
+			if start := int(node.Pos().Offset()); !node.InPos.IsValid() && start >= functionEnd {
+				f.UsesArguments = true
+			}
+		case *shell.FuncDecl:
+			functionEnd = max(functionEnd, int(node.End().Offset()))
 		case *shell.TestClause:
 			guard(node)
 		case *shell.CallExpr:
@@ -314,6 +346,9 @@ func (f *ShellFile) addVariables(parsed *shell.File) {
 			}
 			start, end := int(node.Pos().Offset()), int(node.End().Offset())
 			f.Uses = append(f.Uses, VariableUse{Name: node.Param.Value, Start: start, End: end, Guarded: start < guardedUntil})
+			if start >= functionEnd && strings.ContainsAny(node.Param.Value[:min(1, len(node.Param.Value))], "123456789@*#") {
+				f.UsesArguments = true
+			}
 		}
 		return true
 	})

@@ -29,6 +29,8 @@ func (c *hookCheck) checkExits() {
 			continue
 		}
 		switch {
+		case knowsHow && s.Exit.Modal:
+			// The failure may be for another caller, such as git, which passes other arguments.
 		case c.event.ExitWith(s.Exit.Code) == nil:
 			f := c.report(rule.GuardExitCode, s.Exit.At, "the guard prints a refusal and exits with %d, which blocks nothing", s.Exit.Code)
 			f.So(unrefused(c.event))

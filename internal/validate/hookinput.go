@@ -31,7 +31,7 @@ func (c *hookCheck) checkInput() {
 		field, isPrefixed := c.fieldNamedBy(v.Name)
 		switch {
 		// Beside standard input, the variable is a fallback. With no client's name before it, unread code may set it.
-		case field != "" && !c.ReadsInput && (isPrefixed || !c.Partial):
+		case field != "" && (isPrefixed || !c.Partial) && !c.MayReadInput():
 			c.reportUnset(v).So("the script sees no input").Help("read %s from standard input, as JSON", field)
 			return // its other inputs are the same mistake
 		case v.Required && !probes && !c.Partial && isMeasured(c.client) && isForeign(v.Name):

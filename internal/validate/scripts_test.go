@@ -81,44 +81,59 @@ func expectHooks(t *testing.T, id string, rows map[string]hookRow) {
 }
 
 const (
-	shellGuard = "if grep -q shred; then\n  echo 'Blocked: no shredding' >&2\n  exit 1\nfi"
-	denial     = `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "No."}}`
+	shellGuard  = "if grep -q shred; then\n  echo 'Blocked: no shredding' >&2\n  exit 1\nfi"
+	shellDie    = `die() { printf '%s\n' "$1" >&2; exit "${2:-1}"; }` + "\n"
+	pythonDie   = "import sys\ndef die(why, hint=None, code: int = 1):\n    print(why, file=sys.stderr)\n    sys.exit(code)\n"
+	rightGuard  = "\nif grep -q KEY; then echo 'Blocked: a secret' >&2; exit 2; fi"
+	shellModes  = `if [ "${1:-}" = "--git-hook" ]; then echo 'Blocked: a commit' >&2; exit 1; fi` + rightGuard
+	pythonModes = "import sys\ndef cli():\n    sys.exit('Blocked: a file')\nif '--check' in sys.argv:\n    cli()\nif x:\n    sys.exit(2)"
+	denial      = `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "No."}}`
 )
 
 func TestGuardThatBlocksNothing(t *testing.T) {
 	expectHooks(t, "guard-exit-code", map[string]hookRow{
-		"script":          {sh: shellGuard},
-		"by its own name": {sh: "#!/usr/bin/env bash\n" + shellGuard, command: "SCRIPT"},
-		"prompt":          {sh: shellGuard, event: "UserPromptSubmit"},
-		"stop":            {sh: shellGuard, event: "Stop"},
-		"codex":           {sh: shellGuard, client: "codex"},
-		"gemini":          {sh: shellGuard, client: "gemini", event: "BeforeTool"},
-		"cursor":          {sh: shellGuard, client: "cursor", event: "beforeShellExecution"},
-		"copilot prompt":  {sh: shellGuard, client: "copilot", event: "UserPromptSubmit"},
-		"codex silent":    {sh: "echo 'Blocked: no'; exit 2", client: "codex"},
-		"codex json":      {sh: "echo '" + denial + "'; exit 1", client: "codex"},
-		"inline chain":    {command: `grep -q shred && echo "BLOCKED" >&2 && exit 1 || exit 0`},
-		"inline group":    {command: `grep -q shred && { echo "Denied: no" >&2; exit 1; }; exit 0`},
-		"inline bash":     {command: `bash -c 'if grep -q x; then echo "⛔ Blocked"; exit 1; fi'`},
-		"inline python":   {command: `python -c "import sys; print('Blocked: no', file=sys.stderr); sys.exit(1)"`},
-		"inline node":     {command: `node -e "if (x) { console.error('Blocked: no'); process.exit(1) }"`},
-		"case":            {sh: `case "$(cat)" in *.env*) printf 'Editing %s is not allowed\n' "$f" >&2; exit 3;; esac`},
-		"function":        {sh: "die() { local why=\"$1\"; echo \"$why\" >&2; exit 1; }\ngrep -q x && die 'Refusing to push'\nexit 0"},
-		"document":        {sh: "if x; then\ncat >&2 <<EOF\n[guard] BLOCKED $cmd\nEOF\nexit 1\nfi"},
-		"colour":          {sh: `RED='\033[0;31m'; if x; then echo -e "${RED}BLOCKED${NC}: no"; exit 1; fi`},
-		"by its comment":  {sh: "echo 'The file is locked'\nexit 1 # Block the deletion"},
-		"by its function": {sh: "deny() { echo \"$1\" >&2; exit 1; }\nif x; then deny 'Use a branch.'; fi"},
-		"passes input on": {js: "if(x){console.error('[Hook] BLOCKED: no');process.exit(1)}console.log(input)"},
-		"one of two":      {sh: "if y; then echo no >&2; exit 2; fi\n" + shellGuard},
-		"wrapper":         {sh: `exec python "$(dirname "$0")/g.py"`, files: files{"hooks/g.py": "import sys\nsys.exit('Blocked: no')\n"}},
-		"python":          {py: "import sys\nif x:\n    print(f\"Blocked: {x}\", file=sys.stderr)\n    for y in x:\n        print(y, file=sys.stderr)\n    sys.exit(1)"},
-		"python crlf":     {py: "\ufeffimport sys\r\nif x:\r\n    sys.stderr.write('Denied')\r\n    sys.exit(1)\r"},
-		"python main":     {py: "import sys\ndef main():\n    if x:\n        print('Blocked')\n        return 1\n    return 0\nif __name__ == '__main__':\n    sys.exit(main())"},
-		"python helper":   {py: "import sys\nBAD = 1\ndef stop(why):\n    print(why, file=sys.stderr)\n    sys.exit(BAD)\nif x: stop('Blocked: ' + x)"},
-		"python raise":    {py: "if x:\n    raise SystemExit('Blocked: no')"},
-		"js callback":     {js: "process.stdin.on('end', () => {\n  if (/['\"]/.test(s)) {\n    console.error(`Blocked: ${s}`)\n    process.exit(1)\n  }\n})"},
-		"js exit code":    {js: "async function main() { if (x) { console.error('Denied.'); process.exitCode = 1; } }\nmain().then(done);"},
-		"js helper":       {js: "const stop = (why) => { process.stderr.write(why); process.exit(1); };\nif (x)\n  stop('Blocked');"},
+		"script":             {sh: shellGuard},
+		"by its own name":    {sh: "#!/usr/bin/env bash\n" + shellGuard, command: "SCRIPT"},
+		"prompt":             {sh: shellGuard, event: "UserPromptSubmit"},
+		"stop":               {sh: shellGuard, event: "Stop"},
+		"codex":              {sh: shellGuard, client: "codex"},
+		"gemini":             {sh: shellGuard, client: "gemini", event: "BeforeTool"},
+		"cursor":             {sh: shellGuard, client: "cursor", event: "beforeShellExecution"},
+		"copilot prompt":     {sh: shellGuard, client: "copilot", event: "UserPromptSubmit"},
+		"codex silent":       {sh: "echo 'Blocked: no'; exit 2", client: "codex"},
+		"codex json":         {sh: "echo '" + denial + "'; exit 1", client: "codex"},
+		"inline chain":       {command: `grep -q shred && echo "BLOCKED" >&2 && exit 1 || exit 0`},
+		"inline group":       {command: `grep -q shred && { echo "Denied: no" >&2; exit 1; }; exit 0`},
+		"inline bash":        {command: `bash -c 'if grep -q x; then echo "⛔ Blocked"; exit 1; fi'`},
+		"inline python":      {command: `python -c "import sys; print('Blocked: no', file=sys.stderr); sys.exit(1)"`},
+		"inline node":        {command: `node -e "if (x) { console.error('Blocked: no'); process.exit(1) }"`},
+		"case":               {sh: `case "$(cat)" in *.env*) printf 'Editing %s is not allowed\n' "$f" >&2; exit 3;; esac`},
+		"function":           {sh: "die() { local why=\"$1\"; echo \"$why\" >&2; exit 1; }\ngrep -q x && die 'Refusing to push'\nexit 0"},
+		"document":           {sh: "if x; then\ncat >&2 <<EOF\n[guard] BLOCKED $cmd\nEOF\nexit 1\nfi"},
+		"colour":             {sh: `RED='\033[0;31m'; if x; then echo -e "${RED}BLOCKED${NC}: no"; exit 1; fi`},
+		"by its comment":     {sh: "echo 'The file is locked'\nexit 1 # Block the deletion"},
+		"by its function":    {sh: "deny() { echo \"$1\" >&2; exit 1; }\nif x; then deny 'Use a branch.'; fi"},
+		"passes input on":    {js: "if(x){console.error('[Hook] BLOCKED: no');process.exit(1)}console.log(input)"},
+		"one of two":         {sh: "if y; then echo no >&2; exit 2; fi\n" + shellGuard},
+		"wrapper":            {sh: `exec python "$(dirname "$0")/g.py"`, files: files{"hooks/g.py": "import sys\nsys.exit('Blocked: no')\n"}},
+		"python":             {py: "import sys\nif x:\n    print(f\"Blocked: {x}\", file=sys.stderr)\n    for y in x:\n        print(y, file=sys.stderr)\n    sys.exit(1)"},
+		"python crlf":        {py: "\ufeffimport sys\r\nif x:\r\n    sys.stderr.write('Denied')\r\n    sys.exit(1)\r"},
+		"python main":        {py: "import sys\ndef main():\n    if x:\n        print('Blocked')\n        return 1\n    return 0\nif __name__ == '__main__':\n    sys.exit(main())"},
+		"python helper":      {py: "import sys\nBAD = 1\ndef stop(why):\n    print(why, file=sys.stderr)\n    sys.exit(BAD)\nif x: stop('Blocked: ' + x)"},
+		"python raise":       {py: "if x:\n    raise SystemExit('Blocked: no')"},
+		"js callback":        {js: "process.stdin.on('end', () => {\n  if (/['\"]/.test(s)) {\n    console.error(`Blocked: ${s}`)\n    process.exit(1)\n  }\n})"},
+		"js exit code":       {js: "async function main() { if (x) { console.error('Denied.'); process.exitCode = 1; } }\nmain().then(done);"},
+		"default code":       {sh: shellDie + `grep -q rm && die "Blocked: $cmd"`},
+		"default in a local": {sh: `die() { local code="${2:-1}"; echo "$1" >&2; exit "$code"; }; x && die Blocked`},
+		"python default":     {py: pythonDie + "if x: die('Blocked')"},
+		"js default":         {js: "function die(why, code = 1) { console.error(why); process.exit(code) }\nif (x) die('Blocked')"},
+		"flag is passed":     {sh: shellModes, command: "bash SCRIPT --git-hook"},
+		"python's flag":      {py: pythonModes, command: "python SCRIPT --check"},
+		"in both modes":      {sh: strings.Replace(shellModes, "exit 2", "exit 1", 1)},
+		"other flag":         {sh: "if [ \"$1\" != --check ]; then echo Blocked >&2; exit 1; fi"},
+		"flag of the call":   {sh: "set -- $cmd\nif [ \"$2\" = --force ]; then echo Blocked >&2; exit 1; fi"},
+		"flag in the input":  {py: "import sys\nif len(sys.argv) == 1 and '--force' in cmd:\n    sys.exit('Blocked')"},
+		"js helper":          {js: "const stop = (why) => { process.stderr.write(why); process.exit(1); };\nif (x)\n  stop('Blocked');"},
 	})
 }
 
@@ -160,6 +175,20 @@ func TestGuardNearMisses(t *testing.T) {
 		"js unbraced":       {js: "if (x) console.error('Blocked')\nif (y)\n  process.exit(1)"},
 		"js cases":          {js: "switch (x) { case 1: console.error('Blocked'); break; default: process.exit(1) }"},
 		"js comment":        {js: "/* console.error('Blocked'); process.exit(1) */"},
+		"code is passed":    {sh: shellDie + "x && die Blocked 2"},
+		"code is passed on": {sh: shellDie + `stop() { die "$@"; }; x && stop Blocked 2`},
+		"code is shifted":   {sh: `die() { echo "$1" >&2; shift; exit "${1:-2}"; }; x && die Blocked`},
+		"code from outside": {sh: `echo Blocked >&2; exit "${CODE:-1}"`},
+		"code by name":      {py: pythonDie + "if x: die('Blocked', code=2)"},
+		"code is spread":    {py: pythonDie + "if x: die('Blocked', **how)"},
+		"call is not seen":  {py: "def die(code=1):\n    print('Blocked')\n    exit(code)\nx = y or die(2)"},
+		"flag not passed":   {sh: shellModes},
+		"flag in a case":    {sh: `case "$1" in -c|--check) echo Blocked >&2; exit 1;; esac`},
+		"flag in a chain":   {sh: `[[ $1 == --check ]] && echo Blocked >&2 && exit 1; exit 0`},
+		"mode in a name":    {sh: `mode=${1:-hook}; if [ "$mode" = ci ]; then echo Blocked >&2; exit 1; fi` + rightGuard},
+		"python flag":       {py: pythonModes},
+		"python options":    {py: "import argparse\nif args.check:\n    exit('Blocked')\nif x:\n    exit(2)"},
+		"js flag":           {js: "if (process.argv.includes('--check')) { console.error('Blocked'); process.exit(1) }"},
 		"js catch":          {js: "try { console.error('Blocked'); process.exit(2) } catch (e) { process.exit(1) }"},
 	})
 }
@@ -247,6 +276,12 @@ func TestScriptIsJudgedOnlyForItsOwnClient(t *testing.T) {
 }
 
 func TestVariableThatIsNeverSet(t *testing.T) {
+	const (
+		pythonHelped = "import os\nfrom lib import event\nx = os.environ.get('CLAUDE_TOOL_INPUT') or event()"
+		pythonHelper = "import sys\ndef event():\n    return sys.stdin.read()"
+		jsHelped     = "import {event} from './lib/io.js'\nconst x = process.env.CLAUDE_TOOL_INPUT || event()"
+		shellHelped  = `. "$(dirname "$0")/lib.sh"; x=${CLAUDE_TOOL_INPUT:-$(event)}`
+	)
 	expectHooks(t, "unset-variable", map[string]hookRow{
 		"inline":        {command: `echo "$CLAUDE_TOOL_INPUT" | jq -r .command | grep -q rm`},
 		"argument":      {command: `prettier --write "$CLAUDE_FILE_PATHS"`, event: "PostToolUse"},
@@ -255,6 +290,9 @@ func TestVariableThatIsNeverSet(t *testing.T) {
 		"piped on":      {py: "import sys\nsys.stdin.read()", command: `echo "$CLAUDE_TOOL_INPUT" | python SCRIPT`},
 		"python":        {py: "import os\ntext = os.environ.get('CLAUDE_TOOL_INPUT', '{}')"},
 		"js":            {js: "const name = process.env.CLAUDE_TOOL_NAME"},
+		"destructured":  {js: "const {HOME, CLAUDE_TOOL_INPUT: text = '{}'} = process.env;"},
+		"idle helper":   {py: pythonHelped, files: files{"hooks/lib.py": "import os", "hooks/other.py": pythonHelper}},
+		"helper is fed": {py: "import lib", command: `echo "$CLAUDE_TOOL_INPUT" | python SCRIPT`, files: files{"hooks/lib.py": pythonHelper}},
 		"prompt":        {sh: `echo "$USER_PROMPT" >>log`, event: "UserPromptSubmit"},
 		"gemini's root": {sh: `cat "$CLAUDE_PLUGIN_ROOT/notes"`, client: "gemini", event: "SessionStart"},
 		"codex project": {sh: `cd "$CLAUDE_PROJECT_DIR"`, client: "codex"},
@@ -273,6 +311,11 @@ func TestVariableThatIsNeverSet(t *testing.T) {
 		"tested":          {sh: `if [ -n "$CURSOR_PLUGIN_ROOT" ]; then cd "$CURSOR_PLUGIN_ROOT"; fi`},
 		"own root":        {sh: `PLUGIN_ROOT=$(dirname "$0"); ls "$PLUGIN_ROOT"`},
 		"python fallback": {py: "import os, sys\ntext = sys.stdin.read() or os.getenv('CLAUDE_TOOL_INPUT')"},
+		"python helper":   {py: pythonHelped, files: files{"hooks/lib.py": pythonHelper}},
+		"helper's helper": {py: pythonHelped, files: files{"lib/__init__.py": "from .pipe import *", "lib/pipe.py": pythonHelper}},
+		"js helper":       {js: jsHelped, command: "bun SCRIPT", files: files{"hooks/lib/io.ts": "export const event = () => Bun.stdin.text()"}},
+		"shell helper":    {sh: shellHelped, files: files{"hooks/lib.sh": "event() { cat; }"}},
+		"other object":    {js: "const {CLAUDE_TOOL_INPUT} = settings, {TOOL_NAME} = process.env.X"},
 		"js fallback":     {js: "const text = fs.readFileSync(0) || process.env.CLAUDE_TOOL_INPUT"},
 	})
 }
@@ -292,6 +335,11 @@ func TestPackageThatNothingInstalls(t *testing.T) {
 	const missing, imports = "package-not-installed", "import {\n  a,\n} from '@scope/kit/sub.js';\n"
 	node := func(text string, more files) files { return serverPlugin("node", "server/main.js", text, more) }
 	python := func(text string, more files) files { return serverPlugin("python", "server/main.py", text, more) }
+	const tried = "try:\n    import yaml\nexcept ImportError:\n    exit(0)\n"
+	wrapped := func(test, call string) files {
+		scripts := files{"hooks/x.py": "import yaml", "hooks/x.js": imports}
+		return hookRow{sh: test + " || exit 0\n" + strings.Replace(call, " ", ` "$CLAUDE_PLUGIN_ROOT"/hooks/`, 1), files: scripts}.plugin()
+	}
 	locked := files{"package.json": "{}", "package-lock.json": "{}"}
 	for name, row := range map[string]struct {
 		want string
@@ -303,21 +351,34 @@ func TestPackageThatNothingInstalls(t *testing.T) {
 		"ignored":        {missing, node(imports, files{".gitignore": "node_modules\n", "node_modules/@scope/kit/a.js": ""})},
 		"lockfile below": {missing, node(imports, files{"server/package.json": "{}", "server/package-lock.json": "{}"})},
 		"python":         {missing, python("import os, yaml", files{"requirements.txt": "pyyaml"})},
+		"awaited":        {missing, node("const {z} = await import('kit');", nil)},
+		"asked in vain":  {missing, python("try:\n    import yaml\nexcept ImportError:\n    pass\nfrom yaml import load", nil)},
+		"asked another":  {missing, python(tried+"import requests", nil)},
+		"asked too late": {missing, python("import yaml\n"+tried, nil)},
 		"hook":           {missing, hookRow{py: "from requests.auth import x"}.plugin()},
 
-		"built in":       {"", node("import 'node:test'\nimport fs from 'fs/promises'\nimport x from '#own'", nil)},
-		"lockfile":       {"", node(imports, locked)},
-		"committed":      {"", node(imports, files{"node_modules/@scope/kit/a.js": ""})},
-		"itself":         {"", node(imports, files{"package.json": `{"name": "@scope/kit"}`})},
-		"optional":       {"", node("try { require('kit') } catch {}\nconst load = () => require('kit')\nconst a = x && require('kit')", nil)},
-		"in a text":      {"", node("// import 'kit'\nconst help = `\nimport 'kit'\n`", nil)},
-		"bun fetches it": {"", serverPlugin("bun", "main.js", imports, nil)},
-		"uv fetches it":  {"", hookRow{py: "import yaml", command: "uv run SCRIPT"}.plugin()},
-		"by a hook":      {"", node(imports, hookRow{event: "SessionStart", command: `npm --prefix "${CLAUDE_PLUGIN_ROOT}" install`}.plugin())},
-		"by itself":      {"", python("import subprocess\nsubprocess.run(['pip', 'install', 'pyyaml'])\nimport yaml", nil)},
-		"python's own":   {"", python("from __future__ import annotations\nimport os.path, tomllib\nfrom . import x", nil)},
-		"python local":   {"", python("import lib\nfrom core.rules import x", files{"server/lib.py": "", "core/rules.py": ""})},
-		"python guarded": {"", python("try:\n    import yaml\nexcept ImportError:\n    yaml = None", nil)},
+		"built in":        {"", node("import 'node:test'\nimport fs from 'fs/promises'\nimport x from '#own'", nil)},
+		"lockfile":        {"", node(imports, locked)},
+		"committed":       {"", node(imports, files{"node_modules/@scope/kit/a.js": ""})},
+		"itself":          {"", node(imports, files{"package.json": `{"name": "@scope/kit"}`})},
+		"optional":        {"", node("try { require('kit') } catch {}\nconst load = () => require('kit')\nconst a = x && require('kit')", nil)},
+		"in a text":       {"", node("// import 'kit'\nconst help = `\nimport 'kit'\n`", nil)},
+		"bun fetches it":  {"", serverPlugin("bun", "main.js", imports, nil)},
+		"uv fetches it":   {"", hookRow{py: "import yaml", command: "uv run SCRIPT"}.plugin()},
+		"by a hook":       {"", node(imports, hookRow{event: "SessionStart", command: `npm --prefix "${CLAUDE_PLUGIN_ROOT}" install`}.plugin())},
+		"by itself":       {"", python("import subprocess\nsubprocess.run(['pip', 'install', 'pyyaml'])\nimport yaml", nil)},
+		"python's own":    {"", python("from __future__ import annotations\nimport os.path, tomllib\nfrom . import x", nil)},
+		"python local":    {"", python("import lib\nfrom core.rules import x", files{"server/lib.py": "", "core/rules.py": ""})},
+		"has left":        {"", python(tried+"from yaml import load", nil)},
+		"by its spec":     {"", python("if importlib.util.find_spec('yaml') is None:\n    exit(0)\nimport yaml", nil)},
+		"helper asks":     {"", python("import lib\nimport yaml", files{"server/lib.py": "for m in all:\n    if not find_spec(m): exit(0)"})},
+		"resolved":        {"", node("try { require.resolve('kit') } catch { process.exit(0) }\nconst a = require('kit/a')", nil)},
+		"await is caught": {"", node("try { await import('kit') } catch {}\nconst a = await import('kit').catch(no)", nil)},
+		"shell imports":   {"", wrapped(`python -c "import yaml"`, "python x.py")},
+		"shell asks pip":  {"", wrapped("python -m pip show pyyaml", "python x.py")},
+		"shell looks":     {"", wrapped(`[[ -d "$CLAUDE_PLUGIN_ROOT/node_modules" ]]`, "node x.js")},
+		"shell does not":  {missing, wrapped(`python -c "import json"`, "python x.py")},
+		"python guarded":  {"", python("try:\n    import yaml\nexcept ImportError:\n    yaml = None", nil)},
 	} {
 		t.Run(name, func(t *testing.T) { expectRule(t, row.want, row.plug) })
 	}
