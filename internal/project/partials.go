@@ -57,7 +57,7 @@ func (p *Partials) Add(relative string, file *diag.File) *diag.Finding {
 // Expand returns a file with its tags replaced, or the file itself if it has none or there is a fault.
 // name is the path that the file ships under: a tag in anything but Markdown or plain text is an error.
 func (p *Partials) Expand(name string, file *diag.File) (*diag.File, *diag.Finding) {
-	if !strings.Contains(file.Text, tagOpen) {
+	if !HasTags(file.Text) {
 		return file, nil
 	}
 	if TakesPartials(name) {
@@ -75,6 +75,9 @@ func (p *Partials) Expand(name string, file *diag.File) (*diag.File, *diag.Findi
 	}
 	return file, nil
 }
+
+// HasTags reports whether a text may include a partial.
+func HasTags(text string) bool { return strings.Contains(text, tagOpen) }
 
 // TakesPartials reports whether tags are replaced in a file of that name.
 func TakesPartials(name string) bool {

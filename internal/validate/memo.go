@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ type memo struct {
 	scan   *discover.Scan
 	pruned bool         // an exclusion has taken something out of scan
 	edited []*tree.Node // by the last edit
+
+	partials map[string]string // their texts, by their paths
 
 	names      []*diag.Finding
 	namesKnown bool
@@ -99,6 +102,21 @@ func (m *memo) edit(disk, before, after string) {
 		clear(m.outcomes)
 		m.namesKnown = false
 	}
+}
+
+// notePartials forgets every outcome if a partial has changed, since any plugin may include it.
+func (m *memo) notePartials(set *partialSet) {
+	if m == nil {
+		return
+	}
+	texts := map[string]string{}
+	for _, blob := range set.blobs() {
+		texts[blob.Display] = blob.Text()
+	}
+	if !maps.Equal(texts, m.partials) {
+		clear(m.outcomes)
+	}
+	m.partials = texts
 }
 
 // prune is exclusion.prune for a scan that an earlier check may have pruned already.

@@ -92,6 +92,26 @@ func TestSessionStaysQuietWhenAllIsExcluded(t *testing.T) {
 	}
 }
 
+func TestSessionFollowsAnEditedPartial(t *testing.T) {
+	dir := t.TempDir()
+	targettest.Files{
+		"plugfest.yaml":                "partials: partials\n",
+		"partials/tail.md":             "",
+		"p/.claude-plugin/plugin.json": `{"name": "p"}`,
+		"p/skills/a/SKILL.md":          soundSkill + "{{> tail}}\n",
+	}.Write(t, dir)
+	session := validate.Session{Path: dir}
+	for want, text := range []string{"Fine.", "See [it](gone.md)."} {
+		result, err := session.Check(t.Context(), map[string]string{filepath.Join(dir, "partials", "tail.md"): text})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := diag.Shown(result.Findings, false); len(found) != want {
+			t.Errorf("%q: found %+v", text, diag.Diagnostics(found))
+		}
+	}
+}
+
 func TestAnEndedContextGivesNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -127,6 +127,8 @@ func (r *Result) addPath(ctx context.Context, name string, opts Options) error {
 		return err
 	}
 	c.place = place
+	c.partials = openPartials(config, r.overlay)
+	c.memo.notePartials(c.partials)
 	found := c.check(ctx, name, scan)
 	if err := ctx.Err(); err != nil {
 		return err
@@ -162,6 +164,7 @@ type checker struct {
 	asked    []target.Target // those of names that are clients
 	settings project.Validate
 	excluded exclusion
+	partials *partialSet
 	memo     *memo // nil outside a Session
 }
 
@@ -192,6 +195,7 @@ func (c *checker) check(ctx context.Context, name string, scan *discover.Scan) o
 	if c.names == nil || c.asked != nil {
 		c.addMarketplaces(&total, scan)
 		c.addUnits(ctx, &total, scan)
+		total.findings = append(total.findings, c.partials.checkMarkers(scan.Root)...)
 	}
 	total.findings = slices.DeleteFunc(total.findings, func(f *diag.Finding) bool { return !c.covered(f.Span.Path()) })
 	if !total.inFocus && !skipped && len(total.findings) == 0 {
@@ -268,6 +272,8 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
 	one.findings = append(one.findings, checkVersions(readings)...)
 	one.findings = append(one.findings, checkTexts(unit, readings, c.memo.knownTexts(unit, readings))...)
+	one.findings = withoutEchoesOfMarkers(one.findings)
+	one.findings = append(one.findings, c.partials.checkIncluded(unit, readings)...)
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
 	if c.settings.Profile == ProfileStrict {
