@@ -91,6 +91,11 @@ func (c *textChecker) reportMisnamed(t *text, ref reference.Ref, noun string, sp
 	if f.Effects == nil {
 		return
 	}
+	for _, plug := range c.unasked() {
+		if right := spell(plug); right != "" && t.reaches(plug.Target, at) && counterpart(t.prompt, plug) != nil {
+			spellings = append(spellings, right)
+		}
+	}
 	f.Help("plugfest build gives each client its own name")
 	if len(slices.Compact(spellings)) == 1 {
 		f.Help("write %s", spellings[0]).Fixed(diag.Replace(at, spellings[0]).Titled("Write " + spellings[0]))

@@ -31,7 +31,9 @@ type text struct {
 type textChecker struct {
 	plug *plugin.Plugin // any reading, for what all have in common
 	// index is of the plugin as its own client reads it, which tells what the author means by a name.
-	index    func() *reference.Index
+	index func() *reference.Index
+	// unasked are the readings by the plugin's own targets that this run leaves out. A fix must suit them too.
+	unasked  func() []*plugin.Plugin
 	known    knownTexts
 	findings []*diag.Finding
 }
@@ -39,7 +41,8 @@ type textChecker struct {
 // checkTexts scans each text once, for all the readings. It passes over those whose findings are known.
 func checkTexts(unit *discover.Unit, readings []*plugin.Plugin, known knownTexts) []*diag.Finding {
 	index := sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })
-	c := &textChecker{plug: readings[0], known: known, index: index}
+	unasked := sync.OnceValue(func() []*plugin.Plugin { return unaskedReadings(unit, readings) })
+	c := &textChecker{plug: readings[0], known: known, index: index, unasked: unasked}
 	for _, t := range promptFiles(readings, hasText) {
 		c.checkUnlessKnown(&text{body: t.prompt.Body, file: t.file, prompt: t.prompt, readings: t.readings})
 		for _, file := range reference.SkillTexts(t.prompt, c.plug) {
@@ -59,6 +62,17 @@ func indexOf(unit *discover.Unit, readings []*plugin.Plugin) *reference.Index {
 	}
 	plug, _ := unit.Read(source)
 	return reference.NewIndex(plug, info.Text)
+}
+
+func unaskedReadings(unit *discover.Unit, readings []*plugin.Plugin) []*plugin.Plugin {
+	var unasked []*plugin.Plugin
+	for _, t := range unit.Targets {
+		if !slices.ContainsFunc(readings, func(plug *plugin.Plugin) bool { return plug.Target == t.Info().Name }) {
+			plug, _ := unit.Read(t)
+			unasked = append(unasked, plug)
+		}
+	}
+	return unasked
 }
 
 func (c *textChecker) checkUnlessKnown(t *text) {
