@@ -97,12 +97,20 @@ func (c *textChecker) checkPath(t *text, ref reference.Ref) {
 	if !isBundled || t.isTemplate() {
 		return
 	}
-	if slices.ContainsFunc([]*tree.Node{skill, t.file.Parent, c.plug.Dir}, func(dir *tree.Node) bool { return dir.Find(rel) != nil }) {
+	if t.finds(ref, skill, t.file.Parent, c.plug.Dir) {
 		return
 	}
-	if t.IsToBeOpened(ref) && c.isSurelyBundled(t, rel) {
+	if t.IsToBeOpened(ref) && c.isSurelyBundled(t, rel) && !t.NeedNotExist(ref) {
 		c.report(t, diag.New(rule.DeadLink, t.spanOf(ref), "%s %s", read.Quoted(rel), c.whyAbsent(skill, rel)), sentAstray)
 	}
+}
+
+// finds reports whether a path leads to something from one of some folders.
+func (t *text) finds(ref reference.Ref, dirs ...*tree.Node) bool {
+	exists := func(rel string) bool {
+		return slices.ContainsFunc(dirs, func(dir *tree.Node) bool { return dir.Find(rel) != nil })
+	}
+	return exists(t.Written(ref)) || t.WholePath(ref, exists) != ref
 }
 
 // isSurelyBundled tells a missing file of the skill from a file of the user's project, which may have a scripts/ or docs/ too.
@@ -131,13 +139,14 @@ func (c *textChecker) checkRootedPath(t *text, ref reference.Ref) {
 	if ref.From == plugin.SkillDir {
 		from = t.prompt.File.Parent
 	}
-	if c.plug.Loose && ref.From == plugin.Root || from.Find(rel) != nil || t.file != t.prompt.File {
+	if c.plug.Loose && ref.From == plugin.Root || t.file != t.prompt.File || t.finds(ref, from) {
 		return
 	}
 	folder := from.Find(path.Dir(rel))
-	if folder.IsDir() && folder != from || t.IsToBeOpened(ref) && !t.explainsVariables() {
-		ref.Start = strings.LastIndexByte(t.Text.Text[:ref.Start], '$')
-		c.report(t, diag.New(rule.DeadLink, t.spanOf(ref), "%s %s", read.Quoted(rel), c.whyAbsent(from, rel)), sentAstray)
+	isMeant := folder.IsDir() && folder != from || t.IsToBeOpened(ref) && !t.explainsVariables()
+	if isMeant && !t.NeedNotExist(ref) {
+		at := t.spanOf(t.WithVariable(ref))
+		c.report(t, diag.New(rule.DeadLink, at, "%s %s", read.Quoted(rel), c.whyAbsent(from, rel)), sentAstray)
 	}
 }
 

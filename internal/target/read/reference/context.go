@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/plugfest/plugfest/internal/plugin"
@@ -65,32 +64,6 @@ func (t *Text) lineAfter(at int) string {
 // leadsLine reports whether only indentation or a prompt sign comes before a reference.
 func (t *Text) leadsLine(ref Ref) bool { return strings.Trim(t.lineBefore(ref.Start), " \t>-$") == "" }
 
-// sentenceBefore returns the words of a sentence up to an offset, in lower case.
-func (t *Text) sentenceBefore(at int) []string {
-	const longestSentence = 160
-	line := t.lineBefore(at)
-	line = line[max(len(line)-longestSentence, 0):]
-	for _, stop := range [...]string{". ", "; ", "! ", "? "} {
-		if i := strings.LastIndex(line, stop); i >= 0 && !strings.HasSuffix(line[:i], "e.g") {
-			line = line[i+len(stop):]
-		}
-	}
-	return words(line)
-}
-
-// words splits text into words in lower case. A path or a name with hyphens stays one word.
-func words(text string) []string {
-	fields := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r >= 0x80 || !isTokenByte(byte(r)) && r != '\'' })
-	for i, field := range fields {
-		fields[i] = strings.Trim(field, ".:'")
-	}
-	return fields
-}
-
-func hasAny(words []string, wanted ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-}
-
 // Between a name and the word beside it there may be a few of these.
 const (
 	decoration        = " `*\"'"
@@ -142,12 +115,6 @@ func (t *Text) followsVerb(ref Ref) bool {
 		return true
 	}
 	return false
-}
-
-// isForbidden reports whether the few words before a reference say not to use it.
-func (t *Text) isForbidden(ref Ref) bool {
-	sentence := t.sentenceBefore(ref.Start)
-	return hasAny(sentence[max(len(sentence)-4, 0):], "not", "don't", "never", "no", "without", "avoid", "instead", "cannot", "rather")
 }
 
 // isQuoted reports whether a reference has backticks, quotes or emphasis to itself.
@@ -207,30 +174,4 @@ func (t *Text) IsForModel(ref Ref) bool {
 	speaksOfUser := hasAny(t.sentenceBefore(ref.Start), "user", "users", "them", "they", "suggest", "recommend", "tell", "offer", "display")
 	isOrder := ref.Kind == Qualified || t.followsVerb(ref)
 	return t.Setting(ref) <= InSpan && isOrder && !speaksOfUser && !t.isForbidden(ref)
-}
-
-// IsToBeOpened reports whether a sentence sends the reader to a file that is taken to be there already.
-func (t *Text) IsToBeOpened(ref Ref) bool {
-	sentence := t.sentenceBefore(ref.Start)
-	around := slices.Concat(sentence, words(t.lineAfter(ref.End)))
-	mayBeAbsent := hasAny(around,
-		"create", "creates", "created", "write", "writes", "save", "saves", "add", "generate", "generates", "generated", "move",
-		"exists", "exist", "present", "optional", "user's", "project", "project's", "repo", "repo's", "repository", "workspace", "your")
-	if mayBeAbsent || t.IsExample(ref) || tellsWhatIsPossible(sentence) {
-		return false
-	}
-	return t.Setting(ref) == InShell || t.isQuoted(ref) && t.leadsItem(ref) ||
-		hasAny(sentence, "see", "read", "load", "open", "follow", "consult", "refer", "run", "execute", "use", "check", "in", "from")
-}
-
-// tellsWhatIsPossible reports whether a sentence says what something other than the reader can use, as in "Hooks can use".
-func tellsWhatIsPossible(sentence []string) bool {
-	verb := slices.Index(sentence, "use")
-	return verb >= 2 && hasAny(sentence[verb-1:verb], "can", "could", "may", "might") && sentence[verb-2] != "you"
-}
-
-// leadsItem reports whether a reference starts an item of a list, as in a skill's list of its files.
-func (t *Text) leadsItem(ref Ref) bool {
-	lead := strings.TrimLeft(t.lineBefore(ref.Start), " ")
-	return strings.HasPrefix(lead, "- ") && strings.Trim(lead[2:], decoration) == ""
 }

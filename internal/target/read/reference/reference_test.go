@@ -129,9 +129,11 @@ func judge(body string) *reference.Text {
 		text.Resolve(ref, index, noSibling)
 		if ref.Kind == reference.Path {
 			text.IsToBeOpened(ref)
+			text.NeedNotExist(ref)
+			text.WholePath(ref, func(string) bool { return false })
 		}
 	}
-	text.CodePositions(promptOf(plugin.Skill, "x"))
+	text.ArgumentPositions(promptOf(plugin.Skill, "x"))
 	return text
 }
 

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -124,25 +125,29 @@ func (t *Text) Kinds(ref Ref) []plugin.Kind {
 	case ref.Kind == Described:
 		return []plugin.Kind{ref.Noun}
 	}
-	likeliest := t.nounBeside(ref)
-	if likeliest == "" && hasAny(t.sentenceBefore(ref.Start), "agent", "subagent", "task", "delegate", "dispatch", "launch", "spawn") {
-		likeliest = plugin.Agent
-	}
-	return []plugin.Kind{likeliest, plugin.Skill, plugin.Command, plugin.Agent, plugin.Workflow}
+	return []plugin.Kind{cmp.Or(t.nounBeside(ref), t.kindImplied(ref)), plugin.Skill, plugin.Command, plugin.Agent, plugin.Workflow}
 }
 
-// isOtherKindOfName tells plugin:name from what looks the same in code: a script of a package, an image and its tag.
-func (t *Text) isOtherKindOfName(ref Ref) bool {
-	setting := t.Setting(ref)
-	if setting == InProse || t.nounBeside(ref) != "" || setting == InSpan && t.isQuoted(ref) {
-		return false
+// kindImplied returns the kind that the nearest telling word in the clause of a reference points to, or "".
+func (t *Text) kindImplied(ref Ref) plugin.Kind {
+	sentence, clause := t.sentenceBefore(ref.Start), t.clauseBefore(ref.Start)
+	if len(clause) == 0 {
+		clause = lastFew(sentence, 1) // as in "one more agent, name"
 	}
-	switch t.leadWord(ref.Start) {
-	case "run", "yarn", "pnpm", "bun", "rake", "pull", "from", "image":
-		return true
+	for _, word := range slices.Backward(clause) {
+		switch word {
+		case "skill", "load", "follow", "read", "apply":
+			return plugin.Skill
+		case "agent", "subagent", "--agent", "agenttype", "delegate", "dispatch", "launch", "spawn":
+			return plugin.Agent
+		}
 	}
-	_, name, _ := strings.Cut(t.Written(ref), ":")
-	return !strings.Contains(name, "-") && setting != InPlain && setting != InMarkdown
+	lead := strings.Join(sentence, " ")
+	namesAgentTool := strings.Contains(lead, "task tool") || strings.Contains(lead, "agent tool")
+	if before, _ := t.wordBefore(ref.Start); before == "Task" || namesAgentTool {
+		return plugin.Agent
+	}
+	return ""
 }
 
 // meansPrompt reports whether a name without its plugin means the prompt that has it, and not a route, a folder or a variable.
@@ -152,7 +157,8 @@ func (t *Text) meansPrompt(ref Ref, prompt *plugin.Prompt, d *Dialect) bool {
 	case AgentValue:
 		return written != d.GeneralAgent && written != d.SearchAgent
 	case Described:
-		return setting <= InPlain && (written == prompt.Name || written == prompt.Fields.Get("name").Str())
+		isItsName := written == prompt.Name || written == prompt.Fields.Get("name").Str()
+		return setting <= InPlain && isItsName && (ref.Noun != plugin.Command || !t.isOtherCommand(ref))
 	}
 	if written[0] != d.TypedSkill[0] || slices.Contains(d.OwnCommands, written[1:]) {
 		return false
@@ -160,13 +166,15 @@ func (t *Text) meansPrompt(ref Ref, prompt *plugin.Prompt, d *Dialect) bool {
 	if setting == InProgram || setting == InShell && (written[0] == '$' || !t.leadsLine(ref)) {
 		return false
 	}
-	next, _ := t.wordAfter(ref.End)
-	around := []string{t.leadWord(ref.Start), strings.ToLower(next)}
-	if hasAny(around, "get", "post", "put", "patch", "delete", "cd", "endpoint", "route", "path", "url", "page", "folder", "directory") {
+	if t.isRoute(ref) {
 		return false
 	}
 	isRun := t.followsVerb(ref) || t.isQuoted(ref) && hasAny(t.sentenceBefore(ref.Start), "run", "runs", "invoke")
-	return strings.ContainsAny(written, "-:") || isRun || t.nounBeside(ref) != ""
+	if isRun || t.nounBeside(ref) != "" || strings.Contains(written, ":") {
+		return true
+	}
+	// Few routes share a name of several words with a command, so that is enough unless something speaks against it.
+	return strings.Contains(written, "-") && !t.isOperand(ref) && !t.isEverRoute(ref)
 }
 
 // IsPattern reports whether a reference is only the start of a name, as in review-* or review-<kind>.

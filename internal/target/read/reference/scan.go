@@ -51,6 +51,12 @@ type Text struct {
 
 	linksOnce sync.Once
 	hasLinks  bool
+
+	routesOnce sync.Once
+	routes     map[string]bool
+
+	unneededOnce sync.Once
+	unneeded     map[string]bool // the paths that need not exist
 }
 
 // MayHaveLinks reports whether the text could have a relative link. Most have none, and every target asks.
@@ -187,8 +193,8 @@ func (t *Text) scanSlash(at int) int {
 	followsVariable := t.byteAt(start-1) == '"' && (t.byteAt(start-2) == '}' || isWordByte(t.byteAt(start-2)))
 	switch {
 	case len(token) < 2:
-	case token[0] != '/' && !strings.Contains(token, ":"):
-		t.addRef(Path, start, token)
+	case token[0] != '/' && !strings.Contains(withoutPlace(token), ":"):
+		t.addRef(Path, start, withoutPlace(token))
 	case token[0] == '/' && isAlphanumeric(token[1]) && !strings.Contains(token[1:], "/") && !followsVariable:
 		t.addRef(Typed, start, token)
 	}
@@ -255,8 +261,8 @@ func (t *Text) scanDollar(at int) int {
 		if t.byteAt(slash) != '/' {
 			return v.End
 		}
-		rel, end := t.token(slash + 1)
-		t.Refs = append(t.Refs, Ref{Kind: Path, Start: slash + 1, End: slash + 1 + len(rel), From: v.Meaning})
+		rel, end := t.token(slash)
+		t.Refs = append(t.Refs, Ref{Kind: Path, Start: slash + 1, End: slash + len(withoutPlace(rel)), From: v.Meaning})
 		return end
 	}
 	token, end := t.token(at + 1)

@@ -23,14 +23,16 @@ type Placeholders int
 
 // The choices.
 const (
-	AsWritten Placeholders = iota
-	InWords                // the model is told what they stand for
+	AsWritten Placeholders = iota // but for a skill's, which are explained
+	InWords                       // the model is told what they stand for
 	// ByCaller leaves them, and the inline commands, to a writer whose client has placeholders of its own.
 	ByCaller
 )
 
 const (
 	argumentsNote = "> <arguments> stands for what the user gave with this request, and <argument N> for its Nth word.\n"
+	allNote       = "> $ARGUMENTS stands for what the user gave with this request.\n"
+	wordsNote     = "> <argument N> stands for the Nth word of what the user gave with this request.\n"
 	commandsNote  = "> Where this file has a shell command in backticks after an exclamation mark, run it and use its output.\n"
 	blocksNote    = "> Where this file has a code block that opens with an exclamation mark, run it and use its output.\n"
 )
@@ -45,14 +47,49 @@ func translatePlaceholders(o *write.Output, prompt *plugin.Prompt, body string, 
 	case sourceSubstitutes || prompt.Kind == plugin.Command:
 		body = AskToRun(o, prompt, body)
 	}
-	if how == InWords {
-		spelt := SpellOutPositions(prompt, body)
-		spelt = ReplaceUnescaped(spelt, AllArguments, SpeltArguments)
-		if spelt != body {
-			body = withNote(argumentsNote, spelt)
-		}
+	switch {
+	case how == InWords:
+		body = spellOutArguments(prompt, body)
+	case sourceSubstitutes && prompt.Kind == plugin.Skill && takesArguments(o, prompt):
+		body = explainArguments(prompt, body)
 	}
 	return Unescape(o, prompt, body)
+}
+
+func spellOutArguments(prompt *plugin.Prompt, body string) string {
+	spelt := ReplaceUnescaped(SpellOutPositions(prompt, body), AllArguments, SpeltArguments)
+	if spelt == body {
+		return body
+	}
+	return withNote(argumentsNote, spelt)
+}
+
+// takesArguments tells a skill that is given arguments from one that has a price in it, or teaches how to write commands.
+func takesArguments(o *write.Output, skill *plugin.Prompt) bool {
+	if skill.Fields.Has("argument-hint") {
+		return true
+	}
+	text := o.Source.Scan(skill.Instructions(), o.DialectOf(skill.Target))
+	uses := text.Find(AllArguments)
+	isSample := func(ref reference.Ref) bool { return text.Setting(ref) == reference.InMarkdown }
+	return (uses != nil || skill.ManualOnly) && !slices.ContainsFunc(uses, isSample)
+}
+
+// explainArguments says what a skill's placeholders stand for.
+// It leaves $ARGUMENTS in place, since a client may fill that in when the user types the skill's name.
+func explainArguments(skill *plugin.Prompt, body string) string {
+	spelt := SpellOutPositions(skill, body)
+	note := ""
+	if ReplaceUnescaped(spelt, AllArguments, "") != spelt {
+		note = allNote
+	}
+	if spelt != body {
+		note += wordsNote
+	}
+	if note == "" {
+		return body
+	}
+	return withNote(note, spelt)
 }
 
 // guardCode keeps a client that substitutes from changing code that was written for one which does not.
@@ -135,7 +172,7 @@ func SpellOutPositions(prompt *plugin.Prompt, body string) string {
 func RespellPositions(prompt *plugin.Prompt, body string, spell func(word int) string) string {
 	argument := func(digit byte, offset int) string { return spell(int(digit-'0') + offset) }
 	text := reference.Scan(body)
-	positions := argumentPositions(prompt, text)
+	positions := text.ArgumentPositions(prompt)
 	// An author who never uses the first word is counting from one.
 	first := 0
 	if slices.ContainsFunc(positions, func(ref reference.Ref) bool { return text.Written(ref) == "$0" }) {
@@ -152,26 +189,6 @@ func RespellPositions(prompt *plugin.Prompt, body string, spell func(word int) s
 		}
 	}
 	return diag.Apply(body, edits)
-}
-
-// argumentPositions returns each $1 that is meant for an argument.
-func argumentPositions(prompt *plugin.Prompt, text *reference.Text) []reference.Ref {
-	declared := prompt.Fields.Has("argument-hint") && !strings.Contains(text.Text, AllArguments)
-	inCode := map[int]bool{}
-	for _, ref := range text.CodePositions(prompt) {
-		inCode[ref.Start] = true
-	}
-	positions := slices.DeleteFunc(text.OfKind(reference.Position), func(ref reference.Ref) bool {
-		return inCode[ref.Start] || text.IsEscaped(ref.Start)
-	})
-	// What stands for an argument in the prose does so in the text's blocks too.
-	inProse := map[string]bool{}
-	for _, ref := range positions {
-		if text.Written(ref) <= "$2" && text.Setting(ref) <= reference.InSpan {
-			inProse[text.Written(ref)] = true
-		}
-	}
-	return slices.DeleteFunc(positions, func(ref reference.Ref) bool { return !declared && !inProse[text.Written(ref)] })
 }
 
 // ReplaceInlineCommands replaces each !`command` of a body, which Claude Code runs before it sends the prompt.

@@ -21,8 +21,6 @@ type BodyStyle struct {
 	Placeholders Placeholders
 }
 
-const relativePathsNote = "> Paths here that start with ./ or ../ lead from this file's folder. Make them absolute before you use them.\n"
-
 // Body returns a prompt's instructions for a file at rel. Its names, paths, variables and
 // placeholders are made to work there, and what cannot be is reported. Its prose stays as it is.
 func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) string {
@@ -35,10 +33,7 @@ func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) s
 	if prompt.Target != o.Target || o.Own == nil || rel != o.SourcePath(prompt) {
 		r.rewriteVariables()
 	}
-	body := r.edited()
-	if r.notes.relativePaths {
-		body = withNote(relativePathsNote, body)
-	}
+	body := r.withPathsNote(r.edited())
 	return r.withNotes(translatePlaceholders(o, prompt, body, style.Placeholders))
 }
 
@@ -74,15 +69,39 @@ func (r *rewriter) spellVariable(v plugin.Variable) string {
 	case v.Meaning == plugin.SkillDir && root != "":
 		return root + "/" + path.Dir(r.to)
 	case v.Meaning == plugin.SkillDir && r.style.Located:
-		r.notes.relativePaths = true
-		return "."
+		return r.locate(v, r.ownFolder(v))
 	case v.Meaning == plugin.Root && root != "":
 		return root
 	case v.Meaning == plugin.Root && r.style.Located && leadsToFile(r.o, r.text.Text[v.End:]):
-		r.notes.relativePaths = true
-		return write.Up(path.Dir(r.to))
+		return r.locate(v, write.Up(path.Dir(r.to)))
 	}
 	return ""
+}
+
+// pathAfter returns what the built text has after a variable, from the slash on, or "" if no path follows.
+func (r *rewriter) pathAfter(v plugin.Variable) string {
+	start := v.End + len("/")
+	if strings.HasPrefix(r.text.Text[v.End:], `"`) {
+		start++
+	}
+	if rel, found := r.rootedPaths[start]; found {
+		return "/" + rel
+	}
+	return ""
+}
+
+// ownFolder spells the text's own folder so that a path from it cannot be mistaken for one of the user's.
+func (r *rewriter) ownFolder(v plugin.Variable) string {
+	if rest := r.pathAfter(v); len(rest) > len("/") && !r.plainPaths["."+rest] {
+		return "."
+	}
+	return "../" + path.Base(path.Dir(r.to))
+}
+
+// locate notes the relative path that comes of writing a folder for a variable, and returns that folder.
+func (r *rewriter) locate(v plugin.Variable, folder string) string {
+	r.notes.relativePaths = append(r.notes.relativePaths, inCode(folder+r.pathAfter(v)))
+	return folder
 }
 
 // root returns the target's spelling of the plugin's folder, or "".

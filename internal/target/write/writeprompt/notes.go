@@ -3,11 +3,13 @@ package writeprompt
 import (
 	"slices"
 	"strings"
+
+	"github.com/plugfest/plugfest/internal/target/write"
 )
 
 // notes are what the model must know to follow a text that was written for another client.
 type notes struct {
-	relativePaths bool
+	relativePaths []string // that stand in place of a variable
 
 	lines       []string
 	ways        []group // the tools, by what the model does for them
@@ -91,6 +93,15 @@ func (r *rewriter) withNotes(text string) string {
 		note += "\n"
 	}
 	return withNote(note, text)
+}
+
+// withPathsNote names each path that was made relative. Any other may be the user's own, and lead from the working folder.
+func (r *rewriter) withPathsNote(text string) string {
+	if r.notes.relativePaths == nil {
+		return text
+	}
+	paths := strings.Join(write.Distinct(r.notes.relativePaths), ", ")
+	return withNote("> These paths lead from this file's folder, so make them absolute before you use them: "+paths+".\n", text)
 }
 
 // withNote puts some lines above a text, with that text's line breaks.

@@ -32,28 +32,48 @@ func (r *rewriter) rewriteLinks() {
 
 // rewritePath does the same for a path in prose or in code, which may lead from the file, from its skill or from the plugin.
 func (r *rewriter) rewritePath(ref reference.Ref) {
-	written := r.text.Written(ref)
-	if ref.From == plugin.Root {
-		r.replace(ref, r.repath(written, ".", "."))
-		return
+	ref, built := r.builtPath(ref)
+	r.replace(ref, built)
+	switch {
+	case ref.From != plugin.Environment:
+		if r.text.IsPattern(ref) {
+			built += "*"
+		}
+		r.rootedPaths[ref.Start] = built
+	case strings.HasPrefix(built, "./"):
+		r.plainPaths[built] = true
 	}
+}
+
+// builtPath returns the whole of a path, and what the built text has for it.
+func (r *rewriter) builtPath(ref reference.Ref) (whole reference.Ref, built string) {
+	if ref.From == plugin.Root {
+		whole = r.wholePath(ref, ".")
+		return whole, r.repath(r.text.Written(whole), ".", ".")
+	}
+	written := r.text.Written(ref)
 	isDotted := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
 	if r.from == "" || !isDotted && !r.mayBeBundled(written) {
-		return
+		return ref, written
 	}
 	for _, base := range r.bases(isDotted || ref.From == plugin.SkillDir) {
-		target := path.Join(base.from, written)
-		found := r.sourceNode(target)
-		if found == nil {
+		whole = r.wholePath(ref, base.from)
+		target := path.Join(base.from, r.text.Written(whole))
+		if r.sourceNode(target) == nil {
 			continue
 		}
 		// A path such as ../README.md or commands/ is as likely to be the user's own.
 		isSure := ref.From == plugin.SkillDir || strings.Contains(target, "/") && r.text.Setting(ref) < reference.InMarkdown
 		if isSure {
-			r.replace(ref, r.repath(written, base.from, base.to))
+			return whole, r.repath(r.text.Written(whole), base.from, base.to)
 		}
-		return
+		break
 	}
+	return ref, written
+}
+
+func (r *rewriter) wholePath(ref reference.Ref, from string) reference.Ref {
+	return r.text.WholePath(ref, func(rel string) bool { return r.sourceNode(path.Join(from, rel)) != nil })
 }
 
 // mayBeBundled is a quick test that most of the paths in a text fail: some folder that they may lead from has their first part.

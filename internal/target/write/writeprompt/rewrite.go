@@ -27,13 +27,19 @@ type rewriter struct {
 	// isTemplate says that the text is copied, not followed, so it gets no notes and needs no tool.
 	isTemplate bool
 
+	rootedPaths map[int]string  // what each path after a variable has become, by its start
+	plainPaths  map[string]bool // those that the source has with ./
+
 	edits    []diag.Edit
 	notes    notes
 	reported []string // the things that the target lacks, each of which gets one finding
 }
 
 func newRewriter(o *write.Output, prompt *plugin.Prompt, text string) *rewriter {
-	return &rewriter{o: o, self: o.Peers.Of(o.Source.Plugin), prompt: prompt, text: o.Source.Scan(text, o.DialectOf(prompt.Target))}
+	return &rewriter{
+		o: o, self: o.Peers.Of(o.Source.Plugin), prompt: prompt, text: o.Source.Scan(text, o.DialectOf(prompt.Target)),
+		rootedPaths: map[int]string{}, plainPaths: map[string]bool{},
+	}
 }
 
 func newPromptRewriter(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) *rewriter {
@@ -175,12 +181,27 @@ func (r *rewriter) findServerTool(written string) (reference.ServerMatch, bool) 
 	if match, found := r.self.ResolveServerTool(written, dialects); found {
 		return match, true
 	}
-	for part := range strings.SplitSeq(written, "_") {
-		if sibling := r.o.Peers.Named(part); sibling != nil && sibling.ClaimsServer(written) {
-			return sibling.ResolveServerTool(written, dialects)
+	for _, name := range namesWithin(written) {
+		if sibling := r.o.Peers.Named(name); sibling != nil && sibling.ClaimsServer(written) {
+			if match, found := sibling.ResolveServerTool(written, dialects); found {
+				return match, true
+			}
 		}
 	}
 	return reference.ServerMatch{}, false
+}
+
+// namesWithin returns what could be a plugin's name in a tool's. That name may have underscores of its own.
+func namesWithin(tool string) []string {
+	const mostParts = 12
+	parts := strings.SplitN(tool, "_", mostParts)
+	var names []string
+	for first := range parts {
+		for end := len(parts) - 1; end > first; end-- {
+			names = append(names, strings.Join(parts[first:end], "_"))
+		}
+	}
+	return names
 }
 
 // explainTools notes the target's own way for each tool that the text names and the target lacks.
