@@ -8,10 +8,8 @@ import (
 	"github.com/plugfest/plugfest/internal/syntax"
 )
 
-// RuleMarker reports a marker that does not say which targets get its text, or that breaks frontmatter.
-var RuleMarker = &diag.Rule{
-	ID: "marker-invalid", Severity: diag.Error, Summary: "An only or except marker is unclosed, misplaced, or names no target",
-}
+// RuleMarker reports a marker that does not say which targets get its text.
+var RuleMarker = &diag.Rule{ID: "marker-invalid", Severity: diag.Error, Summary: "An only or except marker is unclosed, or names no target"}
 
 // The words of the markers, as in <!-- only: codex --> and <!-- /only -->.
 const (
@@ -33,7 +31,7 @@ type Markers []marker
 // ReadMarkers returns a file's markers, or nil if it has none or one is faulty. targets are the names that they may hold.
 func ReadMarkers(file *diag.File, targets []string) (Markers, []*diag.Finding) {
 	markers := findMarkers(file)
-	faults := markers.checkFrontmatter(file)
+	var faults []*diag.Finding
 	var open []marker
 	for _, m := range markers {
 		innermost := len(open) - 1
@@ -98,32 +96,6 @@ func parseMarker(line diag.Span) (m marker, ok bool) {
 	m.word, m.closes = strings.CutPrefix(strings.TrimSpace(word), "/")
 	m.targets = strings.Fields(strings.ReplaceAll(list, ",", " "))
 	return m, (m.word == onlyWord || m.word == exceptWord) && hasList != m.closes
-}
-
-// checkFrontmatter reports the first marker that keeps a file's frontmatter from being YAML.
-// The source is a plugin too, and a client that installs it could not read that file.
-func (markers Markers) checkFrontmatter(file *diag.File) []*diag.Finding {
-	if markers == nil {
-		return nil
-	}
-	front := syntax.ParseDocument(file).Exact()
-	if front.Trouble != syntax.BadYAML || markers[0].at.Start >= front.Block.End || !hasKey(front.Block.Text()) {
-		return nil
-	}
-	fault := diag.New(RuleMarker, markers[0].at, "a marker cannot stand among the keys of the frontmatter").
-		Help("to give a target other keys, give it its own file under overrides in %s", FileName)
-	return []*diag.Finding{fault}
-}
-
-// hasKey tells frontmatter from prose between two rules.
-func hasKey(block string) bool {
-	for line := range strings.Lines(block) {
-		key, _, found := strings.Cut(line, ":")
-		if found && key != "" && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz-_") == "" {
-			return true
-		}
-	}
-	return false
 }
 
 func (m marker) checkTargets(known []string) []*diag.Finding {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/discover"
@@ -107,7 +106,7 @@ func (s *partialSet) checkIncluded(unit *discover.Unit, readings []*plugin.Plugi
 	if s == nil {
 		return nil
 	}
-	c := &textChecker{plug: readings[0], index: sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })}
+	c := newTextChecker(unit, readings)
 	partials := map[*plugin.Plugin]*project.Partials{}
 	var findings []*diag.Finding
 	for _, t := range promptFiles(readings, hasText) {

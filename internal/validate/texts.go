@@ -38,11 +38,18 @@ type textChecker struct {
 	findings []*diag.Finding
 }
 
+func newTextChecker(unit *discover.Unit, readings []*plugin.Plugin) *textChecker {
+	return &textChecker{
+		plug:    readings[0],
+		index:   sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) }),
+		unasked: sync.OnceValue(func() []*plugin.Plugin { return unaskedReadings(unit, readings) }),
+	}
+}
+
 // checkTexts scans each text once, for all the readings. It passes over those whose findings are known.
 func checkTexts(unit *discover.Unit, readings []*plugin.Plugin, known knownTexts) []*diag.Finding {
-	index := sync.OnceValue(func() *reference.Index { return indexOf(unit, readings) })
-	unasked := sync.OnceValue(func() []*plugin.Plugin { return unaskedReadings(unit, readings) })
-	c := &textChecker{plug: readings[0], known: known, index: index, unasked: unasked}
+	c := newTextChecker(unit, readings)
+	c.known = known
 	for _, t := range promptFiles(readings, hasText) {
 		c.checkUnlessKnown(&text{body: t.prompt.Body, file: t.file, prompt: t.prompt, readings: t.readings})
 		for _, file := range reference.SkillTexts(t.prompt, c.plug) {

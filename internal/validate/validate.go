@@ -272,7 +272,6 @@ func (c *checker) checkUnit(ctx context.Context, unit *discover.Unit) outcome {
 	one.findings = append(one.findings, checkSkillFiles(skills, readings[0])...)
 	one.findings = append(one.findings, checkVersions(readings)...)
 	one.findings = append(one.findings, checkTexts(unit, readings, c.memo.knownTexts(unit, readings))...)
-	one.findings = withoutEchoesOfMarkers(one.findings)
 	one.findings = append(one.findings, c.partials.checkIncluded(unit, readings)...)
 	one.findings = append(one.findings, checkScenarios(unit.Dir)...)
 	one.evals = c.readEvals(skills, readings[0])
