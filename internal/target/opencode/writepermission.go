@@ -37,6 +37,7 @@ func (w ruleWriter) permissionOf(agent *plugin.Prompt) *syntax.Value {
 			w.reportWiderGrant(agent, tool, patterns)
 		}
 	}
+	w.shutOutNamesakes(permission, policy)
 	for _, tool := range policy.Deny {
 		if keyOf(tool) == "" {
 			continue
@@ -50,6 +51,26 @@ func (w ruleWriter) permissionOf(agent *plugin.Prompt) *syntax.Value {
 	writeprompt.ReportAbsent(w.Output, agent, absent)
 	writeprompt.ReportWithheld(w.Output, agent, withheld, denials)
 	return permission
+}
+
+// shutOutNamesakes denies each of the plugin's servers that an allowed one would bring in, as db_* brings in the tools of db_admin.
+func (w ruleWriter) shutOutNamesakes(permission *syntax.Value, policy plugin.ToolPolicy) {
+	for _, server := range w.Source.Servers {
+		whole := plugin.MCPTool(server.Name, plugin.Any)
+		bringsIn := func(allowed plugin.Tool) bool {
+			prefix, isPattern := strings.CutSuffix(keyOf(allowed), plugin.Any)
+			return isPattern && allowed.Server != "" && strings.HasPrefix(keyOf(whole), prefix) && !allowed.Overlaps(whole)
+		}
+		if !slices.ContainsFunc(policy.Allow, bringsIn) {
+			continue
+		}
+		addRules(permission, keyOf(whole), nil, deny)
+		for _, tool := range policy.Allow {
+			if tool.Overlaps(whole) {
+				addRules(permission, keyOf(tool), nil, allow)
+			}
+		}
+	}
 }
 
 // keyOf returns the key of a tool's permission, or "" if OpenCode has no such tool.

@@ -9,15 +9,16 @@ import (
 )
 
 // IsBundledPath reports whether the nth word of a call is a relative path to a
-// script of the plugin, and not to a file that the user's project may have too.
-func (o *Output) IsBundledPath(word string, n int) bool {
-	if !program.ShipsFile(o.Source.Plugin, word) {
+// script of the plugin that the call runs, and not to a file that the user's project may have too.
+func (o *Output) IsBundledPath(call program.Call, n int) bool {
+	word := call[n].Text
+	if !program.ShipsFile(o.Source.Plugin, word) || program.MayBeUsersOwn(word) {
 		return false
 	}
-	if program.IsScriptName(word) {
-		return n > 0 || strings.Contains(word, "/")
+	if n == 0 {
+		return strings.Contains(word, "/")
 	}
-	return n == 0 && strings.Contains(word, "/") || n == 1 && strings.HasPrefix(word, "./")
+	return call.Runs(n) && (program.IsScriptName(word) || strings.HasPrefix(word, "./"))
 }
 
 // ShellLine joins words into a command line in which only their ${VARIABLES} expand.

@@ -96,6 +96,28 @@ func (c Call) Script() int {
 	return -1
 }
 
+// Runs reports whether argument n is code that the call runs, whatever program starts its interpreter.
+// Any other may be a file to work on, such as a test or a linter's settings.
+func (c Call) Runs(n int) bool {
+	ending := path.Ext(c[n].Text)
+	if ending == ".jar" || ending == ".dll" || slices.Contains([]string{"--require", "--import", "--loader"}, c[n-1].Text) {
+		return true
+	}
+	for start := range n {
+		if IsInterpreter(c[start].Text) && start+c[start:].Script() == n {
+			return true
+		}
+	}
+	return len(c)-len(c.Unwrapped()) == n
+}
+
+// MayBeUsersOwn reports whether most projects have a file at a path, so that a plugin's own need not be meant.
+func MayBeUsersOwn(rel string) bool {
+	usual := []string{"README.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "TODO.md", "CHANGELOG.md", "CONTRIBUTING.md", "package.json"}
+	rel = path.Clean(rel)
+	return slices.Contains(usual, rel) || strings.HasPrefix(rel, ".") && !strings.Contains(rel, "/")
+}
+
 // Needs reports whether the call fails without the bundled file rel, which it does not run itself.
 func (c Call) Needs(rel string) bool {
 	tolerant := []string{"test", "[", "echo", "printf", "rm", "touch", "tee", "cp", "mv", "ln"}

@@ -24,6 +24,8 @@ type follower struct {
 	// Where relative paths start: at dir in the plugin, or else at dir in the user's folder.
 	inPlugin bool
 	dir      string
+	// inProject says that the command has gone to the user's project by itself, and so means the files there.
+	inProject bool
 	// bridged says that the hook bridge runs the command, and chooses where it starts.
 	bridged bool
 }
@@ -53,7 +55,8 @@ func (w *follower) changeFolder(to program.Argument) bool {
 	case strings.Contains(w.dir, "$"):
 		return false
 	case !w.inPlugin:
-		return plugin.Uses(to.Text, plugin.Project)
+		w.inProject = plugin.Uses(to.Text, plugin.Project)
+		return w.inProject
 	}
 	_, f := locate.Resolve(w.Pass, w.plug.Dir, w.dir, to.At, rule.ScriptMissing)
 	return !w.fails(f)
@@ -112,7 +115,7 @@ func (w *follower) followCall(c program.Call) {
 				w.followLauncher(c[i+1:])
 				return
 			}
-		case w.bridged:
+		case w.bridged, w.inProject && !w.inPlugin && !path.IsAbs(arg.Text):
 		case relative || runs && i > 0 && !w.inPlugin && program.ShipsFile(w.plug, arg.Text):
 			w.checkRelative(arg)
 		case runs:
@@ -141,7 +144,7 @@ func (w *follower) checkRelative(arg program.Argument) {
 		rel = beside // written as if from the hooks file
 	}
 	switch {
-	case !w.plug.Dir.Find(rel).IsFile():
+	case !w.plug.Dir.Find(rel).IsFile(), program.MayBeUsersOwn(rel):
 	case tree.Escapes(rel):
 		_, f := locate.Resolve(w.Pass, w.plug.Dir, rel, arg.At, rule.ScriptMissing)
 		w.fails(f)

@@ -3,13 +3,13 @@ package writehook
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/plugfest/plugfest/internal/diag"
 	"github.com/plugfest/plugfest/internal/plugin"
 	"github.com/plugfest/plugfest/internal/rule"
 	"github.com/plugfest/plugfest/internal/syntax"
 	"github.com/plugfest/plugfest/internal/target/read"
+	"github.com/plugfest/plugfest/internal/target/read/program"
 	"github.com/plugfest/plugfest/internal/target/write"
 )
 
@@ -36,8 +36,12 @@ func (w *writer) rootEdits(hook *plugin.Hook, script *syntax.Script) []diag.Edit
 		if call[0].Text == "cd" {
 			break
 		}
+		arguments := make(program.Call, len(call))
 		for i, word := range call {
-			rel := w.bundledFile(hook, call[0].Text, word.Text, i)
+			arguments[i].Text = word.Text
+		}
+		for i, word := range call {
+			rel := w.bundledFile(hook, arguments, i)
 			if rel == "" || word.Computed {
 				continue
 			}
@@ -55,13 +59,10 @@ func (w *writer) rootEdits(hook *plugin.Hook, script *syntax.Script) []diag.Edit
 }
 
 // bundledFile returns the file of the plugin that the nth word of a call is surely meant for, or "".
-func (w *writer) bundledFile(hook *plugin.Hook, program, word string, n int) string {
-	if w.IsBundledPath(word, n) {
+func (w *writer) bundledFile(hook *plugin.Hook, call program.Call, n int) string {
+	word := call[n].Text
+	if w.IsBundledPath(call, n) {
 		return path.Clean(word)
-	}
-	// The user's project may well have a README.md of its own.
-	if program == "cat" && !strings.Contains(word, "/") {
-		return ""
 	}
 	for _, stray := range hook.Astray {
 		if stray.Written == word {

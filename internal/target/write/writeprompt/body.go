@@ -30,6 +30,8 @@ func Body(o *write.Output, prompt *plugin.Prompt, rel string, style BodyStyle) s
 	r := newPromptRewriter(o, prompt, rel, style)
 	r.rewriteReferences()
 	r.rewriteIncludes()
+	r.reportImports()
+	r.reportUnescapedArguments()
 	if prompt.Target != o.Target || o.Own == nil || rel != o.SourcePath(prompt) {
 		r.rewriteVariables()
 	}

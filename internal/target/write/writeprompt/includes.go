@@ -32,6 +32,41 @@ func (r *rewriter) rewriteIncludes() {
 	}
 }
 
+// leavesExtensions reports whether a text of Gemini CLI or Qwen Code is built for a client that is neither.
+func (r *rewriter) leavesExtensions() bool {
+	return r.o.DialectOf(r.prompt.Target).Includes == reference.AtBraces && r.o.Dialect().Includes != reference.AtBraces
+}
+
+// reportImports reports each bundled file that a context file takes in with @FILE.
+func (r *rewriter) reportImports() {
+	if r.prompt.Kind != plugin.Rule || r.prompt.File == nil || !r.leavesExtensions() {
+		return
+	}
+	for _, ref := range r.text.OfKind(reference.Path) {
+		isImport := strings.HasSuffix(r.text.Text[:ref.Start], "@") && r.text.Setting(ref) == reference.InProse
+		if rel := r.text.Written(ref); isImport && r.prompt.File.Parent.Find(rel).IsFile() {
+			r.degrade(rule.VariableLost, ref, "%s does not include the file", read.Quoted("@"+rel)).
+				So("the model does not get its text").Help("make the file a partial, which a build puts in its place")
+		}
+	}
+}
+
+// reportUnescapedArguments reports a shell command that is run with what the user typed, which only the source's client makes one word.
+func (r *rewriter) reportUnescapedArguments() {
+	runsCommands := r.o.Dialect().Substitutes || r.style.Placeholders == ByCaller
+	if r.prompt.Kind != plugin.Command || !runsCommands || !r.leavesExtensions() {
+		return
+	}
+	for _, ref := range r.text.OfKind(reference.Shell) {
+		if strings.Contains(r.text.Written(ref), AllArguments) {
+			r.degrade(rule.RestrictionLost, ref, "the arguments are escaped in a shell command").
+				So("the shell reads them as they were typed, so a ; in them starts another command").
+				Help("let the model run the command, or check the arguments in a script")
+			return
+		}
+	}
+}
+
 // includes returns each @{file} of a text. It passes over what only looks like one: git's HEAD@{1} and @{u}, and PowerShell's tables.
 func includes(text *reference.Text) []reference.Ref {
 	var refs []reference.Ref

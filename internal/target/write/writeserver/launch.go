@@ -40,11 +40,15 @@ func newLaunch(o *write.Output, s *plugin.Server) *Launch {
 // setProgram fills in the fields of a server that the client starts.
 func (l *Launch) setProgram(o *write.Output) {
 	s := l.Server
-	l.Fields.Set("command", rooted(o, s, s.Command, 0))
+	call := program.Call{{Text: s.Command.Text}}
+	for _, arg := range s.Args {
+		call = append(call, program.Argument{Text: arg.Text})
+	}
+	l.Fields.Set("command", rooted(o, s, s.Command, call, 0))
 	if s.Config.Has("args") {
 		args := syntax.NewArray()
 		for i, arg := range s.Args {
-			args.Append(rooted(o, s, arg, i+1))
+			args.Append(rooted(o, s, arg, call, i+1))
 		}
 		l.Fields.Set("args", args)
 	}
@@ -65,6 +69,9 @@ func (l *Launch) neutralise(o *write.Output) {
 	l.Respell(func(field string, v plugin.Variable, at diag.Span) (string, bool) {
 		if v.Meaning == plugin.UserOption {
 			return o.OptionAsEnvironment(&l.Component, v, at), true
+		}
+		if option := o.Source.Option(v.Name); option != nil && option.Variable && v.Braced && !v.HasDefault {
+			return write.OptionReference(*option), true
 		}
 		if l.needsBraces(field, v) {
 			return "${" + v.Name + "}", true
@@ -104,9 +111,9 @@ func rootedCwd(cwd *syntax.Value) *syntax.Value {
 }
 
 // rooted starts the nth word of a server's call with the root variable, if it is a path to a bundled file.
-func rooted(o *write.Output, s *plugin.Server, word *syntax.Value, n int) *syntax.Value {
+func rooted(o *write.Output, s *plugin.Server, word *syntax.Value, call program.Call, n int) *syntax.Value {
 	inPlugin := !s.InProject && strings.HasPrefix(word.Text, "./")
-	if n == 0 && strings.HasPrefix(word.Text, "./") || s.Cwd == nil && (inPlugin || o.IsBundledPath(word.Text, n)) {
+	if n == 0 && strings.HasPrefix(word.Text, "./") || s.Cwd == nil && (inPlugin || o.IsBundledPath(call, n)) {
 		return withText(word, plugin.RootVariable+"/"+path.Clean(word.Text))
 	}
 	return word

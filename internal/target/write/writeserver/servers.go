@@ -79,12 +79,21 @@ func Config(o *write.Output, l *Launch, d *readserver.Dialect, label string) *sy
 		case l.Target == o.Target:
 		case isLimitHere && (config.Has(m.Key) || !meaning.Borrowed):
 			copied.Delete(m.Key) // it would replace the translated limit, or mean something else here
+		case meaning.Feature == keys.Disabled.Feature && !meaning.Borrowed && !meaning.Idle(m.Value):
+			switchOff(o, copied, m.Key)
 		case meaning.Feature == keys.SignIn.Feature:
 			o.Carry(&l.Component, keys.Key{Name: m.Key})
 			ReportCopiedSignIn(o, l, m.Key)
 		}
 	}
 	return syntax.Merge(config, copied)
+}
+
+// switchOff replaces the key that switches a server off by the target's own, if it has one.
+func switchOff(o *write.Output, config *syntax.Value, key string) {
+	for _, ours := range o.Keys().Server.Counterparts(keys.Disabled) {
+		config.Delete(key).Set(ours.Name, syntax.NewBool(ours.Default != "true"))
+	}
 }
 
 // ReportCopiedSignIn reports a key with settings for signing in, which the target gets as the source has them.
