@@ -20,7 +20,7 @@ const (
 )
 
 // ErrEndless says that a hook sent the model on each time that it tried to end the turn.
-var ErrEndless = errors.New("a hook never let the turn end; a Stop hook must give way when stop_hook_active is true")
+var ErrEndless = errors.New("a hook never let the turn end; a Stop hook must give way, as when stop_hook_active is true")
 
 // Unplayable is the error that skips a scenario. It says why a stage cannot play it.
 type Unplayable string

@@ -109,14 +109,6 @@ func TestLinesOfJSONAreContextUnlessOneIsAnAnswer(t *testing.T) {
 	}
 }
 
-func TestGeminiIsAskedForACallWithoutTheArgumentsThatItCannotDrop(t *testing.T) {
-	t.Parallel()
-	const rewrite = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"sql":"x"}}}'`
-	b := onEvent("claude", "PreToolUse", "mcp__db__query", rewrite).buildFor(t, "gemini")
-	wantAll(t, "a dropped argument", b.fire("BeforeTool", toolCall("mcp_db_query", `{"sql":"x","force":true}`)), "only with this input")
-	wantAll(t, "a changed argument", b.fire("BeforeTool", toolCall("mcp_db_query", `{"sql":"y"}`)), `"tool_input":{"sql":"x"}`)
-}
-
 func TestPostponedContextFollowsACallThatFails(t *testing.T) {
 	t.Parallel()
 	const advise = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"advice"}}'`

@@ -61,9 +61,7 @@ func (c *call) rewrite(tool protocol.Tool, request answer.Request) {
 		c.patch = cmp.Or(protocol.Get(request.Value, tool.Patch).Str(), c.patch)
 		return
 	}
-	if !request.Merges {
-		c.arguments = syntax.NewObject()
-	}
+	c.arguments = syntax.NewObject()
 	for _, m := range request.Value.Fields() {
 		name := m.Key
 		for neutral, path := range tool.Arguments {

@@ -142,6 +142,8 @@ func valueOf(field protocol.Field, known facts, outcome protocol.Outcome) *synta
 		return fill(field.Exited, known)
 	case value == nil:
 		return field.Constant()
+	case field.Encoding == protocol.Count:
+		return known[protocol.Loops]
 	case field.Format != "":
 		return fill(field.Format, known)
 	case value.Is(syntax.String):
@@ -172,11 +174,6 @@ func encode(value *syntax.Value, encoding protocol.Encoding) *syntax.Value {
 	switch encoding {
 	case protocol.Blocks:
 		return syntax.NewArray(syntax.NewObject().SetString("type", "text").Set("text", value))
-	case protocol.Count:
-		if value.True() {
-			return syntax.NewNumber(1)
-		}
-		return syntax.NewNumber(0)
 	case protocol.Milliseconds:
 		at, _ := time.Parse(time.RFC3339, value.Text) // timestamp wrote it
 		return syntax.NewNumber(float64(at.UnixMilli()))

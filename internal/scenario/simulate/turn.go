@@ -72,7 +72,7 @@ func (t *turn) play(ctx context.Context, played *scenario.Scenario) error {
 		return err
 	}
 	t.record.Whole.Fate = client.Refused
-	if !submit.has(protocol.Refuse) {
+	if !submit.has(protocol.Refuse) && !start.has(protocol.EndTurn) {
 		t.record.Whole.Fate = client.Ran
 		t.tellOfPlugin()
 		t.tell(start.texts(protocol.Context)...)
@@ -112,7 +112,7 @@ func (t *turn) converse(ctx context.Context, s *speaker, steps []*scenario.Step)
 		}
 	}
 	for ending := range scenario.MaxEndings {
-		reasons, err := t.stop(ctx, s, ending > 0)
+		reasons, err := t.stop(ctx, s, ending)
 		if err != nil || reasons == nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (t *turn) submitAgain(ctx context.Context, m moment) (goesOn bool, err erro
 }
 
 // stop returns the reasons for which hooks keep a speaker going, or nil if it may stop.
-func (t *turn) stop(ctx context.Context, s *speaker, keptGoing bool) ([]string, error) {
+func (t *turn) stop(ctx context.Context, s *speaker, loops int) ([]string, error) {
 	if err := t.note(t.lines().Reply, facts{protocol.Message: text(scenario.LastReply)}); err != nil {
 		return nil, err
 	}
@@ -147,7 +147,11 @@ func (t *turn) stop(ctx context.Context, s *speaker, keptGoing bool) ([]string, 
 	}
 	var reasons []string
 	for _, event := range events {
-		stop := s.with(event, facts{protocol.LastReply: text(scenario.LastReply), protocol.KeptGoing: syntax.NewBool(keptGoing)})
+		stop := s.with(event, facts{
+			protocol.LastReply: text(scenario.LastReply),
+			protocol.KeptGoing: syntax.NewBool(loops > 0),
+			protocol.Loops:     syntax.NewNumber(float64(loops)),
+		})
 		answers, err := t.fire(ctx, stop)
 		if err != nil || answers.has(protocol.EndTurn) {
 			return nil, err

@@ -53,13 +53,14 @@ func hookEvents() []p.Event {
 	}
 	exit2 := func(effect p.Effect) []p.Exit { return []p.Exit{{From: 2, To: 2, Effect: effect, NeedsText: true}} }
 	block := withText(p.Refuse, "reason", p.Const("decision", "block"))
+	ends := p.Says(p.EndTurn, "stopReason", p.Const("continue", false))
 	context := p.Says(p.Context, own+"additionalContext")
 	notify := p.Says(p.Notify, "systemMessage")
 
 	events := []p.Event{
 		{
 			Name: "SessionStart", Subject: p.Source, Fields: turn.And(p.At("source", p.Source)),
-			Forms: []p.Form{context, notify}, Plain: p.Context,
+			Forms: []p.Form{context, ends, notify}, Plain: p.Context,
 		},
 		{
 			Name: "UserPromptSubmit", Fields: agent.And(p.At("prompt", p.Prompt)), InSubagents: true,
@@ -89,7 +90,7 @@ func hookEvents() []p.Event {
 			},
 			Exits: exit2(p.Replace),
 		},
-		{Name: "Stop", Fields: stop, Forms: []p.Form{block, notify}, Exits: exit2(p.Refuse)},
+		{Name: "Stop", Fields: stop, Forms: []p.Form{block, ends, notify}, Exits: exit2(p.Refuse)},
 		{Name: "SubagentStart", Subject: p.AgentType, Fields: agent, Forms: []p.Form{context, notify}},
 		{
 			Name: "SubagentStop", Subject: p.AgentType, Fields: stop.And(p.At("agent_transcript_path", p.AgentRecord)),

@@ -36,6 +36,7 @@ var hookProtocol = sync.OnceValue(func() *p.Protocol {
 			Clock:  "timestamp",
 		},
 		Reading:  p.OnSuccess,
+		Progress: p.Fields{p.Const("type", "progress")},
 		EventKey: "hookSpecificOutput.hookEventName",
 	}
 })
@@ -116,17 +117,21 @@ func addAnswers(e *p.Event) {
 	// Where it refuses nothing, exit 2 is the only way to show the user a text.
 	e.Exits = p.Exit2(p.Notify)
 	switch e.Neutral {
-	case plugin.SessionStart, plugin.SubagentStart:
+	case plugin.SessionStart:
+		e.Forms = []p.Form{context}
+		e.Unique = []string{"initialPrompt", "initial_prompt"}
+	case plugin.SubagentStart:
 		e.Forms = []p.Form{context}
 	case plugin.UserPromptSubmit:
 		e.Forms = []p.Form{block, context}
 		e.InSubagents, e.Echoes, e.LastOnly = true, true, true
+		e.Unique = []string{"modifiedPrompt"}
 	case plugin.PreToolUse:
 		e.Forms = guardForms("", "modifiedArgs")
 		if e.Name == string(e.Neutral) {
 			e.Forms = append(guardForms("hookSpecificOutput.", "updatedInput"), e.Forms...)
 		}
-		e.Exits = anyFailure
+		e.Exits, e.Chains = anyFailure, true
 	case plugin.PermissionRequest:
 		e.Forms = []p.Form{p.Says(p.Refuse, "message", p.Const("behavior", "deny")), p.Says(p.Approve, "", p.Const("behavior", "allow"))}
 		e.Exits = anyFailure

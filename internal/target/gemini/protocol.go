@@ -75,7 +75,7 @@ func hookEvents() []p.Event {
 		{
 			Name: "BeforeTool", Neutral: plugin.PreToolUse, Subject: p.ToolName, Fields: call, Tools: hookTools(),
 			Forms: []p.Form{
-				block, deny, ask, {Effect: p.Rewrite, Text: own + "tool_input", Merges: true}, stops(p.EndTurn), stops(p.Refuse), notify,
+				block, deny, ask, p.Says(p.Rewrite, own+"tool_input"), stops(p.EndTurn), stops(p.Refuse), notify,
 			},
 			Exits: failure(p.Refuse), Plain: p.Notify,
 		},
@@ -83,12 +83,13 @@ func hookEvents() []p.Event {
 			Name: "AfterTool", Neutral: plugin.PostToolUse, Subject: p.ToolName, Fields: call.And(p.At("tool_response.error.message", p.Error)),
 			Tools: hookTools(), Outcomes: []p.Outcome{p.Succeeded, p.Exited, p.Failed}, DeafAfterFailure: true,
 			Forms: []p.Form{context, decision(p.Replace, "block"), decision(p.Replace, "deny"), stops(p.EndTurn), notify},
-			Exits: failure(p.Replace), Plain: p.Notify,
+			Exits: failure(p.Replace), Plain: p.Notify, Unique: []string{"tailToolCallRequest"},
 		},
 		{
 			Name: "AfterAgent", Neutral: plugin.Stop,
 			Fields: session.And(prompt, p.At("prompt_response", p.LastReply).Or(""), p.At("stop_hook_active", p.KeptGoing)),
 			Forms:  []p.Form{block, deny, stops(p.EndTurn), notify}, Exits: failure(p.Refuse), Plain: p.Notify,
+			Unique: []string{`"prompt"`, `'prompt'`, ".prompt ", ".prompt)", ".prompt'", ".prompt.", ".prompt;"},
 		},
 		{
 			Name: "PreCompress", Neutral: plugin.PreCompact, Subject: p.Trigger, Fields: session.And(p.At("trigger", p.Trigger).Or("auto")),

@@ -23,12 +23,11 @@ type Request struct {
 	Effect protocol.Effect
 	Text   string
 	Value  *syntax.Value // the text as written, or the new input
-	Merges bool          // the new input is laid over the old
 }
 
 // Read returns the answer of a script that has exited.
 func Read(p *protocol.Protocol, event *protocol.Event, stdout, stderr string, exitCode int) Answer {
-	output, complaint := strings.TrimSpace(stdout), strings.TrimSpace(stderr)
+	output, complaint := strings.TrimSpace(withoutProgress(p, stdout)), strings.TrimSpace(stderr)
 	if p.Reading == protocol.Instead {
 		if output == "" {
 			output = complaint
@@ -51,7 +50,31 @@ func Read(p *protocol.Protocol, event *protocol.Event, stdout, stderr string, ex
 	if !isJSON || p.Reading != protocol.Instead {
 		answer.addExit(event, exitCode, complaint)
 	}
+	if isJSON && exitCode != 0 {
+		answer.addStatedReason(readObject(p, event, object))
+	}
 	return answer
+}
+
+func withoutProgress(p *protocol.Protocol, stdout string) string {
+	if p.Progress == nil {
+		return stdout
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(stdout) {
+		if object, _ := syntax.ParseJSON(diag.NewFile("output", line)); !holdsAll(object, p.Progress) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// addStatedReason gives a refusal that has no text the reason in an answer which does not count by itself.
+func (a *Answer) addStatedReason(stated Answer) {
+	refuses := func(request Request) bool { return request.Effect == protocol.Refuse }
+	if i := slices.IndexFunc(stated.Requests, refuses); i >= 0 && slices.ContainsFunc(a.Requests, refuses) {
+		a.add(stated.Requests[i])
+	}
 }
 
 func (a *Answer) addExit(event *protocol.Event, code int, text string) {
@@ -98,7 +121,7 @@ func readObject(p *protocol.Protocol, event *protocol.Event, object *syntax.Valu
 		value := protocol.Get(object, form.Text)
 		hasText := !value.Is(syntax.Missing, syntax.Null, syntax.String) || value.Str() != ""
 		if holdsAll(object, form.When) && (hasText || len(form.When) > 0 && !form.NeedsText) {
-			answer.add(Request{Effect: form.Effect, Text: textOf(value), Value: value, Merges: form.Merges})
+			answer.add(Request{Effect: form.Effect, Text: textOf(value), Value: value})
 		}
 	}
 	return answer

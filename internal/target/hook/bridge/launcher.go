@@ -79,20 +79,23 @@ func (p *Plan) settings(entry *Entry) []string {
 			lines = append(lines, name+"=yes")
 		}
 	}
-	lines = append(lines, p.refusalSettings(from, to)...)
+	lines = append(lines, p.refusalSettings(from, to, entry.Handlers[0].FailClosed)...)
 	slices.Sort(lines)
 	return lines
 }
 
 // refusalSettings says how to tell that a script objects, and how to pass that on. After a call, an objection is feedback.
-func (p *Plan) refusalSettings(from, to *protocol.Event) []string {
+func (p *Plan) refusalSettings(from, to *protocol.Event, failClosed bool) []string {
 	objection := protocol.Refuse
 	if to.Outcomes != nil {
 		objection = protocol.Context
 	}
 	lines := []string{assign("refusal", p.format(to, objection))}
+	switch {
+	case failClosed:
+		lines = append(lines, "from=1 to=255")
 	// An exit code that only shows the user a text, as 2 mostly does in Copilot, is no objection.
-	if len(from.Exits) > 0 && from.Exits[0].Effect != protocol.Notify {
+	case len(from.Exits) > 0 && from.Exits[0].Effect != protocol.Notify:
 		lines = append(lines, fmt.Sprintf("from=%d to=%d", from.Exits[0].From, from.Exits[0].To))
 	}
 	var constants, reasons []string

@@ -105,7 +105,7 @@ func (p *Plan) json() string {
 			}
 			event := p.Source.Named(handler.Event)
 			file.SourceEvents[handler.Event] = event
-			file.Dialects[handler.Event] = foreignForms(event, p.Dialects)
+			file.Dialects[handler.Event] = foreignForms(event, p.Dialects, p.Source.Tolerates)
 		}
 	}
 	text, _ := json.Marshal(file) // it has no type that can fail
@@ -114,7 +114,8 @@ func (p *Plan) json() string {
 
 // foreignForms returns the forms in which other clients ask for what an event can do. A script
 // that serves several clients may take the target for its own, and answer in that dialect.
-func foreignForms(event *protocol.Event, dialects []*protocol.Protocol) []protocol.Form {
+// The idle keys are those that its own client knows and passes over.
+func foreignForms(event *protocol.Event, dialects []*protocol.Protocol, idleKeys []string) []protocol.Form {
 	forms := []protocol.Form{}
 	for _, dialect := range dialects {
 		for _, other := range dialect.Events {
@@ -122,7 +123,8 @@ func foreignForms(event *protocol.Event, dialects []*protocol.Protocol) []protoc
 				continue
 			}
 			for _, form := range other.Forms {
-				if accepts(event, form) && !slices.ContainsFunc(forms, form.Equal) {
+				isIdle := slices.ContainsFunc(form.When, func(constant protocol.Field) bool { return slices.Contains(idleKeys, constant.Path) })
+				if !isIdle && accepts(event, form) && !slices.ContainsFunc(forms, form.Equal) {
 					forms = append(forms, form)
 				}
 			}

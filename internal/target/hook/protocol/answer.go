@@ -27,8 +27,6 @@ type Form struct {
 	Text string `json:"text,omitempty"`
 	// NeedsText says that the constants alone have no effect.
 	NeedsText bool `json:"needsText,omitempty"`
-	// Merges says that new input is laid over the old, and does not replace it.
-	Merges bool `json:"merges,omitempty"`
 	// ShapedLike is the key of the payload whose shape the value at Text has, if it is no plain text.
 	ShapedLike string `json:"shapedLike,omitempty"`
 	// Unfit marks a form that works, but that the bridge must not write.

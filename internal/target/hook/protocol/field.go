@@ -23,6 +23,7 @@ const (
 	Prompt         Fact = "prompt"
 	LastReply      Fact = "lastReply"
 	KeptGoing      Fact = "keptGoing" // true if a hook has already kept the model from stopping
+	Loops          Fact = "loops"     // how often that has happened in this turn
 	Trigger        Fact = "trigger"   // of a compaction: manual or auto
 	Message        Fact = "message"
 	MessageKind    Fact = "messageKind"
@@ -78,7 +79,7 @@ const (
 	// JSONText makes the top-level key of the field's path hold its value as JSON in a string.
 	JSONText     Encoding = "jsonText"
 	Blocks       Encoding = "blocks"       // text, as a list of {"type": "text", "text": ...}
-	Count        Encoding = "count"        // true, as a number above 0
+	Count        Encoding = "count"        // KeptGoing, as Loops
 	Milliseconds Encoding = "milliseconds" // a time, as a number
 )
 

@@ -39,6 +39,8 @@ type Protocol struct {
 	Transcript *Transcript `json:"transcript,omitempty"`
 
 	Reading Reading `json:"reading"`
+	// Progress are the constants of a line of output that only shows progress, and is no part of the answer.
+	Progress []Field `json:"progress,omitempty"`
 	// EventKey is the path at which an answer names its event. It is written whenever its parent object is.
 	EventKey string `json:"eventKey,omitempty"`
 	// NeedsEventKey says that an answer with that object, and without the key, has no effect.
@@ -165,6 +167,10 @@ type Event struct {
 	NeedsTerminal bool `json:"-"`
 	// MaxSeconds is the longest timeout that the client allows here, or 0.
 	MaxSeconds float64 `json:"-"`
+	// Unique are the keys of its payload or answer that no other client has, as a script would spell them.
+	Unique []string `json:"-"`
+	// Chains says that each hook gets the input as the one before it left it.
+	Chains bool `json:"-"`
 	// Caveat says how its timing differs from the neutral event's, for a finding.
 	Caveat string `json:"-"`
 

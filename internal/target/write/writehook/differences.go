@@ -21,6 +21,8 @@ func (w *writer) reportDifferences(t *translation) {
 	case t.bridged:
 		w.reportPayload(t)
 		w.reportAnswers(t)
+		w.reportUniqueKeys(t)
+		w.reportChain(t)
 	case t.hook.Command != nil:
 		w.reportUnbridged(t)
 	}
@@ -173,7 +175,7 @@ func (w *writer) achieves(t *translation, effect protocol.Effect) bool {
 	switch {
 	case effect == protocol.Context && w.postponesContext(t):
 		return true
-	case effect == protocol.EndTurn && t.from.Tools == nil:
+	case effect == protocol.EndTurn && t.from.Tools == nil && t.hook.Event != plugin.SessionStart:
 		return true // the turn ends anyway, unless a hook refuses that
 	}
 	return !slices.ContainsFunc(t.routes, func(to route) bool {
@@ -209,6 +211,26 @@ func (t *translation) asksFor(effect protocol.Effect) (diag.Span, bool) {
 		return t.scripts.find("echo ", "printf ", "print(", "console.log(")
 	}
 	return diag.Span{}, false
+}
+
+// reportUniqueKeys reports a key that only the script's own client sends or obeys.
+func (w *writer) reportUniqueKeys(t *translation) {
+	if at, uses := t.scripts.find(t.from.Unique...); uses {
+		key := strings.Trim(at.Text(), `"'.; )`)
+		w.differs(t, at, "%s has no counterpart at %s", key, t.hook.Name).So("it is neither sent nor obeyed")
+	}
+}
+
+// reportChain reports a hook whose new input the later hooks of its event would see in their own client.
+func (w *writer) reportChain(t *translation) {
+	if !t.from.Chains {
+		return
+	}
+	later := w.Source.Hooks[slices.Index(w.Source.Hooks, t.hook)+1:]
+	isFollowed := slices.ContainsFunc(later, func(other *plugin.Hook) bool { return other.Event == t.hook.Event })
+	if at, rewrites := t.asksFor(protocol.Rewrite); rewrites && isFollowed {
+		w.differs(t, at, "the later %s hooks get the input that this one has changed", t.hook.Name).So("they get the call as the model made it")
+	}
 }
 
 // reportUnbridged reports how the target treats a script that runs without the bridge.

@@ -91,6 +91,14 @@ function remembersStop({ plan, event, facts }) {
 }
 
 /**
+ * Reports whether a script is told how often it has kept the model going, and not only that it has.
+ * @param {Job} job
+ */
+function countsLoops({ plan, entry }) {
+  return entry.handlers?.some(({ event }) => plan.sourceEvents[event].fields.some((field) => field.encoding === 'count'));
+}
+
+/**
  * Gives a verdict the target's input for the calls that scripts have changed.
  * @param {Job} job
  * @param {Verdict} verdict
@@ -123,6 +131,9 @@ async function runEntry(job, commands) {
   const stopNote = remembersStop(job) && `stop${job.number}`;
   const keptGoing = stopNote && state().take(job, stopNote) !== undefined;
   facts.keptGoing ??= keptGoing;
+  const loopNote = countsLoops(job) && `loops${job.number}`;
+  const loops = loopNote && state().take(job, loopNote);
+  if (loops && facts.keptGoing) facts.loops = Number(loops);
 
   /** @type {Map<Call, JsonObject>} */
   const changed = new Map();
@@ -134,6 +145,7 @@ async function runEntry(job, commands) {
   verdict = adapt(job, verdict, request?.result ?? []);
 
   if (stopNote && verdict.refuse) state().append(job, stopNote, verdict.refuse);
+  if (loopNote && verdict.refuse) state().append(job, loopNote, String((facts.loops ?? 0) + 1));
   // A target that takes no context before a call gets it after the call, from an entry of its own.
   const postpones = request && !event.outcomes && !formOf(event, 'context') && plan.entries.some((other) => other.delivers);
   if (postpones && verdict.context) state().append(job, 'context', `${verdict.context}\n\n`);

@@ -161,7 +161,7 @@ function writeField(field, facts) {
   if (field.fact === 'time') facts.time ??= new Date().toJSON();
   const value = field.fact ? get(facts, field.fact) : undefined;
   if (value === undefined) return undefined;
-  if (field.encoding === 'count') return value ? 1 : 0;
+  if (field.encoding === 'count') return Number(facts.loops ?? value);
   if (field.encoding === 'milliseconds') return Date.parse(asText(value));
   if (field.encoding === 'blocks') return [{ type: 'text', text: asText(value) }];
   const word = Object.entries(field.words ?? {}).find(([, neutral]) => neutral === value);

@@ -79,7 +79,7 @@ async function ask({ job, handler, command, log }, facts, result) {
   if (ending.timedOut && left < own && job.entry.guards) {
     return { refuse: `A hook of the plugin ${job.plan.plugin.name} had no time to check all of this. Try it in smaller parts.` };
   }
-  const verdict = verdictOf(job.plan, handler, ending, { input: facts.input, result });
+  const verdict = verdictOf(job.plan, handler, ending, { result });
   verdict.context &&= shorten(job, verdict.context, job.plan.source.contextLimit);
   return verdict;
 }
@@ -114,6 +114,16 @@ function contentOf(file) {
 }
 
 /**
+ * Returns a call's arguments with its file as a model writes it in a patch.
+ * @param {JsonObject} neutral
+ * @param {string} folder
+ */
+function withRelativePath(neutral, folder) {
+  const file = asText(neutral.file_path);
+  return file.startsWith(`${folder}/`) ? { ...neutral, file_path: file.slice(folder.length + 1) } : neutral;
+}
+
+/**
  * @param {Task} task
  * @param {Call} call
  * @returns {Promise<Verdict>}
@@ -125,7 +135,8 @@ async function askAboutCall(task, call) {
   const spelling = spellingFor(task, event, call);
   if (!spelling) return {};
 
-  const input = fromNeutral(spelling.tool, call.arguments, plan.source, plan.plugin);
+  const neutral = spelling.tool?.patch ? withRelativePath(call.arguments, facts.folder ?? job.project) : call.arguments;
+  const input = fromNeutral(spelling.tool, neutral, plan.source, plan.plugin);
   const wantsContent = event.fields.some((field) => field.fact === 'fileContent');
   /** @type {Facts} */
   const told = {

@@ -32,18 +32,6 @@ function shorten(job, text, limit = MAX_TEXT) {
 }
 
 /**
- * Reports whether new input leaves out arguments of an MCP tool, in a target that can only lay it over the old.
- * The tool's schema would refuse the null that stands for such an argument.
- * @param {Job} job
- * @param {Json} input
- */
-function keepsArguments({ event, facts }, input) {
-  const prefix = event.tools?.mcp?.format.split('{')[0];
-  if (!isObject(input) || !formOf(event, 'rewrite')?.merges || !prefix || !facts.toolName?.startsWith(prefix)) return false;
-  return isObject(facts.input) && Object.keys(facts.input).some((key) => !(key in input));
-}
-
-/**
  * Replaces each effect that the target lacks by the nearest that permits no more.
  * @param {Job} job
  * @param {Verdict} asked
@@ -65,8 +53,7 @@ function adapt(job, asked, result) {
   if (verdict.endTurn !== undefined && !job.entry.guards) verdict.refuse = undefined;
   if (lacks('endTurn') && event.tools) move('endTurn', 'context', `${hook} asks you to stop now. ${verdict.endTurn}`.trim());
   if (lacks('ask')) move('ask', 'refuse', verdict.ask || `${hook} wants the user to confirm this first.`);
-  if (lacks('rewrite') || keepsArguments(job, verdict.rewrite))
-    move('rewrite', 'refuse', `${hook} allows this call only with this input: ${JSON.stringify(verdict.rewrite)}`);
+  if (lacks('rewrite')) move('rewrite', 'refuse', `${hook} allows this call only with this input: ${JSON.stringify(verdict.rewrite)}`);
   const hasNoText = formOf(event, 'replace')?.shapedLike && !result.some((field) => field.fact === 'output');
   if (lacks('replace') || (verdict.replace !== undefined && hasNoText)) move('replace', 'context', verdict.replace);
 
@@ -87,13 +74,17 @@ function adapt(job, asked, result) {
 }
 
 /**
- * Returns new input for a target that lays it over the old: null takes away what the script left out.
- * @param {Json} old
- * @param {Json} input
+ * Returns one key of an object, laid over that key of another. A client ignores a new result that lacks a part of the old.
+ * @param {JsonObject} old
+ * @param {JsonObject} changed
+ * @param {string} key
+ * @returns {Json}
  */
-function overlay(old, input) {
-  if (!isObject(old) || !isObject(input)) return input;
-  return { ...Object.fromEntries(Object.keys(old).map((key) => [key, null])), ...input };
+function overlay(old, changed, key) {
+  const [below, above] = [old[key], changed[key]];
+  if (!isObject(below) || !isObject(above)) return above;
+  const members = Object.keys(above).map((inner) => [inner, overlay(below, above, inner)]);
+  return { ...below, ...Object.fromEntries(members) };
 }
 
 /**
@@ -110,9 +101,8 @@ function replyOf(job, verdict, result) {
   for (const form of event.forms ?? []) {
     let value = verdict[form.effect];
     if (value === undefined || form !== formOf(event, form.effect)) continue;
-    if (form.merges) value = overlay(job.facts.input, value);
     if (form.effect !== 'rewrite' && typeof value === 'string') value = shorten(job, value);
-    if (form.shapedLike) value = writeFacts(result, { ...job.facts, output: verdict.replace })[form.shapedLike];
+    if (form.shapedLike) value = overlay(job.payload, writeFacts(result, { ...job.facts, output: verdict.replace }), form.shapedLike);
     for (const constant of form.when ?? []) set(answer, constant.path, constant.value);
     if (form.text && value !== '') set(answer, form.text, value);
     saidSomething = true;

@@ -49,7 +49,6 @@ export interface Form {
   when?: Field[];
   text?: string;
   needsText?: boolean;
-  merges?: boolean;
   shapedLike?: string;
   unfit?: boolean;
 }
@@ -99,6 +98,7 @@ export interface Protocol {
   bareAgents?: boolean;
   transcript?: Transcript;
   reading: 'onSuccess' | 'always' | 'instead';
+  progress?: Field[];
   eventKey?: string;
   contextLimit?: number;
   files: { patchesInShell?: boolean };
@@ -149,6 +149,7 @@ export interface Facts extends JsonObject {
   time?: string;
   prompt?: string;
   lastReply?: string;
+  loops?: number;
   agentID?: string;
   agentType?: string;
   agentRecord?: string;

@@ -10,7 +10,7 @@ const TEXTS = /** @type {const} */ (['refuse', 'ask', 'approve', 'context', 'rep
 
 /**
  * What is needed to understand an answer about one call.
- * @typedef {{ input: Json, result: Field[] }} Asked
+ * @typedef {{ result: Field[] }} Asked
  */
 
 /**
@@ -39,10 +39,7 @@ function readForm(answer, form, asked) {
   const value = form.text ? get(answer, form.text) : undefined;
   const silent = value === undefined || value === '';
   if (!hasConstants(answer, form.when) || (silent && (form.needsText || !form.when))) return {};
-  if (form.effect === 'rewrite') {
-    const merges = form.merges && isObject(asked.input) && isObject(value);
-    return { rewrite: merges ? Object.assign({}, asked.input, value) : value };
-  }
+  if (form.effect === 'rewrite') return { rewrite: value };
   const shaped = form.shapedLike ? readFacts({ [form.shapedLike]: value }, asked.result).output : undefined;
   return { [form.effect]: asText(shaped ?? value) };
 }
@@ -61,6 +58,20 @@ function readAnswer(answer, own, dialects, asked) {
     if (unanswered) Object.assign(verdict, readForm(answer, form, asked));
   }
   return verdict;
+}
+
+/**
+ * @param {string} text
+ * @param {Field[] | undefined} progress the constants of a line that only shows progress
+ */
+function withoutProgress(text, progress) {
+  if (!progress) return text;
+  /** @param {string} line */
+  const isProgress = (line) => line.trimStart().startsWith('{') && hasConstants(parse(line), progress);
+  return text
+    .split('\n')
+    .filter((line) => !isProgress(line))
+    .join('\n');
 }
 
 /**
@@ -89,7 +100,7 @@ function verdictOf(plan, handler, ending, asked) {
   const event = plan.sourceEvents[handler.event];
   const { reading } = plan.source;
   const errors = ending.stderr.trim();
-  const output = ending.stdout.trim() || (reading === 'instead' ? errors : '');
+  const output = withoutProgress(ending.stdout, plan.source.progress).trim() || (reading === 'instead' ? errors : '');
   const looksLikeJson = output.startsWith('{') && output.endsWith('}');
   const answer = looksLikeJson ? parse(output) : undefined;
   const answered = isObject(answer) && (ending.code === 0 || reading !== 'onSuccess');
@@ -105,7 +116,10 @@ function verdictOf(plan, handler, ending, asked) {
   const text = reading === 'instead' ? output : errors;
   const effect = effectOfExit(event, ending.code, text);
   if (effect === undefined) return combine([verdict, failure(`exited with code ${ending.code}`)]);
-  return effect === 'refuse' && verdict.refuse ? verdict : combine([verdict, { [effect]: text }]);
+  if (effect === 'refuse' && verdict.refuse) return verdict;
+  // An answer that does not count by itself can still give the reason for the exit code.
+  const stated = effect === 'refuse' && isObject(answer) ? readAnswer(answer, event.forms ?? [], [], asked).refuse : undefined;
+  return combine([verdict, { [effect]: stated || text }]);
 }
 
 /**
