@@ -116,5 +116,8 @@ func (t *turn) runShell(ctx context.Context, command string) (result, error) {
 	if out.ExitCode != 0 {
 		ended.outcome, ended.exitCode = protocol.Exited, out.ExitCode
 	}
+	if out.ExitCode == 1 && endsInOneOf(command, t.protocol.Exit1Succeeds) {
+		ended.outcome = protocol.Succeeded
+	}
 	return ended, err
 }

@@ -73,7 +73,8 @@ func (p *Plan) settings(entry *Entry) []string {
 		"in_plugin":        from.InPlugin,
 		"plain_is_context": from.Plain == protocol.Context,
 		// Only the bridge can tell a call that failed from one that did not.
-		"skipped": slices.Contains(to.Outcomes, protocol.Succeeded) && !slices.Contains(from.Outcomes, protocol.Succeeded),
+		"skipped": slices.Contains(to.Outcomes, protocol.Succeeded) && !slices.Contains(from.Outcomes, protocol.Succeeded) ||
+			!slices.Contains(to.Outcomes, protocol.Succeeded) && slices.Equal(from.Outcomes, []protocol.Outcome{protocol.Succeeded}),
 	} {
 		if holds {
 			lines = append(lines, name+"=yes")

@@ -37,6 +37,8 @@ type Protocol struct {
 	// BareAgents says that its agents do not, although it Qualifies.
 	BareAgents bool        `json:"bareAgents,omitempty"`
 	Transcript *Transcript `json:"transcript,omitempty"`
+	// Exit1Succeeds lists the commands, such as "grep" or "git diff", whose exit code 1 at the end of a line is no failure.
+	Exit1Succeeds []string `json:"exit1Succeeds,omitempty"`
 
 	Reading Reading `json:"reading"`
 	// Progress are the constants of a line of output that only shows progress, and is no part of the answer.
@@ -194,7 +196,7 @@ type Outcome string
 // The outcomes.
 const (
 	Succeeded Outcome = "succeeded"
-	Exited    Outcome = "exited" // a shell command ran, and its exit code was not 0
+	Exited    Outcome = "exited" // a shell command ran, and its exit code counts as a failure
 	Failed    Outcome = "failed" // the tool reported an error
 )
 

@@ -179,7 +179,7 @@ func (w *writer) achieves(t *translation, effect protocol.Effect) bool {
 		return true // the turn ends anyway, unless a hook refuses that
 	}
 	return !slices.ContainsFunc(t.routes, func(to route) bool {
-		return to.event.Form(effect) == nil && to.event.Exit(effect) == nil
+		return !to.forExit1 && to.event.Form(effect) == nil && to.event.Exit(effect) == nil
 	})
 }
 

@@ -26,6 +26,8 @@ type translation struct {
 type route struct {
 	event    *protocol.Event
 	matchers []string
+	// forExit1 says that it is only for the failures of the target's shell that the source takes for a success.
+	forExit1 bool
 }
 
 // translate works out how a hook is to run, or says why it cannot.
@@ -52,13 +54,29 @@ func (w *writer) translate(hook *plugin.Hook) (t *translation, obstacle string) 
 	}
 	for _, event := range events {
 		if matchers := w.matchers(t, event); matchers != nil {
-			t.routes = append(t.routes, route{event, matchers})
+			t.routes = append(t.routes, route{event: event, matchers: matchers})
 		}
 	}
 	if t.routes == nil {
 		return nil, "nothing that its matcher selects exists"
 	}
+	w.routeExit1(t, events)
 	return t, ""
+}
+
+// routeExit1 lets a hook for calls that succeed see the target's failed shell calls too,
+// since its own client takes some of those for a success.
+func (w *writer) routeExit1(t *translation, routed []*protocol.Event) {
+	wanted := t.bridged && t.source.Exit1Succeeds != nil && t.tools.has(plugin.Bash) && slices.Contains(t.from.Outcomes, protocol.Succeeded)
+	event := w.target.After(protocol.Exited)
+	if !wanted || event == nil || slices.Contains(routed, event) || !w.target.TellsExitCode() {
+		return
+	}
+	onlyShell := *t
+	onlyShell.tools = selection{tools: []plugin.Tool{{Name: plugin.Bash}}}
+	if matchers := w.matchers(&onlyShell, event); matchers != nil {
+		t.routes = append(t.routes, route{event: event, matchers: matchers, forExit1: true})
+	}
 }
 
 // runsInShell reports whether a hook is a command for a POSIX shell.

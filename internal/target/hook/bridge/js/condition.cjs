@@ -2,16 +2,20 @@
 // lets the script run when it cannot tell.
 'use strict';
 
+const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { asText } = require('./fields.cjs');
 
 /** @import { JsonObject } from './types' */
 
-/** Words of the shell's own that can stand before a command. */
-const KEYWORDS = ['if', 'then', 'elif', 'else', 'while', 'until', 'do', '!', '{'];
+const shell = () => require('./shell.cjs');
+
 /** Programs that run the command which is among their arguments. */
-const WRAPPERS = ['builtin', 'command', 'env', 'exec', 'nice', 'nohup', 'stdbuf', 'sudo', 'time', 'timeout', 'xargs'];
+const WRAPPERS =
+  /^(?:.*\/)?(?:builtin|command|doas|env|exec|ionice|ltrace|nice|nocorrect|noglob|nohup|pkexec|setsid|stdbuf|strace|sudo|time|unshare|watch|xargs)$/;
+/** The wrappers that take an operand of their own before that command. */
+const WRAPPERS_WITH_OPERAND = /^(?:.*\/)?(?:chrt|flock|taskset|timeout)$/;
 
 /**
  * @param {string} rule such as Bash(git push:*) or Edit(*.ts)
@@ -50,67 +54,38 @@ function wildcard(pattern) {
  * @param {string} line
  */
 function commandMatches(pattern, line) {
-  const { commands, expands, opaque } = scan(line);
+  const { commands, expands, opaque } = shell().outlineOf(line);
   if (opaque) return true;
   const expression = wildcard(pattern);
   if (expression.test(line.trim())) return true;
-  if (commands.flatMap(readings).some((words) => expression.test(words.join(' ')))) return true;
+  const candidates = commands.flatMap(({ words }) => readings(words));
+  if (candidates.some((words) => expression.test(words.join(' ')))) return true;
   if (!expands) return false;
   // An expansion can be any argument, so only a rule that asks for a program alone can still be ruled out.
-  const [, program] = /^([\w.-]+)[ :]\*$/.exec(pattern) ?? [];
-  if (!program) return true;
-  return line.split(/[^\w.-]+/).includes(program) || commands.flatMap(readings).some(([first]) => /[$`]/.test(first));
+  return !/^[\w.-]+[ :]?\*$/.test(pattern) || candidates.some(([program]) => program.includes('$'));
 }
 
 /**
- * Returns the commands that a list of words may run.
+ * Returns the commands that a list of words may run: itself, and what its wrappers start.
  * @param {string[]} words
  */
 function readings(words) {
-  const start = words.findIndex((word) => !KEYWORDS.includes(word) && !/^\w+=/.test(word));
-  if (start < 0) return [];
-  const command = words.slice(start);
-  // A wrapper's own options are few, so the command starts within the first words.
-  return WRAPPERS.includes(command[0]) ? command.slice(0, 16).map((_, i) => command.slice(i)) : [command];
-}
-
-/**
- * Splits a command line into the words of its commands, without quotes and redirections.
- * Opaque says that it has a construct which this does not follow.
- * @param {string} line
- */
-function scan(line) {
-  const token =
-    /(\d*(?:>>|>&|<&|>\||>|<)|&>>?)|([;&|\n])|([ \t]+|\\\n)|'([^']*)'|"((?:[^"\\]+|\\.)*)"|\\(.)|(\$\([^()]*\)|[^\s;&|<>'"\\()$]+|\$)/sy;
-  /** @type {string[][]} */
-  const commands = [[]];
-  let expands = false;
-  let inWord = false;
-  let redirected = false;
-  // The scan is for what a person might type. A longer line has data in it.
-  let opaque = line.length > 10_000 || line.includes('<<');
-  while (!opaque && token.lastIndex < line.length) {
-    const match = token.exec(line);
-    opaque = match === null;
-    const [, redirection, separator, space, single, double, escaped, bare] = match ?? [];
-    if (redirection || separator || space) {
-      redirected = Boolean(redirection) || (redirected && !inWord);
-      inWord = false;
-      if (separator) commands.push([]);
-      continue;
-    }
-    expands ||= /[$`]/.test(double ?? bare ?? '');
-    const words = commands[commands.length - 1];
-    const text = single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped ?? bare ?? '';
-    if (!redirected) words.push(inWord ? words.pop() + text : text);
-    inWord = true;
+  if (words[0] === 'command' && /^-v$/i.test(words[1] ?? '')) return [words];
+  const commands = [];
+  let operandsLeft = 1;
+  for (let i = 0; i < words.length && operandsLeft > 0; i++) {
+    if (i > 0 && /^(?:-|\w+\+?=)/.test(words[i])) continue;
+    commands.push(words.slice(i));
+    // A word after an option may be the command or the option's value, so the search goes on.
+    const mayBeValue = /^(?:-[A-Za-z]+|--[\w-]+)$/.test(words[i - 1] ?? '');
+    if (WRAPPERS_WITH_OPERAND.test(words[i])) operandsLeft = 2;
+    else if (!WRAPPERS.test(words[i]) && !mayBeValue) operandsLeft--;
   }
-  opaque ||= commands.some(([first]) => ['for', 'case', 'function', 'eval'].includes(first));
-  return { commands, expands, opaque };
+  return commands;
 }
 
 /**
- * Matches as .gitignore does, from the project. A pattern that starts with // is absolute.
+ * Matches as .gitignore does, from the project and in any case. A pattern that starts with // is absolute.
  * @param {string} pattern
  * @param {string} file
  * @param {string} project
@@ -118,14 +93,42 @@ function scan(line) {
 function pathMatches(pattern, file, project) {
   const [, anchor = '', rest] = /^(\/\/|~\/|\.?\/)?(.*?)\/?$/s.exec(pattern) ?? [];
   const base = { '//': path.parse(file).root, '~/': os.homedir() }[anchor] ?? project;
-  const glob = anchor === '' && !rest.includes('/') ? `**/${rest}` : rest;
+  const isAnywhere = (anchor === '' || anchor === './') && !rest.includes('/');
+  const expression = globExpression(isAnywhere ? `**/${rest}` : rest);
+  /** @type {(from: string, to: string) => boolean} */
+  const matches = (from, to) => {
+    const relative = path.relative(from, to).split(path.sep).join('/');
+    // Outside its folder, only a pattern for any depth can match.
+    const canMatch = !relative.startsWith('../') || (anchor === '' && (isAnywhere || rest.startsWith('**/')));
+    return canMatch && expression.test(relative);
+  };
+  return matches(base, file) || matches(withoutLinks(base), withoutLinks(file));
+}
+
+/** @param {string} glob */
+function globExpression(glob) {
   /** @type {Record<string, string>} */
   const wildcards = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
-  const expression = glob.replace(/\*\*\/?|\[[^\]]+\]|./gs, (part) => {
+  // Two stars cross folders only as a whole part of the path. In a class, Claude Code takes a ! as itself.
+  const source = glob.replace(/(?<![^/])\*\*(?:\/|$)|\[[^\]]+\]|\\?./gs, (part) => {
     const isClass = part.length > 2 && part.startsWith('[');
-    return wildcards[part] ?? (isClass ? part.replace('[!', '[^') : literal(part));
+    return wildcards[part] ?? (isClass ? part : literal(part.slice(-1)));
   });
-  return new RegExp(`^${expression}(?:/.*)?$`, 's').test(path.relative(base, file).split(path.sep).join('/'));
+  return new RegExp(`^${source}(?:/.*)?$`, 'is');
+}
+
+/**
+ * Follows the symbolic links in a path, whose end need not exist yet.
+ * @param {string} file
+ * @returns {string}
+ */
+function withoutLinks(file) {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    const folder = path.dirname(file);
+    return folder === file ? file : path.join(withoutLinks(folder), path.basename(file));
+  }
 }
 
 /**

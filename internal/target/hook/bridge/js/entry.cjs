@@ -10,6 +10,7 @@ const { combine } = require('./verdict.cjs');
 
 /** @import { Call, Job, JsonObject, Plan, Reply, Request, Verdict } from './types' */
 
+const shell = () => require('./shell.cjs');
 const state = () => require('./state.cjs');
 const transcript = () => require('./transcript.cjs');
 
@@ -62,7 +63,10 @@ async function readOutcome(job, request) {
   }
   facts.exitCode = Number(facts.exitCode ?? 0);
   facts.error ||= undefined;
-  if (facts.exitCode !== 0) facts.outcome = 'exited';
+  const { exit1Succeeds } = job.plan.source;
+  const isAnswer = facts.exitCode === 1 && exit1Succeeds && shell().endsInOneOf(asText(request.calls[0]?.arguments.command), exit1Succeeds);
+  if (isAnswer) facts.outcome = 'succeeded';
+  else if (facts.exitCode !== 0) facts.outcome = 'exited';
   else if (facts.error || !event.outcomes?.includes('succeeded')) facts.outcome = 'failed';
   else facts.outcome = 'succeeded';
   facts.output ??= facts.error;

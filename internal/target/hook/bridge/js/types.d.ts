@@ -97,6 +97,7 @@ export interface Protocol {
   qualifies?: boolean;
   bareAgents?: boolean;
   transcript?: Transcript;
+  exit1Succeeds?: string[];
   reading: 'onSuccess' | 'always' | 'instead';
   progress?: Field[];
   eventKey?: string;
