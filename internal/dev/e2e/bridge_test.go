@@ -114,7 +114,7 @@ func TestBridgeGivesAScriptItsOwnClientsPayload(t *testing.T) {
 		"a patch for Codex's script": {
 			onEvent("codex", "PreToolUse", "apply_patch", record), "claude", "PreToolUse",
 			toolCall("Write", `{"file_path":"@P/a","content":"x\n"}`),
-			[]string{`"tool_input":{"command":` + patchText("*** Add File: @P/a", "+x")},
+			[]string{`"tool_input":{"command":` + patchText("*** Add File: a", "+x")},
 		},
 		"the file for Cursor's script": {
 			onEvent("cursor", "beforeReadFile", "", record), "gemini", "BeforeTool", toolCall("read_file", `{"file_path":"notes.txt"}`),

@@ -19,10 +19,12 @@ const (
 	manifestName = "gemini-extension.json"
 	usualModel   = "gemini-2.5-flash"
 
+	// After 30 turns the search for loops would ask a model, which the stub cannot play.
 	settings = `{
   "security": {"auth": {"selectedType": "gemini-api-key"}},
   "privacy": {"usageStatisticsEnabled": false},
   "telemetry": {"enabled": false},
+  "model": {"disableLoopDetection": true},
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
   "hooksConfig": {"enabled": %t}
 }`
