@@ -31,7 +31,8 @@ func (t *translation) commandLine() string {
 	return before.String() + line
 }
 
-// folder returns where a handler asks to start, or "". A relative one is in the user's project, unless the command finds its files only in the plugin.
+// folder returns where a handler asks to start, or "".
+// A relative one is in the user's project, unless the command finds its files only in the plugin.
 func (t *translation) folder() string {
 	folder := t.hook.Handler.Get(t.source.Keys.Folder).Str()
 	switch {
@@ -40,7 +41,10 @@ func (t *translation) folder() string {
 	case t.hook.Astray != nil:
 		return plugin.RootVariable + "/" + folder
 	}
-	return "${CLAUDE_PROJECT_DIR}/" + folder
+	if project := t.source.Variable(protocol.Project); project != nil {
+		return "${" + project.Name + "}/" + folder
+	}
+	return folder
 }
 
 // optionExports returns the shell that gives a hook the user options that it reads, under its own client's names.
