@@ -164,9 +164,10 @@ func (b built) String() string {
 	return strings.Join(lines, "\n")
 }
 
-func (b built) warnsOfRestriction() bool {
+// warnsOfRestriction reports whether a warning of a lost restriction has some words in it.
+func (b built) warnsOfRestriction(words string) bool {
 	return slices.ContainsFunc(b.findings, func(f *diag.Finding) bool {
-		return f.Rule == rule.RestrictionLost && f.Severity >= diag.Warning
+		return f.Rule == rule.RestrictionLost && f.Severity >= diag.Warning && strings.Contains(f.Message, words)
 	})
 }
 
@@ -192,7 +193,7 @@ func TestRestrictionSurvivesOrIsReported(t *testing.T) {
 		for _, r := range restrictions() {
 			check := func(b built, route string) bool {
 				holds := r.holds(b.Plugin)
-				if !holds && !b.warnsOfRestriction() {
+				if !holds && !b.warnsOfRestriction("") {
 					t.Errorf("%q is lost in silence %s:\n%s", r.name, route, b)
 				}
 				return holds
